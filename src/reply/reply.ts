@@ -1,0 +1,80 @@
+/** A run of text in one style. `text` is literal, never markup, and may hold line breaks. */
+export interface Span {
+  text: string;
+  bold?: boolean;
+  italic?: boolean;
+  /** `block` stands on lines of its own. */
+  code?: "inline" | "block";
+  /** An http(s) address. */
+  href?: string;
+  /** The chat system's id of a person or channel; `text` is for systems that cannot show one. */
+  mention?: { type: "user" | "channel"; id: string };
+}
+
+export type Rich = Span[];
+
+/** A button. Pressing it is the same as typing its command, so it needs no state. */
+export interface Action {
+  label: string;
+  command: string;
+}
+
+export type Block =
+  | { type: "heading"; text: string }
+  | { type: "text"; text: Rich }
+  | { type: "list"; items: Rich[] }
+  /** One change or finding, with a line of small print under it. */
+  | { type: "entry"; text: Rich; details: Rich }
+  | { type: "aside"; text: Rich }
+  | { type: "actions"; actions: Action[] };
+
+/** What the bot says, as JSON that belongs to no chat system. */
+export interface Reply {
+  /** One line that makes sense alone, for notifications. */
+  summary: string;
+  /** The lead, which should fit one screen. */
+  blocks: Block[];
+  /** The rest, of any length. */
+  thread?: Block[];
+}
+
+type Part = string | Span | Rich | false | undefined;
+
+/** Joins strings and spans into rich text, leaving out what is absent. */
+export function rich(...parts: Part[]): Rich {
+  return parts.flatMap((part) => (!part ? [] : typeof part === "string" ? { text: part } : part));
+}
+
+export function joined(parts: Part[], separator = " · "): Rich {
+  return parts
+    .map((part) => rich(part))
+    .filter((part) => part.length > 0)
+    .flatMap((part, position) => (position === 0 ? part : [{ text: separator }, ...part]));
+}
+
+export const bold = (text: string): Span => ({ text, bold: true });
+export const code = (text: string): Span => ({ text, code: "inline" });
+export const link = (text: string, href: string | undefined): Span => (href ? { text, href } : { text });
+
+export const heading = (text: string): Block => ({ type: "heading", text });
+export const paragraph = (...parts: Part[]): Block => ({ type: "text", text: rich(...parts) });
+export const aside = (...parts: Part[]): Block => ({ type: "aside", text: rich(...parts) });
+export const list = (items: Rich[]): Block => ({ type: "list", items });
+
+export function plainText(text: Rich): string {
+  return text.map((span) => span.text).join("");
+}
+
+/** A sentence of the bot's own, in which `backticks` mark code. */
+export function sentence(text: string): Rich {
+  return text.split(/`([^`\n]+)`/).flatMap((part, position) => (position % 2 ? code(part) : rich(part)));
+}
+
+/** A reply of one sentence. */
+export function say(text: string): Reply {
+  return { summary: plainText(sentence(text)), blocks: [paragraph(sentence(text))] };
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+// A closed port: a test that forgets its own mirror or Slack fails instead of reaching the network.
+const closed = "http://127.0.0.1:9";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    env: { SIGWATCH_MIRROR: closed, SLACK_API_URL: `${closed}/api/` },
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+  },
+});
