@@ -1,0 +1,8 @@
+/** A cluster that a channel says it runs. */
+export interface Cluster {
+  name: string;
+  /** A minor or a release: `1.29`, `1.29.4`. */
+  version: string;
+  /** `YYYY-MM-DD`, for a managed cluster whose vendor sets its own date. */
+  endOfLife?: string;
+}

@@ -1,0 +1,108 @@
+import type { Catalog } from "../notes/catalog.js";
+import type { Change } from "../notes/model.js";
+import { sigName } from "../notes/sigs.js";
+import { isPatch, isPrerelease, minorOf } from "../notes/versions.js";
+import { type ExcerptOptions, excerpt, oneLine } from "./excerpt.js";
+import { markdownToRich } from "./markdown.js";
+import { type Block, bold, joined, link, type Rich, rich, type Span } from "./reply.js";
+
+const MOST_SIGS_NAMED = 3;
+const MOST_BRANCHES_NAMED = 8;
+
+export function releaseLink(catalog: Catalog, version: string): Span {
+  return link(version, catalog.releases.get(version)?.url);
+}
+
+export function prLink(catalog: Catalog, pr: number, url?: string): Span {
+  const { pullUrl } = catalog.project;
+  return link(`#${pr}`, pullUrl ? `${pullUrl}${pr}` : url);
+}
+
+/** The link to the PR behind the change's wording. */
+export function mainPrLink(catalog: Catalog, change: Change): Span | undefined {
+  const [pr] = change.prs;
+  if (pr === undefined) return undefined;
+  return prLink(catalog, pr, change.notes.find((note) => note.prs[0] === pr)?.prUrl);
+}
+
+/** The first version with the change on each branch, newest branch first. A final release stands for its pre-releases. */
+export function firstVersions(change: Pick<Change, "versions">): string[] {
+  const first = new Map<string, string>();
+  for (const version of change.versions) {
+    const earlier = first.get(minorOf(version));
+    if (!earlier || (isPrerelease(earlier) && !isPrerelease(version))) first.set(minorOf(version), version);
+  }
+  return [...first.values()].reverse();
+}
+
+/** `1.29.0; backported to 1.28.1, 1.27.5`. */
+export function versionsLine(catalog: Catalog, change: Change): Rich {
+  const [newest, ...older] = firstVersions(change);
+  if (newest === undefined) return [];
+  const named = older.slice(0, MOST_BRANCHES_NAMED).map((version) => releaseLink(catalog, version));
+  const backported = !isPatch(newest) && older.every(isPatch);
+  return rich(
+    releaseLink(catalog, newest),
+    older.length > 0 && (backported ? "; backported to " : ", "),
+    joined(named, ", "),
+    older.length > named.length && ` and ${older.length - named.length} older`,
+  );
+}
+
+function sigsLine(catalog: Catalog, { sigs }: Change): string | undefined {
+  if (sigs.length === 0) return undefined;
+  const names = sigs.slice(0, MOST_SIGS_NAMED).map((sig) => sigName(catalog, sig));
+  const more = sigs.length > names.length ? ` +${sigs.length - names.length}` : "";
+  return `${catalog.project.groupNoun === "SIG" ? "SIG " : ""}${names.join(", ")}${more}`;
+}
+
+function kepLink(url: string): Span {
+  const number = /\/issues\/(\d+)|\/keps\/(?:[\w-]+\/)+(\d{1,5})-/.exec(url);
+  return link(number ? `KEP-${number[1] ?? number[2]}` : "KEP", url);
+}
+
+function revertLine(catalog: Catalog, { revertedBy }: Change): Rich | undefined {
+  if (!revertedBy) return undefined;
+  const [pr] = revertedBy.prs;
+  return rich(
+    bold("Reverted"),
+    " in ",
+    releaseLink(catalog, revertedBy.version),
+    pr !== undefined && rich(" by ", prLink(catalog, pr)),
+  );
+}
+
+/** The small print of a change: versions, SIGs, kind and links. */
+export function changeDetails(catalog: Catalog, change: Change, showProject = false): Rich {
+  return joined([
+    rich(showProject && `${catalog.project.title} `, versionsLine(catalog, change)),
+    revertLine(catalog, change),
+    change.actionRequired && bold("Action required"),
+    sigsLine(catalog, change),
+    change.kinds.slice(0, 2).join(", "),
+    mainPrLink(catalog, change),
+    change.keps[0] && kepLink(change.keps[0]),
+  ]);
+}
+
+export interface EntryOptions extends ExcerptOptions {
+  showProject?: boolean;
+}
+
+export function changeEntry(catalog: Catalog, change: Change, options: EntryOptions = {}): Block {
+  return {
+    type: "entry",
+    text: excerpt(markdownToRich(change.text), { length: 400, ...options }),
+    details: changeDetails(catalog, change, options.showProject),
+  };
+}
+
+/** A change as one item of a list: its text, then its versions and PR. */
+export function changeLine(catalog: Catalog, change: Change, length: number, withVersions = true): Rich {
+  const links = joined([
+    withVersions && versionsLine(catalog, change),
+    revertLine(catalog, change),
+    mainPrLink(catalog, change) ?? (!withVersions && versionsLine(catalog, change)),
+  ]);
+  return rich(excerpt(oneLine(markdownToRich(change.text)), { length }), " (", links, ")");
+}
