@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { minorSchema, parseYaml, tableDocument } from "./table.js";
+
+const RELEASE_DATA = "https://raw.githubusercontent.com/kubernetes/website/main/data/releases";
+const OFFICIAL = {
+  calendar: "kubernetes.io",
+  url: "https://kubernetes.io/releases/patch-releases/",
+} as const;
+
+const date = z.iso.date();
+
+const scheduleSchema = z.object({
+  schedules: z
+    .array(
+      z.object({
+        release: minorSchema,
+        releaseDate: date.optional(),
+        maintenanceModeStartDate: date.optional(),
+        endOfLifeDate: date,
+        next: z.object({ release: z.string(), targetDate: z.string() }).optional(),
+        previousPatches: z.array(z.object({ release: z.string() })).optional(),
+      }),
+    )
+    .min(1),
+});
+
+export const releaseSchedule = tableDocument({
+  url: `${RELEASE_DATA}/schedule.yaml`,
+  title: "release schedule",
+  refresh: "daily",
+  read: (body) => ({
+    supportPeriods: scheduleSchema.parse(parseYaml(body)).schedules.map((branch) => ({
+      ...OFFICIAL,
+      minor: branch.release,
+      released: branch.releaseDate,
+      maintenanceFrom: branch.maintenanceModeStartDate,
+      endOfLife: branch.endOfLifeDate,
+      latestPatch: branch.previousPatches?.[0]?.release,
+      nextPatch:
+        branch.next && date.safeParse(branch.next.targetDate).success
+          ? { version: branch.next.release, date: branch.next.targetDate }
+          : undefined,
+    })),
+  }),
+});
+
+const retiredSchema = z.object({
+  branches: z
+    .array(z.object({ release: minorSchema, endOfLifeDate: date, finalPatchRelease: z.string().optional() }))
+    .min(1),
+});
+
+export const retiredBranches = tableDocument({
+  url: `${RELEASE_DATA}/eol.yaml`,
+  title: "list of retired releases",
+  refresh: "daily",
+  read: (body) => ({
+    supportPeriods: retiredSchema.parse(parseYaml(body)).branches.map((branch) => ({
+      ...OFFICIAL,
+      minor: branch.release,
+      endOfLife: branch.endOfLifeDate,
+      latestPatch: branch.finalPatchRelease,
+    })),
+  }),
+});
+
+/** endoflife.date writes `true` or `false` where it knows no date. */
+const dateIfKnown = z.union([date, z.stringbool().transform(() => undefined)]).optional();
+
+const productSchema = z.object({
+  releases: z
+    .array(
+      z.object({
+        releaseCycle: minorSchema,
+        releaseDate: date,
+        eoas: dateIfKnown,
+        eol: dateIfKnown,
+        latest: z.string().optional(),
+      }),
+    )
+    .min(1),
+});
+
+export const endOfLifeCalendar = tableDocument({
+  url: "https://raw.githubusercontent.com/endoflife-date/endoflife.date/master/products/kubernetes.md",
+  title: "endoflife.date calendar",
+  refresh: "daily",
+  read(body) {
+    const frontMatter = /^---\n(.*?)\n---$/ms.exec(body)?.[1];
+    if (frontMatter === undefined) throw new Error("no complete front matter");
+    return {
+      supportPeriods: productSchema.parse(parseYaml(frontMatter)).releases.map((cycle) => ({
+        calendar: "endoflife.date",
+        url: "https://endoflife.date/kubernetes",
+        minor: cycle.releaseCycle,
+        released: cycle.releaseDate,
+        maintenanceFrom: cycle.eoas,
+        endOfLife: cycle.eol,
+        latestPatch: cycle.latest,
+      })),
+    };
+  },
+});

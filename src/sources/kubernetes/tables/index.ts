@@ -1,0 +1,17 @@
+import type { SourceDocument } from "../../source.js";
+import { endOfLifeCalendar, releaseSchedule, retiredBranches } from "./calendars.js";
+import { cveFeed } from "./cve-feed.js";
+import { featureGateList } from "./feature-gates.js";
+import { migrationGuide } from "./migration-guide.js";
+import { plutoTable } from "./pluto.js";
+
+/** The documents that tell when things come and go, which release notes do not do reliably. */
+export const tableDocuments: SourceDocument[] = [
+  cveFeed,
+  migrationGuide,
+  plutoTable,
+  featureGateList,
+  releaseSchedule,
+  retiredBranches,
+  endOfLifeCalendar,
+];
