@@ -1,0 +1,49 @@
+import { slug } from "github-slugger";
+import { kubernetesReleases } from "../../changelog/kubernetes/releases.js";
+import { InputError } from "../../notes/errors.js";
+import { compareVersions } from "../../notes/versions.js";
+import type { SourceDocument } from "../source.js";
+
+const RAW_FOLDER = "https://raw.githubusercontent.com/kubernetes/kubernetes/master/CHANGELOG";
+const PAGE_FOLDER = "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG";
+const OLDEST_MINOR = "1.2";
+/** The supported branches, the one in development, and one to spare. */
+const ACTIVE_MINORS = 5;
+
+export const minorList: SourceDocument = {
+  url: `${RAW_FOLDER}/README.md`,
+  title: "list of minors",
+  role: "notes",
+  refresh: "tick",
+  read(body) {
+    const minors = [...new Set(body.match(/(?<=CHANGELOG-)\d+\.\d+(?=\.md)/g))];
+    if (minors.length === 0) throw new InputError("it links to no CHANGELOG-1.N.md file");
+    return { facts: { minors } };
+  },
+};
+
+export function changelogs(minors: readonly string[]): SourceDocument[] {
+  return minors
+    .filter((minor) => compareVersions(minor, OLDEST_MINOR) >= 0)
+    .sort((a, b) => compareVersions(b, a))
+    .map((minor, age) => {
+      const file = `CHANGELOG-${minor}.md`;
+      return {
+        url: `${RAW_FOLDER}/${file}`,
+        title: file,
+        role: "notes",
+        refresh: age < ACTIVE_MINORS ? "tick" : "weekly",
+        keepsReleases: true,
+        read(body) {
+          const releases = kubernetesReleases(body);
+          if (releases.length === 0) throw new InputError("it has no release heading");
+          return {
+            releases: releases.map((release) => ({
+              ...release,
+              url: `${PAGE_FOLDER}/${file}#${slug(release.title)}`,
+            })),
+          };
+        },
+      };
+    });
+}
