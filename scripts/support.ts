@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import { createFetcher } from "../src/sources/fetcher.js";
+import { sourcesFrom } from "../src/sources/registry.js";
+import { openStore } from "../src/store/store.js";
+import { libraryOf } from "../src/sync/library.js";
+import { sync } from "../src/sync/sync.js";
+
+/** The folder of real upstream files and labelled questions that measurements run on. */
+export function corpusFolder(): string {
+  const folder = process.env.SIGWATCH_CORPUS;
+  if (folder) return folder;
+  console.error("Set SIGWATCH_CORPUS to the corpus folder; docs/measurements.md describes it.");
+  process.exit(2);
+}
+
+/** Syncs from `SIGWATCH_CORPUS`, or else from `SIGWATCH_MIRROR`, and loads the result. */
+export async function openShelves(databaseUrl: string, setting = "kubernetes") {
+  const { SIGWATCH_CORPUS, SIGWATCH_MIRROR } = process.env;
+  const mirror = !SIGWATCH_CORPUS && SIGWATCH_MIRROR ? SIGWATCH_MIRROR : join(corpusFolder(), "upstream");
+  const store = await openStore(databaseUrl);
+  const sources = sourcesFrom(setting, {});
+  await sync(store, sources, { fetcher: createFetcher({ mirror }), clock: Date.now, scope: "forced" });
+  const shelves = await libraryOf(
+    store.db,
+    sources.map(({ project }) => project),
+  )();
+  await store.close();
+  return shelves;
+}

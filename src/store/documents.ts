@@ -1,0 +1,75 @@
+import type { Facts } from "../notes/facts.js";
+import { batchesOf } from "./batches.js";
+import type { Db, DocumentRow } from "./schema.js";
+
+export type DocumentState = Omit<DocumentRow, "facts">;
+export type Listing = Pick<DocumentRow, "url" | "title" | "role" | "refresh" | "starts_as_news">;
+
+export function documentsOf(db: Db, project: string): Promise<DocumentState[]> {
+  return db
+    .selectFrom("documents")
+    .select([
+      "project",
+      "url",
+      "title",
+      "role",
+      "refresh",
+      "listed",
+      "starts_as_news",
+      "etag",
+      "hash",
+      "reader",
+    ])
+    .select(["tried_at", "read_at", "error", "failures", "paused_until"])
+    .where("project", "=", project)
+    .execute();
+}
+
+/** Makes these the project's documents. One that is no longer named keeps what was read from it. */
+export async function listDocuments(db: Db, project: string, listings: readonly Listing[]): Promise<void> {
+  await db.transaction().execute(async (transaction) => {
+    await transaction.updateTable("documents").set({ listed: 0 }).where("project", "=", project).execute();
+    for (const batch of batchesOf(listings)) {
+      await transaction
+        .insertInto("documents")
+        .values(batch.map((listing) => ({ ...listing, project, listed: 1, failures: 0 })))
+        .onConflict((conflict) =>
+          conflict.columns(["project", "url"]).doUpdateSet(({ ref }) => ({
+            listed: 1,
+            title: ref("excluded.title"),
+            role: ref("excluded.role"),
+            refresh: ref("excluded.refresh"),
+          })),
+        )
+        .execute();
+    }
+  });
+}
+
+export async function updateDocuments(
+  db: Db,
+  project: string,
+  urls: readonly string[],
+  values: Partial<DocumentRow>,
+): Promise<void> {
+  for (const batch of batchesOf(urls)) {
+    await db
+      .updateTable("documents")
+      .set(values)
+      .where("project", "=", project)
+      .where("url", "in", batch)
+      .execute();
+  }
+}
+
+/** By document, in a fixed order. */
+export async function factsOf(db: Db, project: string): Promise<Map<string, Partial<Facts>>> {
+  const rows = await db
+    .selectFrom("documents")
+    .select(["url", "facts"])
+    .where("project", "=", project)
+    .where("facts", "is not", null)
+    .execute();
+  rows.sort((a, b) => (a.url < b.url ? -1 : 1));
+  return new Map(rows.map(({ url, facts }) => [url, JSON.parse(facts ?? "{}")]));
+}

@@ -1,0 +1,123 @@
+import type { Kysely } from "kysely";
+
+/* Times are epoch milliseconds, flags are 0 or 1 and structures are JSON text, so both databases hold the same rows. */
+
+export interface DocumentRow {
+  project: string;
+  url: string;
+  title: string;
+  role: "notes" | "side";
+  refresh: "tick" | "hourly" | "daily" | "weekly" | "once";
+  /** Whether its source still names it. */
+  listed: number;
+  /** Whether its releases are news at the first reading: a new minor's file. */
+  starts_as_news: number;
+  etag: string | null;
+  hash: string | null;
+  /** The build that read it. */
+  reader: string | null;
+  facts: string | null;
+  tried_at: number | null;
+  read_at: number | null;
+  error: string | null;
+  failures: number;
+  /** Set by a 429; holds for the whole host. */
+  paused_until: number | null;
+}
+
+export interface ReleaseRow {
+  project: string;
+  version: string;
+  document: string;
+  url: string | null;
+  date: string | null;
+  hash: string;
+  /** A release is hashed, parsed and replaced whole, so its notes are one value. */
+  notes: string;
+}
+
+export interface NewsRow {
+  id: number;
+  project: string;
+  type: "release" | "cve";
+  subject: string;
+  found_at: number;
+}
+
+export interface CatalogRow {
+  project: string;
+  revision: number;
+  build: string;
+  content: string;
+  search_index: string;
+}
+
+export interface SubscriptionRow {
+  id: string;
+  workspace: string;
+  channel: string;
+  project: string;
+  topic: "digest" | "deprecations" | "security";
+  /** Empty for every SIG. */
+  sig: string;
+  filter: string;
+  schedule: string | null;
+  created_by: string;
+  /** News up to this id was stored before the subscription. */
+  since_news: number;
+  /** News up to this id has been looked through. */
+  planned_news: number;
+  planned_revision: number;
+  /** When a daily or weekly digest is next due. */
+  due_at: number | null;
+}
+
+export interface OutboxRow {
+  /** Gives the order within a channel. */
+  position: number;
+  id: string;
+  workspace: string;
+  channel: string;
+  /** The hash of a row in `replies`. */
+  reply: string;
+  state: "pending" | "sent" | "refused";
+  messages_sent: number;
+  thread: string | null;
+  /** Since when the next message may exist in the channel without being recorded here. */
+  uncertain_since: number | null;
+  attempts: number;
+  /** When it may be claimed. A claim moves this forward, which is its lease. */
+  due_at: number;
+  claim: string | null;
+  created_at: number;
+}
+
+export interface Tables {
+  projects: { name: string; revision: number };
+  documents: DocumentRow;
+  releases: ReleaseRow;
+  cves: { project: string; id: string };
+  news: NewsRow;
+  catalogs: CatalogRow;
+  subscriptions: SubscriptionRow;
+  clusters: {
+    workspace: string;
+    channel: string;
+    name: string;
+    version: string;
+    end_of_life: string | null;
+    created_by: string;
+  };
+  /** What a channel has been told of one matter, such as a release: a list of note keys, CVE ids or reminders. */
+  told: { workspace: string; channel: string; matter: string; items: string };
+  /** Many channels get the same digest, so it is stored once. */
+  replies: { hash: string; content: string };
+  outbox: OutboxRow;
+  /** `channel` is empty when the whole installation cannot post. */
+  pauses: { workspace: string; channel: string; reason: string; since: number };
+  events: { workspace: string; id: string; seen_at: number };
+  conversations: { workspace: string; id: string; subject: string; asked_at: number };
+}
+
+/** The database, or a transaction on it. */
+export type Db = Kysely<Tables>;

@@ -1,0 +1,96 @@
+import { setImmediate } from "node:timers/promises";
+import type { Catalog, News } from "../notes/catalog.js";
+import { changesOf } from "../notes/changes.js";
+import { type Facts, mergeFacts } from "../notes/facts.js";
+import { type Group, groupNotes } from "../notes/grouping.js";
+import { withLabels } from "../notes/labels.js";
+import type { Note, Project, Release } from "../notes/model.js";
+import { compareVersions } from "../notes/versions.js";
+import { buildIndex, loadIndex, type Shelf } from "../search/search-index.js";
+import { catalogColumns, saveCatalog, storedRevision } from "../store/catalogs.js";
+import { factsOf } from "../store/documents.js";
+import { newsOf } from "../store/news.js";
+import { storedReleases } from "../store/releases.js";
+import type { Db } from "../store/schema.js";
+import { BUILD } from "./hash.js";
+
+/** A catalog as it is stored. */
+interface Content {
+  releases: Release[];
+  notes: Note[];
+  groups: Group[];
+  facts: Partial<Facts>;
+  news: News[];
+}
+
+function catalogOf(
+  project: Project,
+  revision: number,
+  { releases, notes, groups, facts, news }: Content,
+): Catalog {
+  const byVersion = new Map(releases.map((release) => [release.version, release]));
+  return { project, revision, releases: byVersion, notes, changes: changesOf(notes, groups), facts, news };
+}
+
+/** The revision of the stored catalog, if this build wrote it. */
+export async function publishedRevision(db: Db, project: string): Promise<number | undefined> {
+  const row = await catalogColumns(db, project, ["revision", "build"]);
+  return row?.build === BUILD ? row.revision : undefined;
+}
+
+export async function needsPublishing(db: Db, project: string): Promise<boolean> {
+  return (await storedRevision(db, project)) !== ((await publishedRevision(db, project)) ?? 0);
+}
+
+/**
+ * Joins, groups and indexes what is stored, once for all readers. They see a sync's results only then, so a
+ * digest never goes out between a changelog and its labels. The caller holds the sync lock.
+ */
+export async function publish(db: Db, project: Project): Promise<void> {
+  if (!(await needsPublishing(db, project.name))) return;
+  const revision = await storedRevision(db, project.name);
+  const stored = (await storedReleases(db, project.name)).sort((a, b) =>
+    compareVersions(b.version, a.version),
+  );
+  const { labels = [], dates = [], ...facts } = mergeFacts([...(await factsOf(db, project.name)).values()]);
+  const dateOf = new Map(dates.map(({ version, date }) => [version, date]));
+  const notes = withLabels(
+    stored.flatMap((release) => release.notes),
+    labels,
+  );
+  const content: Content = {
+    releases: stored.map(({ version, url, date }) => ({ version, url, date: date ?? dateOf.get(version) })),
+    notes,
+    groups: groupNotes(notes),
+    facts: { ...facts, dates },
+    news: await newsOf(db, project.name),
+  };
+  const previous = await catalogColumns(db, project.name, ["build", "search_index"]);
+  await saveCatalog(db, {
+    project: project.name,
+    revision,
+    build: BUILD,
+    content: JSON.stringify(content),
+    search_index: buildIndex(
+      catalogOf(project, revision, content),
+      previous?.build === BUILD ? previous.search_index : undefined,
+    ),
+  });
+}
+
+export async function loadCatalog(db: Db, project: Project): Promise<Catalog | undefined> {
+  const row = await catalogColumns(db, project.name, ["revision", "content"]);
+  return row && catalogOf(project, row.revision, JSON.parse(row.content));
+}
+
+export async function loadShelf(db: Db, project: Project): Promise<Shelf | undefined> {
+  const row = await catalogColumns(db, project.name, ["revision", "content", "search_index"]);
+  if (!row) return undefined;
+  // Each step takes tens of milliseconds, so Slack's events are let in between them.
+  await setImmediate();
+  const content = JSON.parse(row.content);
+  await setImmediate();
+  const catalog = catalogOf(project, row.revision, content);
+  await setImmediate();
+  return { catalog, index: await loadIndex(row.search_index, catalog) };
+}

@@ -1,0 +1,78 @@
+import { alertsOf } from "../notes/alerts.js";
+import type { Note, ParsedNote } from "../notes/model.js";
+import { hashOf } from "./hash.js";
+
+const wordsOf = (note: ParsedNote) => note.text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+function sharedWords(a: Set<string>, b: Set<string>): number {
+  return [...a].filter((word) => b.has(word)).length / Math.max(a.size, b.size, 1);
+}
+
+/** More edited notes than this in one release are paired by their order, to keep the cost linear. */
+const MOST_COMPARED = 300;
+
+/**
+ * Gives a release's notes their keys. One that upstream has edited keeps the key it was stored under, so that
+ * no channel hears of it again: it is found by its text, then by its PR, then as the likest note that vanished.
+ */
+export function reconcile(
+  project: string,
+  version: string,
+  parsed: readonly ParsedNote[],
+  stored: readonly Note[],
+): Note[] {
+  const earlier = new Map<ParsedNote, Note>();
+  const vanished = new Set(stored);
+  const pair = (note: ParsedNote, old: Note | undefined) => {
+    if (old && vanished.delete(old)) earlier.set(note, old);
+  };
+  const unpaired = () => parsed.filter((note) => !earlier.has(note));
+
+  function pairBy(identity: (note: ParsedNote) => string | undefined): void {
+    if (vanished.size === 0) return;
+    const candidates = new Map<string | undefined, Note[]>();
+    for (const old of vanished)
+      candidates.set(identity(old), [...(candidates.get(identity(old)) ?? []), old]);
+    candidates.delete(undefined);
+    for (const note of unpaired()) pair(note, candidates.get(identity(note))?.shift());
+  }
+
+  pairBy((note) => `${note.prs[0]} ${note.text}`);
+  pairBy((note) => note.prs[0]?.toString());
+  for (const note of unpaired()) {
+    if (vanished.size === 0) break;
+    pair(note, vanished.size > MOST_COMPARED ? vanished.values().next().value : likest(note, vanished));
+  }
+
+  const taken = new Set(stored.map((note) => note.key));
+  return parsed.map((note) => {
+    const old = earlier.get(note);
+    const alerts = alertsOf(note);
+    const firstAlerts = old?.firstAlerts ?? old?.alerts ?? alerts;
+    return {
+      ...note,
+      project,
+      version,
+      key: old?.key ?? freshKey(note, taken),
+      alerts,
+      ...(firstAlerts.join() !== alerts.join() && { firstAlerts }),
+    };
+  });
+}
+
+function likest(note: ParsedNote, candidates: Iterable<Note>): Note | undefined {
+  const words = new Set(wordsOf(note));
+  const scored = [...candidates]
+    .map((old) => ({ old, likeness: sharedWords(words, new Set(wordsOf(old))) }))
+    // Under another PR it is another note, unless only the number was corrected.
+    .filter(({ old, likeness }) => old.prs.length === 0 || note.prs.length === 0 || likeness === 1);
+  return scored.sort((a, b) => b.likeness - a.likeness)[0]?.old;
+}
+
+function freshKey(note: ParsedNote, taken: Set<string>): string {
+  const stem = note.prs[0]?.toString() ?? `t${hashOf(wordsOf(note).join(" ")).slice(0, 10)}`;
+  let key = stem;
+  for (let count = 2; taken.has(key); count++) key = `${stem}.${count}`;
+  taken.add(key);
+  return key;
+}

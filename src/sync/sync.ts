@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Project } from "../notes/model.js";
+import type { Source } from "../sources/source.js";
+import type { Store } from "../store/store.js";
+import { needsPublishing, publish } from "./publish.js";
+import { type ProjectReport, type SyncOptions, syncProject } from "./sync-project.js";
+
+const LOCK_POLL_MS = 200;
+
+async function whenUnlocked(store: Store, work: () => Promise<void>): Promise<void> {
+  while (!(await store.withSyncLock(work))) await sleep(LOCK_POLL_MS);
+}
+
+/** One sync of every source. While another process syncs, a forced one waits its turn and any other gives undefined. */
+export async function sync(
+  store: Store,
+  sources: readonly Source[],
+  options: SyncOptions,
+): Promise<ProjectReport[] | undefined> {
+  const reports: ProjectReport[] = [];
+  async function work(): Promise<void> {
+    // What an upgrade or a kill left unpublished must not wait for a slow upstream.
+    for (const { project } of sources) await publish(store.db, project);
+    for (const source of sources) {
+      reports.push(await syncProject(store.db, source, options));
+      await publish(store.db, source.project);
+    }
+  }
+  if (options.scope === "forced") await whenUnlocked(store, work);
+  else if (!(await store.withSyncLock(work))) return undefined;
+  return reports;
+}
+
+/** For a command that only reads: makes sure that all that is stored has been published by this build. */
+export async function ensurePublished(store: Store, project: Project): Promise<void> {
+  if (await needsPublishing(store.db, project.name))
+    await whenUnlocked(store, () => publish(store.db, project));
+}

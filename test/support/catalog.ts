@@ -1,0 +1,55 @@
+import { openShelves } from "../../scripts/support.js";
+import { alertsOf } from "../../src/notes/alerts.js";
+import type { Catalog } from "../../src/notes/catalog.js";
+import { changesOf } from "../../src/notes/changes.js";
+import { groupNotes } from "../../src/notes/grouping.js";
+import type { Note } from "../../src/notes/model.js";
+import { compareVersions } from "../../src/notes/versions.js";
+import { kubernetes } from "../../src/sources/kubernetes/index.js";
+import { IN_MEMORY } from "../../src/store/store.js";
+
+/** A Kubernetes catalog of these notes; what a note leaves out is empty. */
+export function catalogOf(
+  partial: (Partial<Note> & Pick<Note, "version" | "text">)[],
+  facts: Catalog["facts"] = {},
+  project = kubernetes.project,
+): Catalog {
+  const notes = partial
+    .map((given, position) => {
+      const note = {
+        project: project.name,
+        key: `n${position}`,
+        prs: [],
+        authors: [],
+        sigs: [],
+        kinds: [],
+        keps: [],
+        actionRequired: false,
+        ...given,
+      };
+      return { alerts: alertsOf(note), ...note };
+    })
+    .sort((a, b) => compareVersions(b.version, a.version));
+  const releases = new Map(
+    notes.map(({ version }) => [version, { version, url: `https://example.com/${version}` }]),
+  );
+  return {
+    project,
+    revision: 1,
+    releases,
+    notes,
+    changes: changesOf(notes, groupNotes(notes)),
+    facts,
+    news: [],
+  };
+}
+
+let shelves: ReturnType<typeof openShelves> | undefined;
+
+/** The whole corpus through the real pipeline, read once for each test file. */
+export function corpusShelves() {
+  shelves ??= openShelves(IN_MEMORY);
+  return shelves;
+}
+
+export const corpusCatalog = async () => (await corpusShelves())[0].catalog;
