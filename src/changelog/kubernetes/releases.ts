@@ -1,48 +1,37 @@
-import type { ParsedNote } from "../../notes/model.js";
-import { sigLabel } from "../../notes/sigs.js";
-import { outline, type Section } from "../outline.js";
+import { slug } from "github-slugger";
+import { InputError } from "../../notes/errors.js";
+import { linesOf } from "../lines.js";
+import { outline, type Section, sourceOf } from "../outline.js";
+import { withInlineLinks } from "../references.js";
+import { requireMarkdown } from "../refusal.js";
+import type { ReleaseText } from "../release.js";
+import { notesOfRelease } from "./notes.js";
 
-const ATTRIBUTION = /\(\[#(\d+)\]\([^)]*\), ?\[ ?@([^\]]+)\]\([^)]*\)\)(?: ?\[SIG ([^\]]+)\])?/;
-const KINDS: Record<string, string> = {
-  "Bug or Regression": "bug",
-  Feature: "feature",
-  "API Change": "api-change",
-  Deprecation: "deprecation",
-  "Other (Cleanup or Flake)": "cleanup",
-  Documentation: "documentation",
-  "Failing Test": "failing-test",
-};
+/** Other top headings, such as `# Kubernetes v1.15 Release Notes`, are part of the release above them. */
+const RELEASE_TITLE = /^v(\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?)$/;
 
-function notesOf({ title, body, source }: Section): ParsedNote[] {
-  const blank = { prs: [], authors: [], sigs: [], kinds: [], keps: [], actionRequired: false };
-  if (title.startsWith("CVE-")) return [{ ...blank, text: source.trim(), kinds: ["security"] }];
-  return body.split(/^ ?[-*] /m).flatMap((item) => {
-    const match = ATTRIBUTION.exec(item);
-    if (!match) return [];
-    const kind = KINDS[title];
-    return {
-      ...blank,
-      text: item.slice(0, match.index).replace(/^ {2}/gm, "").trim(),
-      prs: [Number(match[1])],
-      authors: [match[2] ?? ""],
-      sigs: match[3]?.split(/, | and /).map(sigLabel) ?? [],
-      kinds: kind ? [kind] : [],
-      actionRequired: /MUST|Action Required/.test(title),
-    };
-  });
-}
-
-export function kubernetesReleases(text: string) {
-  const releases: { version: string; title: string; sections: Section[] }[] = [];
-  for (const section of outline(text)) {
-    if (section.depth === 1 && /^v\d+\.\d+\.\d+\S*$/.test(section.title))
-      releases.push({ version: section.title.slice(1), title: section.title, sections: [] });
-    releases.at(-1)?.sections.push(section);
+/** Cuts a CHANGELOG-1.N.md into its releases, newest first. */
+export function kubernetesReleases(document: string): ReleaseText[] {
+  requireMarkdown(document);
+  const releases = new Map<string, Section[]>();
+  let open: Section[] | undefined;
+  for (const section of outline(withInlineLinks(linesOf(document)))) {
+    const version = section.depth === 1 && RELEASE_TITLE.exec(section.title)?.[1];
+    if (version) {
+      open = releases.get(version) ?? [];
+      releases.set(version, open);
+    }
+    open?.push(section);
   }
-  return releases.map(({ version, title, sections }) => ({
+  if (releases.size === 0) {
+    throw new InputError(
+      'it has no release heading such as "# v1.33.0". Check that it is a Kubernetes changelog.',
+    );
+  }
+  return [...releases].map(([version, sections]) => ({
     version,
-    title,
-    source: sections.map((section) => section.source).join("\n"),
-    notes: () => sections.flatMap(notesOf),
+    anchor: slug(`v${version}`),
+    source: sourceOf(sections),
+    notes: () => notesOfRelease(version, sections),
   }));
 }

@@ -1,7 +1,8 @@
-import { slug } from "github-slugger";
 import { kubernetesReleases } from "../../changelog/kubernetes/releases.js";
+import { requireMarkdown } from "../../changelog/refusal.js";
 import { InputError } from "../../notes/errors.js";
 import { compareVersions } from "../../notes/versions.js";
+import { readingOf } from "../changelog-reading.js";
 import type { SourceDocument } from "../source.js";
 
 const RAW_FOLDER = "https://raw.githubusercontent.com/kubernetes/kubernetes/master/CHANGELOG";
@@ -16,8 +17,10 @@ export const minorList: SourceDocument = {
   role: "notes",
   refresh: "tick",
   read(body) {
+    requireMarkdown(body);
     const minors = [...new Set(body.match(/(?<=CHANGELOG-)\d+\.\d+(?=\.md)/g))];
-    if (minors.length === 0) throw new InputError("it links to no CHANGELOG-1.N.md file");
+    if (minors.length === 0)
+      throw new InputError("it links to no CHANGELOG-1.N.md file. Check the mirror, or try again later.");
     return { facts: { minors } };
   },
 };
@@ -34,16 +37,7 @@ export function changelogs(minors: readonly string[]): SourceDocument[] {
         role: "notes",
         refresh: age < ACTIVE_MINORS ? "tick" : "weekly",
         keepsReleases: true,
-        read(body) {
-          const releases = kubernetesReleases(body);
-          if (releases.length === 0) throw new InputError("it has no release heading");
-          return {
-            releases: releases.map((release) => ({
-              ...release,
-              url: `${PAGE_FOLDER}/${file}#${slug(release.title)}`,
-            })),
-          };
-        },
+        read: (body) => readingOf(kubernetesReleases(body), `${PAGE_FOLDER}/${file}`),
       };
     });
 }

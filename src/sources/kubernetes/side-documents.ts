@@ -1,35 +1,25 @@
-import { parse as parseYaml } from "yaml";
 import { z } from "zod";
-import { InputError, messageOf } from "../../notes/errors.js";
 import { sigLabel } from "../../notes/sigs.js";
 import type { SourceDocument } from "../source.js";
-
-function validated<T>(body: string, parse: (body: string) => unknown, schema: z.ZodType<T>): T {
-  try {
-    return schema.parse(parse(body));
-  } catch (error) {
-    throw new InputError(messageOf(error));
-  }
-}
+import { parseYaml, tableDocument } from "./tables/table.js";
 
 const RELEASE_FOLDER = "https://dl.k8s.io/release";
 const TAG = /^v\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?$/;
 
-export const labelIndex: SourceDocument = {
-  url: `${RELEASE_FOLDER}/release-notes-index.json`,
-  title: "release-notes-index.json",
-  role: "side",
-  refresh: "daily",
-  read(body) {
-    // The values have been gs:// addresses and once garbled, so only the keys count.
-    const tags = Object.keys(validated(body, JSON.parse, z.record(z.string(), z.unknown())));
-    const labelledVersions = tags.filter((tag) => TAG.test(tag)).map((tag) => tag.slice(1));
-    if (labelledVersions.length === 0) throw new InputError("it names no release");
-    return { facts: { labelledVersions } };
-  },
-};
+/** The values have been gs:// addresses and once garbled, so only the keys count. */
+const indexSchema = z
+  .record(z.string(), z.unknown())
+  .transform((index) => Object.keys(index).flatMap((tag) => (TAG.test(tag) ? tag.slice(1) : [])))
+  .refine((versions) => versions.length > 0, "expected a release");
 
-const labelledNotes = z.record(
+export const labelIndex = tableDocument({
+  url: `${RELEASE_FOLDER}/release-notes-index.json`,
+  title: "index of release-notes.json",
+  refresh: "daily",
+  read: (body) => ({ labelledVersions: indexSchema.parse(JSON.parse(body)) }),
+});
+
+const labelsSchema = z.record(
   z.string(),
   z.object({
     pr_number: z.number().int(),
@@ -40,46 +30,42 @@ const labelledNotes = z.record(
   }),
 );
 
-/** Entries marked `do_not_publish` are kept: they add no note, and upstream publishes some of them anyway. */
+/** Entries marked `do_not_publish` are kept: a label adds no note, and upstream publishes some of them anyway. */
 export function labelsOf(version: string): SourceDocument {
-  return {
+  return tableDocument({
     url: `${RELEASE_FOLDER}/v${version}/release-notes.json`,
     title: `release-notes.json of ${version}`,
-    role: "side",
     refresh: "once",
-    read(body) {
-      const labels = Object.values(validated(body, JSON.parse, labelledNotes)).map((note) => ({
+    read: (body) => ({
+      labels: Object.values(labelsSchema.parse(JSON.parse(body))).map((note) => ({
         version,
         pr: note.pr_number,
         sigs: (note.sigs ?? []).map(sigLabel),
         kinds: note.kinds ?? [],
         keps: (note.documentation ?? []).filter(({ type }) => type === "KEP").map(({ url }) => url),
         actionRequired: note.action_required ?? false,
-      }));
-      return { facts: { labels } };
-    },
-  };
+      })),
+    }),
+  });
 }
 
-const community = z.object({ sigs: z.array(z.object({ label: z.string(), name: z.string() })).min(1) });
+const communitySchema = z.object({ sigs: z.array(z.object({ label: z.string(), name: z.string() })).min(1) });
 
-export const sigNames: SourceDocument = {
+export const sigNames = tableDocument({
   url: "https://raw.githubusercontent.com/kubernetes/community/HEAD/sigs.yaml",
-  title: "sigs.yaml",
-  role: "side",
+  title: "list of SIGs",
   refresh: "daily",
-  read: (body) => ({ facts: { sigs: validated(body, parseYaml, community).sigs } }),
-};
+  read: (body) => communitySchema.parse(parseYaml(body)),
+});
 
-const releaseData = z.object({ versions: z.record(z.string(), z.object({ date: z.iso.date() })) });
+const datesSchema = z.object({ versions: z.record(z.string(), z.object({ date: z.iso.date() })) });
 
-export const releaseDates: SourceDocument = {
+export const releaseDates = tableDocument({
   url: "https://raw.githubusercontent.com/endoflife-date/release-data/main/releases/kubernetes.json",
-  title: "release dates",
-  role: "side",
+  title: "list of release dates",
   refresh: "daily",
   read(body) {
-    const { versions } = validated(body, JSON.parse, releaseData);
-    return { facts: { dates: Object.entries(versions).map(([version, { date }]) => ({ version, date })) } };
+    const { versions } = datesSchema.parse(JSON.parse(body));
+    return { dates: Object.entries(versions).map(([version, { date }]) => ({ version, date })) };
   },
-};
+});

@@ -1,13 +1,13 @@
 import { parse } from "yaml";
 import { z } from "zod";
 import { InputError, messageOf } from "../../../notes/errors.js";
-import type { LifecycleFacts } from "../../../notes/lifecycle-facts.js";
+import type { Facts } from "../../../notes/facts.js";
 import { minorOf } from "../../../notes/versions.js";
 import type { SourceDocument } from "../../source.js";
 
 interface Table extends Pick<SourceDocument, "url" | "title" | "refresh"> {
   /** May throw anything: the document turns it into an `InputError`. */
-  read(body: string): Partial<LifecycleFacts>;
+  read(body: string): Partial<Facts>;
 }
 
 /** A side document that gives facts, and refuses a body that would wipe out the facts already stored. */

@@ -1,0 +1,55 @@
+import type { ParsedNote } from "../notes/model.js";
+
+/** What a heading or a grouping bullet says about the notes below it. */
+export interface Context {
+  sigs: string[];
+  kinds: string[];
+  actionRequired: boolean;
+  /** The component that the notes are about, to be put before their text. */
+  subject?: string;
+}
+
+export const NO_CONTEXT: Context = { sigs: [], kinds: [], actionRequired: false };
+
+export const union = <T>(...lists: (readonly T[])[]): T[] => [...new Set(lists.flat())];
+
+export function noteOf(text: string, { sigs, kinds, actionRequired }: Context): ParsedNote {
+  return { text, prs: [], authors: [], sigs, kinds, keps: [], actionRequired };
+}
+
+/** `NONE`, `N/A` and their like: what authors write where a template asks for a note. */
+export function saysNothing(text: string): boolean {
+  if (!/[\p{L}\p{N}]/u.test(text)) return true;
+  return (
+    text.length < 40 &&
+    /^\W*(?:release-note\W*)?(?:(?:none)+|n\/?a|no|nil|tbd|todo|_?(?:nothing|no changes?)(?: has changed| yet)?)[\W_]*$/i.test(
+      text,
+    )
+  );
+}
+
+/** A bullet that a release gives twice, as under two headings, is one note with the labels of both. */
+export function withoutRepeats(notes: readonly ParsedNote[]): ParsedNote[] {
+  const distinct = new Map<string, ParsedNote>();
+  for (const note of notes) {
+    const identity = `${note.prs} ${note.text
+      .toLowerCase()
+      .replace(/[\s`]+/g, "")
+      .replace(/\.$/, "")}`;
+    const first = distinct.get(identity);
+    distinct.set(
+      identity,
+      first
+        ? {
+            ...first,
+            sigs: union(first.sigs, note.sigs).slice(0, MOST_LABELS),
+            kinds: union(first.kinds, note.kinds),
+            actionRequired: first.actionRequired || note.actionRequired,
+          }
+        : note,
+    );
+  }
+  return [...distinct.values()];
+}
+
+const MOST_LABELS = 50;
