@@ -1,3 +1,4 @@
+import { printable } from "../reply/printable.js";
 import type { Rich, Span } from "../reply/reply.js";
 
 /** Slack reads a mark only at the edge of a word, and takes this for such an edge. */
@@ -10,8 +11,8 @@ const LONGEST_ADDRESS = 2000;
 const MARKS_ROOM = 16;
 
 export function escaped(text: string): string {
-  return text
-    .replace(/[^\P{Cc}\n\t]|\p{Cs}/gu, "")
+  return printable(text)
+    .replace(/\p{Cs}/gu, "")
     .replaceAll("&", "&amp;")
     .replaceAll("<", "&lt;")
     .replaceAll(">", "&gt;");

@@ -15,7 +15,7 @@ const SUMMARY_LENGTH = 300;
 const FOOTER = { blocks: 3, characters: 200 };
 
 /** The smallest thing that is never split between messages. */
-type Piece = { size: number; keepWithNext?: boolean } & (
+type Piece = { size: number; isHeading?: boolean } & (
   | { block: types.KnownBlock }
   /** Text that shares a section with its neighbours, `gap` away from the one before. */
   | { text: string; gap: string }
@@ -61,7 +61,7 @@ function fitsHeader(text: string): boolean {
 function compactPieces(block: Block): Piece[] {
   switch (block.type) {
     case "heading":
-      return flowing([bold(block.text)], "\n\n").map((piece) => ({ ...piece, keepWithNext: true }));
+      return flowing([bold(block.text)], "\n\n").map((piece) => ({ ...piece, isHeading: true }));
     case "text":
       return flowing(block.text, "\n\n");
     case "list":
@@ -106,7 +106,7 @@ function paginate(pieces: Piece[]): types.KnownBlock[][] {
   let page: Piece[] = [];
   for (const piece of pieces) {
     if (!fits([...page, piece])) {
-      const headings = page.splice(page.findLastIndex(({ keepWithNext }) => !keepWithNext) + 1);
+      const headings = page.splice(page.findLastIndex(({ isHeading }) => !isHeading) + 1);
       const movesOn = fits([...headings, piece]);
       pages.push(movesOn ? page : [...page, ...headings]);
       page = movesOn ? headings : [];
@@ -133,8 +133,10 @@ function assemble(pieces: Piece[]): types.KnownBlock[] {
       parts.push(piece.block);
       continue;
     }
-    const gap = pieces[position - 1]?.keepWithNext ? "\n" : piece.gap;
-    if (typeof last === "string" && last.length + piece.size <= LIMITS.text) {
+    const followsHeading = pieces[position - 1]?.isHeading;
+    const gap = followsHeading ? "\n" : piece.gap;
+    const opensSection = piece.isHeading && !followsHeading;
+    if (typeof last === "string" && !opensSection && last.length + piece.size <= LIMITS.text) {
       parts[parts.length - 1] = last + gap + piece.text;
     } else {
       parts.push(piece.text);
