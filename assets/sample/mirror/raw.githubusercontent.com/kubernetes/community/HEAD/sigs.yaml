@@ -1,0 +1,21 @@
+sigs:
+  - { label: api-machinery, name: API Machinery }
+  - { label: apps, name: Apps }
+  - { label: architecture, name: Architecture }
+  - { label: auth, name: Auth }
+  - { label: autoscaling, name: Autoscaling }
+  - { label: cli, name: CLI }
+  - { label: cloud-provider, name: Cloud Provider }
+  - { label: cluster-lifecycle, name: Cluster Lifecycle }
+  - { label: etcd, name: Etcd }
+  - { label: instrumentation, name: Instrumentation }
+  - { label: k8s-infra, name: K8s Infra }
+  - { label: network, name: Network }
+  - { label: node, name: Node }
+  - { label: release, name: Release }
+  - { label: scalability, name: Scalability }
+  - { label: scheduling, name: Scheduling }
+  - { label: security, name: Security }
+  - { label: storage, name: Storage }
+  - { label: testing, name: Testing }
+  - { label: windows, name: Windows }
