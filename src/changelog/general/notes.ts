@@ -1,0 +1,107 @@
+import type { ParsedNote } from "../../notes/model.js";
+import { blocksOf } from "../blocks.js";
+import { LINK, plainText, withHeading, wordCount } from "../inline.js";
+import { type Item, itemsOf, labelOf } from "../items.js";
+import { textOf } from "../lines.js";
+import { type Context, NO_CONTEXT, withoutRepeats } from "../note.js";
+import { inContext, type Section } from "../outline.js";
+import { dateIn } from "./dates.js";
+import { entryOf, PLACEHOLDER } from "./entry.js";
+import { versionHeading } from "./version-heading.js";
+import { type Areas, meaningOf, under } from "./vocabulary.js";
+
+/** What a preset knows of its project beyond the changelog's own words. */
+export interface Dialect {
+  /** A heading that only repeats the project's name is no area. */
+  name: string;
+  areas?: Areas;
+}
+
+const NO_NOTES =
+  /\b(?:contributors|committers|thanks?|acknowledge?ments?|credits|checksums?|sponsors)\b|^\W*(?:authors(?:: \d+)?|downloads?|assets|(?:table of )?contents|full changelog)\W*$/i;
+const POINTER =
+  /^\W*(?:full (?:changelog|diff|commit list)|(?:see|read|view) [^.]{0,60}(?:change ?log|release notes|code changes|for (?:more|details)))/i;
+
+interface Place extends Context {
+  skipped?: boolean;
+}
+
+function notesOfItem(item: Item, context: Context, areas: Areas): ParsedNote[] {
+  // A list of bare names completes the bullet above it.
+  const isGroup = item.children.some(({ text }) => wordCount(text) > 2);
+  const label = isGroup ? labelOf(item.head) : undefined;
+  if (!label) return entryOf(item.text, context, areas);
+  if (NO_NOTES.test(label)) return [];
+  const isComponent = meaningOf(label).others.length > 0;
+  const subject = isComponent ? [context.subject ?? [], label].flat().join(" ") : context.subject;
+  return item.children.flatMap((child) =>
+    notesOfItem(child, { ...under(context, label, areas), subject }, areas),
+  );
+}
+
+/** A date, a link to the full list, or the line that introduces the bullets below it. */
+function isAside(prose: string, introduces: boolean): boolean {
+  const own = prose.replace(LINK, "").replace(/https?:\S+|<[^<>]*>/g, "");
+  const words = own.match(/\p{L}+/gu)?.length ?? 0;
+  if (words > 30) return false;
+  return (
+    words < 2 ||
+    (introduces && prose.endsWith(":")) ||
+    POINTER.test(plainText(prose)) ||
+    (words < 6 && dateIn(own) !== undefined)
+  );
+}
+
+function notesOfSection({ heading, lines }: Section, outer: Context, areas: Areas): ParsedNote[] {
+  const blocks = blocksOf(lines.filter(({ text }) => !PLACEHOLDER.test(text)));
+  const { others } = meaningOf(heading);
+  const hasTitle = others.length > 0 && !versionHeading(plainText(heading));
+  let context = outer;
+  let titled = false;
+  const notes = blocks.flatMap((block, place) => {
+    if (block.type === "bullet")
+      return itemsOf(block.lines).flatMap((item) => notesOfItem(item, context, areas));
+    const paragraphs = textOf(block.lines)
+      .trim()
+      .split(/\n\s*\n/);
+    const introduces = place < blocks.length - 1;
+    const hasCode = block.lines.some(({ code }) => code);
+    const last = paragraphs.at(-1) ?? "";
+    // `**Bug fixes**` or `Parser:` above a list serves as its heading.
+    const label = introduces ? labelOf(last) : undefined;
+    const prose = paragraphs
+      .slice(0, label ? -1 : undefined)
+      .filter(
+        (paragraph, number) => hasCode || !isAside(paragraph, introduces && number === paragraphs.length - 1),
+      )
+      .join("\n\n");
+    const found = prose
+      ? entryOf(hasTitle ? withHeading(heading, prose) : prose, label ? outer : context, areas)
+      : [];
+    titled ||= found.length > 0;
+    if (label) context = under(outer, label, areas);
+    return found;
+  });
+  // A heading that is a whole sentence is a note itself.
+  const isStatement = hasTitle && others.length > 3 && !titled;
+  return isStatement ? [...entryOf(heading, outer, areas), ...notes] : notes;
+}
+
+/** The notes below a release's heading, which is the first section's. */
+export function notesOfRelease(sections: readonly Section[], { name, areas = {} }: Dialect): ParsedNote[] {
+  const placed = inContext<Place>(sections, NO_CONTEXT, (outer, section) => {
+    const { title, heading } = section;
+    if (title.toLowerCase() === name || section === sections[0] || versionHeading(title)?.named === false)
+      return outer;
+    const isList = wordCount(title) <= 6 && NO_NOTES.test(title);
+    return { ...under(outer, heading, areas), skipped: outer.skipped || isList };
+  });
+  return withoutRepeats(
+    placed.flatMap(({ section, context }, place) => {
+      const isPlain = place === 0 || section.title.toLowerCase() === name;
+      return context.skipped
+        ? []
+        : notesOfSection(isPlain ? { ...section, heading: "" } : section, context, areas);
+    }),
+  );
+}
