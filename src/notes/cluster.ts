@@ -6,3 +6,6 @@ export interface Cluster {
   /** `YYYY-MM-DD`, for a managed cluster whose vendor sets its own date. */
   endOfLife?: string;
 }
+
+/** The project whose versions clusters have. */
+export const CLUSTER_PROJECT = "kubernetes";

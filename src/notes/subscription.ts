@@ -1,3 +1,6 @@
+import type { Note } from "./model.js";
+import { compareVersions, isPrerelease, minorOf } from "./versions.js";
+
 export type Topic = "digest" | "deprecations" | "security";
 
 export interface Schedule {
@@ -33,4 +36,29 @@ export interface Subscription extends Interest {
   workspace: string;
   channel: string;
   createdBy: string;
+}
+
+export const EVERYTHING: Filter = { kinds: [], minors: [], prereleases: false };
+
+export function allowsMinor(minors: readonly string[], version: string): boolean {
+  const minor = minorOf(version);
+  return (
+    minors.length === 0 ||
+    minors.some((wanted) =>
+      wanted.endsWith("+") ? compareVersions(minor, wanted.slice(0, -1)) >= 0 : minor === wanted,
+    )
+  );
+}
+
+/** Everything but the SIG. */
+export function passesFilter({ kinds, minors, prereleases }: Filter, note: Note): boolean {
+  return (
+    (prereleases || !isPrerelease(note.version)) &&
+    allowsMinor(minors, note.version) &&
+    (kinds.length === 0 || note.kinds.some((kind) => kinds.includes(kind)))
+  );
+}
+
+export function wants(interest: Filter & Pick<Interest, "sig">, note: Note): boolean {
+  return (interest.sig === undefined || note.sigs.includes(interest.sig)) && passesFilter(interest, note);
 }

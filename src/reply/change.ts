@@ -61,7 +61,7 @@ function kepLink(url: string): Span {
   return link(number ? `KEP-${number[1] ?? number[2]}` : "KEP", url);
 }
 
-function revertLine(catalog: Catalog, { revertedBy }: Change): Rich | undefined {
+export function revertLine(catalog: Catalog, { revertedBy }: Change): Rich | undefined {
   if (!revertedBy) return undefined;
   const [pr] = revertedBy.prs;
   return rich(

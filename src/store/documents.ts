@@ -73,3 +73,24 @@ export async function factsOf(db: Db, project: string): Promise<Map<string, Part
   rows.sort((a, b) => (a.url < b.url ? -1 : 1));
   return new Map(rows.map(({ url, facts }) => [url, JSON.parse(facts ?? "{}")]));
 }
+
+const STALE_AFTER_MS = 24 * 60 * 60_000;
+
+export interface Staleness {
+  /** When the newest notes were last read. */
+  since: number;
+  /** Absent when no sync has been tried since. */
+  error?: string;
+}
+
+/** Defined once a document in which new releases appear has gone unread for a day. */
+export async function stalenessOf(db: Db, project: string, now: number): Promise<Staleness | undefined> {
+  const row = await db
+    .selectFrom("documents")
+    .select(["read_at", "error"])
+    .where((eb) => eb.and({ project, listed: 1, role: "notes", refresh: "tick" }))
+    .where("read_at", "<=", now - STALE_AFTER_MS)
+    .orderBy("read_at")
+    .executeTakeFirst();
+  return row?.read_at == null ? undefined : { since: row.read_at, error: row.error ?? undefined };
+}

@@ -43,7 +43,7 @@ interface Pending {
   state: DocumentState;
 }
 
-const PARALLEL_REQUESTS = 6;
+export const PARALLEL_REQUESTS = 6;
 
 /** Brings one project's documents up to date. One that fails is recorded and holds up no other. */
 export async function syncProject(db: Db, source: Source, options: SyncOptions): Promise<ProjectReport> {

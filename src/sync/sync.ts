@@ -11,11 +11,11 @@ async function whenUnlocked(store: Store, work: () => Promise<void>): Promise<vo
   while (!(await store.withSyncLock(work))) await sleep(LOCK_POLL_MS);
 }
 
-/** One sync of every source. While another process syncs, a forced one waits its turn and any other gives undefined. */
+/** One sync of every source. Undefined if another process is syncing and this one was told not to wait. */
 export async function sync(
   store: Store,
   sources: readonly Source[],
-  options: SyncOptions,
+  options: SyncOptions & { skipIfBusy?: boolean },
 ): Promise<ProjectReport[] | undefined> {
   const reports: ProjectReport[] = [];
   async function work(): Promise<void> {
@@ -26,7 +26,7 @@ export async function sync(
       await publish(store.db, source.project);
     }
   }
-  if (options.scope === "forced") await whenUnlocked(store, work);
+  if (!options.skipIfBusy) await whenUnlocked(store, work);
   else if (!(await store.withSyncLock(work))) return undefined;
   return reports;
 }

@@ -1,0 +1,181 @@
+import { refusedNotice } from "../reply/notices.js";
+import type { Reply } from "../reply/reply.js";
+import {
+  type Claim,
+  claimDeliveries,
+  enqueue,
+  replyContent,
+  reschedule,
+  updateClaimed,
+} from "../store/outbox.js";
+import { addPause, liftPauses, WHOLE_WORKSPACE } from "../store/pauses.js";
+import type { Store } from "../store/store.js";
+import { pause } from "./pause.js";
+import { DeliveryError, type Envelope, type Sender } from "./sender.js";
+
+export interface CourierParts {
+  store: Store;
+  sender: Sender;
+  clock(): number;
+  /** Told of every post: `error` is absent when it went through. */
+  onOutcome?(channel: string, error?: unknown): void;
+}
+
+/** Longer than a sender's request may take. A dead process's work is taken up after it. */
+const LEASE_MS = 15_000;
+const PARALLEL_CHANNELS = 100;
+const CLOCK_SKEW_MS = 5 * 60_000;
+const INSTALLATION_RETRY_MS = 20_000;
+/** After this many failures a look-up that fails too is taken as "not found": a duplicate beats a lost alert. */
+const MOST_FAILED_LOOKUPS = 10;
+const RENDERINGS_KEPT = 200;
+
+const backoff = (attempts: number, firstMs: number, longestMs: number) =>
+  Math.min(firstMs * 2 ** attempts, longestMs);
+
+/** Drains the outbox one message at a time for each channel, so that order holds and no channel waits for another. */
+export class Courier {
+  private readonly inHand = new Set<Promise<void>>();
+  private readonly renderings = new Map<string, { reply: Reply; messages: unknown[] }>();
+  private restingUntil = 0;
+
+  constructor(private readonly parts: CourierParts) {}
+
+  /** Starts the posts that are due, and counts them. */
+  async dispatch(): Promise<number> {
+    const { store, sender, clock, onOutcome } = this.parts;
+    const limit = PARALLEL_CHANNELS - this.inHand.size;
+    if (limit === 0 || clock() < this.restingUntil) return 0;
+    const claims = await claimDeliveries(store, sender.workspace, { now: clock(), leaseMs: LEASE_MS, limit });
+    for (const claim of claims) {
+      const delivery = this.deliver(claim)
+        // The database failed. The lease runs out, and the next try looks before it posts.
+        .catch((error) => onOutcome?.(claim.channel, error))
+        .finally(() => this.inHand.delete(delivery));
+      this.inHand.add(delivery);
+    }
+    return claims.length;
+  }
+
+  /** Waits for the posts in hand. */
+  async settle(): Promise<void> {
+    await Promise.all(this.inHand);
+  }
+
+  /** Posts until nothing is due. */
+  async drain(): Promise<void> {
+    do await this.settle();
+    while ((await this.dispatch()) > 0);
+  }
+
+  private async deliver(claim: Claim): Promise<void> {
+    const { store, sender, clock, onOutcome } = this.parts;
+    const { reply, messages } = await this.render(claim.reply);
+    const envelope = {
+      channel: claim.channel,
+      id: `${claim.id}:${claim.messages_sent}`,
+      thread: claim.thread ?? undefined,
+    };
+    try {
+      let posted = await this.findEarlierTry(claim, envelope);
+      if (posted === undefined) {
+        // The look-up and the wait for a turn take time, so the lease is checked and renewed just before posting.
+        if (!(await updateClaimed(store.db, claim, { due_at: clock() + LEASE_MS }))) return;
+        const message = messages[claim.messages_sent];
+        // A new build may lay a half-sent reply out in fewer messages.
+        posted = message === undefined ? "" : await sender.post(message, envelope);
+      }
+      await this.recordPost(claim, posted, messages.length);
+      onOutcome?.(claim.channel);
+    } catch (error) {
+      if (!(error instanceof DeliveryError)) throw error;
+      await this.recordFailure(claim, error, reply, messages.length);
+      onOutcome?.(claim.channel, error);
+    }
+  }
+
+  private async render(hash: string): Promise<{ reply: Reply; messages: unknown[] }> {
+    if (!this.renderings.has(hash)) {
+      const content = await replyContent(this.parts.store.db, hash);
+      if (this.renderings.size >= RENDERINGS_KEPT) this.renderings.clear();
+      if (!this.renderings.has(hash)) {
+        const reply: Reply = JSON.parse(content);
+        this.renderings.set(hash, { reply, messages: this.parts.sender.render(reply) });
+      }
+    }
+    return this.renderings.get(hash) as { reply: Reply; messages: unknown[] };
+  }
+
+  private async findEarlierTry(claim: Claim, envelope: Envelope): Promise<string | undefined> {
+    if (claim.uncertain_since === null) return undefined;
+    try {
+      return await this.parts.sender.find(envelope, claim.uncertain_since - CLOCK_SKEW_MS);
+    } catch (error) {
+      if (
+        error instanceof DeliveryError &&
+        error.failure === "uncertain" &&
+        claim.attempts >= MOST_FAILED_LOOKUPS
+      )
+        return undefined;
+      throw error;
+    }
+  }
+
+  private recordPost(claim: Claim, posted: string, total: number): Promise<void> {
+    const { store, sender, clock } = this.parts;
+    return store.db.transaction().execute(async (db) => {
+      const sent = claim.messages_sent + 1;
+      const dueAt = clock() + sender.paceMs;
+      const state = sent >= total ? "sent" : "pending";
+      const progress = { state, messages_sent: sent, thread: claim.thread ?? posted, due_at: dueAt } as const;
+      if (!(await updateClaimed(db, claim, { ...progress, uncertain_since: null, claim: null }))) return;
+      await reschedule(db, claim.workspace, claim.channel, dueAt);
+      await liftPauses(db, claim.workspace, [claim.channel, WHOLE_WORKSPACE]);
+    });
+  }
+
+  private recordFailure(claim: Claim, error: DeliveryError, reply: Reply, total: number): Promise<void> {
+    const { workspace, channel, attempts } = claim;
+    const now = this.parts.clock();
+    return this.parts.store.exclusively(async (db) => {
+      const retryIn = (delayMs: number) =>
+        updateClaimed(db, claim, {
+          claim: null,
+          attempts: attempts + 1,
+          due_at: now + delayMs,
+          // Every other failure is a plain "no", so it adds no doubt of its own.
+          ...(error.failure !== "uncertain" && { uncertain_since: claim.uncertain_since }),
+        });
+
+      switch (error.failure) {
+        case "wait":
+          await retryIn(Math.ceil(error.retryAfterMs ?? 1000));
+          return;
+        case "uncertain":
+          await retryIn(backoff(attempts, 1000, 60_000));
+          return;
+        case "channel":
+          if (await retryIn(backoff(attempts, 5000, 15 * 60_000)))
+            await pause(db, { workspace, channel }, error.message, now);
+          return;
+        case "installation":
+          this.restingUntil = now + INSTALLATION_RETRY_MS;
+          await retryIn(0);
+          await addPause(db, { workspace, channel: WHOLE_WORKSPACE, reason: error.message, since: now });
+          return;
+        case "message": {
+          // The rest is still sent, and the channel learns once that something is missing.
+          const sent = claim.messages_sent + 1;
+          const skipped = {
+            state: sent >= total ? "refused" : "pending",
+            messages_sent: sent,
+            due_at: now,
+          } as const;
+          const isOurs = await updateClaimed(db, claim, { ...skipped, uncertain_since: null, claim: null });
+          const notice = refusedNotice(reply);
+          if (isOurs && notice) await enqueue(db, workspace, [{ channel, reply: notice }], now);
+        }
+      }
+    });
+  }
+}

@@ -1,0 +1,83 @@
+import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import type { Interest, Subscription } from "../notes/subscription.js";
+import { lastNewsId } from "../store/news.js";
+import type { Store } from "../store/store.js";
+import { addSubscription, deleteSubscriptions, subscriptionsIn } from "../store/subscriptions.js";
+import { forgetIfUnwanted, resume } from "./pause.js";
+import { nextDue } from "./schedule.js";
+import type { Place } from "./sender.js";
+
+export interface Subscribing {
+  place: Place;
+  user: string;
+  now: number;
+  interests: readonly Interest[];
+  /** The id of a subscription that these take the place of. */
+  replacing?: string;
+}
+
+const termsOf = ({ kinds, minors, prereleases, schedule }: Interest) => [
+  kinds,
+  minors,
+  prereleases,
+  schedule,
+];
+
+/** Stores the interests and gives those that changed anything. One for the same SIG or topic replaces the old. */
+export function subscribe(
+  store: Store,
+  { place, user, now, interests, replacing }: Subscribing,
+): Promise<Interest[]> {
+  return store.exclusively(async (db) => {
+    const existing = await subscriptionsIn(db, place.workspace, place.channel);
+    const lastNews = await lastNewsId(db);
+    const sameAs = (interest: Interest) =>
+      existing.find(
+        ({ project, topic, sig }) =>
+          project === interest.project && topic === interest.topic && sig === interest.sig,
+      );
+    const replaced = existing.find(({ id }) => id === replacing);
+    if (replaced && !interests.some((interest) => sameAs(interest) === replaced))
+      await deleteSubscriptions(db, [replaced.id]);
+
+    const changed: Interest[] = [];
+    for (const interest of interests) {
+      const old = sameAs(interest);
+      if (old && isDeepStrictEqual(termsOf(old), termsOf(interest))) continue;
+      if (old) await deleteSubscriptions(db, [old.id]);
+      // A changed subscription keeps the news that it was still waiting to post.
+      const sinceNews = old?.plannedNews ?? lastNews;
+      const dueAt = interest.schedule && nextDue(interest.schedule, now);
+      await addSubscription(db, {
+        ...interest,
+        ...place,
+        id: old?.id ?? randomUUID(),
+        createdBy: user,
+        sinceNews,
+        plannedNews: sinceNews,
+        dueAt,
+      });
+      changed.push(interest);
+    }
+    await resume(db, place, now);
+    return changed;
+  });
+}
+
+/** Removes the channel's subscriptions that match, and gives them. */
+export function unsubscribe(
+  store: Store,
+  place: Place,
+  matches: (subscription: Subscription) => boolean,
+): Promise<Subscription[]> {
+  return store.exclusively(async (db) => {
+    const removed = (await subscriptionsIn(db, place.workspace, place.channel)).filter(matches);
+    await deleteSubscriptions(
+      db,
+      removed.map(({ id }) => id),
+    );
+    await forgetIfUnwanted(db, place);
+    return removed;
+  });
+}

@@ -1,0 +1,86 @@
+import type { Catalog } from "../notes/catalog.js";
+import { changeOf } from "../notes/changes.js";
+import { CLUSTER_PROJECT, type Cluster } from "../notes/cluster.js";
+import type { Mention } from "../notes/mentions.js";
+import type { AlertType, Change, Note } from "../notes/model.js";
+import { isPrerelease } from "../notes/versions.js";
+import { alertEntries, cveEntries } from "./alert.js";
+import { mentionText, releasesPhrase, seenBlocks, unlabelledAside, versionsOf } from "./mentions.js";
+import { aside, type Block, counted, heading, plainText, type Reply } from "./reply.js";
+
+export interface Alerts {
+  mentions: readonly Mention[];
+  cves: readonly string[];
+  unlabelled: readonly Note[];
+  clusters: readonly Cluster[];
+}
+
+const MOST_IN_LEAD = 4;
+
+/** Most serious first. */
+const NOUNS: [AlertType, string][] = [
+  ["removal", "removal"],
+  ["deprecation", "deprecation"],
+  ["security", "security fix"],
+];
+
+const rankOf = ({ notes }: Mention) =>
+  NOUNS.findIndex(([type]) => notes.some((note) => note.alerts.includes(type)));
+
+/** The change as these notes tell it, on every stable release that carries it. */
+function asMentioned({ change, notes }: Mention): Change {
+  const versions = change.versions.filter(
+    (version) => !isPrerelease(version) || notes.some((note) => note.version === version),
+  );
+  return { ...changeOf(notes), id: change.id, versions, revertedBy: change.revertedBy };
+}
+
+/** Deprecations, removals and CVEs: the most serious in the lead, the rest in the thread. */
+export function alertsReply(catalog: Catalog, { mentions, cves, unlabelled, clusters }: Alerts): Reply {
+  const affected = catalog.project.name === CLUSTER_PROJECT ? clusters : [];
+  const needsAction = (mention: Mention) => Number(mention.notes.some((note) => note.actionRequired));
+  const fresh = mentions
+    .filter(({ seen }) => !seen)
+    .sort((a, b) => needsAction(b) - needsAction(a) || rankOf(a) - rankOf(b));
+  const items: Block[][] = [
+    ...cves.map((id) => cveEntries(catalog, id, affected)),
+    ...fresh.map((mention) => alertEntries(catalog, asMentioned(mention), affected)),
+  ];
+  const seen = seenBlocks(
+    catalog,
+    mentions.filter(({ seen }) => seen),
+  );
+  const title = titleOf(catalog, mentions, cves);
+  const [only] = mentions.length === 1 ? mentions : [];
+  const summary = only ? `${title}: ${plainText(mentionText(only, 140))}` : `${title}.`;
+  const footer = unlabelledAside(catalog, "deprecations", unlabelled);
+
+  const total = cves.length + mentions.length;
+  if (total <= MOST_IN_LEAD + 1)
+    return { summary, blocks: [heading(title), ...items.flat(), ...seen, ...footer] };
+  const leading = items.slice(0, MOST_IN_LEAD);
+  return {
+    summary,
+    blocks: [
+      heading(title),
+      ...leading.flat(),
+      aside(`${total - leading.length} more follow in the thread.`),
+      ...footer,
+    ],
+    thread: [...items.slice(MOST_IN_LEAD).flat(), ...seen],
+  };
+}
+
+function titleOf(catalog: Catalog, mentions: readonly Mention[], cves: readonly string[]): string {
+  const counts = NOUNS.flatMap(([, noun], rank) => {
+    const count = mentions.filter((mention) => Math.max(rankOf(mention), 0) === rank).length;
+    return count > 0 ? counted(count, noun, noun.endsWith("x") ? `${noun}es` : undefined) : [];
+  });
+  const named = cves.length > 2 ? [counted(cves.length, "CVE")] : cves;
+  const what = new Intl.ListFormat("en-GB").format([...named, ...counts]);
+  const where =
+    cves.length > 0
+      ? catalog.project.title
+      : releasesPhrase(catalog, versionsOf(mentions.flatMap(({ notes }) => notes)));
+  return `${what} in ${where}`;
+}

@@ -1,0 +1,78 @@
+import type { Catalog } from "../notes/catalog.js";
+import { changeOf } from "../notes/changes.js";
+import { unique } from "../notes/collections.js";
+import type { Mention } from "../notes/mentions.js";
+import type { Note } from "../notes/model.js";
+import { compareVersions, isPrerelease } from "../notes/versions.js";
+import { firstVersions, prLink, releaseLink, revertLine } from "./change.js";
+import { excerpt, oneLine } from "./excerpt.js";
+import { markdownToRich } from "./markdown.js";
+import { aside, type Block, counted, joined, list, paragraph, type Rich, rich, sentence } from "./reply.js";
+
+const SHORT_LINE = 80;
+
+/** Each once, newest first. */
+export function versionsOf(notes: readonly Pick<Note, "version">[]): string[] {
+  return unique(notes.map(({ version }) => version)).sort((a, b) => compareVersions(b, a));
+}
+
+/** `1.30.2, 1.29.6, 1.28.11`, or past four of them `9 releases up to 1.30.2`. */
+export function releasesPhrase({ project }: Catalog, versions: readonly string[]): string {
+  return versions.length > 4
+    ? `${versions.length} ${project.title} releases up to ${versions[0]}`
+    : `${project.title} ${versions.join(", ")}`;
+}
+
+/** Every version that carries the change and the PRs of the mentioned notes. `implied` is not worth repeating. */
+export function mentionLinks(catalog: Catalog, { change, notes }: Mention, implied?: string): Rich {
+  const elsewhere = firstVersions({ versions: change.versions.filter((version) => !isPrerelease(version)) });
+  const versions = versionsOf([...notes, ...elsewhere.map((version) => ({ version }))]);
+  const prs = new Map(
+    notes.flatMap((note) =>
+      note.prs.map((pr, position) => [pr, position === 0 ? note.prUrl : undefined] as const),
+    ),
+  );
+  const showsVersions = prs.size === 0 || versions.join() !== implied;
+  return joined([
+    showsVersions &&
+      joined(
+        versions.map((version) => releaseLink(catalog, version)),
+        ", ",
+      ),
+    revertLine(catalog, change),
+    joined(
+      [...prs].map(([pr, url]) => prLink(catalog, pr, url)),
+      " ",
+    ),
+  ]);
+}
+
+export function mentionText({ notes }: Mention, length: number): Rich {
+  return excerpt(oneLine(markdownToRich(changeOf(notes).text)), { length });
+}
+
+export function mentionLine(catalog: Catalog, mention: Mention, length: number, implied?: string): Rich {
+  return rich(mentionText(mention, length), " (", mentionLinks(catalog, mention, implied), ")");
+}
+
+/** Changes that the channel has seen get one short line each. */
+export function seenBlocks(catalog: Catalog, seen: readonly Mention[]): Block[] {
+  if (seen.length === 0) return [];
+  return [
+    paragraph({ text: "Already reported here", bold: true }),
+    list(seen.map((mention) => mentionLine(catalog, mention, SHORT_LINE))),
+  ];
+}
+
+/** Counts notes that no subscription could match, and names the command that shows them. */
+export function unlabelledAside({ project }: Catalog, command: string, unlabelled: readonly Note[]): Block[] {
+  if (unlabelled.length === 0) return [];
+  const words = [
+    command,
+    project.groupNoun === "SIG" ? [] : project.name,
+    "unlabelled",
+    versionsOf(unlabelled),
+  ].flat();
+  const count = `${counted(unlabelled.length, "more note")} ${unlabelled.length === 1 ? "has" : "have"}`;
+  return [aside(sentence(`${count} no ${project.groupNoun} label: \`${words.join(" ")}\``))];
+}

@@ -1,0 +1,35 @@
+import type { Db } from "./schema.js";
+
+/** True if no process has recorded this event before. */
+export async function recordEvent(db: Db, workspace: string, id: string, now: number): Promise<boolean> {
+  const result = await db
+    .insertInto("events")
+    .values({ workspace, id, seen_at: now })
+    .onConflict((conflict) => conflict.doNothing())
+    .executeTakeFirst();
+  return (result.numInsertedOrUpdatedRows ?? 0n) > 0n;
+}
+
+export async function lastSubject(db: Db, workspace: string, id: string): Promise<string | undefined> {
+  const row = await db
+    .selectFrom("conversations")
+    .select("subject")
+    .where((eb) => eb.and({ workspace, id }))
+    .executeTakeFirst();
+  return row?.subject;
+}
+
+export async function saveSubject(
+  db: Db,
+  workspace: string,
+  id: string,
+  subject: string,
+  now: number,
+): Promise<void> {
+  const values = { subject, asked_at: now };
+  await db
+    .insertInto("conversations")
+    .values({ workspace, id, ...values })
+    .onConflict((conflict) => conflict.columns(["workspace", "id"]).doUpdateSet(values))
+    .execute();
+}

@@ -1,0 +1,50 @@
+import type { Cluster } from "../notes/cluster.js";
+import type { Db } from "./schema.js";
+
+export interface StoredCluster extends Cluster {
+  channel: string;
+  createdBy: string;
+}
+
+/** The clusters of these channels, or of the whole workspace. */
+export async function clustersIn(
+  db: Db,
+  workspace: string,
+  channels?: readonly string[],
+): Promise<StoredCluster[]> {
+  const query = db.selectFrom("clusters").selectAll().where("workspace", "=", workspace).orderBy("name");
+  const rows = await (channels ? query.where("channel", "in", channels) : query).execute();
+  return rows.map(({ channel, name, version, end_of_life, created_by }) => ({
+    channel,
+    name,
+    version,
+    endOfLife: end_of_life ?? undefined,
+    createdBy: created_by,
+  }));
+}
+
+export async function saveCluster(
+  db: Db,
+  workspace: string,
+  { channel, name, version, endOfLife, createdBy }: StoredCluster,
+): Promise<void> {
+  const values = { version, end_of_life: endOfLife ?? null, created_by: createdBy };
+  await db
+    .insertInto("clusters")
+    .values({ workspace, channel, name, ...values })
+    .onConflict((conflict) => conflict.columns(["workspace", "channel", "name"]).doUpdateSet(values))
+    .execute();
+}
+
+export async function deleteClusters(
+  db: Db,
+  workspace: string,
+  channel: string,
+  names: readonly string[],
+): Promise<void> {
+  await db
+    .deleteFrom("clusters")
+    .where((eb) => eb.and({ workspace, channel }))
+    .where("name", "in", names)
+    .execute();
+}

@@ -1,0 +1,47 @@
+import { batchesOf } from "./batches.js";
+import type { Db } from "./schema.js";
+
+/** What one channel has been told, by matter. */
+export type Told = ReadonlyMap<string, readonly string[]>;
+
+export async function toldIn(
+  db: Db,
+  workspace: string,
+  channels: readonly string[],
+  matters: readonly string[],
+): Promise<Map<string, Told>> {
+  const told = new Map(channels.map((channel) => [channel, new Map<string, string[]>()]));
+  for (const batch of batchesOf(matters)) {
+    const rows = await db
+      .selectFrom("told")
+      .select(["channel", "matter", "items"])
+      .where("workspace", "=", workspace)
+      .where("channel", "in", channels)
+      .where("matter", "in", batch)
+      .execute();
+    for (const { channel, matter, items } of rows) told.get(channel)?.set(matter, JSON.parse(items));
+  }
+  return told;
+}
+
+/** Replaces each matter's list. */
+export async function saveTold(
+  db: Db,
+  workspace: string,
+  updates: readonly { channel: string; told: Told }[],
+): Promise<void> {
+  const rows = updates.flatMap(({ channel, told }) =>
+    [...told].map(([matter, items]) => ({ workspace, channel, matter, items: JSON.stringify(items) })),
+  );
+  for (const batch of batchesOf(rows)) {
+    await db
+      .insertInto("told")
+      .values(batch)
+      .onConflict((conflict) =>
+        conflict
+          .columns(["workspace", "channel", "matter"])
+          .doUpdateSet(({ ref }) => ({ items: ref("excluded.items") })),
+      )
+      .execute();
+  }
+}
