@@ -1,0 +1,67 @@
+import type { Group } from "./grouping.js";
+import type { Note } from "./model.js";
+import { compareVersions, minorOf } from "./versions.js";
+
+const REVERT = /(?<!partial(?:ly)? )\brevert(?:s|ed|ing)?\b/i;
+/** What follows these words is the reason for a revert, and no longer what it takes back. */
+const REASON =
+  /\b(?:which|because|due to|since|as it|to (?:fix|resolve|avoid|give)|introduced|for a)\b|\.\s/i;
+const PR_REFERENCE = /(?:#|\/pull\/)(\d{2,7})\b/g;
+const QUOTED_TITLE = /\brevert(?:s|ed)?:? ["“]([^"”]{10,})["”]/i;
+const GATE_NAME = /\b[A-Z][A-Za-z\d]*[a-z][A-Z][A-Za-z\d]*\b/g;
+const DEMOTION = /\bto (?:alpha|beta|disabled|default-off|off|false)\b|\b(?:promotion|graduation)\b/i;
+const PROMOTION = /\b(?:promot|graduat|(?:to|now) (?:beta|GA)\b|(?:enabled|on) by default)/i;
+
+/** Marks the changes that a later note takes back, naming their PR, their title or the gate they promoted. */
+export function markReverts(groups: Group[], notes: readonly Note[]): Group[] {
+  const groupOf = new Map(groups.flatMap((group) => group.notes.map((position) => [position, group])));
+  const mentions = new Map<string, number[]>();
+  const mention = (key: string, position: number) => {
+    const positions = mentions.get(key);
+    if (positions) positions.push(position);
+    else mentions.set(key, [position]);
+  };
+  const reverts: number[] = [];
+  notes.forEach(({ text, prs }, position) => {
+    for (const pr of prs) mention(`#${pr}`, position);
+    if (REVERT.test(text)) reverts.push(position);
+    else if (PROMOTION.test(text)) for (const gate of text.match(GATE_NAME) ?? []) mention(gate, position);
+    if (text.length < 200) mention(titleKey(text), position);
+  });
+
+  for (const position of reverts) {
+    const revert = notes[position] as Note;
+    for (const key of targetsOf(revert.text)) {
+      const [target] = (mentions.get(key) ?? [])
+        .filter((other) => precedes(notes[other] as Note, revert, key.startsWith("#")))
+        .sort((a, b) => compareVersions((notes[b] as Note).version, (notes[a] as Note).version));
+      const group = target === undefined ? undefined : groupOf.get(target);
+      if (!group || group === groupOf.get(position)) continue;
+      const known = group.revertedBy === undefined ? undefined : notes[group.revertedBy];
+      if (!known || compareVersions(revert.version, known.version) < 0) group.revertedBy = position;
+    }
+  }
+  return groups;
+}
+
+function titleKey(text: string): string {
+  return text.toLowerCase().replace(/\.$/, "");
+}
+
+function targetsOf(text: string): string[] {
+  const title = QUOTED_TITLE.exec(text)?.[1];
+  if (title) return [titleKey(title)];
+  const at = text.search(REVERT);
+  const [object = ""] = text.slice(at).split(REASON, 1);
+  const prs = [...object.matchAll(PR_REFERENCE)].map(([, pr]) => `#${pr}`);
+  if (prs.length > 0) return prs;
+  const subject = text.slice(0, at).split(/\.\s/).at(-1);
+  return DEMOTION.test(object) ? (`${subject}${object}`.match(GATE_NAME) ?? []) : [];
+}
+
+/** A PR number names its target beyond doubt. A title or a gate does so only within one minor. */
+function precedes(target: Note, revert: Note, namedByPr: boolean): boolean {
+  if (compareVersions(target.version, revert.version) > 0) return false;
+  if (namedByPr) return true;
+  return minorOf(target.version) === minorOf(revert.version) && (target.prs[0] ?? 0) <= (revert.prs[0] ?? 0);
+}
