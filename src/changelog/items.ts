@@ -79,7 +79,7 @@ export function itemsOf(lines: readonly Line[]): Item[] {
 
 const LONGEST_LABEL = 60;
 const STATEMENT =
-  /^(?:add|allow|bump|deprecate|drop|enable|fix|improve|introduce|make|move|promote|remove|rename|support|update|upgrade|use)(?:e?[sd])? |\b(?:is|are|now|has|have|to|for|the)\b|\d\.\d|#\d|[.!?]$/i;
+  /^(?:add|allow|bump|deprecate|drop|enable|fix|improve|introduce|make|move|promote|remove|rename|support|update|upgrade|use)(?:e?[sd])? |\b(?:is|are|now|has|have|to|for|the|including)\b|\d\.\d|#\d|[.!?]$/i;
 
 /** The name in `kubelet:` or `**Bug fixes**`, where the text only names what follows and says nothing itself. */
 export function labelOf(text: string): string | undefined {

@@ -17,12 +17,16 @@ export function noteOf(text: string, { sigs, kinds, actionRequired }: Context): 
   return { text, prs: [], authors: [], sigs, kinds, keps: [], actionRequired };
 }
 
+const MOST_LABELS = 50;
+/** A link to another part of the changelog, and nothing else. */
+const CONTENTS_ENTRY = /^\[(?:v?\d[\w.-]*|CHANGELOG[\w.-]*)\]\([^()]*\)$|^\[[^[\]]*\]\(#[^()]*\)$/;
+
 /** `NONE`, `N/A` and their like: what authors write where a template asks for a note. */
 export function saysNothing(text: string): boolean {
-  if (!/[\p{L}\p{N}]/u.test(text)) return true;
+  if (!/[\p{L}\p{N}]/u.test(text) || CONTENTS_ENTRY.test(text)) return true;
   return (
     text.length < 40 &&
-    /^\W*(?:release-note\W*)?(?:(?:none)+|n\/?a|no|nil|tbd|todo|_?(?:nothing|no changes?)(?: has changed| yet)?)[\W_]*$/i.test(
+    /^\W*(?:release-note\W*)?(?:(?:none)+|n\/?a|no|nil|tbd|todo|_?(?:nothing|no (?:notable )?changes?)(?: has changed| yet| in this release)?)[\W_]*$/i.test(
       text,
     )
   );
@@ -51,5 +55,3 @@ export function withoutRepeats(notes: readonly ParsedNote[]): ParsedNote[] {
   }
   return [...distinct.values()];
 }
-
-const MOST_LABELS = 50;

@@ -6,9 +6,9 @@ const CREDIT = new RegExp(
   [
     String.raw`\[[^[\]]{0,300}\]\((?<linked>${ADDRESS})\)`,
     `<?(?<bare>${ADDRESS}/\\d+)\\b>?`,
-    String.raw`(?<![\w&/])(?:PR ?|GH-)?#(?<number>\d{1,8})\b`,
+    String.raw`(?<![\w&/])(?:(?:PR ?)?#|GH-)(?<number>\d{1,8})\b`,
     String.raw`(?<![\w/])@(?<author>[\w-]{1,40})(?:\[bot\])?(?![\w/-]|\.\w)`,
-    String.raw`(?<=[([])${COMMIT}(?=[)\]])`,
+    String.raw`(?<=[([]| - )${COMMIT}(?=[)\]]|$)`,
     "`[^`]*`",
   ].join("|"),
   "g",

@@ -28,7 +28,7 @@ function takeMarks(written: string, outer: Context, areas: Areas): { text: strin
     const [mark, label = tag?.[2], scope, bang] = tag ? [tag[0], tag[1]] : (SCOPE.exec(text) ?? []);
     if (!mark || !label || !labelOf(label)) break;
     const { kinds, others, actionRequired } = meaningOf(label);
-    const isKind = others.length === 0 && (kinds.length > 0 || actionRequired);
+    const isKind = others.length === 0 && (kinds.length > 0 || actionRequired || tag !== null);
     // Below "Bug Fixes", `**deps:**` is a scope, though it reads like a kind.
     const isScope =
       !isKind ||
@@ -39,7 +39,11 @@ function takeMarks(written: string, outer: Context, areas: Areas): { text: strin
         outer.kinds.length > 0 &&
         /^[a-z]/.test(label));
     if (isScope) {
-      const isName = others.length <= 2 && !NO_SCOPE.test(label) && !(tag && /^[A-Z]{5,}$|^.$/.test(label));
+      const isName =
+        others.length <= 2 &&
+        (isKind || kinds.length === 0 || label.includes("/")) &&
+        !NO_SCOPE.test(label) &&
+        !(tag && /^[A-Z]{5,}$|^.$/.test(label));
       const [name = ""] = label.startsWith("@") ? [label] : label.split("/");
       const sigs = isKind ? [name] : under({ ...context, sigs: [] }, name, areas).sigs;
       return { text, context: isName && context.sigs.length === 0 ? { ...context, sigs } : context };
@@ -66,7 +70,9 @@ export function entryOf(markdown: string, outer: Context, areas: Areas): ParsedN
       ...noteOf(withSubject(context.subject, text), context),
       ...credits,
       ...(first.prUrl && { prUrl: first.prUrl, prs: union(first.prs, credits.prs) }),
-      sigs: context.sigs.length > 0 ? context.sigs : areasIn(text, areas),
+      sigs: context.sigs.some((sig) => Object.hasOwn(areas, sig))
+        ? context.sigs
+        : union(context.sigs, areasIn(text, areas)),
       actionRequired: context.actionRequired || BREAKING_MARK.test(text),
     },
   ];

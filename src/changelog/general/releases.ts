@@ -12,7 +12,13 @@ import type { ReleaseText } from "../release.js";
 import { dateIn } from "./dates.js";
 import { PLACEHOLDER } from "./entry.js";
 import { type Dialect, notesOfRelease } from "./notes.js";
-import { dateHeading, UNRELEASED, type VersionHeading, versionHeading } from "./version-heading.js";
+import {
+  dateHeading,
+  UNRELEASED,
+  type VersionHeading,
+  versionHeading,
+  wholeNumberHeading,
+} from "./version-heading.js";
 import { meaningOf } from "./vocabulary.js";
 
 interface Part extends VersionHeading {
@@ -129,6 +135,7 @@ function releasePartsOf(sections: readonly Section[]): Part[] {
   const ways = [
     () => partsOf(sections, versionHeading),
     () => partsOf(withVersionLines(sections), versionHeading),
+    () => partsOf(sections, wholeNumberHeading),
     () => partsOf(sections, dateHeading),
   ];
   for (const way of ways) {

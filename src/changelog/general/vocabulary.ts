@@ -1,4 +1,4 @@
-import { plainText } from "../inline.js";
+import { plainText, wordCount } from "../inline.js";
 import { type Context, union } from "../note.js";
 
 /** The words by which changelogs sort their notes. Kinds have Kubernetes' names where they mean the same. */
@@ -35,8 +35,8 @@ const BREAKING =
   /(?<!non[- ]|no |not )\b(?:breaking|(?:backwards?[- ])?incompatib\w+|action required|urgent upgrade notes|upgrade notes|semver-major)\b|^major changes$/;
 
 const FILLER = new Set(
-  `a all and by change changed changelog changes code commits details dev flake general implemented important in kind major merged
-  minor misc miscellaneous notable note notes of or other others patch patches pull regression release requests s since summary system the this to
+  `a all and backwards behavioral behavioural by compatible change changed changelog changes code commits details dev flake general implemented important in kind major merged
+  minor misc miscellaneous notable note notes of or other others patch patches pull regression release requests s semver-minor semver-patch since summary system the this to
   update updated updates upgrades v various version warning what whats`.split(/\s+/),
 );
 
@@ -86,21 +86,23 @@ export type Areas = Readonly<Record<string, RegExp>>;
 export const areasIn = (text: string, areas: Areas) =>
   Object.keys(areas).filter((area) => areas[area]?.test(text));
 
+const LONGEST_AREA = 24;
+
 /** ``Package `clientv3` `` gives `clientv3`, and `etcd server` gives `etcd-server`. */
 function areaOf(label: string, others: readonly string[]): string | undefined {
   const code = /`([\w@][\w./@-]{0,40})`/.exec(label)?.[1];
-  if (others.length > 3) return undefined;
-  return (
-    code?.toLowerCase() ??
-    (others.filter((word, place) => word !== "package" || place > 0).join("-") || undefined)
-  );
+  if (code && wordCount(label) <= 4) return code.toLowerCase();
+  if (others.length > 3 || others.join("-").length > LONGEST_AREA || /^cve-/.test(others[0] ?? ""))
+    return undefined;
+  return others.filter((word, place) => word !== "package" || place > 0).join("-") || undefined;
 }
 
 /** What a heading, a tag or a grouping bullet adds to the context around it. */
 export function under(outer: Context, label: string, areas: Areas): Context {
   const { kinds, actionRequired, others } = meaningOf(label);
   const known = areasIn(label, areas);
-  const area = areaOf(label, others);
+  // "Breaking changes to the API" warns, and names no component.
+  const area = actionRequired ? undefined : areaOf(label, others);
   const own = known.length > 0 ? known : area ? [area] : [];
   return {
     ...outer,

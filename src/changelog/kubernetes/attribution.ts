@@ -4,14 +4,14 @@ import { sigNamed, sigsListed } from "./sig-names.js";
 const REPOSITORY = String.raw`https?://github\.\w{2,3}/kubernetes/kubernetes`;
 const PULL = String.raw`\[ ?#?\d+\]\(${REPOSITORY}/pull/\d+[^()\s]{0,20}\)`;
 /** Next to an author, a bare number or a link to `issues/` is a PR too. */
-const NUMBER = String.raw`(?:\[ ?#?\d+\]\(${REPOSITORY}/(?:pull|issues)/\d+[^()\s]{0,20}\)|#\d+)`;
+const NUMBER = String.raw`(?:\[ ?#?\d\w*\]\(${REPOSITORY}/(?:pull|issues)/\d+[^()\s]{0,20}\)|#\d+)`;
 const AUTHOR = String.raw`(?:\[ ?@[^[\]\n]{1,50}(?:\[bot\])?\]\([^()\n]{0,100}\)|@[\w-]{1,40})`;
 const BETWEEN = String.raw`(?:[\s,;]{0,12}(?:(?:and|by) )?)`;
 const AUTHORED = String.raw`\(\s?(?:${NUMBER}${BETWEEN}){1,20}${AUTHOR}(?:${BETWEEN}(?:${NUMBER}|${AUTHOR})){0,40} ?\)?`;
 const UNAUTHORED = String.raw`\((?:${PULL}${BETWEEN}){1,20}\)(?=[ .:]{0,3}(?:$|\(\[#))`;
 const SIG_SUFFIX = String.raw`\s{0,8}\[sigs?\b(?<listed>[^[\]]{1,400})\](?!\()| {0,3}Courtesy of (?<courtesy>.{1,400})| (?<loose>[a-z][a-z -]{1,25})$`;
 const ATTRIBUTION = new RegExp(`(?<credit>${AUTHORED}|${UNAUTHORED})(?:${SIG_SUFFIX})?`, "gim");
-const NUMBER_AND_ADDRESS = /(?:#|\[ ?#?)(\d{1,9})(?:\]\([^()]*\/(?:pull|issues)\/(\d{1,9})[^()]*\))?/g;
+const NUMBER_AND_ADDRESS = /(?:#|\[ ?#?)(\d{1,9})(?:\w{0,9}\]\([^()]*\/(?:pull|issues)\/(\d{1,9})[^()]*\))?/g;
 const PULL_LINK = new RegExp(PULL, "g");
 
 export interface Attributed {

@@ -37,6 +37,11 @@ function notesOfItem(item: Item, context: Context): ParsedNote[] {
   if (isOneNote) return entryOf(item.text, context);
 
   const details = children.filter((child) => !hasAttribution(child.text));
+  const isIntroduction =
+    details.length === 0 && head.endsWith(":") && head.length < 200 && !hasAttribution(head);
+  if (isIntroduction) {
+    return attributed.flatMap((child) => notesOfItem(child, { ...context, subject: head.slice(0, -1) }));
+  }
   const own = [head, ...details.map(({ text }) => `- ${text.replaceAll("\n", "\n  ")}`)].join("\n");
   return [...entryOf(own, context), ...attributed.flatMap((child) => notesOfItem(child, context))];
 }

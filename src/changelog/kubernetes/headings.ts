@@ -7,7 +7,7 @@ const KINDS: readonly [RegExp, string][] = [
   [/^other \(/i, "cleanup"],
   [/^(?:general fixes|bug or regression$|bug ?fixes$)/i, "bug"],
   [
-    /^(?:(?:new|other|removed) )?deprecations?(?: and removals)?$|^(?:removed and )?deprecated metrics$|^removed metrics$/i,
+    /^(?:(?:new|other|removed) )?deprecations?(?: and removals)?$|^removed and deprecated metrics$/i,
     "deprecation",
   ],
   [/^(?:other )?api changes?$|^changes to api resources$|^new api /i, "api-change"],
@@ -45,7 +45,10 @@ export function isCategory(title: string): boolean {
 export function under(outer: Context, title: string): Context {
   const name = nameOf(title);
   const sig = sigNamed(name);
-  if (sig) return { ...outer, sigs: [sig] };
+  if (sig) return { ...outer, sigs: [sig], subject: undefined };
+  // Their bullets are bare names.
+  if (/^(?:removed|deprecated) metrics$/i.test(name))
+    return { ...outer, kinds: ["deprecation"], subject: name };
   const kind = KINDS.find(([pattern]) => pattern.test(name))?.[1];
   const urgent = URGENT.test(name);
   // 1.11 lists its new features below "Before Upgrading".

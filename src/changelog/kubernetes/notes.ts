@@ -14,7 +14,7 @@ const LISTINGS =
 const MODULE_LISTS = /^(?:dependencies|detailed go dependency changes)$/i;
 const ADVISORY = /^CVE-\d{4}-\d+/;
 const BOILERPLATE =
-  /complete changelog for the release notes|^This release contains changes that|tracked via the use of|^Please see the \[Releases Page|^Populated via|^_?No notable changes|^filename \|/im;
+  /complete changelog for the release notes|^This release contains changes that|tracked via the use of|^Please see the \[Releases Page|^Populated via|^[_*]{0,2}No notable changes|^filename \|/im;
 
 interface Place extends Context {
   inModuleList?: boolean;
@@ -39,6 +39,19 @@ function takeAdvisories(sections: readonly Section[]): { advisories: ParsedNote[
   };
 }
 
+/** A theme may be a title line, with its details as the bullets below it. */
+function withDetails(blocks: readonly Block[]): Block[] {
+  const themes: Block[] = [];
+  let open: Block | undefined;
+  for (const block of blocks) {
+    const text = textOf(block.lines).trim();
+    if (open && block.type === "bullet") for (const line of block.lines) open.lines.push(line);
+    else themes.push(block);
+    if (block.type === "prose") open = wordCount(text) < 15 && !/[.:]$/.test(text) ? block : undefined;
+  }
+  return themes;
+}
+
 /** People break a bullet with unindented paragraphs, and attribute it at the end of the last. */
 function rejoined(blocks: readonly Block[]): Block[] {
   const joined: Block[] = [];
@@ -53,13 +66,13 @@ function rejoined(blocks: readonly Block[]): Block[] {
   return joined;
 }
 
-function proseNotes(markdown: string, { title }: Section, context: Context): ParsedNote[] {
+function proseNotes(markdown: string, { heading }: Section, context: Context): ParsedNote[] {
   const text = markdown.trim();
   if (hasAttribution(text)) return entryOf(text, context);
   const words = wordCount(text.replace(LINK, ""));
   if (words < 5 || (words < 60 && BOILERPLATE.test(text)) || (words < 25 && text.endsWith(":"))) return [];
   const kinds = context.kinds.length > 0 || context.actionRequired ? context.kinds : ["theme"];
-  return entryOf(withHeading(title, text), { ...context, kinds, subject: undefined });
+  return entryOf(withHeading(heading.replaceAll("**", ""), text), { ...context, kinds, subject: undefined });
 }
 
 function notesOfSection(section: Section, place: Place, isEdited: boolean): ParsedNote[] {
@@ -73,7 +86,8 @@ function notesOfSection(section: Section, place: Place, isEdited: boolean): Pars
   const isArticle =
     blocks[0]?.type === "prose" && section.depth > 1 && !isCategory(section.title) && !hasAttribution(body);
   if (isArticle) return proseNotes(body, section, place);
-  return blocks.flatMap(({ type, lines }) => {
+  const isThemes = place.kinds.includes("theme") && !hasAttribution(body);
+  return (isThemes ? withDetails(blocks) : blocks).flatMap(({ type, lines }) => {
     if (!isNote(textOf(lines))) return [];
     if (type === "prose") return proseNotes(textOf(lines), section, place);
     return isEdited ? editedNotes(lines, place) : generatedNotes(lines, place);
