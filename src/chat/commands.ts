@@ -80,12 +80,13 @@ async function ask(
   question: string,
   page?: number,
 ): Promise<Response> {
+  const started = performance.now();
   const { db } = context.store;
   const previous = conversation && !page ? await lastSubject(db, place.workspace, conversation) : undefined;
   const { answered, reply, subject } = await answerQuestion(context, question, { page, previous });
   if (conversation)
     await saveSubject(db, place.workspace, conversation, subject.replaceAll("\0", ""), context.clock());
-  context.onAnswer?.(answered);
+  context.onAnswer?.(answered, performance.now() - started);
   return { ...reply, shareCommand: answered ? `more ${page ?? 1} ${subject}` : undefined };
 }
 

@@ -13,7 +13,7 @@ export interface Context {
   shelves(): Promise<readonly Shelf[]>;
   clock(): number;
   digestWaitMinutes: number;
-  onAnswer?(answered: boolean): void;
+  onAnswer?(answered: boolean, ms: number): void;
 }
 
 /** The configured project that this word names. */

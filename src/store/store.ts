@@ -20,16 +20,22 @@ export function isPostgres(url: string): boolean {
   return /^postgres(ql)?:\/\//i.test(url);
 }
 
+/** The file that a `file:` address names. */
+export function sqlitePath(url: string): string | undefined {
+  return /^file:(?:\/\/(?=\/))?(.+)$/i.exec(url)?.[1];
+}
+
 /** Opens the database, creating or migrating its tables. */
 export async function openStore(url: string, setting = "DATABASE_URL"): Promise<Store> {
-  if (!isPostgres(url) && !/^file:./i.test(url)) {
+  const path = sqlitePath(url);
+  if (!path && !isPostgres(url)) {
     throw new InputError(`${setting} must be file:PATH or postgres://USER:PASSWORD@HOST/DATABASE.`);
   }
   let store: Store | undefined;
   try {
-    store = isPostgres(url)
-      ? (await import("./postgres.js")).openPostgres(url)
-      : await (await import("./sqlite.js")).openSqlite(url.replace(/^file:(\/\/(?=\/))?/i, ""));
+    store = path
+      ? await (await import("./sqlite.js")).openSqlite(path)
+      : (await import("./postgres.js")).openPostgres(url);
     await migrate(store.db);
     return store;
   } catch (error) {

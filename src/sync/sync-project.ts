@@ -87,7 +87,8 @@ export async function syncProject(db: Db, source: Source, options: SyncOptions):
         report.problems.push({ title: document.title, role: document.role, message: messageOf(error) });
         await recordFailure(db, state, error, clock());
       }
-      options.onProgress?.({ done: ++report.checked, total, title: document.title });
+      report.checked++;
+      options.onProgress?.({ done: report.checked, total, title: document.title });
     }
     await updateDocuments(db, project, unchanged, readSuccessfully(clock()));
   }

@@ -1,0 +1,116 @@
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { createChat } from "../../src/chat/create-chat.js";
+import { sampleFolder } from "../../src/cli/sample.js";
+import { Courier } from "../../src/notify/courier.js";
+import { planDeliveries } from "../../src/notify/plan.js";
+import type { Sender } from "../../src/notify/sender.js";
+import type { Reply } from "../../src/reply/reply.js";
+import { createFetcher } from "../../src/sources/fetcher.js";
+import { sourcesFrom } from "../../src/sources/registry.js";
+import { openStore } from "../../src/store/store.js";
+import { libraryOf } from "../../src/sync/library.js";
+import { sync } from "../../src/sync/sync.js";
+import type { SyncOptions } from "../../src/sync/sync-project.js";
+import { renderText } from "../../src/terminal/render.js";
+import { freshDatabase } from "./database.js";
+
+export const MINUTE = 60_000;
+export const DAY = 24 * 60 * MINUTE;
+export const WORKSPACE = "T1";
+
+/** A folder that goes when the test ends. */
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "sigwatch-test-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function sampleCopy(): string {
+  const folder = scratchFolder();
+  cpSync(sampleFolder("mirror"), folder, { recursive: true });
+  return folder;
+}
+
+export interface TestBotOptions {
+  /** By default the built-in sample. */
+  mirror?: string;
+  sources?: string;
+  databaseUrl?: string;
+  digestWaitMinutes?: number;
+  commandsPerMinute?: number;
+  timeoutMs?: number;
+  /** By default one that collects replies in `posted`. */
+  sender?: Sender;
+  now?: string;
+}
+
+/** The real store, sync, chat and outbox in this process, on a clock that the test moves. Synced once. */
+export async function testBot(options: TestBotOptions = {}) {
+  const { mirror = sampleFolder("mirror"), digestWaitMinutes = 0, commandsPerMinute, timeoutMs } = options;
+  const databaseUrl = options.databaseUrl ?? (await freshDatabase(scratchFolder(), onTestFinished));
+  const store = await openStore(databaseUrl);
+  const fetcher = createFetcher({ mirror, timeoutMs });
+  onTestFinished(async () => {
+    await fetcher.close();
+    await store.close();
+  });
+
+  const time = { now: Date.parse(options.now ?? "2026-03-02T12:00:00Z") };
+  const clock = () => time.now;
+  const sources = sourcesFrom(options.sources ?? "kubernetes", {});
+  const projects = sources.map(({ project }) => project);
+  const shelves = libraryOf(store.db, projects);
+  const onError = (error: unknown) => {
+    throw error;
+  };
+  const chat = createChat(
+    { store, projects, shelves, clock, digestWaitMinutes },
+    { commandsPerMinute, onError },
+  );
+
+  const posted: { channel: string; reply: Reply; text: string }[] = [];
+  const collector: Sender<Reply> = {
+    workspace: WORKSPACE,
+    paceMs: 0,
+    render: (reply) => [reply],
+    post: async (reply, { channel }) => String(posted.push({ channel, reply, text: renderText(reply) })),
+    find: async () => undefined,
+  };
+  const sender: Sender = options.sender ?? collector;
+  const { workspace } = sender;
+  const courier = new Courier({ store, sender, clock });
+  const catalogs = async () => (await shelves()).map(({ catalog }) => catalog);
+
+  const bot = {
+    ...{ store, databaseUrl, chat, time, courier, catalogs, workspace },
+    sync: async (scope: SyncOptions["scope"] = "all") =>
+      (await sync(store, sources, { fetcher, clock, scope })) ?? [],
+    plan: async () =>
+      planDeliveries(store, {
+        workspace,
+        catalogs: await catalogs(),
+        now: clock(),
+        waitMs: digestWaitMinutes * MINUTE,
+      }),
+    /** What the bot answers, as the terminal shows it. */
+    say: async (text: string, channel = "C1", user = "U1") =>
+      renderText(await chat.respond({ text, place: { workspace, channel }, user })),
+    /** Posts what is in the outbox, and gives what was posted since the last time. */
+    async deliver() {
+      await courier.drain();
+      return posted.splice(0);
+    },
+    /** Moves the clock, then syncs, plans and delivers. */
+    async tick(afterMs = 0) {
+      time.now += afterMs;
+      await bot.sync();
+      await bot.plan();
+      return bot.deliver();
+    },
+  };
+  await bot.sync();
+  return bot;
+}
