@@ -1,5 +1,15 @@
 import type { types } from "@slack/bolt";
-import { type Action, type Block, bold, type Reply, type Rich, rich } from "../reply/reply.js";
+import {
+  type Action,
+  type Block,
+  bold,
+  joined,
+  paragraph,
+  plainText,
+  type Reply,
+  type Rich,
+  rich,
+} from "../reply/reply.js";
 import { button, buttonRow, fitted, header, LIMITS, section, smallPrint } from "./elements.js";
 import { escaped, toMrkdwn } from "./mrkdwn.js";
 
@@ -11,11 +21,12 @@ export interface Message {
 
 export const COMMAND_ACTION = "command";
 const SUMMARY_LENGTH = 300;
+const LINE_LENGTH = 100;
 /** Left free in each message for the small print and the button that are added later. */
 const FOOTER = { blocks: 3, characters: 200 };
 
 /** The smallest thing that is never split between messages. */
-type Piece = { size: number; isHeading?: boolean } & (
+type Piece = { size: number; keepWithNext?: boolean } & (
   | { block: types.KnownBlock }
   /** Text that shares a section with its neighbours, `gap` away from the one before. */
   | { text: string; gap: string }
@@ -23,11 +34,9 @@ type Piece = { size: number; isHeading?: boolean } & (
 
 /** The lead first, then its thread. What does not fit in the lead opens the thread. */
 export function renderReply(reply: Reply): [Message, ...Message[]] {
-  const roomy = paginate(roomyPieces(reply.blocks));
-  const [lead = [section(fitted(reply.summary, SUMMARY_LENGTH))], ...spilled] =
-    roomy.length > 1 ? paginate(reply.blocks.flatMap(compactPieces)) : roomy;
-  const thread = [...spilled, ...paginate((reply.thread ?? []).flatMap(compactPieces))];
   const text = fitted(reply.summary, SUMMARY_LENGTH);
+  const [lead = [section(text)], ...spilled] = layOut(...titled(reply.blocks));
+  const thread = [...spilled, ...layOut([], reply.thread ?? [])];
   return [
     { text, blocks: spilled.length > 0 ? [...lead, smallPrint("Continued in the next message.")] : lead },
     ...thread.map((blocks, position) => ({ text: `${text} (${position + 2}/${thread.length + 1})`, blocks })),
@@ -36,38 +45,53 @@ export function renderReply(reply: Reply): [Message, ...Message[]] {
 
 /** Blocks for a modal or the Home tab. A view has no thread, so it says when it had to stop. */
 export function renderView(blocks: Block[], room: number): types.KnownBlock[] {
-  const rendered = paginate(roomyPieces(blocks)).flat();
+  const rendered = layOut(...titled(blocks)).flat();
   if (rendered.length <= room) return rendered;
   return [...rendered.slice(0, room - 1), smallPrint("The rest does not fit here.")];
 }
 
-/** A block or two for each thing said, which is easiest to scan. */
-function roomyPieces(blocks: Block[]): Piece[] {
-  return blocks.flatMap((block, position): Piece[] => {
-    if (block.type === "heading" && position === 0 && fitsHeader(block.text)) {
-      return [{ block: header(block.text), size: block.text.length }];
-    }
-    if (block.type === "entry")
-      return [...standalone(block.text, section), ...standalone(block.details, smallPrint)];
-    return compactPieces(block);
-  });
+/** An opening heading becomes a header. Later ones are bold lines, because a header is loud. */
+function titled(blocks: Block[]): [title: Piece[], body: Block[]] {
+  const [first, ...rest] = blocks;
+  if (first?.type !== "heading" || escaped(first.text).length > LIMITS.header) return [[], blocks];
+  return [[{ block: header(first.text), size: LIMITS.header, keepWithNext: true }], rest];
 }
 
-function fitsHeader(text: string): boolean {
-  return text.trim() !== "" && escaped(text).length <= LIMITS.header;
+/** Small print under each entry is easiest to scan, but takes two blocks. It gives way where that costs a message. */
+function layOut(title: Piece[], blocks: Block[]): types.KnownBlock[][] {
+  const roomy = paginate([...title, ...blocks.flatMap(roomyPieces)]);
+  if (roomy.length <= 1) return roomy;
+  const compact = paginate([...title, ...blocks.flatMap(compactPieces)]);
+  return compact.length < roomy.length ? compact : roomy;
 }
 
-/** Entries as bullets in shared sections, so that a long digest takes few messages. */
+function roomyPieces(block: Block): Piece[] {
+  if (block.type !== "entry") return compactPieces(block);
+  const details = standalone(block.details, smallPrint);
+  const text = standalone(block.text, section).map((piece) => ({
+    ...piece,
+    keepWithNext: details.length > 0,
+  }));
+  return [...text, ...details];
+}
+
 function compactPieces(block: Block): Piece[] {
   switch (block.type) {
     case "heading":
-      return flowing([bold(block.text)], "\n\n").map((piece) => ({ ...piece, isHeading: true }));
+      return compactPieces(paragraph(bold(block.text)));
     case "text":
-      return flowing(block.text, "\n\n");
-    case "list":
-      return block.items.flatMap((item) => flowing(rich("• ", item), "\n"));
+      return flowing(
+        block.text,
+        "\n\n",
+        block.text.every((span) => span.bold),
+      );
+    case "list": {
+      // Items that wrap run into one another unless a blank line parts them.
+      const gap = plainText(block.items.flat()).length > block.items.length * LINE_LENGTH ? "\n\n" : "\n";
+      return block.items.flatMap((item) => flowing(rich("• ", item), gap));
+    }
     case "entry":
-      return flowing(rich("• ", block.text, block.details.length > 0 && " — ", block.details), "\n");
+      return flowing(joined([block.text, block.details], "\n"), "\n\n");
     case "aside":
       return standalone(block.text, smallPrint);
     case "actions":
@@ -75,8 +99,13 @@ function compactPieces(block: Block): Piece[] {
   }
 }
 
-function flowing(text: Rich, gap: string): Piece[] {
-  return toMrkdwn(text, LIMITS.text).map((part) => ({ text: part, gap, size: part.length + gap.length }));
+function flowing(text: Rich, gap: string, keepWithNext = false): Piece[] {
+  return toMrkdwn(text, LIMITS.text).map((part) => ({
+    text: part,
+    gap,
+    keepWithNext,
+    size: part.length + gap.length,
+  }));
 }
 
 function standalone(text: Rich, toBlock: (text: string) => types.KnownBlock): Piece[] {
@@ -100,16 +129,16 @@ function buttonRows(actions: Action[]): Piece[] {
   return rows.map(({ buttons, size }) => ({ block: buttonRow(buttons), size }));
 }
 
-/** Fills messages in order. A heading moves on with the piece that follows it. */
+/** Fills messages in order. A heading moves on with what follows it, and an entry with its small print. */
 function paginate(pieces: Piece[]): types.KnownBlock[][] {
   const pages: Piece[][] = [];
   let page: Piece[] = [];
   for (const piece of pieces) {
     if (!fits([...page, piece])) {
-      const headings = page.splice(page.findLastIndex(({ isHeading }) => !isHeading) + 1);
-      const movesOn = fits([...headings, piece]);
-      pages.push(movesOn ? page : [...page, ...headings]);
-      page = movesOn ? headings : [];
+      const kept = page.splice(page.findLastIndex(({ keepWithNext }) => !keepWithNext) + 1);
+      const movesOn = fits([...kept, piece]);
+      pages.push(movesOn ? page : [...page, ...kept]);
+      page = movesOn ? kept : [];
     }
     page.push(piece);
   }
@@ -133,9 +162,9 @@ function assemble(pieces: Piece[]): types.KnownBlock[] {
       parts.push(piece.block);
       continue;
     }
-    const followsHeading = pieces[position - 1]?.isHeading;
-    const gap = followsHeading ? "\n" : piece.gap;
-    const opensSection = piece.isHeading && !followsHeading;
+    const continues = pieces[position - 1]?.keepWithNext;
+    const gap = continues ? "\n" : piece.gap;
+    const opensSection = piece.keepWithNext && !continues;
     if (typeof last === "string" && !opensSection && last.length + piece.size <= LIMITS.text) {
       parts[parts.length - 1] = last + gap + piece.text;
     } else {

@@ -109,12 +109,11 @@ describe("a reply", () => {
     expect(messages.length).toBeLessThanOrEqual(9);
   });
 
-  it("never parts a heading from its first entry", () => {
+  it("never parts an entry from its heading or its small print", () => {
     const thread = numbered(200, 330).flatMap((entry) => [heading("SIG Node"), entry]);
-    const blocks = renderReply({ summary: "s", blocks: [paragraph("Lead")], thread }).flatMap(
-      (message) => message.blocks,
-    );
-    expect(blocks.filter((block) => markupOf([block]).endsWith("*SIG Node*"))).toEqual([]);
+    const [, ...messages] = renderReply({ summary: "s", blocks: [paragraph("Lead")], thread });
+    expect(messages.length).toBeGreaterThan(5);
+    for (const { blocks } of messages) expect(markupOf(blocks)).toMatch(/^\*SIG Node\*\n.*#\d+>$/s);
   });
 
   it("loses no button when the lead spills, but has none for a command that Slack cannot carry", () => {
