@@ -1,6 +1,100 @@
+import { createReadStream } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
 import { Command } from "commander";
+import {
+  type CheckResult,
+  checkManifests,
+  LARGEST_MANIFEST_BYTES,
+  type ManifestInput,
+  readTarget,
+  TOO_LARGE,
+} from "../lifecycle/check.js";
 import type { Catalog } from "../notes/catalog.js";
+import { CLUSTER_PROJECT } from "../notes/cluster.js";
+import { InputError, messageOf } from "../notes/errors.js";
+import { replacementAdvice } from "../reply/api.js";
+import { checkReport } from "../reply/check.js";
+import { plainText } from "../reply/reply.js";
+import { renderText, textOptionsFor } from "../terminal/render.js";
 
-export function checkCommand(_openCatalog: (project?: string) => Promise<Catalog>): Command {
-  return new Command("check");
+const EXIT_CODES = { clear: 0, removed: 1, unjudged: 2 };
+const MANIFEST_NAME = /\.(?:ya?ml|json)$/i;
+const NOT_SEARCHED = new Set([".git", "node_modules"]);
+
+const unreadable = (error: unknown) =>
+  new InputError(`This cannot be read (${messageOf(error)}). Check the path and its permissions.`);
+
+/** Stops at the limit, so that an endless pipe or a huge file is refused at once. */
+async function bytesOf(stream: Readable): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of stream) {
+      size += chunk.length;
+      if (size > LARGEST_MANIFEST_BYTES) break;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw unreadable(error);
+  }
+  if (size > LARGEST_MANIFEST_BYTES) throw new InputError(TOO_LARGE);
+  return Buffer.concat(chunks);
+}
+
+async function inputsAt(path: string, inFolder = false): Promise<ManifestInput[]> {
+  if (path === "-") return [{ name: "stdin", read: () => bytesOf(process.stdin) }];
+  try {
+    if (!(await stat(path)).isDirectory()) {
+      return [{ name: path, mayBeOther: inFolder, read: () => bytesOf(createReadStream(path)) }];
+    }
+    const entries = (await readdir(path, { withFileTypes: true }))
+      .filter((entry) =>
+        entry.isDirectory() ? !NOT_SEARCHED.has(entry.name) : MANIFEST_NAME.test(entry.name),
+      )
+      .map((entry) => join(path, entry.name))
+      .sort();
+    const inputs = (await Promise.all(entries.map((entry) => inputsAt(entry, true)))).flat();
+    const empty = new InputError("This folder holds no .yaml, .yml or .json file. Check the path.");
+    return inputs.length > 0 || inFolder ? inputs : [{ name: path, read: () => Promise.reject(empty) }];
+  } catch (error) {
+    return [{ name: path, read: () => Promise.reject(unreadable(error)) }];
+  }
+}
+
+function toJson({ findings, ...result }: CheckResult) {
+  return {
+    ...result,
+    findings: findings.map(({ api, replacement, ...finding }) => ({
+      ...finding,
+      deprecatedIn: api.deprecated?.version ?? null,
+      removedIn: api.removed?.version ?? null,
+      replacement: replacement.api?.apiVersion ?? null,
+      replacementAvailable: replacement.available,
+      advice: plainText(replacementAdvice(replacement)),
+      source: (api.removed ?? api.deprecated)?.url,
+    })),
+  };
+}
+
+export function checkCommand(openCatalog: (project?: string) => Promise<Catalog>): Command {
+  return new Command("check")
+    .description("find removed and deprecated APIs in manifests")
+    .argument("<files...>", "YAML or JSON files, folders of them, or - for standard input")
+    .requiredOption("-t, --target <version>", "the Kubernetes version to check against, such as 1.31")
+    .option("--json", "print JSON")
+    .addHelpText("after", "\nExit status: 1 if an API is removed, 2 if input could not be judged, else 0.")
+    .action(async (paths: string[], options: { target: string; json?: boolean }) => {
+      const target = readTarget(options.target);
+      const catalog = await openCatalog(CLUSTER_PROJECT);
+      const inputs = await Promise.all([...new Set(paths)].map((path) => inputsAt(path)));
+      const result = await checkManifests(catalog, inputs.flat(), target);
+      console.log(
+        options.json
+          ? JSON.stringify(toJson(result))
+          : renderText(checkReport(result), textOptionsFor(process.stdout)),
+      );
+      process.exitCode = EXIT_CODES[result.verdict];
+    });
 }

@@ -1,6 +1,70 @@
 import { Command } from "commander";
+import { readTerms } from "../chat/terms.js";
+import { sigsIn } from "../chat/upgrade.js";
+import { replacementAt } from "../lifecycle/apis.js";
+import { routeOf } from "../lifecycle/route.js";
+import { supportOf } from "../lifecycle/support.js";
+import { type UpgradeItem, type UpgradeReport, upgradeReport } from "../lifecycle/upgrade.js";
 import type { Catalog } from "../notes/catalog.js";
+import { minorOf } from "../notes/versions.js";
+import { plainText } from "../reply/reply.js";
+import { replyToMarkdown } from "../reply/to-markdown.js";
+import { itemSources, itemText, upgradeChecklist } from "../reply/upgrade.js";
 
-export function upgradeCommand(_openCatalog: (project?: string) => Promise<Catalog>): Command {
-  return new Command("upgrade");
+function particulars(catalog: Catalog, item: UpgradeItem) {
+  switch (item.category) {
+    case "removed-api": {
+      const { apiVersions, kinds, api, removed } = item.removal;
+      const replacement = replacementAt(catalog, api, item.hop).api?.apiVersion ?? null;
+      return { apiVersions, kinds, replacement, table: removed.table };
+    }
+    case "gate-default":
+      return { gate: item.flip.name, onByDefault: item.flip.onByDefault ?? null };
+    case "cve":
+      return { cve: item.cve.id, severity: item.cve.severity ?? null, fixed: item.cve.fixed };
+    default:
+      return { text: item.change.text };
+  }
+}
+
+function toJson(catalog: Catalog, { items, ...report }: UpgradeReport) {
+  const support = supportOf(catalog, minorOf(report.to));
+  return {
+    project: catalog.project.name,
+    ...report,
+    maintenanceFrom: support?.maintenanceFrom ?? null,
+    endOfLife: support?.endOfLife ?? null,
+    items: items.map((item) => ({
+      category: item.category,
+      hop: item.hop,
+      text: plainText(itemText(catalog, item)),
+      ...particulars(catalog, item),
+      prs: [...new Set(item.changes.flatMap((change) => change.prs))],
+      versions: [...new Set(item.changes.flatMap((change) => change.versions))],
+      sigs: [...new Set(item.changes.flatMap((change) => change.sigs))],
+      sources: itemSources(catalog, item).flatMap(({ href }) => href ?? []),
+    })),
+  };
+}
+
+export function upgradeCommand(openCatalog: (project?: string) => Promise<Catalog>): Command {
+  return new Command("upgrade")
+    .description("list what can break between two versions, as Markdown")
+    .argument("<from>", "the version you run, such as 1.28 or v1.28.4-gke.100")
+    .argument("<to>", "the version you want")
+    .option("--sig <names...>", "only these SIGs, or another project's areas")
+    .option("--project <name>", "another configured project")
+    .option("--json", "print JSON")
+    .action(
+      async (from: string, to: string, options: { sig?: string[]; project?: string; json?: boolean }) => {
+        const catalog = await openCatalog(options.project);
+        const sigs = sigsIn(catalog, readTerms(catalog, options.sig?.join(" ") ?? "") ?? []);
+        const report = upgradeReport(catalog, routeOf(catalog, from, to), sigs);
+        console.log(
+          options.json
+            ? JSON.stringify(toJson(catalog, report))
+            : replyToMarkdown(upgradeChecklist(catalog, report, Date.now())),
+        );
+      },
+    );
 }

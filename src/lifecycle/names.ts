@@ -1,0 +1,54 @@
+import { type Catalog, perCatalog } from "../notes/catalog.js";
+import type { Change } from "../notes/model.js";
+
+const FLAG = String.raw`(?<![\w-])--[a-z][a-z\d]*(?:[-_][a-z\d]+)*`;
+const METRIC = String.raw`\b[a-z][a-z\d]*(?:_[a-z\d]+){2,}\b`;
+/** A capital, and another after a small letter or before two: `WatchList`, `CPUManager`, `KMSv2`. */
+const CAMEL_CASE = String.raw`\b[A-Z](?:[a-z\d]+[A-Z]|[A-Z\d]+[a-z])[A-Za-z\d]*\b`;
+
+const NAME = new RegExp(`${FLAG}|${METRIC}|${CAMEL_CASE}`, "g");
+
+/** The flags, metrics and CamelCase names in a text. */
+export const namesIn = (text: string): string[] => text.match(NAME) ?? [];
+
+export const SAYS_GATE = /feature[ -]?(?:gate|flag)/i;
+
+const LIST = `${CAMEL_CASE}(?:(?:,? and |, ?)${CAMEL_CASE}){0,30}`;
+const GATE = "[Ff]eature[ -]?(?:[Gg]ate|flag)s?";
+const GATE_LIST = new RegExp(
+  `(${LIST}) (?:alpha |beta |GA )?${GATE}|${GATE}(?:[:=] ?| called | named | )(${LIST})`,
+  "g",
+);
+
+/** The names that a text calls feature gates. */
+export function gatesIn(text: string): string[] {
+  if (!SAYS_GATE.test(text)) return [];
+  const lists = text.replace(/[`"'*]/g, "").matchAll(GATE_LIST);
+  return [...lists].flatMap(([, before, after]) => namesIn(before ?? after ?? ""));
+}
+
+/** Every gate that the list or a note names, by its name in lower case. The list's spelling wins. */
+export const gateNames = perCatalog((catalog): ReadonlyMap<string, string> => {
+  const names = [
+    ...catalog.changes.flatMap((change) => gatesIn(change.text)),
+    ...(catalog.facts.featureGates ?? []).map((gate) => gate.name),
+  ];
+  return new Map(names.map((name) => [name.toLowerCase(), name]));
+});
+
+const changesByName = perCatalog((catalog) => {
+  const index = new Map<string, Change[]>();
+  for (const change of catalog.changes) {
+    for (const name of namesIn(change.text)) {
+      const changes = index.get(name.toLowerCase());
+      if (!changes) index.set(name.toLowerCase(), [change]);
+      else if (changes.at(-1) !== change) changes.push(change);
+    }
+  }
+  return index;
+});
+
+/** The changes that name a flag, a metric or a CamelCase name, in any letter case. */
+export function changesNaming(catalog: Catalog, name: string): readonly Change[] {
+  return changesByName(catalog).get(name.toLowerCase()) ?? [];
+}

@@ -1,0 +1,53 @@
+import type { Catalog } from "../notes/catalog.js";
+import type { Change } from "../notes/model.js";
+import { compareVersions } from "../notes/versions.js";
+import { type Api, apisNamedIn } from "./apis.js";
+import { historyOf } from "./history.js";
+import { arrivalOf, compareMinors } from "./minors.js";
+import { statementsOf } from "./statements.js";
+
+/** When a deprecated thing goes, by the best source there is. */
+export interface Outlook {
+  /** A minor; absent where nothing says. */
+  removedIn?: string;
+  /** The API table's row that gives `removedIn`. */
+  api?: Api;
+  /** The later note that gives `removedIn`. Without this or `api`, it is the note's own forecast. */
+  removal?: Change;
+  /** The minor that the note itself names. */
+  forecast?: string;
+}
+
+/** The tables' APIs that a change deprecates or removes, soonest removal first. */
+export function apisAffectedBy(catalog: Catalog, change: Change): Api[] {
+  const announced = statementsOf(change)
+    .filter(({ stage, forecast }) => forecast ?? (stage === "deprecated" || stage === "removed"))
+    // The API to move to may have a removal date too.
+    .map(({ sentence }) => sentence.split(/\b(?:use|in favou?r of|migrate|replaced)\b/i, 1)[0] ?? "")
+    .filter((sentence) => !/\bfields?\b/i.test(sentence));
+  return apisNamedIn(catalog, announced.join(" "))
+    .filter((api) => api.removed)
+    .sort((a, b) => compareVersions(a.removed?.version ?? "", b.removed?.version ?? ""));
+}
+
+export function outlookOf(catalog: Catalog, change: Change): Outlook {
+  const statements = statementsOf(change);
+  const forecast = statements.find((statement) => statement.forecast)?.forecast;
+  const [api] = apisAffectedBy(catalog, change);
+  // Pluto's forecasts are no better than the note's own.
+  if (api?.removed && (api.removed.table === "guide" || !forecast)) {
+    return { removedIn: api.removed.version, api, forecast };
+  }
+
+  // Only gates and metrics have names of their own: a flag of the same name may be another program's.
+  const names = new Set(statements.flatMap((s) => (s.forecast || s.stage === "deprecated" ? s.names : [])));
+  const removals = [...names]
+    .map((name) => historyOf(catalog, name))
+    .filter(({ type }) => type === "gate" || type === "metric")
+    .map(({ milestones }) => milestones.find(({ stage }) => stage === "removed"));
+  const [first] = removals;
+  const isAgreed = first && removals.every((removal) => removal?.version === first.version);
+  return isAgreed && compareMinors(first.version, arrivalOf(change)) > 0
+    ? { removedIn: first.version, removal: first.note?.change, forecast }
+    : { removedIn: forecast, forecast };
+}

@@ -1,0 +1,177 @@
+/** One sentence of a note that announces a deprecation or a removal. */
+export interface Announcement {
+  sentence: string;
+  type: "deprecation" | "removal";
+}
+
+const anyOf = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
+const { raw } = String;
+
+/** Most notes hold none of these words and need no closer look. */
+const CUE =
+  /deprecat|remov|renam|drop|delet|no longer|any ?more|unsupported|not support|obsolete|retire|disallow|replace|supersed|stop|discontinu|no-?op/i;
+
+/** Whatever else a sentence says, the loss of one of these breaks someone's setup. */
+const SURE_INTERFACE = anyOf(
+  raw`\b(?:(?:feature)?gates?|flags?|metrics?|support|deprecated)\b`,
+  raw`(?<![\w-])--[a-z]`,
+);
+
+/** What users configure, call or watch, and so miss when it goes. */
+const INTERFACE = anyOf(
+  SURE_INTERFACE.source,
+  raw`\b(?:apis?|fields?|resource|kinds?|enum|endpoints?|annotations?|labels?|taints?|v\d(?:alpha|beta)\d)\b`,
+  raw`\b(?:options?|parameters?|arguments?|settings?|variables?|component ?config|policy|modes?|formats?)\b`,
+  raw`\b(?:plugins?|drivers?|providers?|add-?ons?|backends?|controllers?|generators?|in-tree)\b`,
+  raw`\b(?:(?:sub-?)?commands?|phases?|alias(?:es)?|scripts?|binar(?:y|ies))\b`,
+  raw`\b(?:types?|methods?|functions?|packages?|interfaces?)\b`,
+  raw`\b(?:ability|features?|functionality|legacy|obsolete)\b`,
+  raw`\b[a-z\d]+_[a-z\d]+_\w+`,
+);
+
+/** An object that is nothing but a name: `PodHasNetwork`, `spec.selfLink`, `kubernetes.io/grpc`. */
+const BARE_NAME = /^(?:the )?(?:\w+[./]\w[\w./-]*|[A-Za-z][a-z]+[A-Z]\w*)(?:\(\))?\.?$/;
+
+/** What can be removed without anyone having to act. */
+const HARMLESS = anyOf(
+  raw`\b(?:warnings?|logs?|messages?|errors?|description|documentation|docs|comments?|mentions?|references?)\b`,
+  raw`\b(?:checks?|validations?|limitations?|limits?|restrictions?|requirements?|need|dependenc(?:y|ies))\b`,
+  raw`\b(?:usages?|uses? of|calls?|cleanup of|delay|race|permissions?|rules?|finalizers?|tests?|fixtures?)\b`,
+  raw`\b(?:duplicated?|redundant|unnecessary|unneeded|extra|spurious|stale|leftover|incorrect|misleading)\b`,
+);
+
+/** A sentence about a repair mentions removals and deprecated things in passing. */
+const REPAIR =
+  /^(?:[\w/ -]{1,30}: )?(?:bug ?fix|fix|resolve|correct|prevent|avoid|ensure|revert|restore|re-?add|defer)/i;
+
+/** A condition tells what happens at run time, not what the release does. */
+const CONDITION = /\b(?:when|whenever|if|once|until|unless|while|whether|so that)\b[^,;]*/gi;
+
+const CLAUSE_START = raw`(?:^|[:;,] |\b(?:and|also|we|have|has|now|finally|fully|officially|completely|permanently|this(?: pr| change| release)?) )`;
+const ADVERBS = raw`(?:(?:now|also|all|both|being|been|going|hereby|considered|marked(?: as)?|\w+ly) ){0,3}`;
+const BE = raw`\b(?:is|are|was|were|been|being|got) ${ADVERBS}`;
+
+const REMOVES = new RegExp(
+  `${CLAUSE_START}(?:remov(?:e[ds]?|ing|al of)|drop(?:ped|s)?|delete[ds]?|rename[ds]?|retire[ds]?|discontinue[ds]?) (?=(.{1,200}))`,
+  "gi",
+);
+const OBJECT_END =
+  / (?:from|that|which|in|on|to|by|as|since|because|during|with|after|before) |[;(]|, (?=[a-z]+ )/i;
+
+const IS_REMOVED = anyOf(
+  raw`${BE}(?:removed|renamed|retired|discontinued|replaced (?:by|with))\b`,
+  raw`\b(?:been|was|were|now) ${ADVERBS}dropped\b|\b(?:is|are) dropped (?:from|and|in)\b`,
+  raw`\b(?:and|now) ${ADVERBS}removed(?= in | from |\W*$)`,
+  raw`(?<=\b(?:flag|gate|metric|option|field|api|plugin)s? )(?:removed|renamed)\b`,
+);
+
+const IS_GONE = anyOf(
+  raw`(?:${BE}no longer|\bno longer be) (?:served|supported|available|exposed|accepted|recogni[sz]ed|published|shipped|built|functional)\b`,
+  raw`\bno longer (?:supports?|serves?|publish(?:es)?|ships?|ha(?:s|ve) support)\b`,
+  raw`\bgates?\b.*\bcan no longer be specified\b`,
+  raw`\bno longer (?:have|has|uses?|sets?|adds?)\b.{0,120}\b(?:labels?|annotations?)\b`,
+  raw`(?:\bnot|n't) (?:be )?(?:supported|served|available) any ?more\b`,
+  raw`^remove[ds]? \S+ as an? (?:valid|supported)\b`,
+  raw`\b(?:is|are) now (?:unsupported|disallowed|a no-?op)\b`,
+  raw`\b(?:stop(?:ped|s)?|will not) (?:serv(?:e|ing)|support(?:ing)?|accepting|publishing)\b`,
+  raw`^replaced?\b.* (?:with|by) .*\b(?:metric|flag|gate)s?\W*$`,
+);
+
+const IS_DEPRECATED = anyOf(
+  raw`${BE}(?:deprecated|obsolete|superseded)\b`,
+  raw`\b(?:and|now|as|be|becomes?|(?:flag|gate|metric|option|field|api|plugin)s?) ${ADVERBS}deprecated\b`,
+  raw`\bdeprecat(?:e|es|ing)\b`,
+  raw`${CLAUSE_START}deprecated\b(?! (?:since|in v?\d))`,
+  raw`\bdeprecated in favou?r\b|: deprecated since\b`,
+  raw`\bdeprecation (?:of|for|notice)\b|^deprecation\b`,
+  raw`\b(?:add\w*|emits?|prints?|show\w*|logs?)\b.{0,30}\bdeprecat(?:ion|ed) (?:warning|message)`,
+);
+const NOT_DEPRECATED =
+  /(?:\bno longer|\bnot|\bnever|n't) (?:be |been |considered |marked (?:as )?)?deprecated\b|\bun-?deprecat/i;
+const WAS_DEPRECATED = /\b(?:was|were) (?:\w+ )?deprecated\b|\bdeprecated (?:since|in v?\d|for)/i;
+
+const LATER = raw`.{0,50}?\b(?:v?\d+\.\d+|releases?|versions?|future|later|soon)\b`;
+const WILL_GO = anyOf(
+  raw`(?:\b(?:will|would|to)|'ll) (?:\w+ )?be (?:\w+ly |\w+ and )?(?:removed|dropped|retired)\b${LATER}`,
+  raw`\b(?:scheduled|planned|slated|targeted|marked) for removal\b`,
+  raw`\bwill (?:no longer be|stop being) (?:served|supported|accepted) (?:\S+ ){0,4}?(?:in|from|as of|starting)\b${LATER}`,
+);
+
+/** Longer than any sentence of prose; the patterns are not tried on the rest of pasted output. */
+const LONGEST_SENTENCE = 1500;
+
+/** A note's sentences and list items, each as one line of Markdown. */
+export function sentencesOf(markdown: string): string[] {
+  return markdown
+    .split(
+      /\n(?=[ \t]{0,12}(?:[-*+#]+ |\d+\. |\n|[A-Z][a-z]+[ :]|[a-z-]+: ))|(?<=[^\s.][.!?])(?<!\b(?:e\.g|i\.e|vs)\.)\s/,
+    )
+    .map((sentence) =>
+      sentence
+        .replace(/\s+/g, " ")
+        .trim()
+        .replace(/^(?:[-*+#]+|\d+\.) /, ""),
+    )
+    .filter(Boolean);
+}
+
+/** Without markup, and without lead-ins such as "ACTION REQUIRED:" or "[alpha]". */
+export function plainWords(sentence: string): string {
+  return sentence
+    .slice(0, LONGEST_SENTENCE)
+    .replace(/\]\([^()\s]*\)/g, "]")
+    .replaceAll("’", "'")
+    .replace(/^\W*action.required\W*|^\[[\w -]{1,20}\]:? /i, "")
+    .replace(/[`*"“”‘[\]]|(?<![a-z])'|'(?![a-z])/gi, "");
+}
+
+/** Whether a noun phrase is about an interface: "the flag for the check" is, "the check for the field" is not. */
+function isInterface(phrase: string, nouns: RegExp): boolean {
+  const noun = phrase.search(nouns);
+  const harmless = phrase.search(HARMLESS);
+  if (noun < 0) return false;
+  if (harmless < 0) return true;
+  const between = phrase.slice(Math.min(noun, harmless), Math.max(noun, harmless));
+  // In a compound the last noun decides ("error metric"); across a preposition the first does.
+  return / (?:for|of|that|about|on) /.test(between) ? noun < harmless : SURE_INTERFACE.test(phrase);
+}
+
+function announcesRemoval(words: string, isConditional: boolean): boolean {
+  const nouns = isConditional ? SURE_INTERFACE : INTERFACE;
+  for (const [, rest = ""] of words.matchAll(REMOVES)) {
+    const object = rest.split(OBJECT_END, 1)[0] ?? "";
+    if (isInterface(object, nouns)) return true;
+    if (!isConditional && BARE_NAME.test(object) && !rest.startsWith(`${object} from`)) return true;
+  }
+  const subject = words.slice(0, Math.max(0, words.search(IS_REMOVED))).trim();
+  return isInterface(subject, nouns) || BARE_NAME.test(subject) || IS_GONE.test(words);
+}
+
+/** The minor in which a sentence says that something will go. */
+export function forecastIn(sentence: string): string | undefined {
+  const plain = plainWords(sentence);
+  const forecast = plain.search(WILL_GO);
+  return forecast < 0 ? undefined : /^[^,;(]{0,90}?\bv?(\d+\.\d+)/.exec(plain.slice(forecast))?.[1];
+}
+
+function typeOf(sentence: string): Announcement["type"] | undefined {
+  const plain = plainWords(sentence);
+  if (REPAIR.test(plain)) return undefined;
+  const unconditional = plain.replace(CONDITION, "");
+  if (announcesRemoval(unconditional.replace(WILL_GO, ""), unconditional !== plain)) return "removal";
+  if (IS_DEPRECATED.test(unconditional) && !NOT_DEPRECATED.test(plain)) return "deprecation";
+  return WILL_GO.test(plain) && INTERFACE.test(plain) ? "deprecation" : undefined;
+}
+
+export function announcementsIn(markdown: string): Announcement[] {
+  if (!CUE.test(markdown)) return [];
+  const announcements = sentencesOf(markdown).flatMap((sentence) => {
+    const type = CUE.test(sentence) ? typeOf(sentence) : undefined;
+    return type ? [{ sentence, type }] : [];
+  });
+  // "It was deprecated in 1.20" is the history of a removal, and no new deprecation.
+  const removes = announcements.some(({ type }) => type === "removal");
+  return announcements.filter(
+    ({ sentence, type }) => !(removes && type === "deprecation" && WAS_DEPRECATED.test(sentence)),
+  );
+}
