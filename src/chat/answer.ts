@@ -1,25 +1,101 @@
+import { InputError } from "../notes/errors.js";
 import type { Change } from "../notes/model.js";
-import { paragraph, type Reply } from "../reply/reply.js";
+import { answerReply } from "../reply/answer.js";
+import type { Reply } from "../reply/reply.js";
+import { withSubject } from "../search/follow-up.js";
+import { plainQuestion } from "../search/paste.js";
+import { namedShelves } from "../search/projects.js";
+import { type Findings, highlighter, search } from "../search/search.js";
 import type { Shelf } from "../search/search-index.js";
+import { leadOf, readAs } from "./answer-wording.js";
+import { type Story, storyFor } from "./story.js";
 
 export interface Answer {
   answered: boolean;
   reply: Reply;
   /** Up to ten, best first. */
   results: Change[];
-  /** A question that gives the same answer. */
+  /** A question that gives the same answer, short enough for a button. */
   subject: string;
 }
+
+interface Attempt {
+  findings: Findings;
+  story?: Story;
+  answered: boolean;
+}
+
+const LONGEST_SUBJECT = 1800;
+const MOST_RESULTS = 10;
+const SHOWN = { first: 3, list: 8, later: 5 };
+/** How much of a question a project must cover to answer it unasked. */
+const SURE = 0.8;
 
 export function answer(
   shelves: readonly Shelf[],
   question: string,
-  _options: { now: number; page?: number; previous?: string },
+  { now, page = 1, previous }: { now: number; page?: number; previous?: string },
 ): Answer {
-  const results = shelves
-    .flatMap(({ catalog, index }) => index.search(question).flatMap(({ id }) => catalog.changes[id] ?? []))
-    .slice(0, 10);
-  const blocks = results.slice(0, 3).map(({ text }) => paragraph(text));
-  const subject = question.slice(0, 1800);
-  return { answered: results.length > 0, reply: { summary: subject, blocks }, results, subject };
+  const subject = shortened(withSubject(plainQuestion(question), previous));
+  const { findings, story, answered } = bestAttempt(shelves, subject, now);
+  // Near matches add nothing to a story.
+  const changes = story && findings.doubt ? story.changes : findings.changes;
+
+  const onFirstPage = findings.type === "list" && !story ? SHOWN.list : SHOWN.first;
+  const start = page === 1 ? 0 : onFirstPage + (page - 2) * SHOWN.later;
+  const end = page === 1 ? onFirstPage : start + SHOWN.later;
+  const shown = changes.slice(start, end);
+  const isPastEnd = page > 1 && shown.length === 0;
+  const reply = answerReply({
+    catalog: findings.shelf.catalog,
+    story: page === 1 ? story : undefined,
+    lead: isPastEnd ? "There are no more results." : story ? undefined : leadOf(findings, subject),
+    changes: shown,
+    isMatch: highlighter(findings),
+    showProject: shelves.length > 1,
+    readAs: story && findings.doubt ? [] : readAs(findings, subject),
+    more: answered && end < changes.length ? `more ${page + 1} ${subject}` : undefined,
+  });
+  return { answered, reply, results: changes.slice(start, start + MOST_RESULTS), subject };
+}
+
+/** A long paste keeps its two ends: the question and the error are seldom in the middle. */
+function shortened(text: string): string {
+  if (text.length <= LONGEST_SUBJECT) return text;
+  const half = LONGEST_SUBJECT / 2 - 1;
+  const [head, tail] = [text.slice(0, half), text.slice(-half)];
+  return `${head.replace(/\S{1,100}$/, "").trim()} ${tail.replace(/^\S{1,100}/, "").trim()}`;
+}
+
+function attempt(shelf: Shelf, subject: string, now: number): Attempt {
+  const told = storyFor(shelf.catalog, subject, now);
+  const findings = search(shelf, subject, told?.changes);
+  const story = findings.question.problem && findings.question.hasFilters ? undefined : told;
+  return {
+    findings,
+    story,
+    answered: story !== undefined || (!findings.doubt && findings.changes.length > 0),
+  };
+}
+
+/** The named project answers, or else the default one. Another steps in only when it is sure. */
+function bestAttempt(shelves: readonly Shelf[], subject: string, now: number): Attempt {
+  const [main] = shelves;
+  if (!main)
+    throw new InputError("There are no release notes yet. Run `sigwatch sync`, or wait for the first sync.");
+  const [named = main] = namedShelves(shelves, subject);
+  const first = attempt(named, subject, now);
+
+  // "Prometheus cannot scrape the kubelet" names one project and is about another.
+  if (named !== main && first.findings.reading.inField) {
+    const usual = attempt(main, subject, now);
+    if (usual.answered && (!first.answered || usual.findings.coverage > first.findings.coverage))
+      return usual;
+  }
+  if (first.answered || named !== main || first.findings.reading.inField) return first;
+  const sure = shelves
+    .slice(1)
+    .map((shelf) => attempt(shelf, subject, now))
+    .find(({ answered, findings }) => answered && findings.type !== "list" && findings.coverage >= SURE);
+  return sure ?? first;
 }

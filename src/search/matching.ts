@@ -1,0 +1,120 @@
+import type { Concept } from "./concepts.js";
+import { phraseEnd, type TermIndex } from "./term-index.js";
+
+/** How one document's words meet a question's. Each share is between 0 and about 1. */
+export interface Match {
+  document: number;
+  /** The sum of the concepts' BM25 scores. */
+  score: number;
+  /** The share of the question's weight that the document has, whatever its length. */
+  coverage: number;
+  /** The share of the question's concepts that it has. */
+  breadth: number;
+  /** The share of the question's weight whose neighbours are neighbours in the document too. */
+  closeness: number;
+  /** The share of the document's weight that the question asks about. */
+  focus: number;
+  /** The share of the question's weight that is in the document's first words. */
+  opening: number;
+}
+
+const NEAR_IN_QUESTION = 2;
+const NEAR_IN_NOTE = 4;
+const OPENING_TERMS = 30;
+
+/** Every document's BM25 score, each concept counting once. */
+export function scoreAll(index: TermIndex, concepts: readonly Concept[]): Float32Array {
+  const totals = new Float32Array(index.documentCount);
+  const best = new Float32Array(index.documentCount);
+  for (const { alternatives } of concepts) {
+    best.fill(0);
+    for (const [phrase, worth] of alternatives) {
+      const { documents, fits } = index.hitsOf(phrase);
+      for (let at = 0; at < documents.length; at++) {
+        const document = documents[at] as number;
+        const gain = worth * (fits[at] as number) - (best[document] as number);
+        if (gain <= 0) continue;
+        (best[document] as number) += gain;
+        (totals[document] as number) += gain;
+      }
+    }
+  }
+  return totals;
+}
+
+interface Occurrence {
+  concept: number;
+  worth: number;
+  start: number;
+  end: number;
+}
+
+/** Reads documents word by word, which is affordable for the best few only. */
+export function matcher(
+  index: TermIndex,
+  concepts: readonly Concept[],
+): (document: number, score: number) => Match {
+  const byFirstTerm = new Map<number, { concept: number; worth: number; ids: number[] }[]>();
+  concepts.forEach(({ alternatives }, concept) => {
+    for (const [phrase, worth] of alternatives) {
+      const ids = phrase.split(" ").map((term) => index.idOf(term));
+      const first = ids[0] as number;
+      byFirstTerm.set(first, [...(byFirstTerm.get(first) ?? []), { concept, worth, ids }]);
+    }
+  });
+  const total = concepts.reduce((sum, { weight }) => sum + weight, 0);
+
+  return (document, score) => {
+    const sequence = index.sequenceOf(document);
+    const occurrences: Occurrence[] = [];
+    const found = concepts.map(() => 0);
+    const early = concepts.map(() => 0);
+    let [mass, matchedMass, matchedUntil] = [0, 0, -1];
+    sequence.forEach((id, start) => {
+      for (const { concept, worth, ids } of byFirstTerm.get(id) ?? []) {
+        const end = phraseEnd(sequence, start, ids);
+        if (end < 0) continue;
+        occurrences.push({ concept, worth, start, end });
+        found[concept] = Math.max(found[concept] as number, worth);
+        if (start < OPENING_TERMS) early[concept] = found[concept];
+        matchedUntil = Math.max(matchedUntil, end);
+      }
+      if (start >= OPENING_TERMS) return;
+      const rarity = index.rarity(index.frequencyOf(id));
+      mass += rarity;
+      if (start <= matchedUntil) matchedMass += rarity;
+    });
+    return {
+      document,
+      score,
+      coverage: sum(found) / total,
+      breadth:
+        sum(found.map((worth, concept) => Math.sqrt(worth / (concepts[concept] as Concept).weight))) /
+        concepts.length,
+      closeness: pairedWorth(occurrences) / total,
+      focus: matchedMass / mass,
+      opening: sum(early) / total,
+    };
+  };
+}
+
+const sum = (values: Iterable<number>) => [...values].reduce((a, b) => a + b, 0);
+
+/** `occurrences` are in the document's order. */
+function pairedWorth(occurrences: readonly Occurrence[]): number {
+  const pairs = new Map<number, number>();
+  occurrences.forEach((one, at) => {
+    for (let next = at + 1; next < occurrences.length; next++) {
+      const other = occurrences[next] as Occurrence;
+      const gap = other.start - one.end;
+      if (gap > NEAR_IN_NOTE) break;
+      const apart = Math.abs(other.concept - one.concept);
+      if (gap < 1 || apart === 0 || apart > NEAR_IN_QUESTION) continue;
+      const inOrder = other.concept > one.concept ? 1 : 0.7;
+      const worth = (inOrder * Math.min(one.worth, other.worth)) / (apart * Math.sqrt(gap));
+      const pair = Math.min(one.concept, other.concept) * NEAR_IN_QUESTION + apart;
+      pairs.set(pair, Math.max(worth, pairs.get(pair) ?? 0));
+    }
+  });
+  return sum(pairs.values());
+}

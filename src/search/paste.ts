@@ -1,0 +1,38 @@
+/** What differs from one cluster's log to the next, and so can be in no release note. */
+const NOISE = [
+  /\b[IWEF]\d{4} [\d:.]{8,15}(?: +\d+)?/gi,
+  /\b[\w-]{1,60}\.go:\d+\]?/g,
+  /\b\d{4}[-/]\d\d[-/]\d\d(?:[T ][\d:.,]{5,18}(?:Z|[+-]\d\d:?\d\d)?)?/gi,
+  /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) {1,2}\d{1,2} [\d:.]{8,15}(?: \S{1,64}(?= \S{1,40}\[\d))?/gi,
+  /\b\d\d:\d\d:\d\d(?:\.\d+)?/g,
+  /\[\d+\]:/g,
+  /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi,
+  /\b(?:0x[\da-f]+|(?:sha256:)?[\da-f]{12,64})\b/gi,
+  /\b(?!0\.0\.0\.0|127\.0\.0\.1)\d{1,3}(?:\.\d{1,3}){3}(?:[:/]\d{1,5})?\b/g,
+  /\bip(?:-\d{1,3}){4}[\w.-]{0,60}/gi,
+  // Generated names end in five characters from an alphabet without vowels.
+  /(?<![\w/-])[a-z][\w/-]{0,120}-(?=[a-z]{0,4}\d)(?!\d{5})[bcdfghj-np-tv-z2-9]{5}(?![\w-])/gi,
+  /\b(?:pod|node|namespace|name|uid|container|podUID|containerName)="[^"\s]{1,200}"/gi,
+  /\b(?:level|ts|time|caller)=\S{1,60}/gi,
+];
+
+const ENTITIES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
+
+/** A message without Slack's markup, typographic punctuation or repeated lines. */
+export function plainQuestion(message: string): string {
+  const text = message
+    .normalize("NFKC")
+    .replace(/<[@#!][^<>\s]{1,80}>/g, " ")
+    .replace(/<(https?:\/\/[^\s<>|]{1,500})(?:\|([^<>]{1,200}))?>/gi, (_, url: string, label?: string) =>
+      label === undefined || /\/(?:pull|issues)\/\d/i.test(url) ? url : label,
+    )
+    .replace(/&(?:lt|gt|amp);/g, (entity) => ENTITIES[entity] ?? entity)
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/(?<!\S)[–—](?=\p{L})/gu, "--")
+    .replace(/[‐‑]/g, "-")
+    .replace(/\p{Cf}/gu, "")
+    .replace(/[`\p{Cc}]+/gu, (run) => (run.includes("\n") ? "\n" : " "));
+  const lines = text.split("\n").map((line) => NOISE.reduce((rest, noise) => rest.replace(noise, " "), line));
+  return [...new Set(lines.map((line) => line.replace(/\s+/g, " ").trim()))].join(" ").trim();
+}

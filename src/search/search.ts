@@ -1,0 +1,99 @@
+import type { Change } from "../notes/model.js";
+import { type Reading, readConcepts } from "./concepts.js";
+import { type Doubt, doubtAbout } from "./confidence.js";
+import { glossary } from "./glossary.js";
+import { byImportance, lookUp } from "./look-up.js";
+import { withoutName } from "./projects.js";
+import { type Question, readQuestion } from "./question.js";
+import { type Ranked, rank } from "./ranking.js";
+import { isUnlimited, within } from "./scope.js";
+import type { Shelf } from "./search-index.js";
+import { termOf, wordsOf } from "./words.js";
+
+/** What one project's notes hold on a question. */
+export interface Findings {
+  shelf: Shelf;
+  question: Question;
+  reading: Reading;
+  /** Best first. With a doubt, they are near matches. */
+  changes: Change[];
+  /** `elsewhere`: nothing within the question's scope answers it, so the changes are from outside it. */
+  type: "matches" | "list" | "look-up" | "elsewhere";
+  doubt?: Doubt;
+  /** The share of the question that the best change covers. */
+  coverage: number;
+}
+
+/** A change this far below the best in rank is thousands of times less likely to be the answer. */
+const FAR_BEHIND = 9;
+/** A near match must cover this much of the question to be worth reading. */
+const NEAR = 0.33;
+
+/** `text` has been through `plainQuestion`. `story` are changes that the caller knows to be on the subject. */
+export function search(shelf: Shelf, text: string, story: readonly Change[] = []): Findings {
+  const { catalog, index } = shelf;
+  const unnamed = withoutName(catalog.project, text);
+  const question = readQuestion(catalog, unnamed);
+  const reading = readConcepts(index, question.topic);
+  const isNamed = unnamed !== text;
+  const found = { shelf, question, reading, coverage: 1 };
+  const inScope = within(question.scope, catalog.releases.keys());
+  const rankAmong = (allowed: (change: Change) => boolean) =>
+    rank(shelf, question, reading, { allowed, story: new Set(story) });
+
+  if (question.problem) return { ...found, type: "list", changes: [], doubt: { reason: "weak-match" } };
+
+  const named = lookUp(catalog, question);
+  const direct = new Set([...named.values()].flat());
+  if (direct.size > 0) {
+    const ranked = rankAmong((change) => direct.has(change)).map(({ change }) => change);
+    return { ...found, type: "look-up", changes: [...new Set([...ranked, ...direct])] };
+  }
+  // A number such as "attempt #3" in a longer question need not be a PR.
+  if (question.cves.length + question.keps.length > 0 || (named.size > 0 && reading.concepts.length < 4)) {
+    return {
+      ...found,
+      type: "look-up",
+      changes: [],
+      doubt: { reason: "unknown-name", names: [...named.keys()] },
+    };
+  }
+
+  if (question.topic === "" && !(isUnlimited(question.scope) && question.hints.length === 0)) {
+    const changes = catalog.changes.filter(inScope);
+    const isOneRelease = question.scope.ranges.some(({ from, to }) => from === to);
+    return { ...found, type: "list", changes: isOneRelease ? byImportance(changes) : changes };
+  }
+
+  const judge = (ranked: Ranked[], type: Findings["type"]): Findings => {
+    const doubt = doubtAbout(index, { question, reading, ranked, isNamed }, unnamed);
+    const floor = (ranked[0]?.rank ?? 0) - FAR_BEHIND;
+    const kept = ranked.filter(({ rank, match }) => rank >= floor && (!doubt || match.coverage >= NEAR));
+    const coverage = ranked[0]?.match.coverage ?? 0;
+    return { ...found, type, changes: kept.map(({ change }) => change), doubt, coverage };
+  };
+  const scoped = judge(rankAmong(inScope), "matches");
+  if (isUnlimited(question.scope) || question.hasFilters || (!scoped.doubt && scoped.coverage > 0.7))
+    return scoped;
+  const anywhere = judge(
+    rankAmong(() => true),
+    "elsewhere",
+  );
+  const isBetter = !anywhere.doubt && (scoped.doubt || anywhere.coverage > scoped.coverage + 0.25);
+  return isBetter ? anywhere : scoped;
+}
+
+/** Tells which words of a note to highlight. */
+export function highlighter({ reading, question }: Findings): (word: string) => boolean {
+  const { weak, filler } = glossary().lists;
+  const terms = new Set(
+    reading.concepts.flatMap(({ alternatives, weight }) =>
+      [...alternatives].flatMap(([phrase, worth]) => (worth >= weight / 2 ? phrase.split(" ") : [])),
+    ),
+  );
+  return (word) =>
+    question.cves.includes(word.toUpperCase()) ||
+    wordsOf(word.replace(/^-+/, "")).some(
+      (part) => !filler.has(part) && terms.has(termOf(part)) && !weak.has(termOf(part)),
+    );
+}
