@@ -38,6 +38,7 @@ export function homeView(
     type: "home",
     blocks: [
       ...renderView(overview, LIMITS.viewBlocks - FRAME_BLOCKS - PAGE_SIZE * BLOCKS_PER_SUBSCRIPTION),
+      { type: "divider" },
       header("Subscriptions in your channels"),
       ...renderView(notice, NOTICE_BLOCKS),
       buttonRow([{ ...button("New subscription", HOME_ACTIONS.add, "new"), style: "primary" }]),

@@ -25,6 +25,10 @@ const LINE_LENGTH = 100;
 /** Left free in each message for the small print and the button that are added later. */
 const FOOTER = { blocks: 3, characters: 200 };
 
+/** Which headings become headers, not bold lines. Too loud inside a lead, they mark the parts of a long thread well. */
+const OPENING_HEADING = (position: number) => position === 0;
+const EVERY_HEADING = () => true;
+
 /** The smallest thing that is never split between messages. */
 type Piece = { size: number; keepWithNext?: boolean } & (
   | { block: types.KnownBlock }
@@ -35,8 +39,8 @@ type Piece = { size: number; keepWithNext?: boolean } & (
 /** The lead first, then its thread. What does not fit in the lead opens the thread. */
 export function renderReply(reply: Reply): [Message, ...Message[]] {
   const text = fitted(reply.summary, SUMMARY_LENGTH);
-  const [lead = [section(text)], ...spilled] = layOut(...titled(reply.blocks));
-  const thread = [...spilled, ...layOut([], reply.thread ?? [])];
+  const [lead = [section(text)], ...spilled] = layOut(reply.blocks, OPENING_HEADING);
+  const thread = [...spilled, ...layOut(reply.thread ?? [], EVERY_HEADING)];
   return [
     { text, blocks: spilled.length > 0 ? [...lead, smallPrint("Continued in the next message.")] : lead },
     ...thread.map((blocks, position) => ({ text: `${text} (${position + 2}/${thread.length + 1})`, blocks })),
@@ -45,24 +49,27 @@ export function renderReply(reply: Reply): [Message, ...Message[]] {
 
 /** Blocks for a modal or the Home tab. A view has no thread, so it says when it had to stop. */
 export function renderView(blocks: Block[], room: number): types.KnownBlock[] {
-  const rendered = layOut(...titled(blocks)).flat();
+  const rendered = layOut(blocks, OPENING_HEADING).flat();
   if (rendered.length <= room) return rendered;
   return [...rendered.slice(0, room - 1), smallPrint("The rest does not fit here.")];
 }
 
-/** An opening heading becomes a header. Later ones are bold lines, because a header is loud. */
-function titled(blocks: Block[]): [title: Piece[], body: Block[]] {
-  const [first, ...rest] = blocks;
-  if (first?.type !== "heading" || escaped(first.text).length > LIMITS.header) return [[], blocks];
-  return [[{ block: header(first.text), size: LIMITS.header, keepWithNext: true }], rest];
+/** Small print under each entry is easiest to scan, but takes two blocks. It gives way where that costs a message. */
+function layOut(blocks: Block[], isHeader: (position: number) => boolean): types.KnownBlock[][] {
+  const pagesOf = (toPieces: (block: Block) => Piece[]) =>
+    paginate(
+      blocks.flatMap((block, position) => (isHeader(position) && headerPiece(block)) || toPieces(block)),
+    );
+  const roomy = pagesOf(roomyPieces);
+  if (roomy.length <= 1) return roomy;
+  const compact = pagesOf(compactPieces);
+  return compact.length < roomy.length ? compact : roomy;
 }
 
-/** Small print under each entry is easiest to scan, but takes two blocks. It gives way where that costs a message. */
-function layOut(title: Piece[], blocks: Block[]): types.KnownBlock[][] {
-  const roomy = paginate([...title, ...blocks.flatMap(roomyPieces)]);
-  if (roomy.length <= 1) return roomy;
-  const compact = paginate([...title, ...blocks.flatMap(compactPieces)]);
-  return compact.length < roomy.length ? compact : roomy;
+function headerPiece(block: Block): Piece | undefined {
+  if (block.type !== "heading") return undefined;
+  const size = escaped(block.text).length + 1;
+  return size <= LIMITS.header ? { block: header(block.text), size, keepWithNext: true } : undefined;
 }
 
 function roomyPieces(block: Block): Piece[] {

@@ -113,7 +113,7 @@ describe("a reply", () => {
     const thread = numbered(200, 330).flatMap((entry) => [heading("SIG Node"), entry]);
     const [, ...messages] = renderReply({ summary: "s", blocks: [paragraph("Lead")], thread });
     expect(messages.length).toBeGreaterThan(5);
-    for (const { blocks } of messages) expect(markupOf(blocks)).toMatch(/^\*SIG Node\*\n.*#\d+>$/s);
+    for (const { blocks } of messages) expect(markupOf(blocks)).toMatch(/^SIG Node\n.*#\d+>$/s);
   });
 
   it("loses no button when the lead spills, but has none for a command that Slack cannot carry", () => {

@@ -185,7 +185,7 @@ export class SlackServer extends Workspace {
     const body = type === "events_api" ? json : new URLSearchParams(form).toString();
     const headers = {
       ...signed(body),
-      ...(retryAttempt && { "x-slack-retry-num": String(retryAttempt) }),
+      ...(retryAttempt ? { "x-slack-retry-num": String(retryAttempt) } : {}),
       "content-type": type === "events_api" ? "application/json" : "application/x-www-form-urlencoded",
     };
     const response = await fetch(url, { method: "POST", headers, body });
