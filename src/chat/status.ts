@@ -1,5 +1,6 @@
 import { groupBy } from "../notes/collections.js";
 import type { Project } from "../notes/model.js";
+import { compareVersions } from "../notes/versions.js";
 import type { Place } from "../notify/sender.js";
 import { channelMention, staleWarning, utcTime } from "../reply/notices.js";
 import {
@@ -17,6 +18,7 @@ import {
 import { type DocumentState, documentsOf, stalenessOf } from "../store/documents.js";
 import { backlogOf } from "../store/outbox.js";
 import { type Pause, pausesIn, WHOLE_WORKSPACE } from "../store/pauses.js";
+import { releaseHashes } from "../store/releases.js";
 import type { Context } from "./context.js";
 
 const MOST_FAILURES_NAMED = 5;
@@ -38,17 +40,15 @@ export async function statusCommand(context: Context, place: Place): Promise<Rep
   const { store, projects } = context;
   const blocks = await staleWarnings(context, projects);
   let failing = 0;
-  const shelves = await context.shelves();
   for (const project of projects) {
     const documents = (await documentsOf(store.db, project.name)).filter(({ listed }) => listed);
-    const catalog = shelves.find((shelf) => shelf.catalog.project.name === project.name)?.catalog;
-    const [newest] = catalog?.releases.keys() ?? [];
+    const releases = [...(await releaseHashes(store.db, project.name)).keys()].sort(compareVersions);
     failing += documents.filter(({ error }) => error !== null).length;
     blocks.push(
       heading(project.title),
       paragraph(
-        catalog
-          ? `${counted(catalog.notes.length, "note")} in ${counted(catalog.releases.size, "release")}, the newest ${newest}.`
+        releases.length > 0
+          ? `${counted(releases.length, "release")}, the newest ${releases.at(-1)}.`
           : "No notes have been read yet.",
       ),
       ...(documents.length > 0 ? [list(sourceLines(documents))] : []),

@@ -1,0 +1,64 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { DAY, scratchFolder, testBot } from "../support/bot.js";
+import { Upstream } from "../support/upstream.js";
+
+const FIRST =
+  "## 2.0.0 - 2026-01-05\n\n### Added\n\n- **cache:** Entries can expire.\n\n## 1.9.0 - 2025-11-01\n\n### Fixed\n\n- **cli:** Quoting of paths.\n";
+const SECOND =
+  "## 2.1.0 - 2026-03-01\n\n### Removed\n\n- **cache:** The `--legacy-ttl` flag.\n\n### Fixed\n\n- **cli:** Colours on Windows.\n\n";
+
+function setUp() {
+  const upstream = new Upstream(scratchFolder());
+  const path = join(scratchFolder(), "CHANGELOG.md");
+  const write = (releases) => writeFileSync(path, `# Changelog\n\n${releases}`);
+  write(FIRST);
+  return { upstream, write, options: { mirror: upstream.folder, sources: `kubernetes,widget=${path}` } };
+}
+
+it("serves another project's subscriptions, digests, alerts and questions", async () => {
+  const { write, options } = setUp();
+  const bot = await testBot(options);
+  await bot.say("subscribe widget cache", "CACHE");
+  await bot.say("subscribe widget deprecations", "ALERTS");
+  await bot.say("subscribe all, deprecations", "K8S");
+  write(SECOND + FIRST);
+  const posts = await bot.tick();
+  expect(posts.map(({ channel }) => channel).sort()).toEqual(["ALERTS", "CACHE"]);
+  for (const { text } of posts)
+    expect([text.includes("--legacy-ttl"), text.includes("Colours")]).toEqual([true, false]);
+  for (const text of [
+    "deprecations widget 2.1",
+    "digest widget",
+    "upgrade widget 1.9 2.1",
+    "was --legacy-ttl removed from widget?",
+  ]) {
+    expect(await bot.say(text), text).toMatch(/widget[\s\S]*--legacy-ttl|--legacy-ttl[\s\S]*widget/i);
+  }
+});
+
+it("makes one daily digest of two projects", async () => {
+  const { upstream, write, options } = setUp();
+  const bot = await testBot(options);
+  for (const words of ["widget daily", "node daily"]) await bot.say(`subscribe ${words}`);
+  write(SECOND + FIRST);
+  upstream.release("1.42.1", [{ pr: 1, text: "Probes close their sockets.", sigs: ["Node"] }]);
+  expect((await bot.tick(DAY)).map(({ text }) => text)).toEqual([
+    expect.stringMatching(/Probes close[\s\S]*Colours/),
+  ]);
+});
+
+it("posts no history of an added project, and hides a removed one without deleting its subscriptions", async () => {
+  const { options } = setUp();
+  const without = await testBot({ mirror: options.mirror });
+  await without.say("subscribe all");
+  const added = await testBot({ ...options, databaseUrl: without.databaseUrl });
+  await added.say("subscribe widget");
+  expect(await added.tick()).toEqual([]);
+
+  expect(await without.say("subscriptions")).toContain("1 subscription here");
+  expect(await without.say("entries can expire")).not.toContain("Entries can expire");
+  await without.say("unsubscribe all");
+  expect(await added.say("subscriptions")).toMatch(/1 subscription here[\s\S]*widget/i);
+});

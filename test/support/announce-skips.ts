@@ -1,0 +1,7 @@
+import { corpus } from "./corpus.js";
+import { postgres } from "./database.js";
+
+export function teardown(): void {
+  if (!corpus) console.log("Skipped the tests on real upstream files: SIGWATCH_CORPUS is not set.");
+  if (!postgres) console.log("Skipped the tests on PostgreSQL: SIGWATCH_TEST_POSTGRES is not set.");
+}
