@@ -73,6 +73,6 @@ async function pageOf(messages: Message[], width: number): Promise<string> {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <style>${style}
 body { box-sizing: border-box; width: ${width}px; margin: 0; padding: 12px; background: #fff }
-body, #slack_blocks_to_jsx { font-family: Lato, sans-serif !important }</style>
+body > div + div { margin-top: 12px }</style>
 <body>${drawn.join("")}<script>document.body.dataset.height = document.body.offsetHeight</script></body>`;
 }

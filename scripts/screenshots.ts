@@ -41,11 +41,11 @@ try {
       },
     });
     for (const [name, text] of Object.entries(COMMANDS)) {
-      const [lead] = renderReply(
+      const messages = renderReply(
         await chat.respond({ text, user: "U1", place: { workspace: "T1", channel: "C1" } }),
       );
       const file = join(images, `${name}.png`);
-      await drawMessages([lead], file, WIDTH);
+      await drawMessages(messages, file, WIDTH);
       console.log(file);
     }
   });

@@ -1,5 +1,6 @@
 import { printable } from "../reply/printable.js";
 import type { Rich, Span } from "../reply/reply.js";
+import { tidied } from "./spans.js";
 
 /** Slack reads a mark only at the edge of a word, and takes this for such an edge. */
 const ZERO_WIDTH_SPACE = "\u200b";
@@ -27,7 +28,7 @@ export function clipped(text: string, limit: number): string {
 export function toMrkdwn(text: Rich, limit: number): string[] {
   const texts: string[] = [];
   let current = "";
-  for (const fragment of text.flatMap((span) => fragments(span, limit - MARKS_ROOM))) {
+  for (const fragment of tidied(text).flatMap((span) => fragments(span, limit - MARKS_ROOM))) {
     const longer = appended(current, fragment);
     if (longer.length > limit) texts.push(current);
     current = longer.length > limit ? fragment : longer;

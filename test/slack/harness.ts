@@ -4,7 +4,8 @@ import type { AddressInfo } from "node:net";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import { connectSlack, type SlackSettings } from "../../src/slack/app.js";
-import { SIGNING_SECRET, startSlack } from "../support/slack/index.js";
+import { type TestBotOptions, testBot } from "../support/bot.js";
+import { SIGNING_SECRET, startSlack, type View } from "../support/slack/index.js";
 
 export type Mode = "socket" | "http";
 
@@ -34,6 +35,19 @@ export async function adapterFor(slack: Awaited<ReturnType<typeof startSlack>>, 
   if (mode === "http") slack.requestUrl = `${(await serve(adapter.requestListener)).origin}/slack/events`;
   return { adapter, logs };
 }
+
+/** The whole bot on the built-in sample, listening to a loopback Slack. */
+export async function running(mode: Mode = "socket", options: TestBotOptions = {}) {
+  const slack = await loopbackSlack({ history: true });
+  const { adapter, logs } = await adapterFor(slack, mode);
+  const bot = await testBot({ ...options, sender: adapter.sender });
+  await adapter.listen(bot.chat);
+  const subscriptions = async () =>
+    (await bot.chat.home(bot.workspace)).subscriptions.map(({ subscription }) => subscription);
+  return { slack, adapter, bot, logs, subscriptions };
+}
+
+export const isForm = (view: View) => view.callback_id !== undefined;
 
 /** A fault hook that fails the next `times` calls of a method. */
 export function failing(method: string, fault: object, times = 1) {

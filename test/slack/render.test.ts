@@ -43,6 +43,14 @@ describe("mrkdwn", () => {
 
   it.each([
     ["keeps spaces outside marks", rich(bold(" a b "), "c"), "*a b* c"],
+    ["joins neighbours of one style", [bold("a"), bold(","), bold(" b")], "*a, b*"],
+    ["links a bare address", rich("(see https://x.test/a)."), "(see <https://x.test/a|https://x.test/a>)."],
+    [
+      "links all of an address with a highlight in it",
+      rich("https://", bold("x.test"), "/a b"),
+      "<https://x.test/a|https://x.test/a> b",
+    ],
+    ["does not link an address that was cut short", rich("https://x.test/lo…"), "https://x.test/lo…"],
     ["styles each line alone", [bold("a\nb")], "*a*\n*b*"],
     ["parts a mark from a word", rich(code("Pod"), "s"), "`Pod`\u200bs"],
     ["disarms marks in plain text", rich("*a* snake_case"), "\u00ad*\u00ada* snake_case"],
@@ -150,6 +158,7 @@ describe("any reply", () => {
     "\ud83d",
     "😀",
     "word",
+    "https://x.test/",
   );
   const short = fc.oneof(fc.string({ unit: awkward, maxLength: 12 }), fc.string({ unit: "binary" }));
   const text = fc.oneof(

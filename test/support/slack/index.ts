@@ -22,16 +22,7 @@ import {
 } from "./workspace.js";
 
 export { APP_TOKEN, BOT_TOKEN, type Call, type Fault, SIGNING_SECRET, signed } from "./server.js";
-export {
-  BOT_USER,
-  CHANNEL,
-  directChannel,
-  type Message,
-  manifest,
-  TEAM,
-  USER,
-  type View,
-} from "./workspace.js";
+export * from "./workspace.js";
 
 export interface From extends Pick<Delivery, "connection"> {
   user?: string;
