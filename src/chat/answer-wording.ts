@@ -21,15 +21,16 @@ function scopeParts({ shelf, question: { scope } }: Findings): string[] {
   ].filter(Boolean);
 }
 
-/** Names as they were typed: the search knows them in lower case only. */
+/** The search knows names in lower case only. */
+function asTyped(name: string, text: string): string {
+  const at = text.toLowerCase().indexOf(name);
+  return (at < 0 ? name : text.slice(at, at + name.length)).slice(0, LONGEST_NAME);
+}
+
 function quoted(names: string[], text: string): string {
-  const asTyped = (name: string) => {
-    const at = text.toLowerCase().indexOf(name);
-    return (at < 0 ? name : text.slice(at, at + name.length)).slice(0, LONGEST_NAME);
-  };
   return names
     .slice(0, MOST_NAMES_SHOWN)
-    .map((name) => `\`${asTyped(name)}\``)
+    .map((name) => `\`${asTyped(name, text)}\``)
     .join(" or ");
 }
 
@@ -41,7 +42,11 @@ export function readAs(findings: Findings, text: string): string[] {
   const heaviest = typed.toSorted((a, b) => b.weight - a.weight).slice(0, MOST_WORDS_SHOWN);
   const words = typed
     .filter((concept) => heaviest.includes(concept))
-    .map(({ word }) => (reading.repairs.has(word) ? `${reading.repairs.get(word)} (for “${word}”)` : word));
+    .map(({ word }) =>
+      reading.repairs.has(word)
+        ? `${reading.repairs.get(word)} (for “${asTyped(word, text)}”)`
+        : asTyped(word, text),
+    );
   const unknown = doubt ? [] : [...reading.unknownNames.keys()];
   return [
     words.join(", "),

@@ -25,7 +25,6 @@ interface Attempt {
   answered: boolean;
 }
 
-const LONGEST_SUBJECT = 1800;
 const MOST_RESULTS = 10;
 const SHOWN = { first: 3, list: 8, later: 5 };
 /** How much of a question a project must cover to answer it unasked. */
@@ -36,7 +35,7 @@ export function answer(
   question: string,
   { now, page = 1, previous }: { now: number; page?: number; previous?: string },
 ): Answer {
-  const subject = shortened(withSubject(plainQuestion(question), previous));
+  const subject = plainQuestion(withSubject(plainQuestion(question), previous));
   const { findings, story, answered } = bestAttempt(shelves, subject, now);
   // Near matches add nothing to a story.
   const changes = story && findings.doubt ? story.changes : findings.changes;
@@ -44,7 +43,13 @@ export function answer(
   const onFirstPage = findings.type === "list" && !story ? SHOWN.list : SHOWN.first;
   const start = page === 1 ? 0 : onFirstPage + (page - 2) * SHOWN.later;
   const end = page === 1 ? onFirstPage : start + SHOWN.later;
-  const shown = changes.slice(start, end);
+  // A story already gives a security advisory in full.
+  const shown = changes
+    .slice(start, end)
+    .filter(
+      (change) =>
+        !(story?.changes.includes(change) && change.kinds.includes("security") && change.prs.length === 0),
+    );
   const isPastEnd = page > 1 && shown.length === 0;
   const reply = answerReply({
     catalog: findings.shelf.catalog,
@@ -59,17 +64,9 @@ export function answer(
   return { answered, reply, results: changes.slice(start, start + MOST_RESULTS), subject };
 }
 
-/** A long paste keeps its two ends: the question and the error are seldom in the middle. */
-function shortened(text: string): string {
-  if (text.length <= LONGEST_SUBJECT) return text;
-  const half = LONGEST_SUBJECT / 2 - 1;
-  const [head, tail] = [text.slice(0, half), text.slice(-half)];
-  return `${head.replace(/\S{1,100}$/, "").trim()} ${tail.replace(/^\S{1,100}/, "").trim()}`;
-}
-
 function attempt(shelf: Shelf, subject: string, now: number): Attempt {
   const told = storyFor(shelf.catalog, subject, now);
-  const findings = search(shelf, subject, told?.changes);
+  const findings = search(shelf, subject);
   const story = findings.question.problem && findings.question.hasFilters ? undefined : told;
   return {
     findings,

@@ -7,21 +7,25 @@ import { chunksOf, partsOf, termOf, wholeOf } from "./words.js";
 export interface Concept {
   /** As typed. */
   word: string;
-  /** Set for a part of an identifier. */
+  /** Set for a part of an identifier that is a concept itself. */
   isPart?: boolean;
   weight: number;
-  /** Each with the score of a note that has it, at most `weight`. */
+  /** The terms and phrases of the notes that stand for it, each with its worth, at most `weight`. */
   alternatives: Map<Phrase, number>;
 }
 
+/** A question's words, as the notes of one project understand them. */
 export interface Reading {
   concepts: Concept[];
-  /** Every term and run of terms of the question. */
+  /** Its terms in order, fillers included. */
+  terms: string[];
+  /** Every term and short run of terms. */
   phrases: Set<Phrase>;
+  /** What each typo was taken for. */
   repairs: Map<string, string>;
   /** Identifiers that no note has, with the terms of their parts. */
   unknownNames: Map<string, string[]>;
-  /** Words that are neither English nor in any note. */
+  /** Other words that are neither English nor in any note. */
   unknownWords: string[];
   /** Whether it has a word of the notes that is no ordinary English. */
   hasJargon: boolean;
@@ -29,158 +33,167 @@ export interface Reading {
   inField: boolean;
 }
 
-export const T = {
-  close: 0.6,
-  implies: 0.7,
-  weak: 0.45,
-  common: 0.8,
-  part: 0.6,
-  seg: 0.5,
-  cap: 7.5,
-  usual: 0.9,
-  joined: 0.9,
-};
-const MOST_CHUNKS = 400;
-const MOST_CONCEPTS = 40;
-const MOST_REPAIRS = 12;
+const TRUST: Record<Relation, number> = { same: 1, implies: 0.7, close: 0.6 };
+/** How much of a word's rarity counts. A word of everyday speech is rare in release notes without saying much. */
+const SHARE = { weak: 0.45, everyday: 0.8, english: 0.9, partOfKnown: 0.5, partOfUnknown: 0.8 };
+const MOST_RARITY = { everyday: 5, english: 7 };
+const EVERYDAY_DICTIONARY = 10;
 /** A name that this many notes use is a word in its own right, and its parts say nothing more. */
 const FAMILIAR = 25;
+const SHORTEST_RUN_TOGETHER_NAME = 10;
+const PREFIXES = ["re", "sub", "un", "mis", "auto"];
+const MOST_CONCEPTS = 60;
+const MOST_REPAIRS = 12;
 
 interface Token {
   word: string;
   term: string;
   /** Absent for a filler. */
   concept?: Concept;
-  /** How much of its rarity counts. */
-  share: number;
 }
 
 export function readConcepts(index: TermIndex, topic: string): Reading {
-  return new ConceptReader(index, topic).reading;
+  return new ConceptReader(index).read(topic);
 }
 
 class ConceptReader {
-  readonly reading: Reading = {
-    concepts: [],
-    phrases: new Set(),
-    repairs: new Map(),
-    unknownNames: new Map(),
-    unknownWords: [],
-    hasJargon: false,
-    inField: false,
-  };
-  private readonly byTerm = new Map<string, Concept>();
+  private readonly concepts = new Map<string, Concept>();
   private readonly tokens: Token[] = [];
+  private readonly phrases = new Set<Phrase>();
+  private readonly repairs = new Map<string, string>();
+  private readonly unknownNames = new Map<string, string[]>();
+  private readonly unknownWords: string[] = [];
+  private hasJargon = false;
   private repairsLeft = MOST_REPAIRS;
 
-  constructor(
-    private readonly index: TermIndex,
-    topic: string,
-  ) {
-    for (const chunk of chunksOf(topic).slice(0, MOST_CHUNKS))
-      this.readChunk(chunk, topic.includes(`--${chunk}`));
-    this.addPhrases();
-    this.reading.inField = [...glossary().lists.field].some((phrase) => this.reading.phrases.has(phrase));
-    const all = [...this.byTerm.values()];
-    const heaviest = all.toSorted((a, b) => reach(b) - reach(a)).slice(0, MOST_CONCEPTS);
-    this.reading.concepts = all.filter((concept) => heaviest.includes(concept));
+  constructor(private readonly index: TermIndex) {}
+
+  read(topic: string): Reading {
+    for (const chunk of chunksOf(topic)) {
+      const isFlag = topic.includes(`--${chunk}`);
+      if (isFlag || partsOf(chunk).length > 1) this.readIdentifier(chunk, isFlag);
+      else this.readWord(wholeOf(chunk), 1);
+    }
+    for (let start = 0; start < this.tokens.length; start++) this.readPhrasesFrom(start);
+
+    const all = [...this.concepts.values()];
+    const reach = ({ alternatives }: Concept) => Math.max(0, ...alternatives.values());
+    const kept = new Set(all.toSorted((a, b) => reach(b) - reach(a)).slice(0, MOST_CONCEPTS));
+    const { phrases, repairs, unknownNames, unknownWords, hasJargon } = this;
+    return {
+      concepts: all.filter((concept) => kept.has(concept)),
+      terms: this.tokens.map(({ term }) => term),
+      inField: [...glossary().lists.field].some((phrase) => phrases.has(phrase)),
+      ...{ phrases, repairs, unknownNames, unknownWords, hasJargon },
+    };
   }
 
   private frequencyOf(phrase: Phrase): number {
     return phrase.includes(" ") ? this.index.hitsOf(phrase).documents.length : this.index.frequencyOf(phrase);
   }
 
-  private readChunk(chunk: string, isFlag: boolean): void {
-    const parts = partsOf(chunk);
-    if (parts.length === 1 && !isFlag) {
-      this.readWord(parts[0] as string, 1);
-      return;
-    }
+  /** Reads words joined by separators, both whole and in parts. */
+  private readIdentifier(chunk: string, isFlag: boolean): void {
     const typed = isFlag ? `--${chunk}` : chunk;
+    const parts = partsOf(chunk);
     const terms = parts.map(termOf);
     const inParts = terms.join(" ");
-    const isName = isFlag || /_|::|\/v\d|[a-z]\.[a-z]{3}/.test(chunk);
-    let whole = wholeOf(chunk);
-    const isKnown = () => this.frequencyOf(termOf(whole)) > 0 || this.frequencyOf(inParts) > 0;
-    if (!isKnown() && isName) whole = this.repaired(whole, typed) ?? whole;
-    const term = termOf(whole);
-    this.reading.phrases.add(term);
-    if (isKnown() || glossary().alternatives.has(term)) {
-      const concept = this.conceptFor(typed, term, 1, [inParts]);
-      this.reading.hasJargon ||= isName;
-      if (parts.length === 1 || this.frequencyOf(term) >= FAMILIAR) {
-        this.tokens.push({ word: whole, term, concept, share: 1 });
-        for (const part of terms) this.reading.phrases.add(part);
-        return;
-      }
-    } else if (isName && (isFlag || /_|\/v\d/.test(chunk))) this.reading.unknownNames.set(typed, terms);
-    const before = this.byTerm.size;
-    for (const part of parts) this.readWord(part, isKnown() ? T.part : 1);
-    if (isKnown()) this.markParts(before);
-  }
+    // Hyphens and slashes join ordinary words too, and a dotted path may be cut anywhere.
+    const isName = isFlag || /_|\/v\d/.test(chunk);
+    const occurs = (word: string) => this.frequencyOf(termOf(word)) > 0 || this.frequencyOf(inParts) > 0;
+    const word =
+      (isName && !occurs(wholeOf(chunk)) && this.repaired(wholeOf(chunk), typed)) || wholeOf(chunk);
+    const term = termOf(word);
+    this.phrases.add(term);
 
-  private repaired(word: string, typed: string): string | undefined {
-    const repaired = this.repairsLeft-- > 0 ? repair(this.index, word) : undefined;
-    if (repaired) this.reading.repairs.set(typed, repaired);
-    return repaired;
+    if (!occurs(word) && !glossary().alternatives.has(term)) {
+      if (isName) this.unknownNames.set(typed, terms);
+      for (const part of parts) this.readWord(part, 1);
+      return;
+    }
+    const concept = this.conceptFor(typed, term, 1, [inParts]);
+    this.hasJargon ||= isName || /[a-z][.:]+[a-z]{3}/.test(chunk);
+    if (parts.length > 1 && this.frequencyOf(term) < FAMILIAR) {
+      this.asParts(() => {
+        for (const part of parts) this.readWord(part, SHARE.partOfKnown);
+      });
+      return;
+    }
+    this.tokens.push({ word, term, concept });
+    for (const part of terms) this.phrases.add(part);
   }
 
   private readWord(typed: string, share: number): void {
-    const { lists, words } = glossary();
-    if (lists.filler.has(typed) || (typed.length === 1 && !/\d/.test(typed))) {
-      this.tokens.push({ word: typed, term: termOf(typed), share: 0 });
+    const { lists, words, alternatives } = glossary();
+    if (lists.filler.has(typed) || /^[a-z]$/.test(typed)) {
+      this.tokens.push({ word: typed, term: termOf(typed) });
       return;
     }
-    const isPlain = isEnglish(typed) || /^\d/.test(typed);
-    const isListed = words.has(typed) || glossary().alternatives.has(termOf(typed));
-    const isRare = !isPlain && !isListed && this.frequencyOf(termOf(typed)) < 2;
-    const word = (isRare && this.repaired(typed, typed)) || typed;
+    const isListed = words.has(typed) || alternatives.has(termOf(typed));
+    const isOrdinary = (word: string) => isEnglish(word) || /^\d/.test(word);
+    const isSuspect = !isOrdinary(typed) && !isListed && this.frequencyOf(termOf(typed)) < 2;
+    const word = (isSuspect && this.repaired(typed, typed)) || typed;
     const term = termOf(word);
-    const frequency = this.frequencyOf(term);
-    const isCompound = !isEnglish(word) && !isPlain && word.length > 5 && !this.byTerm.has(term);
-    const parts = isCompound ? segments(this.index, word) : [];
-    const inParts = parts.map(termOf).join(" ");
+    const isNew = !this.concepts.has(term);
+    const parts = isNew && !isOrdinary(word) && word.length > 5 ? segments(this.index, word) : [];
+    const terms = parts.map(termOf);
 
-    const size = dictionarySize(word);
-    const ownShare =
-      share *
-      (lists.weak.has(term) || /^\d+$/.test(word) ? T.weak : size === 10 ? T.common : size ? T.usual : 1);
-    const concept = this.conceptFor(typed, term, ownShare, parts.length > 0 ? [inParts] : []);
-    this.tokens.push({ word, term, concept, share: ownShare });
-    if (isPlain) return;
+    const concept = this.conceptFor(
+      typed,
+      term,
+      share * shareOf(word),
+      parts.length > 0 ? [terms.join(" ")] : [],
+    );
+    this.tokens.push({ word, term, concept });
+    this.hasJargon ||= lists.jargon.has(term);
+    if (!isNew || isOrdinary(word)) return;
+
     const isKnown = concept.alternatives.size > 0;
-    this.reading.hasJargon ||= isKnown && !isEnglish(word) && !lists["other software"].has(term);
-    if (!isKnown && !isListed) {
-      if (parts.length > 1 && word.length >= 10) this.reading.unknownNames.set(typed, parts.map(termOf));
-      else this.reading.unknownWords.push(typed);
-    }
-    if (frequency >= FAMILIAR || isListed) return;
-    const before = this.byTerm.size;
-    for (const part of parts)
-      if (!lists.filler.has(part)) this.conceptFor(part, termOf(part), share * (isKnown ? T.seg : 0.8), []);
-    if (isKnown) this.markParts(before);
+    this.hasJargon ||= isKnown && !lists["other software"].has(term);
+    if (isListed || this.frequencyOf(term) >= FAMILIAR) return;
+    const readParts = (partShare: number) => {
+      for (const part of parts) {
+        if (!lists.filler.has(part)) this.conceptFor(part, termOf(part), share * partShare, []);
+      }
+    };
+    this.asParts(() => readParts(isKnown ? SHARE.partOfKnown : SHARE.partOfUnknown));
+    if (isKnown) return;
+    if (parts.length > 1 && word.length >= SHORTEST_RUN_TOGETHER_NAME) this.unknownNames.set(typed, terms);
+    else this.unknownWords.push(typed);
   }
 
-  private markParts(from: number): void {
-    for (const concept of [...this.byTerm.values()].slice(from)) concept.isPart = true;
+  private asParts(read: () => void): void {
+    const before = this.concepts.size;
+    read();
+    for (const concept of [...this.concepts.values()].slice(before)) concept.isPart = true;
   }
 
-  /** The concept of a term, weighed by how many notes have it under any of its names. */
+  private repaired(word: string, typed: string): string | undefined {
+    const repaired =
+      this.repairs.get(typed) ?? (this.repairsLeft-- > 0 ? repair(this.index, word) : undefined);
+    if (repaired) this.repairs.set(typed, repaired);
+    return repaired;
+  }
+
+  /** The concept of a term. It is as rare as the commonest of its names: "svc" says no more than "service". */
   private conceptFor(word: string, term: string, share: number, spellings: Phrase[]): Concept {
-    const known = this.byTerm.get(term);
+    const known = this.concepts.get(term);
     if (known) return known;
     const listed = glossary().alternatives.get(term) ?? [];
-    const names = [
-      term,
-      ...spellings,
-      ...listed.flatMap(({ phrase, relation }) => (relation === "same" ? phrase : [])),
-    ];
+    const synonyms = listed.filter(({ relation }) => relation === "same").map(({ phrase }) => phrase);
+    // A rare name that the notes have whole means that name, and its words in a row only resemble it.
+    const frequency = this.frequencyOf(term);
+    const isExact = frequency > 0 && (frequency < FAMILIAR || word.includes("_"));
+    const names = [term, ...(isExact ? [] : spellings), ...synonyms];
     const rarity = this.index.rarity(Math.max(...names.map((name) => this.frequencyOf(name))));
-    const weight = share * (isEnglish(word) ? Math.min(rarity, T.cap) : rarity);
-    const concept: Concept = { word, weight, alternatives: new Map() };
-    this.byTerm.set(term, concept);
+    const size = dictionarySize(word);
+    const ceiling = size === EVERYDAY_DICTIONARY ? MOST_RARITY.everyday : size ? MOST_RARITY.english : rarity;
+    const concept: Concept = { word, weight: share * Math.min(rarity, ceiling), alternatives: new Map() };
+    this.concepts.set(term, concept);
     for (const name of names) this.offer(concept, name, "same", share);
+    for (const spelling of spellings) this.offer(concept, spelling, "implies", share);
     for (const { phrase, relation } of listed) this.offer(concept, phrase, relation, share);
+    if (size) for (const relative of relativesOf(term)) this.offer(concept, relative, "close", share);
     return concept;
   }
 
@@ -188,40 +201,47 @@ class ConceptReader {
   private offer(concept: Concept, phrase: Phrase, relation: Relation, share: number): void {
     const frequency = this.frequencyOf(phrase);
     if (frequency === 0) return;
-    const trust = relation === "same" ? 1 : T[relation];
-    const score = trust * Math.min(concept.weight, share * this.index.rarity(frequency));
-    concept.alternatives.set(phrase, Math.max(score, concept.alternatives.get(phrase) ?? 0));
+    const worth = TRUST[relation] * Math.min(concept.weight, share * this.index.rarity(frequency));
+    concept.alternatives.set(phrase, Math.max(worth, concept.alternatives.get(phrase) ?? 0));
   }
 
   /** Lets several words stand for one: "garbage collection" for gc, "cron job" for CronJob. */
-  private addPhrases(): void {
-    this.tokens.forEach((_, start) => {
-      for (let length = 1; length <= LONGEST_PHRASE && start + length <= this.tokens.length; length++) {
-        const run = this.tokens.slice(start, start + length);
-        const phrase = run.map(({ term }) => term).join(" ");
-        this.reading.phrases.add(phrase);
-        if (length === 1) continue;
-        const alternatives = [...(glossary().alternatives.get(phrase) ?? [])];
-        const joined = length <= 3 ? termOf(run.map(({ word }) => word).join("")) : "";
-        if (this.index.frequencyOf(joined) > 0 && run.some(({ concept }) => concept)) {
-          alternatives.push(
-            { phrase: joined, relation: "same" },
-            ...(glossary().alternatives.get(joined) ?? []),
-          );
-        }
-        if (alternatives.length === 0) continue;
-        const concepts = run.flatMap(({ concept }) => concept ?? []);
-        if (concepts.length === 0) concepts.push(this.conceptFor(phrase, phrase, T.weak, []));
-        for (const concept of concepts) {
-          for (const { phrase, relation } of alternatives)
-            this.offer(concept, phrase, relation, concepts.length > 1 ? T.joined : 1);
-        }
+  private readPhrasesFrom(start: number): void {
+    const listed = (phrase: Phrase) => glossary().alternatives.get(phrase) ?? [];
+    for (let end = start + 1; end <= Math.min(start + LONGEST_PHRASE, this.tokens.length); end++) {
+      const run = this.tokens.slice(start, end);
+      const phrase = run.map(({ term }) => term).join(" ");
+      this.phrases.add(phrase);
+      if (run.length === 1) continue;
+      const concepts = run.flatMap(({ concept }) => concept ?? []);
+      const alternatives = [...listed(phrase)];
+      const joined = run.map(({ word }) => word).join("");
+      // "In place" is in-place, but "a way" is not away.
+      const mayJoin =
+        concepts.length === run.length || (concepts.length > 0 && joined.length > 5 && !isEnglish(joined));
+      if (mayJoin && run.length <= 4 && this.frequencyOf(termOf(joined)) > 0) {
+        alternatives.push({ phrase: termOf(joined), relation: "same" }, ...listed(termOf(joined)));
       }
-    });
+      if (alternatives.length > 0 && concepts.length === 0) {
+        concepts.push(this.conceptFor(run.map(({ word }) => word).join(" "), phrase, SHARE.weak, []));
+      }
+      for (const concept of concepts) {
+        for (const { phrase, relation } of alternatives) this.offer(concept, phrase, relation, 1);
+      }
+    }
   }
 }
 
-/** The most that any note can score for a concept. */
-export function reach({ alternatives }: Concept): number {
-  return Math.max(0, ...alternatives.values());
+function shareOf(word: string): number {
+  if (glossary().lists.weak.has(termOf(word)) || /^\d+$/.test(word)) return SHARE.weak;
+  const size = dictionarySize(word);
+  return size === EVERYDAY_DICTIONARY ? SHARE.everyday : size ? SHARE.english : 1;
+}
+
+/** The stemmer leaves prefixes on, though "recreate" and "create" often tell the same thing. */
+function relativesOf(term: string): string[] {
+  if (term.length < 4) return [];
+  return PREFIXES.map((prefix) =>
+    term.startsWith(prefix) ? term.slice(prefix.length) : prefix + term,
+  ).filter((relative) => relative.length >= 4);
 }

@@ -28,11 +28,18 @@ export function withSubject(message: string, previous: string | undefined): stri
   // "What about sidecars?" changes the subject, while "and on Windows?" narrows it.
   const isNarrowing =
     /^(?:in|on|for|with|without|when|if|since)\b/i.test(addition) || REFERS_BACK.test(addition);
-  if (subjectWords.length > 0 && !isNarrowing) return addition;
+  const gives = (pattern: RegExp) => addition.search(pattern) >= 0;
+  const givesVersion = gives(VERSIONS) || gives(/\bv(?:ersion)?:/i);
+  if (subjectWords.length > 0 && !isNarrowing) {
+    const versions = givesVersion
+      ? []
+      : (previous.match(VERSIONS) ?? []).filter((words) => keepOwner("", words.split(" ")[0]) === "");
+    return [addition.replace(/\?+$/, ""), ...versions].join(" ");
+  }
 
   let subject = previous;
-  const gives = (pattern: RegExp) => addition.search(pattern) >= 0;
-  if (gives(VERSIONS) || gives(/\bv(?:ersion)?:/i)) {
+  // "Is it GA?" asks about the subject, whatever version was asked about before.
+  if (givesVersion || REFERS_BACK.test(addition)) {
     subject = subject.replace(VERSIONS, keepOwner).replace(/\bv(?:ersion)?:\S*/gi, "");
   }
   if (gives(/\bsig[ :-]/i)) subject = subject.replace(SIG_IN_WORDS, "").replace(/\bsig:\S+/gi, "");

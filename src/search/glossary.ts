@@ -7,7 +7,16 @@ export type Phrase = string;
 export type Relation = "same" | "close" | "implies";
 
 const RELATIONS = ["same", "close", "implies"] as const;
-const LISTS = ["components", "platforms", "field", "versioned", "other software", "filler", "weak"] as const;
+const LISTS = [
+  "components",
+  "platforms",
+  "field",
+  "jargon",
+  "versioned",
+  "other software",
+  "filler",
+  "weak",
+] as const;
 type ListName = (typeof LISTS)[number];
 
 export interface Glossary {

@@ -1,18 +1,18 @@
-import type { Concept } from "./concepts.js";
+import type { Concept, Reading } from "./concepts.js";
 import { phraseEnd, type TermIndex } from "./term-index.js";
 
 /** How one document's words meet a question's. Each share is between 0 and about 1. */
 export interface Match {
   document: number;
-  /** The sum of the concepts' BM25 scores. */
-  score: number;
   /** The share of the question's weight that the document has, whatever its length. */
   coverage: number;
   /** The share of the question's concepts that it has. */
   breadth: number;
   /** The share of the question's weight whose neighbours are neighbours in the document too. */
   closeness: number;
-  /** The share of the document's weight that the question asks about. */
+  /** The same for pairs of words exactly as asked, small words included, as in a quoted error. */
+  verbatim: number;
+  /** The share of the weight of the document's first words that the question asks about. */
   focus: number;
   /** The share of the question's weight that is in the document's first words. */
   opening: number;
@@ -50,10 +50,7 @@ interface Occurrence {
 }
 
 /** Reads documents word by word, which is affordable for the best few only. */
-export function matcher(
-  index: TermIndex,
-  concepts: readonly Concept[],
-): (document: number, score: number) => Match {
+export function matcher(index: TermIndex, { concepts, terms }: Reading): (document: number) => Match {
   const byFirstTerm = new Map<number, { concept: number; worth: number; ids: number[] }[]>();
   concepts.forEach(({ alternatives }, concept) => {
     for (const [phrase, worth] of alternatives) {
@@ -64,13 +61,26 @@ export function matcher(
   });
   const total = concepts.reduce((sum, { weight }) => sum + weight, 0);
 
-  return (document, score) => {
+  const rarityOf = (id: number) => index.rarity(index.frequencyOf(id));
+  const followers = new Map<number, Set<number>>();
+  terms
+    .map((term) => index.idOf(term))
+    .forEach((id, at, ids) => {
+      followers.set(id, (followers.get(id) ?? new Set<number>()).add(ids[at + 1] ?? -1));
+    });
+
+  return (document) => {
     const sequence = index.sequenceOf(document);
     const occurrences: Occurrence[] = [];
     const found = concepts.map(() => 0);
     const early = concepts.map(() => 0);
     let [mass, matchedMass, matchedUntil] = [0, 0, -1];
+    const quoted = new Map<string, number>();
     sequence.forEach((id, start) => {
+      const next = sequence[start + 1];
+      if (next !== undefined && followers.get(id)?.has(next)) {
+        quoted.set(`${id} ${next}`, 1 + Math.min(rarityOf(id), rarityOf(next)));
+      }
       for (const { concept, worth, ids } of byFirstTerm.get(id) ?? []) {
         const end = phraseEnd(sequence, start, ids);
         if (end < 0) continue;
@@ -80,18 +90,18 @@ export function matcher(
         matchedUntil = Math.max(matchedUntil, end);
       }
       if (start >= OPENING_TERMS) return;
-      const rarity = index.rarity(index.frequencyOf(id));
+      const rarity = rarityOf(id);
       mass += rarity;
       if (start <= matchedUntil) matchedMass += rarity;
     });
     return {
       document,
-      score,
       coverage: sum(found) / total,
       breadth:
         sum(found.map((worth, concept) => Math.sqrt(worth / (concepts[concept] as Concept).weight))) /
         concepts.length,
       closeness: pairedWorth(occurrences) / total,
+      verbatim: sum(quoted.values()) / total,
       focus: matchedMass / mass,
       opening: sum(early) / total,
     };

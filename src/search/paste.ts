@@ -16,9 +16,14 @@ const NOISE = [
   /\b(?:level|ts|time|caller)=\S{1,60}/gi,
 ];
 
+/** What fits in a button's command. */
+const LONGEST = 1800;
+const PIECE = /.{1,400}(?: |$)|.{1,400}/gu;
+const ERROR = /\b(?:err|fail|panic|fatal|unable|cannot|invalid|denied|forbidden|unknown|warn)/i;
+
 const ENTITIES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
 
-/** A message without Slack's markup, typographic punctuation or repeated lines. */
+/** A message without Slack's markup, typographic punctuation or repeated lines, in at most 1,800 characters. */
 export function plainQuestion(message: string): string {
   const text = message
     .normalize("NFKC")
@@ -34,5 +39,21 @@ export function plainQuestion(message: string): string {
     .replace(/\p{Cf}/gu, "")
     .replace(/[`\p{Cc}]+/gu, (run) => (run.includes("\n") ? "\n" : " "));
   const lines = text.split("\n").map((line) => NOISE.reduce((rest, noise) => rest.replace(noise, " "), line));
-  return [...new Set(lines.map((line) => line.replace(/\s+/g, " ").trim()))].join(" ").trim();
+  return shortened([...new Set(lines.map((line) => line.replace(/\s+/g, " ").trim()))].filter(Boolean));
+}
+
+/** Of a long paste, the asker's own words at either end are kept, then the errors, then whatever fits. */
+function shortened(lines: string[]): string {
+  const whole = lines.join(" ");
+  if (whole.length <= LONGEST) return whole;
+  const pieces = lines.flatMap((line) => line.match(PIECE) ?? []).map((piece) => piece.trim());
+  const ends = [...pieces.slice(0, 1), ...pieces.slice(-1)];
+  const kept = new Set<string>();
+  let room = LONGEST;
+  for (const piece of new Set([...ends, ...pieces.filter((piece) => ERROR.test(piece)), ...pieces])) {
+    if (piece.length >= room) continue;
+    kept.add(piece);
+    room -= piece.length + 1;
+  }
+  return [...new Set(pieces)].filter((piece) => kept.has(piece)).join(" ");
 }

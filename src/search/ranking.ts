@@ -1,6 +1,6 @@
 import { perCatalog } from "../notes/catalog.js";
 import type { Change } from "../notes/model.js";
-import { compareVersions, isPatch, minorOf } from "../notes/versions.js";
+import { isPatch, isPrerelease, minorOf } from "../notes/versions.js";
 import type { Reading } from "./concepts.js";
 import { glossary, type Phrase } from "./glossary.js";
 import { INTENTS, type Intent } from "./intent.js";
@@ -9,31 +9,47 @@ import type { Question } from "./question.js";
 import { inRange } from "./scope.js";
 import type { Shelf } from "./search-index.js";
 
-/** What each signal adds to a change's rank. */
+/**
+ * What each signal adds to a change's rank, which is a log-odds. The weights were fitted by softmax regression
+ * on the labelled questions that are not set aside, then rounded.
+ */
 export const WEIGHTS = {
-  score: 6.1,
-  coverage: 0.4,
-  breadth: 3.5,
-  closeness: 0.8,
-  focus: 5.0,
-  opening: 2.2,
-  recency: 2.0,
-  backported: 1.0,
-  prose: -2.5,
-  fix: 1.0,
-  feature: 0.9,
-  retirement: 2.2,
-  stage: 3.4,
-  inVersion: 1.5,
-  laterVersion: 2.5,
-  otherPlatform: -2.0,
-  otherComponent: 0,
-  sameComponent: 1.0,
-  inStory: 0.5,
-  actionRequired: 0.6,
+  /** BM25 as a share of the best. */
+  relativeScore: 5.2,
+  /** BM25 itself, so that words count for more against the rest in a long question. */
+  score: 0.07,
+  breadth: 3,
+  closeness: 1.1,
+  verbatim: 1,
+  focus: 3.9,
+  opening: 2.8,
+  logLength: -0.35,
+  recency: 1.8,
+  /** What was worth a backport has hurt many people. */
+  backported: 1,
+  actionRequired: 0.8,
+  /** A large feature touches many SIGs. */
+  manySigs: 1,
+  onlyPrereleases: -0.8,
+  /** Themes and known issues repeat what a note with a PR says more exactly. */
+  prose: -3,
+  askedFix: 0.9,
+  askedFeature: 0.7,
+  askedRetirement: 1.7,
+  askedStage: 3.6,
+  unaskedFix: -1,
+  inNamedVersion: 1.5,
+  /** The fix for a symptom cannot be older than the version that shows it. */
+  notBeforeNamedVersion: 2.3,
+  /** Whoever names only a subject wants its news and milestones. These two are set by reading replies. */
+  recencyForSubject: 2.5,
+  milestoneForSubject: 1.5,
+  askedComponent: 1,
+  unaskedPlatform: -2,
 };
 
-export type Signals = Record<keyof typeof WEIGHTS, number>;
+type Signals = Record<keyof typeof WEIGHTS, number>;
+const SIGNALS = Object.keys(WEIGHTS) as (keyof Signals)[];
 
 export interface Ranked {
   change: Change;
@@ -43,12 +59,17 @@ export interface Ranked {
 }
 
 const RERANKED = 100;
+const MILESTONES: Intent[] = ["stable", "beta", "retirement"];
 
 /** Each minor's place in the project's history, from 0 to 1 for the newest. */
 const recencyOf = perCatalog((catalog) => {
   const minors = [...new Set([...catalog.releases.keys()].map(minorOf))];
   return new Map(minors.map((minor, age) => [minor, 1 - age / Math.max(minors.length, 20)]));
 });
+
+const hasPrs = perCatalog(
+  ({ changes }) => changes.filter(({ prs }) => prs.length > 0).length > changes.length * 0.8,
+);
 
 function bestDocuments(scores: Float32Array, allowed: (document: number) => boolean): number[] {
   const documents: number[] = [];
@@ -66,71 +87,72 @@ function bestDocuments(scores: Float32Array, allowed: (document: number) => bool
 /** The changes that share words with the question, best first. */
 export function rank(
   { catalog, index }: Shelf,
-  question: Question,
+  { intents, hints }: Question,
   reading: Reading,
-  options: { allowed(change: Change): boolean; story: ReadonlySet<Change> },
+  allowed: (change: Change) => boolean,
 ): Ranked[] {
   const changeAt = (document: number) => catalog.changes[document] as Change;
   const scores = scoreAll(index, reading.concepts);
-  const documents = bestDocuments(scores, (document) => options.allowed(changeAt(document)));
-  const match = matcher(index, reading.concepts);
+  const documents = bestDocuments(scores, (document) => allowed(changeAt(document)));
   const topScore = scores[documents[0] ?? 0] ?? 1;
+  const matchOf = matcher(index, reading);
 
   const { components, platforms } = glossary().lists;
   const isAsked = (term: Phrase) =>
     reading.phrases.has(term) || reading.concepts.some(({ alternatives }) => alternatives.has(term));
-  const idsOf = (terms: Phrase[]) => new Set(terms.map((term) => index.idOf(term)));
-  const otherPlatforms = idsOf([...platforms].filter((term) => !isAsked(term)));
-  const askedComponents = idsOf([...components].filter(isAsked));
-  const allComponents = idsOf([...components]);
-  const { intents, hints } = question;
+  const askedComponents = [...components].filter(isAsked);
+  const unaskedPlatforms = [...platforms].filter((term) => !isAsked(term));
+  const hinted = hints.map(({ from, to }) => ({ from: from && minorOf(from), to: to && minorOf(to) }));
+  const minorsWhere = (test: (minor: string) => boolean) =>
+    new Set([...recencyOf(catalog).keys()].filter(test));
+  const namedMinors = minorsWhere((minor) => hinted.some((range) => inRange(minor, range)));
+  const laterMinors = minorsWhere((minor) => hinted.some(({ from }) => inRange(minor, { from })));
+
+  const isBareSubject = intents.length === 0 && reading.concepts.filter(({ isPart }) => !isPart).length <= 2;
+
+  function signalsOf(change: Change, document: number, match: Match): Signals {
+    const score = scores[document] as number;
+    const minors = change.versions.map(minorOf);
+    const newest = minors.at(-1) as string;
+    const recency = recencyOf(catalog).get(newest) ?? 0;
+    const names = (terms: Iterable<string>) => [...terms].some((term) => index.holds(document, term));
+    const tells = (...wanted: Intent[]) =>
+      Number(wanted.some((intent) => intents.includes(intent) && INTENTS[intent].told(change)));
+    return {
+      relativeScore: score / topScore,
+      score,
+      breadth: match.breadth,
+      closeness: match.closeness,
+      verbatim: match.verbatim,
+      focus: match.focus,
+      opening: match.opening,
+      logLength: Math.log(index.sequenceOf(document).length),
+      recency,
+      backported: Number(change.versions.some(isPatch)),
+      actionRequired: Number(change.actionRequired),
+      manySigs: Number(change.sigs.length >= 5),
+      onlyPrereleases: Number(change.versions.every(isPrerelease)),
+      prose: Number(hasPrs(catalog) && change.prs.length === 0 && !change.kinds.includes("security")),
+      askedFix: tells("fix"),
+      askedFeature: tells("feature"),
+      askedRetirement: tells("retirement"),
+      askedStage: tells("stable", "beta", "alpha"),
+      unaskedFix: Number(intents.length > 0 && !intents.includes("fix") && INTENTS.fix.told(change)),
+      inNamedVersion: Number(minors.some((minor) => namedMinors.has(minor)) || names(namedMinors)),
+      notBeforeNamedVersion: Number(laterMinors.has(newest)),
+      recencyForSubject: isBareSubject ? recency : 0,
+      milestoneForSubject: Number(isBareSubject && MILESTONES.some((intent) => INTENTS[intent].told(change))),
+      askedComponent: Number(names(askedComponents)),
+      unaskedPlatform: Number(names(unaskedPlatforms)),
+    };
+  }
 
   return documents
     .map((document) => {
-      const change = changeAt(document);
-      const found = match(document, scores[document] as number);
-      const sequence = index.sequenceOf(document);
-      const has = (ids: Set<number>) => sequence.some((id) => ids.has(id));
-      const tells = (...wanted: Intent[]) =>
-        Number(wanted.some((intent) => intents.includes(intent) && INTENTS[intent].told(change)));
-      const newest = change.versions.at(-1) as string;
-      const signals: Signals = {
-        score: found.score / topScore,
-        coverage: found.coverage,
-        breadth: found.breadth,
-        closeness: found.closeness,
-        focus: found.focus,
-        opening: found.opening,
-        recency: recencyOf(catalog).get(minorOf(newest)) ?? 0,
-        backported: Number(change.versions.some(isPatch)),
-        prose: Number(change.prs.length === 0 && !change.kinds.includes("security")),
-        fix: tells("fix"),
-        feature: tells("feature"),
-        retirement: tells("retirement"),
-        stage: tells("stable", "beta", "alpha"),
-        inVersion: Number(
-          hints.some(({ from, to = from }) => {
-            const range = { from: from && minorOf(from), to: to && minorOf(to) };
-            return (
-              change.versions.some((version) => inRange(version, range)) ||
-              (from && change.text.includes(from))
-            );
-          }),
-        ),
-        laterVersion: Number(
-          hints.some(({ from }) => from && compareVersions(minorOf(newest), minorOf(from)) >= 0),
-        ),
-        otherPlatform: Number(has(otherPlatforms)),
-        otherComponent: Number(askedComponents.size > 0 && !has(askedComponents) && has(allComponents)),
-        sameComponent: Number(has(askedComponents)),
-        inStory: Number(options.story.has(change)),
-        actionRequired: Number(change.actionRequired),
-      };
-      let rank = 0;
-      for (const name of SIGNALS) rank += WEIGHTS[name] * signals[name];
-      return { change, match: found, signals, rank };
+      const [change, match] = [changeAt(document), matchOf(document)];
+      const signals = signalsOf(change, document, match);
+      const rank = SIGNALS.reduce((sum, name) => sum + WEIGHTS[name] * signals[name], 0);
+      return { change, match, signals, rank };
     })
     .sort((a, b) => b.rank - a.rank);
 }
-
-const SIGNALS = Object.keys(WEIGHTS) as (keyof Signals)[];

@@ -29,8 +29,8 @@ const FAR_BEHIND = 9;
 /** A near match must cover this much of the question to be worth reading. */
 const NEAR = 0.33;
 
-/** `text` has been through `plainQuestion`. `story` are changes that the caller knows to be on the subject. */
-export function search(shelf: Shelf, text: string, story: readonly Change[] = []): Findings {
+/** `text` has been through `plainQuestion`. */
+export function search(shelf: Shelf, text: string): Findings {
   const { catalog, index } = shelf;
   const unnamed = withoutName(catalog.project, text);
   const question = readQuestion(catalog, unnamed);
@@ -38,8 +38,7 @@ export function search(shelf: Shelf, text: string, story: readonly Change[] = []
   const isNamed = unnamed !== text;
   const found = { shelf, question, reading, coverage: 1 };
   const inScope = within(question.scope, catalog.releases.keys());
-  const rankAmong = (allowed: (change: Change) => boolean) =>
-    rank(shelf, question, reading, { allowed, story: new Set(story) });
+  const rankAmong = (allowed: (change: Change) => boolean) => rank(shelf, question, reading, allowed);
 
   if (question.problem) return { ...found, type: "list", changes: [], doubt: { reason: "weak-match" } };
 
@@ -84,11 +83,16 @@ export function search(shelf: Shelf, text: string, story: readonly Change[] = []
 }
 
 /** Tells which words of a note to highlight. */
-export function highlighter({ reading, question }: Findings): (word: string) => boolean {
+export function highlighter({ shelf: { index }, reading, question }: Findings): (word: string) => boolean {
   const { weak, filler } = glossary().lists;
+  // "Pod" alone is no match for "pod security policy".
+  const termsToMark = (phrase: string) =>
+    phrase
+      .split(" ")
+      .filter((term) => term === phrase || index.frequencyOf(term) < index.documentCount / 100);
   const terms = new Set(
     reading.concepts.flatMap(({ alternatives, weight }) =>
-      [...alternatives].flatMap(([phrase, worth]) => (worth >= weight / 2 ? phrase.split(" ") : [])),
+      [...alternatives].flatMap(([phrase, worth]) => (worth >= weight / 2 ? termsToMark(phrase) : [])),
     ),
   );
   return (word) =>

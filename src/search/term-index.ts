@@ -82,6 +82,10 @@ export class TermIndex extends MiniSearch {
     return this.sequences[document] ?? [];
   }
 
+  holds(document: number, term: string): boolean {
+    return this.postings[this.idOf(term)]?.has(document) ?? false;
+  }
+
   /** How many documents hold the term. */
   frequencyOf(term: string | number): number {
     return this.postings[typeof term === "string" ? this.idOf(term) : term]?.size ?? 0;

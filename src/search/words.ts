@@ -91,7 +91,7 @@ export function wordsOf(chunk: string): string[] {
   if (number) return [...new Set(number.slice(1))];
   const segments = chunk.split(PATH_SEPARATORS);
   const words = segments.flatMap((segment) => {
-    const parts = segment.split(CAMEL_JOINT).map(wholeOf);
+    const parts = segment.split(CAMEL_JOINT).filter(Boolean).map(wholeOf);
     return parts.length > 1 ? [wholeOf(segment), ...parts] : parts;
   });
   return segments.length > 1 ? [wholeOf(chunk), ...words] : words;
