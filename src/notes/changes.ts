@@ -3,7 +3,9 @@ import { type Change, type Note, noteId } from "./model.js";
 import { compareVersions, isPatch, isPrerelease } from "./versions.js";
 
 function union<T>(notes: readonly Note[], values: (note: Note) => readonly T[]): T[] {
-  return [...new Set(notes.flatMap(values))];
+  const all = new Set<T>();
+  for (const note of notes) for (const value of values(note)) all.add(value);
+  return [...all];
 }
 
 /** The change that these notes tell. There must be at least one. */

@@ -12,31 +12,33 @@ const GATE_NAME = /\b[A-Z][A-Za-z\d]*[a-z][A-Z][A-Za-z\d]*\b/g;
 const DEMOTION = /\bto (?:alpha|beta|disabled|default-off|off|false)\b|\b(?:promotion|graduation)\b/i;
 const PROMOTION = /\b(?:promot|graduat|(?:to|now) (?:beta|GA)\b|(?:enabled|on) by default)/i;
 
+/** A PR number, a title or a gate's name. */
+type Key = number | string;
+
 /** Marks the changes that a later note takes back, naming their PR, their title or the gate they promoted. */
 export function markReverts(groups: Group[], notes: readonly Note[]): Group[] {
-  const groupOf = new Map(groups.flatMap((group) => group.notes.map((position) => [position, group])));
-  const mentions = new Map<string, number[]>();
-  const mention = (key: string, position: number) => {
-    const positions = mentions.get(key);
-    if (positions) positions.push(position);
-    else mentions.set(key, [position]);
-  };
-  const reverts: number[] = [];
+  const groupOf: Group[] = new Array(notes.length);
+  for (const group of groups) for (const position of group.notes) groupOf[position] = group;
+  const reverts = notes.flatMap(({ text }, position) => (REVERT.test(text) ? position : []));
+  const mentions = new Map<Key, number[]>(
+    reverts.flatMap((position) => targetsOf((notes[position] as Note).text).map((key) => [key, []])),
+  );
+  const titleLengths = new Set([...mentions.keys()].map((key) => String(key).length));
   notes.forEach(({ text, prs }, position) => {
-    for (const pr of prs) mention(`#${pr}`, position);
-    if (REVERT.test(text)) reverts.push(position);
-    else if (PROMOTION.test(text)) for (const gate of text.match(GATE_NAME) ?? []) mention(gate, position);
-    if (text.length < 200) mention(titleKey(text), position);
+    const keys: Key[] = [...prs];
+    if (titleLengths.has(text.length) || titleLengths.has(text.length - 1)) keys.push(titleKey(text));
+    if (PROMOTION.test(text) && !REVERT.test(text)) keys.push(...(text.match(GATE_NAME) ?? []));
+    for (const key of keys) mentions.get(key)?.push(position);
   });
 
   for (const position of reverts) {
     const revert = notes[position] as Note;
     for (const key of targetsOf(revert.text)) {
       const [target] = (mentions.get(key) ?? [])
-        .filter((other) => precedes(notes[other] as Note, revert, key.startsWith("#")))
+        .filter((other) => precedes(notes[other] as Note, revert, typeof key === "number"))
         .sort((a, b) => compareVersions((notes[b] as Note).version, (notes[a] as Note).version));
-      const group = target === undefined ? undefined : groupOf.get(target);
-      if (!group || group === groupOf.get(position)) continue;
+      const group = target === undefined ? undefined : groupOf[target];
+      if (!group || group === groupOf[position]) continue;
       const known = group.revertedBy === undefined ? undefined : notes[group.revertedBy];
       if (!known || compareVersions(revert.version, known.version) < 0) group.revertedBy = position;
     }
@@ -48,12 +50,12 @@ function titleKey(text: string): string {
   return text.toLowerCase().replace(/\.$/, "");
 }
 
-function targetsOf(text: string): string[] {
+function targetsOf(text: string): Key[] {
   const title = QUOTED_TITLE.exec(text)?.[1];
   if (title) return [titleKey(title)];
   const at = text.search(REVERT);
   const [object = ""] = text.slice(at).split(REASON, 1);
-  const prs = [...object.matchAll(PR_REFERENCE)].map(([, pr]) => `#${pr}`);
+  const prs = [...object.matchAll(PR_REFERENCE)].map(([, pr]) => Number(pr));
   if (prs.length > 0) return prs;
   const subject = text.slice(0, at).split(/\.\s/).at(-1);
   return DEMOTION.test(object) ? (`${subject}${object}`.match(GATE_NAME) ?? []) : [];

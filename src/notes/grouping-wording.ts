@@ -2,8 +2,8 @@
 export interface Wording {
   text: string;
   words: Word[];
-  /** Equal for texts with the same words in the same order. */
-  fingerprint: string;
+  /** A 52-bit hash, equal for texts with the same words in the same order. */
+  fingerprint: number;
 }
 
 export interface Word {
@@ -12,14 +12,16 @@ export interface Word {
   exact: boolean;
   /** How many wordings have it. */
   uses: number;
+  /** The last wording that had it, to count each once. */
+  lastUser?: Wording;
 }
 
 const LINK_TARGET = /\]\(http[^)\s]*\)/g;
 /** Each backport names the release that broke its own branch. */
 const REGRESSED_VERSION =
   /\bv?\d+\.\d+(?:\.[\dx]+)?\+? (?=regression)|(?<=regression) (?:introduced )?(?:in|since|from) v?\d+\.\d+(?:\.[\dx]+)?/g;
-const WORD = /[\p{L}\d]+(?:[._][\p{L}\d]+)*/gu;
-const EXACT = /[\d_]|[a-z][A-Z]/;
+const WORD = /[\p{L}\d]+(?:(?:-[a-z]+){2,}|(?:[._][\p{L}\d]+)*)/gu;
+const EXACT = /[\d_-]|[a-z][A-Z]/;
 const SMALL_WORDS = new Set(
   "a an the of to in on for and or is are was were be been has have that this it its with by as now will".split(
     " ",
@@ -37,7 +39,9 @@ export function wordingReader(): (text: string) => Wording {
     if (word !== undefined) return word;
     const lower = spelling.toLowerCase();
     const stem = lower.replace(/^v(?=\d)|(?<=\p{L}{3})(?:ing|e[sd]?|s)$/u, "");
-    word = SMALL_WORDS.has(lower) ? null : (byStem.get(stem) ?? { id: byStem.size, exact: false, uses: 0 });
+    word = SMALL_WORDS.has(lower)
+      ? null
+      : (byStem.get(stem) ?? { id: byStem.size, exact: false, uses: 0, lastUser: undefined });
     if (word) {
       word.exact ||= EXACT.test(spelling);
       byStem.set(stem, word);
@@ -51,16 +55,19 @@ export function wordingReader(): (text: string) => Wording {
     if (wording) return wording;
     const unlinked = text.replace(LINK_TARGET, "");
     const bare = text.includes("regression") ? unlinked.replace(REGRESSED_VERSION, "") : unlinked;
-    const words = new Set<Word>();
-    let fingerprint = "";
-    for (const spelling of bare.match(WORD) ?? []) {
+    wording = { text, words: [], fingerprint: 0 };
+    let [high, low] = [1, 1];
+    for (const spelling of bare.match(WORD) ?? [text]) {
       const word = wordOf(spelling);
       if (!word) continue;
-      fingerprint += String.fromCharCode(word.id >> 16, word.id);
-      words.add(word);
+      high = Math.imul(high ^ word.id, 0x01000193) ^ (high >>> 15);
+      low = Math.imul(low + word.id, 0x5bd1e995) ^ (low >>> 13);
+      if (word.lastUser === wording) continue;
+      word.lastUser = wording;
+      word.uses++;
+      wording.words.push(word);
     }
-    for (const word of words) word.uses++;
-    wording = { text, words: [...words], fingerprint: fingerprint || text };
+    wording.fingerprint = (high >>> 12) * 2 ** 32 + (low >>> 0);
     wordings.set(text, wording);
     return wording;
   };

@@ -29,6 +29,7 @@ const SAME_BULLET = 0.6;
 const REWORDED = 0.75;
 /** Enough when one person opened both PRs at about the same time. */
 const REWORDED_BY_AUTHOR = 0.55;
+const SAME_DAYS_IN_PRS = 100;
 const SAME_WEEKS_IN_PRS = 800;
 const SAME_YEAR_IN_PRS = 7000;
 /** Bounds on the search for a backport's original, which keep grouping linear. */
@@ -43,10 +44,10 @@ export function groupNotes(notes: readonly Note[]): Group[] {
       { minor: minorOf(version), patch: isPatch(version) },
     ]),
   );
-  const entries = notes.map(
-    (note, position) =>
-      ({ position, note, wording: read(note.text), ...branches.get(note.version) }) as Entry,
-  );
+  const entries = notes.map((note, position) => {
+    const { minor, patch } = branches.get(note.version) as Pick<Entry, "minor" | "patch">;
+    return { position, note, wording: read(note.text), minor, patch };
+  });
   const strands = [...listsBy(entries, (entry) => [identityOf(entry)]).values()].flatMap(splitBullets);
   joinCopies(strands);
   joinRewordings(strands.filter(({ entries }) => entries.length > 0));
@@ -77,11 +78,10 @@ function identityOf({ note, wording, minor, patch }: Entry): string | number {
 
 /** Parts the different bullets of one release; notes of other releases go with the bullet most like them. */
 function splitBullets(entries: Entry[]): Strand[] {
-  if (entries.length === 1) return [{ entries }];
+  if (new Set(entries.map(({ note }) => note.version)).size === entries.length) return [{ entries }];
   const fullest = [...listsBy(entries, ({ note }) => [note.version]).values()].reduce((a, b) =>
     b.length > a.length ? b : a,
   );
-  if (fullest.length === 1) return [{ entries }];
   const strands: Strand[] = [];
   for (const entry of new Set([...fullest, ...entries])) {
     const [closest] = strands
@@ -144,19 +144,25 @@ function joinPairs(pairs: Pair[]): void {
 function joinCopies(strands: readonly Strand[]): void {
   const copies = listsBy(strands, ({ entries }) => entries.map(({ wording }) => wording.fingerprint));
   joinPairs(
-    [...copies.values()].flatMap((same) =>
-      same.flatMap((a, at) => same.slice(at + 1, at + MOST_CANDIDATES).map((b) => ({ a, b, alike: 1 }))),
-    ),
+    [...copies.values()]
+      .filter((same) => same.length > 1)
+      .flatMap((same) =>
+        same.flatMap((a, at) => same.slice(at + 1, at + MOST_CANDIDATES).map((b) => ({ a, b, alike: 1 }))),
+      ),
   );
 }
 
 const wordingsOf = ({ entries }: Strand) => [...new Set(entries.map(({ wording }) => wording))];
 
 function rarestWords(strand: Strand): Word[] {
-  return first(strand)
-    .wording.words.filter(({ uses }) => uses > 1)
-    .sort((a, b) => a.uses - b.uses)
-    .slice(0, RAREST_WORDS);
+  const rarest: Word[] = [];
+  for (const word of first(strand).wording.words) {
+    if (word.uses === 1 || word.uses >= (rarest[RAREST_WORDS - 1]?.uses ?? Number.POSITIVE_INFINITY))
+      continue;
+    const at = rarest.findLastIndex(({ uses }) => uses <= word.uses) + 1;
+    rarest.splice(at, 0, word);
+  }
+  return rarest.slice(0, RAREST_WORDS);
 }
 
 function joinRewordings(strands: readonly Strand[]): void {
@@ -168,11 +174,19 @@ function joinRewordings(strands: readonly Strand[]): void {
       return users.length <= MOST_CANDIDATES ? users : [];
     });
     for (const b of new Set(candidates)) {
-      const alike = canJoin(a, b) ? rewordingLikeness(a, b) : 0;
+      const alike = canJoin(a, b) && !predates(a, b) ? rewordingLikeness(a, b) : 0;
       if (alike > 0) pairs.push({ a, b, alike });
     }
   }
   joinPairs(pairs);
+}
+
+/** A backport follows its original, so a fix that is much older than a look-alike is another fix. */
+function predates(backport: Strand, other: Strand): boolean {
+  const [own, original] = [first(backport).note.prs[0], first(other).note.prs[0]];
+  return (
+    !isBackport(other) && own !== undefined && original !== undefined && own < original - SAME_DAYS_IN_PRS
+  );
 }
 
 /** The likeness of the two strands' closest wordings, or 0 if they are not one change. */

@@ -41,6 +41,7 @@ const EVERYDAY_DICTIONARY = 10;
 /** A name that this many notes use is a word in its own right, and its parts say nothing more. */
 const FAMILIAR = 25;
 const SHORTEST_RUN_TOGETHER_NAME = 10;
+const FIELD_PATH = /^(?:spec|status|metadata)\./;
 const PREFIXES = ["re", "sub", "un", "mis", "auto"];
 const MOST_CONCEPTS = 60;
 const MOST_REPAIRS = 12;
@@ -107,8 +108,9 @@ class ConceptReader {
     this.phrases.add(term);
 
     if (!occurs(word) && !glossary().alternatives.has(term)) {
-      if (isName) this.unknownNames.set(typed, terms);
       for (const part of parts) this.readWord(part, 1);
+      const isUnknownField = FIELD_PATH.test(chunk) && parts.some((part) => this.unknownWords.includes(part));
+      if (isName || isUnknownField) this.unknownNames.set(typed, terms);
       return;
     }
     const concept = this.conceptFor(typed, term, 1, [inParts]);

@@ -1,9 +1,9 @@
-import type { Reading } from "./concepts.js";
+import type { Concept, Reading } from "./concepts.js";
 import { glossary } from "./glossary.js";
+import type { Match } from "./matching.js";
 import type { Question } from "./question.js";
-import type { Ranked } from "./ranking.js";
 import type { TermIndex } from "./term-index.js";
-import { termOf } from "./words.js";
+import { termOf, wholeOf } from "./words.js";
 
 /** Why the best matches are no answer. */
 export type Doubt =
@@ -11,59 +11,101 @@ export type Doubt =
   | { reason: "other-software"; name: string }
   | { reason: "weak-match" };
 
-/** How much of a question the best notes must cover. The less it sounds like this field, the more. */
-const NEEDED = { inField: 0.18, withJargon: 0.33, plainWords: 0.62, otherSoftware: 0.9 };
-const JUDGED = 3;
-/** About five uncommon words in a row. */
-const QUOTED_WEIGHT = 16;
-const VERSIONED_WORD = /([a-z][a-z\d]{1,30}) v?\d+\.\d/g;
-
-interface Evidence {
+export interface Evidence {
+  index: TermIndex;
   question: Question;
   reading: Reading;
-  ranked: readonly Ranked[];
+  /** How the best few changes match. */
+  best: readonly Match[];
   /** Whether the question names the project. */
   isNamed: boolean;
 }
 
-export function doubtAbout(
-  index: TermIndex,
-  { question, reading, ranked, isNamed }: Evidence,
-  text: string,
-): Doubt | undefined {
-  const best = ranked.slice(0, JUDGED);
-  const coverage = Math.max(0, ...best.map(({ match }) => match.coverage));
-  const { lists } = glossary();
-  const isSymptom = question.intents.includes("fix");
+/** How much of a question the best notes must cover. The less it sounds like this field, the more. */
+const NEEDED = {
+  inField: 0.18,
+  technical: 0.3,
+  besideOtherName: 0.5,
+  plainWords: 0.62,
+  otherSoftware: 0.9,
+};
+/** The weight of about five uncommon words in a row. */
+const QUOTED_WEIGHT = 16;
+/** The weight of about three everyday words. */
+const LEAST_PLAIN_WEIGHT = 10;
+/** The subject of a question is among its first words. */
+const SUBJECT_WORDS = 4;
+const WORDS_BESIDE_A_NAME = 5;
+const WORDS_OF_A_PASTE = 25;
 
-  // In a pasted error an unknown name is usually the asker's own object. Elsewhere it is the subject.
-  const names = [...reading.unknownNames].filter(([name, parts]) => {
-    const isSpeltOut = best.some(({ match }) => parts.every((part) => index.holds(match.document, part)));
-    const isSubject = !isSymptom || name.startsWith("--") || reading.concepts.length <= parts.length + 5;
-    return isSubject && !isSpeltOut;
-  });
-  if (names.length > 0) return { reason: "unknown-name", names: names.map(([name]) => name) };
+export function doubtAbout(evidence: Evidence): Doubt | undefined {
+  const { reading, best } = evidence;
+  const coverage = Math.max(0, ...best.map((match) => match.coverage));
+  const names = unknownSubjects(evidence, coverage);
+  if (names.length > 0) return { reason: "unknown-name", names };
 
-  const inField = reading.inField || isNamed;
-  const isTechnical = reading.hasJargon || question.hints.length + question.scope.ranges.length > 0;
-  const versioned = [...text.toLowerCase().matchAll(VERSIONED_WORD)].map(([, word]) => word);
-  const other =
-    reading.concepts.find(({ word }) => lists["other software"].has(termOf(word)))?.word ??
-    [...lists["other software"]].find((phrase) => reading.phrases.has(phrase)) ??
-    reading.unknownWords.find((word) => versioned.includes(word));
-  // Helm and Grafana also appear in questions about a cluster, but then seldom with a release of their own.
-  const hasOwnRelease =
-    /\d\.\d/.test(question.topic) || new RegExp(`${other} (?:v?\\d|version|release)`).test(question.topic);
-  if (other !== undefined && !inField && (hasOwnRelease || !isTechnical)) {
-    const isMentioned = best.some(({ match }) => index.holds(match.document, termOf(other)));
-    if (coverage < (isMentioned ? NEEDED.plainWords : NEEDED.otherSoftware))
-      return { reason: "other-software", name: other };
-  }
-
-  const needed = inField ? NEEDED.inField : isTechnical ? NEEDED.withJargon : NEEDED.plainWords;
-  const hasSubject = reading.concepts.some(({ word }) => !lists.weak.has(termOf(word)));
   // Most of a long paste is beside the point, so one line that a note quotes is enough.
-  const weight = reading.concepts.reduce((sum, concept) => sum + concept.weight, 0);
-  const isQuoted = best.some(({ match }) => match.closeness * weight >= QUOTED_WEIGHT);
-  return hasSubject && (coverage >= needed || isQuoted) ? undefined : { reason: "weak-match" };
+  const weight = weightOf(reading.concepts);
+  if (best.some(({ closeness }) => closeness * weight >= QUOTED_WEIGHT)) return undefined;
+
+  const other = otherSoftware(evidence);
+  if (other && coverage < other.needed) return { reason: "other-software", name: other.name };
+
+  return hasSubject(reading) && coverage >= neededCoverage(evidence) ? undefined : { reason: "weak-match" };
+}
+
+const weightOf = (concepts: readonly Concept[]) => concepts.reduce((sum, { weight }) => sum + weight, 0);
+const isSymptom = ({ intents }: Question) => intents.includes("fix");
+
+function neededCoverage({ question, reading, isNamed }: Evidence): number {
+  if (reading.inField || isNamed) return NEEDED.inField;
+  const namesVersion = question.hints.length + question.scope.ranges.length > 0;
+  if (reading.hasJargon || namesVersion) return NEEDED.technical;
+  // "Any update on the budget" matches a note in full. A sentence needs more words than that, or a release's.
+  const isSentence = reading.terms.length > reading.concepts.length;
+  const asksAboutReleases = question.intents.some((intent) => intent !== "fix" && intent !== "feature");
+  const least = isSentence && !asksAboutReleases ? LEAST_PLAIN_WEIGHT / weightOf(reading.concepts) : 0;
+  return Math.max(NEEDED.plainWords, least);
+}
+
+/** False where every word is weak, or where a short question turns on a word that no note has. */
+function hasSubject({ concepts }: Reading): boolean {
+  const unheardOf = concepts.filter(({ alternatives }) => alternatives.size === 0);
+  if (concepts.length <= SUBJECT_WORDS && weightOf(unheardOf) > weightOf(concepts) * 0.55) return false;
+  return concepts.some(({ word }) => !glossary().lists.weak.has(termOf(word)));
+}
+
+/** In a pasted error an unknown name is usually the asker's own object. Elsewhere it is what they ask about. */
+function unknownSubjects({ index, question, reading, best }: Evidence, coverage: number): string[] {
+  const isIncidental = reading.concepts.length >= WORDS_OF_A_PASTE || coverage >= NEEDED.besideOtherName;
+  return [...reading.unknownNames].flatMap(([name, parts]) => {
+    const isSpeltOut = best.some(({ document }) => parts.every((part) => index.holds(document, part)));
+    const isAlone = reading.concepts.length <= parts.length + WORDS_BESIDE_A_NAME;
+    const isSubject = isAlone || (!isIncidental && (!isSymptom(question) || name.startsWith("--")));
+    return isSubject && !isSpeltOut ? name : [];
+  });
+}
+
+/** Other software that the question seems to be about, and the coverage that would show otherwise. */
+function otherSoftware(evidence: Evidence): { name: string; needed: number } | undefined {
+  const { index, question, reading, best, isNamed } = evidence;
+  const listed = glossary().lists["other software"];
+  const hasRelease = (name: string) =>
+    new RegExp(`\\b${name} (?:\\w+ )?(?:v?\\d|version|release)`).test(question.topic);
+  const words = reading.concepts.filter(({ isPart }) => !isPart).map(({ word }) => word);
+  const name =
+    words.find((word) => listed.has(termOf(wholeOf(word)))) ??
+    [...listed].find((phrase) => phrase.includes(" ") && reading.phrases.has(phrase)) ??
+    reading.unknownWords.find(hasRelease);
+  if (name === undefined || isNamed) return undefined;
+
+  // Helm and Grafana also appear in questions about a cluster, but then seldom with a release of their own.
+  const isVersioned = hasRelease(name) || /\d\.\d/.test(question.topic);
+  if (reading.inField) {
+    return hasRelease(name) && !isSymptom(question) ? { name, needed: NEEDED.plainWords } : undefined;
+  }
+  const isMentioned = best.some(({ document }) => index.holds(document, termOf(wholeOf(name))));
+  if (isVersioned || !reading.hasJargon)
+    return { name, needed: isMentioned ? NEEDED.plainWords : NEEDED.otherSoftware };
+  return words.indexOf(name) < SUBJECT_WORDS ? { name, needed: NEEDED.besideOtherName } : undefined;
 }

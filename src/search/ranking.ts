@@ -100,12 +100,14 @@ export function rank(
   const { components, platforms } = glossary().lists;
   const isAsked = (term: Phrase) =>
     reading.phrases.has(term) || reading.concepts.some(({ alternatives }) => alternatives.has(term));
-  const askedComponents = [...components].filter(isAsked);
-  const unaskedPlatforms = [...platforms].filter((term) => !isAsked(term));
+  const idsOf = (terms: Phrase[]) => new Set(terms.map((term) => index.idOf(term)));
+  const askedComponents = idsOf([...components].filter(isAsked));
+  const unaskedPlatforms = idsOf([...platforms].filter((term) => !isAsked(term)));
   const hinted = hints.map(({ from, to }) => ({ from: from && minorOf(from), to: to && minorOf(to) }));
   const minorsWhere = (test: (minor: string) => boolean) =>
     new Set([...recencyOf(catalog).keys()].filter(test));
   const namedMinors = minorsWhere((minor) => hinted.some((range) => inRange(minor, range)));
+  const namedMinorIds = idsOf([...namedMinors]);
   const laterMinors = minorsWhere((minor) => hinted.some(({ from }) => inRange(minor, { from })));
 
   const isBareSubject = intents.length === 0 && reading.concepts.filter(({ isPart }) => !isPart).length <= 2;
@@ -115,7 +117,8 @@ export function rank(
     const minors = change.versions.map(minorOf);
     const newest = minors.at(-1) as string;
     const recency = recencyOf(catalog).get(newest) ?? 0;
-    const names = (terms: Iterable<string>) => [...terms].some((term) => index.holds(document, term));
+    const names = (ids: ReadonlySet<number>) =>
+      ids.size > 0 && index.sequenceOf(document).some((id) => ids.has(id));
     const tells = (...wanted: Intent[]) =>
       Number(wanted.some((intent) => intents.includes(intent) && INTENTS[intent].told(change)));
     return {
@@ -138,7 +141,7 @@ export function rank(
       askedRetirement: tells("retirement"),
       askedStage: tells("stable", "beta", "alpha"),
       unaskedFix: Number(intents.length > 0 && !intents.includes("fix") && INTENTS.fix.told(change)),
-      inNamedVersion: Number(minors.some((minor) => namedMinors.has(minor)) || names(namedMinors)),
+      inNamedVersion: Number(minors.some((minor) => namedMinors.has(minor)) || names(namedMinorIds)),
       notBeforeNamedVersion: Number(laterMinors.has(newest)),
       recencyForSubject: isBareSubject ? recency : 0,
       milestoneForSubject: Number(isBareSubject && MILESTONES.some((intent) => INTENTS[intent].told(change))),

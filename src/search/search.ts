@@ -27,7 +27,11 @@ export interface Findings {
 /** A change this far below the best in rank is thousands of times less likely to be the answer. */
 const FAR_BEHIND = 9;
 /** A near match must cover this much of the question to be worth reading. */
-const NEAR = 0.33;
+const NEAR = 0.4;
+const JUDGED = 3;
+const WORDS_BESIDE_A_PR = 3;
+/** Matches within a scope that cover this much are good enough; else those outside it must cover this much more. */
+const SCOPED = { enough: 0.7, margin: 0.25 };
 
 /** `text` has been through `plainQuestion`. */
 export function search(shelf: Shelf, text: string): Findings {
@@ -49,7 +53,10 @@ export function search(shelf: Shelf, text: string): Findings {
     return { ...found, type: "look-up", changes: [...new Set([...ranked, ...direct])] };
   }
   // A number such as "attempt #3" in a longer question need not be a PR.
-  if (question.cves.length + question.keps.length > 0 || (named.size > 0 && reading.concepts.length < 4)) {
+  if (
+    question.cves.length + question.keps.length > 0 ||
+    (named.size > 0 && reading.concepts.length <= WORDS_BESIDE_A_PR)
+  ) {
     return {
       ...found,
       type: "look-up",
@@ -65,20 +72,25 @@ export function search(shelf: Shelf, text: string): Findings {
   }
 
   const judge = (ranked: Ranked[], type: Findings["type"]): Findings => {
-    const doubt = doubtAbout(index, { question, reading, ranked, isNamed }, unnamed);
+    const best = ranked.slice(0, JUDGED).map(({ match }) => match);
+    const doubt = doubtAbout({ index, question, reading, best, isNamed });
     const floor = (ranked[0]?.rank ?? 0) - FAR_BEHIND;
     const kept = ranked.filter(({ rank, match }) => rank >= floor && (!doubt || match.coverage >= NEAR));
     const coverage = ranked[0]?.match.coverage ?? 0;
     return { ...found, type, changes: kept.map(({ change }) => change), doubt, coverage };
   };
   const scoped = judge(rankAmong(inScope), "matches");
-  if (isUnlimited(question.scope) || question.hasFilters || (!scoped.doubt && scoped.coverage > 0.7))
+  if (
+    isUnlimited(question.scope) ||
+    question.hasFilters ||
+    (!scoped.doubt && scoped.coverage > SCOPED.enough)
+  )
     return scoped;
   const anywhere = judge(
     rankAmong(() => true),
     "elsewhere",
   );
-  const isBetter = !anywhere.doubt && (scoped.doubt || anywhere.coverage > scoped.coverage + 0.25);
+  const isBetter = !anywhere.doubt && (scoped.doubt || anywhere.coverage > scoped.coverage + SCOPED.margin);
   return isBetter ? anywhere : scoped;
 }
 

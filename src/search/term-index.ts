@@ -20,14 +20,16 @@ const MOST_PHRASES_REMEMBERED = 5000;
 const NO_HITS: Hits = { documents: [], fits: [] };
 
 /**
- * MiniSearch, filled from texts that are already split into terms. Its own `add` and `loadJSON` walk the term
- * tree, or build an object, for every occurrence, which takes several times as long. The order of the terms
- * is kept beside it, for phrases.
+ * MiniSearch, filled from texts that are already split into terms. Its own `add` and `loadJSON` take several
+ * times as long, because they build the maps of every term; here a term's are built when it is first asked for.
+ * The order of each document's terms is kept too, for phrases.
  */
 export class TermIndex extends MiniSearch {
   private readonly ids = new Map<string, number>();
   private readonly idOfWord: number[];
-  private readonly postings: Map<number, number>[] = [];
+  /** By term id: the documents that hold it, in rising order and once for each occurrence. */
+  private readonly occurrences: number[][] = [];
+  private readonly frequencies: number[] = [];
   private readonly sequences: number[][] = [];
   private readonly found = new Map<string, Hits>();
   private readonly foundPhrases = new Map<string, Hits>();
@@ -35,28 +37,32 @@ export class TermIndex extends MiniSearch {
   constructor(readonly vocabulary: Vocabulary) {
     super({ fields: ["text"], searchOptions: { tokenize: (term) => [term], bm25: BM25 } });
     this.idOfWord = vocabulary.terms.map((term) => {
-      if (!this.ids.has(term)) this.ids.set(term, this.ids.size);
-      return this.ids.get(term) as number;
+      if (!this.ids.has(term)) {
+        this.ids.set(term, this.ids.size);
+        this.occurrences.push([]);
+        this.frequencies.push(0);
+      }
+      return this.idOf(term);
     });
   }
 
   /** Adds the next document from its wordings, best first. The others add only the terms that it lacks. */
   append(wordings: readonly (readonly number[])[]): void {
     const document = this._nextId++;
-    const sequence: number[] = [];
+    let sequence: number[] = [];
     let length = 0;
     for (const words of wordings) {
-      const start = sequence.length;
       const lengthBefore = length;
-      for (const word of words) {
-        const id = this.idOfWord[word] as number;
-        const counts = this.postings[id] ?? this.newTerm(id, this.vocabulary.terms[word] as string);
-        const count = counts.get(document) ?? 0;
-        if (count === 0) length++;
-        if (count === 0 || start === 0) counts.set(document, count + 1);
-        sequence.push(id);
+      const ids = words.map((word) => this.idOfWord[word] as number);
+      for (const id of ids) {
+        const documents = this.occurrences[id] as number[];
+        const isNew = documents.length === 0 || documents[documents.length - 1] !== document;
+        if (isNew || lengthBefore === 0) documents.push(document);
+        if (!isNew) continue;
+        length++;
+        (this.frequencies[id] as number)++;
       }
-      if (length === lengthBefore) sequence.length = start;
+      if (length > lengthBefore) sequence = lengthBefore === 0 ? ids : sequence.concat(ids);
     }
     this.sequences.push(sequence);
     this._documentIds.set(document, document);
@@ -64,13 +70,6 @@ export class TermIndex extends MiniSearch {
     this._documentCount++;
     const average = this._avgFieldLength[FIELD] ?? 0;
     this._avgFieldLength[FIELD] = average + (length - average) / this._documentCount;
-  }
-
-  private newTerm(id: number, term: string): Map<number, number> {
-    const counts = new Map<number, number>();
-    this.postings[id] = counts;
-    this._index.set(term, new Map([[FIELD, counts]]));
-    return counts;
   }
 
   idOf(term: string): number {
@@ -83,12 +82,12 @@ export class TermIndex extends MiniSearch {
   }
 
   holds(document: number, term: string): boolean {
-    return this.postings[this.idOf(term)]?.has(document) ?? false;
+    return this.sequenceOf(document).includes(this.idOf(term));
   }
 
   /** How many documents hold the term. */
   frequencyOf(term: string | number): number {
-    return this.postings[typeof term === "string" ? this.idOf(term) : term]?.size ?? 0;
+    return this.frequencies[typeof term === "string" ? this.idOf(term) : term] ?? 0;
   }
 
   /** BM25's inverse document frequency. */
@@ -104,6 +103,10 @@ export class TermIndex extends MiniSearch {
     if (this.frequencyOf(term) === 0) return NO_HITS;
     let hits = this.found.get(term);
     if (!hits) {
+      const counts = new Map<number, number>();
+      for (const document of this.occurrences[this.idOf(term)] ?? [])
+        counts.set(document, (counts.get(document) ?? 0) + 1);
+      this._index.set(term, new Map([[FIELD, counts]]));
       const results = this.search(term);
       const rarity = this.rarity(results.length);
       hits = { documents: results.map(({ id }) => id), fits: results.map(({ score }) => score / rarity) };
@@ -120,8 +123,8 @@ export class TermIndex extends MiniSearch {
     const rarest = this.termHits(terms.reduce((a, b) => (this.frequencyOf(b) < this.frequencyOf(a) ? b : a)));
     hits = { documents: [], fits: [] };
     for (const [at, document] of rarest.documents.entries()) {
-      if (!ids.every((id) => this.postings[id]?.has(document))) continue;
       const sequence = this.sequenceOf(document);
+      if (!ids.every((id) => sequence.includes(id))) continue;
       if (!sequence.some((_, start) => phraseEnd(sequence, start, ids) >= 0)) continue;
       hits.documents.push(document);
       hits.fits.push(rarest.fits[at] as number);
