@@ -3,7 +3,7 @@ import type { Catalog } from "../notes/catalog.js";
 import { unique } from "../notes/collections.js";
 import { InputError } from "../notes/errors.js";
 import { mentionsOf, notesIn } from "../notes/mentions.js";
-import type { Note } from "../notes/model.js";
+import { isBreaking, type Note } from "../notes/model.js";
 import { nearestSigs, sigTitle } from "../notes/sigs.js";
 import { EVERYTHING, passesFilter } from "../notes/subscription.js";
 import { compareVersions, isMinor, isPrerelease, minorOf } from "../notes/versions.js";
@@ -90,8 +90,6 @@ function nothingFound(
   const scope = sigs.length > 0 ? ` for ${sigs.map((sig) => sigTitle(catalog, sig)).join(", ")}` : "";
   return say(`I found no ${what}${scope} in ${releasesPhrase(catalog, versions)}.`);
 }
-
-const isBreaking = (note: Note) => note.alerts.some((alert) => alert !== "security");
 
 export async function digestCommand(
   context: Context,

@@ -95,7 +95,7 @@ function announcementOf(user: string, deed: string, what: readonly string[]): Re
   if (what.length === 0) return undefined;
   const person: Span = { text: user, mention: { type: "user", id: user } };
   return {
-    summary: `A member ${deed}: ${what.join(" · ")}.`,
+    summary: `Someone ${deed} ${what.join(" · ")}.`,
     blocks:
       what.length === 1
         ? [paragraph(person, ` ${deed} ${what[0]}.`)]

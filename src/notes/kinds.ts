@@ -1,32 +1,50 @@
+interface Kind {
+  kind: string;
+  one: string;
+  many: string;
+  /** What else people call it. */
+  words?: string[];
+}
+
 /** The kinds that people filter by, in the order in which a digest lists them. */
-const KINDS = [
-  { kind: "security", title: "Security", words: [] },
-  { kind: "known-issue", title: "Known issues", words: [] },
-  { kind: "removal", title: "Removals", words: [] },
-  { kind: "deprecation", title: "Deprecations", words: [] },
-  { kind: "api-change", title: "API changes", words: [] },
-  { kind: "theme", title: "Major themes", words: [] },
-  { kind: "feature", title: "Features", words: ["enhancement"] },
-  { kind: "regression", title: "Regression fixes", words: [] },
-  { kind: "bug", title: "Bug fixes", words: ["fix", "fixes", "bugfix", "bugfixes", "bug-fix", "bug-fixes"] },
-  { kind: "documentation", title: "Documentation", words: [] },
-  { kind: "dependency", title: "Dependencies", words: ["dependencies"] },
-  { kind: "cleanup", title: "Cleanups", words: [] },
-  { kind: "failing-test", title: "Test fixes", words: [] },
-  { kind: "flake", title: "Flakes", words: [] },
+const KINDS: Kind[] = [
+  { kind: "security", one: "security fix", many: "security fixes" },
+  { kind: "known-issue", one: "known issue", many: "known issues" },
+  { kind: "removal", one: "removal", many: "removals" },
+  { kind: "deprecation", one: "deprecation", many: "deprecations" },
+  { kind: "api-change", one: "API change", many: "API changes" },
+  { kind: "theme", one: "major theme", many: "major themes" },
+  { kind: "feature", one: "feature", many: "features", words: ["enhancement"] },
+  { kind: "regression", one: "regression fix", many: "regression fixes" },
+  { kind: "bug", one: "bug fix", many: "bug fixes", words: ["fix", "fixes", "bugfix", "bugfixes"] },
+  { kind: "documentation", one: "documentation change", many: "documentation changes" },
+  { kind: "dependency", one: "dependency update", many: "dependency updates", words: ["dependencies"] },
+  { kind: "cleanup", one: "cleanup", many: "cleanups" },
+  { kind: "failing-test", one: "test fix", many: "test fixes" },
+  { kind: "flake", one: "flake fix", many: "flake fixes" },
 ];
+
+const OTHER = { one: "other change", many: "other changes" };
 
 export const KIND_NAMES = KINDS.map(({ kind }) => kind);
 
-/** `bugs`, `Bug fixes` and `bug` all give `bug`. */
-export function resolveKind(typed: string): string | undefined {
-  const word = typed
+const hyphenated = (name: string) =>
+  name
     .trim()
     .toLowerCase()
     .replace(/[\s_]+/g, "-");
-  return KINDS.find(({ kind, words }) =>
-    [kind, ...words].some((name) => word === name || word === `${name}s`),
-  )?.kind;
+
+const KIND_BY_WORD = new Map(
+  KINDS.flatMap(({ kind, one, many, words = [] }) =>
+    [kind, one, many, ...words].flatMap((name) =>
+      [name, `${name}s`].map((form) => [hyphenated(form), kind] as const),
+    ),
+  ),
+);
+
+/** `bugs`, `Bug fixes` and `bug` all give `bug`. */
+export function resolveKind(typed: string): string | undefined {
+  return KIND_BY_WORD.get(hyphenated(typed));
 }
 
 /** The position of the first-listed of these kinds; unknown kinds come last. */
@@ -35,7 +53,12 @@ export function kindRank(kinds: readonly string[]): number {
   return rank < 0 ? KINDS.length : rank;
 }
 
+/** What notes of these kinds are called. */
+export function kindNoun(kinds: readonly string[]): { one: string; many: string } {
+  return KINDS[kindRank(kinds)] ?? OTHER;
+}
+
 /** The heading under which a note of these kinds is listed. */
 export function kindTitle(kinds: readonly string[]): string {
-  return KINDS[kindRank(kinds)]?.title ?? "Other changes";
+  return kindNoun(kinds).many.replace(/^./, (letter) => letter.toUpperCase());
 }

@@ -73,3 +73,8 @@ export interface Change {
 export function noteId(note: Pick<Note, "version" | "key">): string {
   return `${note.version}/${note.key}`;
 }
+
+/** A deprecation or a removal, as opposed to a security fix. */
+export function isBreaking({ alerts }: { alerts: readonly AlertType[] }): boolean {
+  return alerts.some((alert) => alert !== "security");
+}

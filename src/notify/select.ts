@@ -2,7 +2,7 @@ import type { Catalog, News } from "../notes/catalog.js";
 import { unique } from "../notes/collections.js";
 import { cvesIn } from "../notes/cves.js";
 import { type Mention, mentionsOf, notesIn } from "../notes/mentions.js";
-import type { AlertType, Note } from "../notes/model.js";
+import { type AlertType, isBreaking, type Note } from "../notes/model.js";
 import { type Interest, passesFilter, wants } from "../notes/subscription.js";
 import { isPrerelease, minorOf } from "../notes/versions.js";
 import type { StoredSubscription } from "../store/subscriptions.js";
@@ -49,7 +49,7 @@ export function mattersFor(catalog: Catalog, cursor: Cursor, now: number): strin
 }
 
 const alertsAsNews = (note: Note): readonly AlertType[] => note.firstAlerts ?? note.alerts;
-const isBreaking = (note: Note) => alertsAsNews(note).some((alert) => alert !== "security");
+const breaks = (note: Note) => isBreaking({ alerts: alertsAsNews(note) });
 const isSecurity = (note: Note) => alertsAsNews(note).includes("security");
 
 export interface Selection {
@@ -82,7 +82,7 @@ export class Selector {
   alerts(subscriptions: readonly Served[]): Selection & { cves: string[] } {
     const deprecations = subscriptions.filter(({ topic }) => topic === "deprecations");
     const security = subscriptions.filter(({ topic }) => topic === "security");
-    const breaking = this.untold("alert", deprecations, isBreaking);
+    const breaking = this.untold("alert", deprecations, breaks);
     const securityNotes = this.untold("alert", security, isSecurity);
     const unnumbered = securityNotes.filter((note) => cvesIn(note.text).length === 0);
     const mentions = this.tell("alert", unique([...breaking, ...unnumbered]));
@@ -94,7 +94,7 @@ export class Selector {
       ...security.flatMap((subscription) => this.cveNews(subscription)),
     ]).filter((id) => !this.itemsOf(matter).has(id));
     for (const id of cves) this.record(matter, id);
-    return { mentions, cves, unlabelled: this.unlabelled(deprecations, breaking, isBreaking) };
+    return { mentions, cves, unlabelled: this.unlabelled(deprecations, breaking, breaks) };
   }
 
   /** CVEs first seen in the feed or in an edited release. One that no note names yet may concern any minor. */

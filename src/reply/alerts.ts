@@ -1,6 +1,9 @@
+import { findCve } from "../lifecycle/cves.js";
 import type { Catalog } from "../notes/catalog.js";
 import { changeOf } from "../notes/changes.js";
-import { CLUSTER_PROJECT, type Cluster } from "../notes/cluster.js";
+import type { Cluster } from "../notes/cluster.js";
+import { groupBy } from "../notes/collections.js";
+import { kindNoun } from "../notes/kinds.js";
 import type { Mention } from "../notes/mentions.js";
 import type { AlertType, Change, Note } from "../notes/model.js";
 import { isPrerelease } from "../notes/versions.js";
@@ -18,14 +21,10 @@ export interface Alerts {
 const MOST_IN_LEAD = 4;
 
 /** Most serious first. */
-const NOUNS: [AlertType, string][] = [
-  ["removal", "removal"],
-  ["deprecation", "deprecation"],
-  ["security", "security fix"],
-];
+const TYPES: AlertType[] = ["removal", "deprecation", "security"];
 
 const rankOf = ({ notes }: Mention) =>
-  NOUNS.findIndex(([type]) => notes.some((note) => note.alerts.includes(type)));
+  TYPES.findIndex((type) => notes.some((note) => note.alerts.includes(type)));
 
 /** The change as these notes tell it, on every stable release that carries it. */
 function asMentioned({ change, notes }: Mention): Change {
@@ -37,14 +36,15 @@ function asMentioned({ change, notes }: Mention): Change {
 
 /** Deprecations, removals and CVEs: the most serious in the lead, the rest in the thread. */
 export function alertsReply(catalog: Catalog, { mentions, cves, unlabelled, clusters }: Alerts): Reply {
-  const affected = catalog.project.name === CLUSTER_PROJECT ? clusters : [];
   const needsAction = (mention: Mention) => Number(mention.notes.some((note) => note.actionRequired));
+  // Every minor drops the gates of features that have long been stable, which few clusters still set.
+  const isGate = ({ change }: Mention) => Number(/feature[ -]?gate/i.test(change.text));
   const fresh = mentions
     .filter(({ seen }) => !seen)
-    .sort((a, b) => needsAction(b) - needsAction(a) || rankOf(a) - rankOf(b));
+    .sort((a, b) => needsAction(b) - needsAction(a) || isGate(a) - isGate(b) || rankOf(a) - rankOf(b));
   const items: Block[][] = [
-    ...cves.map((id) => cveEntries(catalog, id, affected)),
-    ...fresh.map((mention) => alertEntries(catalog, asMentioned(mention), affected)),
+    ...cveItems(catalog, cves, clusters),
+    ...fresh.map((mention) => alertEntries(catalog, asMentioned(mention), clusters)),
   ];
   const seen = seenBlocks(
     catalog,
@@ -55,7 +55,7 @@ export function alertsReply(catalog: Catalog, { mentions, cves, unlabelled, clus
   const summary = only ? `${title}: ${plainText(mentionText(only, 140))}` : `${title}.`;
   const footer = unlabelledAside(catalog, "deprecations", unlabelled);
 
-  const total = cves.length + mentions.length;
+  const total = items.length + mentions.length - fresh.length;
   if (total <= MOST_IN_LEAD + 1)
     return { summary, blocks: [heading(title), ...items.flat(), ...seen, ...footer] };
   const leading = items.slice(0, MOST_IN_LEAD);
@@ -71,10 +71,23 @@ export function alertsReply(catalog: Catalog, { mentions, cves, unlabelled, clus
   };
 }
 
+/** One bullet, such as a Go update, may name many CVEs that have no advisory of their own. It is shown once. */
+function cveItems(catalog: Catalog, ids: readonly string[], clusters: readonly Cluster[]): Block[][] {
+  const together = groupBy(ids, (id) => {
+    const cve = findCve(catalog, id);
+    return (!cve?.title && cve?.changes[0]) || id;
+  });
+  return [...together.values()].map(([first = "", ...others]) => [
+    ...cveEntries(catalog, first, clusters),
+    ...(others.length > 0 ? [aside(`The same change addresses ${others.join(", ")}.`)] : []),
+  ]);
+}
+
 function titleOf(catalog: Catalog, mentions: readonly Mention[], cves: readonly string[]): string {
-  const counts = NOUNS.flatMap(([, noun], rank) => {
+  const counts = TYPES.flatMap((type, rank) => {
+    const { one, many } = kindNoun([type]);
     const count = mentions.filter((mention) => Math.max(rankOf(mention), 0) === rank).length;
-    return count > 0 ? counted(count, noun, noun.endsWith("x") ? `${noun}es` : undefined) : [];
+    return count > 0 ? counted(count, one, many) : [];
   });
   const named = cves.length > 2 ? [counted(cves.length, "CVE")] : cves;
   const what = new Intl.ListFormat("en-GB").format([...named, ...counts]);

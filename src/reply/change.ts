@@ -2,7 +2,7 @@ import type { Catalog } from "../notes/catalog.js";
 import type { Change } from "../notes/model.js";
 import { sigName } from "../notes/sigs.js";
 import { isPatch, isPrerelease, minorOf } from "../notes/versions.js";
-import { type ExcerptOptions, excerpt, oneLine } from "./excerpt.js";
+import { type ExcerptOptions, excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
 import { type Block, bold, joined, link, type Rich, rich, type Span } from "./reply.js";
 
@@ -92,7 +92,7 @@ export interface EntryOptions extends ExcerptOptions {
 export function changeEntry(catalog: Catalog, change: Change, options: EntryOptions = {}): Block {
   return {
     type: "entry",
-    text: excerpt(markdownToRich(change.text), { length: 400, ...options }),
+    text: excerpt(markdownToRich(withoutUrgencyMark(change.text)), { length: 400, ...options }),
     details: changeDetails(catalog, change, options.showProject),
   };
 }
@@ -104,5 +104,10 @@ export function changeLine(catalog: Catalog, change: Change, length: number, wit
     revertLine(catalog, change),
     mainPrLink(catalog, change) ?? (!withVersions && versionsLine(catalog, change)),
   ]);
-  return rich(excerpt(oneLine(markdownToRich(change.text)), { length }), " (", links, ")");
+  return rich(
+    excerpt(oneLine(markdownToRich(withoutUrgencyMark(change.text))), { length }),
+    " (",
+    links,
+    ")",
+  );
 }

@@ -1,8 +1,8 @@
 import type { Catalog } from "../notes/catalog.js";
 import { groupBy, unique } from "../notes/collections.js";
-import { kindRank, kindTitle } from "../notes/kinds.js";
+import { kindNoun, kindRank, kindTitle } from "../notes/kinds.js";
 import type { Mention } from "../notes/mentions.js";
-import type { Note } from "../notes/model.js";
+import { isBreaking, type Note } from "../notes/model.js";
 import { sigName, sigTitle } from "../notes/sigs.js";
 import { releaseLink } from "./change.js";
 import {
@@ -35,8 +35,8 @@ export interface Digest {
 }
 
 /** Up to this many changes are given whole in the lead. */
-const FEW = 5;
-const MOST_URGENT_IN_LEAD = 4;
+const FEW = 6;
+const MOST_IN_LEAD = 4;
 const MOST_RELEASES_LINKED = 12;
 /** A note under this many SIGs is nearly always a dependency bump. */
 const MANY_SIGS = 5;
@@ -45,6 +45,7 @@ const sigsOfMention = ({ notes }: Mention) => unique(notes.flatMap((note) => not
 const kindsOf = ({ notes }: Mention) => notes.flatMap((note) => note.kinds);
 const isSecurity = ({ notes }: Mention) => notes.some((note) => note.alerts.includes("security"));
 const needsAction = ({ notes }: Mention) => notes.some((note) => note.actionRequired);
+const breaks = ({ notes }: Mention) => notes.some(isBreaking);
 const isUrgent = (mention: Mention) => isSecurity(mention) || needsAction(mention);
 const isBroad = (mention: Mention) => sigsOfMention(mention).length >= MANY_SIGS;
 const byKind = (a: Mention, b: Mention) => kindRank(kindsOf(a)) - kindRank(kindsOf(b));
@@ -55,7 +56,6 @@ export function digestReply(catalog: Catalog, { mentions, sigs, unlabelled }: Di
     .filter(({ seen }) => !seen)
     .sort((a, b) => Number(isBroad(a)) - Number(isBroad(b)) || byKind(a, b));
   const urgent = fresh.filter(isUrgent).sort((a, b) => Number(isSecurity(b)) - Number(isSecurity(a)));
-  const others = fresh.filter((mention) => !isUrgent(mention));
   const seen = seenBlocks(
     catalog,
     mentions.filter(({ seen }) => seen),
@@ -76,10 +76,14 @@ export function digestReply(catalog: Catalog, { mentions, sigs, unlabelled }: Di
   const footer = unlabelledAside(catalog, "digest", unlabelled);
 
   if (mentions.length <= FEW)
-    return { summary, blocks: [heading(title), ...entries([...urgent, ...others], 400), ...seen, ...footer] };
+    return {
+      summary,
+      blocks: [heading(title), ...entries(unique([...urgent, ...fresh]), 400), ...seen, ...footer],
+    };
 
-  const leading = urgent.slice(0, MOST_URGENT_IN_LEAD);
-  const overflow = urgent.slice(MOST_URGENT_IN_LEAD);
+  const leading = unique([...urgent, ...fresh.filter(breaks)]).slice(0, MOST_IN_LEAD);
+  const others = fresh.filter((mention) => !isUrgent(mention) && !leading.includes(mention));
+  const overflow = urgent.slice(MOST_IN_LEAD);
   const moreUrgent =
     overflow.length > 0 ? `, starting with ${overflow.length} more on security or needing action` : "";
   const implied = versions.length === 1 ? versions[0] : undefined;
@@ -108,7 +112,7 @@ export function digestReply(catalog: Catalog, { mentions, sigs, unlabelled }: Di
       ...(broad.length > 0
         ? [
             heading(`Across many ${catalog.project.groupNoun}s`),
-            list(broad.map((mention) => mentionLine(catalog, mention, 200, implied))),
+            list(broad.map((mention) => mentionLine(catalog, mention, 300, implied))),
           ]
         : []),
     ],
@@ -131,20 +135,21 @@ function releaseLinks(catalog: Catalog, versions: readonly string[]) {
 }
 
 function counts(mentions: readonly Mention[]): string {
-  const groups = groupBy(mentions.toSorted(byKind), (mention) => kindTitle(kindsOf(mention)));
-  return [...groups].map(([title, group]) => `${title}: ${group.length}`).join(" · ");
+  const groups = groupBy(mentions.toSorted(byKind), (mention) => kindNoun(kindsOf(mention)));
+  return [...groups].map(([{ one, many }, group]) => counted(group.length, one, many)).join(" · ");
 }
 
 function entry(catalog: Catalog, mention: Mention, length: number): Block {
   const flags = [isSecurity(mention) && "Security", needsAction(mention) && "Action required"].filter(
     Boolean,
   );
+  const alerts = unique(mention.notes.flatMap((note) => note.alerts));
   const sigs = sigsOfMention(mention);
   return {
     type: "entry",
     text: mentionText(mention, length),
     details: joined([
-      flags.length > 0 ? bold(flags.join(", ")) : kindsOf(mention)[0],
+      flags.length > 0 ? bold(flags.join(", ")) : alerts.join(", ") || kindsOf(mention)[0],
       !isBroad(mention) && scopeOf(catalog, sigs),
       mentionLinks(catalog, mention),
     ]),

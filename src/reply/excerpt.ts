@@ -31,10 +31,15 @@ export function excerpt(text: Rich, { length = Number.POSITIVE_INFINITY, isMatch
   return [...opening, ...slice(marked, [start, end]), ...(end < plain.length ? [ELLIPSIS] : [])];
 }
 
+/** The small print says when action is required, so the text need not open with it. */
+export function withoutUrgencyMark(markdown: string): string {
+  return markdown.replace(/^['"[*]{0,3}action[ -]required[\]*:]{1,4}\s*(?=\S)/i, "");
+}
+
 export function oneLine(text: Rich): Rich {
   return text.map((span) => ({
     ...span,
-    text: span.text.replace(/\s+/g, " "),
+    text: span.text.replace(/\s+/g, " ").replace(/^( ?)◦ $/, "$1– "),
     ...(span.code && { code: "inline" }),
   }));
 }
@@ -63,7 +68,7 @@ function wordEnd(plain: string, start: number, position: number): number {
   if (position >= plain.length) return plain.length;
   const kept = plain.slice(start, position + 1);
   const space = Math.max(kept.lastIndexOf(" "), kept.lastIndexOf("\n"));
-  if (space > kept.length / 2) return start + kept.slice(0, space).trimEnd().length;
+  if (space > kept.length / 2) return start + kept.slice(0, space).replace(/[\s.,:;◦]{1,9}$/, "").length;
   return /[\uDC00-\uDFFF]/.test(plain.charAt(position)) ? position - 1 : position;
 }
 

@@ -1,6 +1,6 @@
 import { Info } from "luxon";
 import type { Catalog } from "../notes/catalog.js";
-import { kindTitle } from "../notes/kinds.js";
+import { kindNoun } from "../notes/kinds.js";
 import { sigTitle } from "../notes/sigs.js";
 import type { Interest, Schedule } from "../notes/subscription.js";
 
@@ -25,8 +25,7 @@ export function describeInterest(catalog: Catalog, interest: Interest): string {
   const timing = schedule ? when(schedule) : topic === "digest" ? "as releases appear" : "as soon as found";
   return [
     `${interestName(catalog, interest)}, ${timing}`,
-    kinds.length > 0 &&
-      `only ${kinds.map((kind) => kindTitle([kind]).replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase())).join(", ")}`,
+    kinds.length > 0 && `only ${kinds.map((kind) => kindNoun([kind]).many).join(", ")}`,
     minors.length > 0 && `only ${minors.join(", ")}`,
     prereleases && "with pre-releases",
   ]

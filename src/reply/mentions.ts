@@ -5,7 +5,7 @@ import type { Mention } from "../notes/mentions.js";
 import type { Note } from "../notes/model.js";
 import { compareVersions, isPrerelease } from "../notes/versions.js";
 import { firstVersions, prLink, releaseLink, revertLine } from "./change.js";
-import { excerpt, oneLine } from "./excerpt.js";
+import { excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
 import { aside, type Block, counted, joined, list, paragraph, type Rich, rich, sentence } from "./reply.js";
 
@@ -32,11 +32,13 @@ export function mentionLinks(catalog: Catalog, { change, notes }: Mention, impli
       note.prs.map((pr, position) => [pr, position === 0 ? note.prUrl : undefined] as const),
     ),
   );
+  const [linked] = versionsOf(notes);
   const showsVersions = prs.size === 0 || versions.join() !== implied;
   return joined([
     showsVersions &&
       joined(
-        versions.map((version) => releaseLink(catalog, version)),
+        // Links count towards a message's length, so only the newest release gets one.
+        versions.map((version) => (version === linked ? releaseLink(catalog, version) : version)),
         ", ",
       ),
     revertLine(catalog, change),
@@ -48,7 +50,7 @@ export function mentionLinks(catalog: Catalog, { change, notes }: Mention, impli
 }
 
 export function mentionText({ notes }: Mention, length: number): Rich {
-  return excerpt(oneLine(markdownToRich(changeOf(notes).text)), { length });
+  return excerpt(oneLine(markdownToRich(withoutUrgencyMark(changeOf(notes).text))), { length });
 }
 
 export function mentionLine(catalog: Catalog, mention: Mention, length: number, implied?: string): Rich {

@@ -54,8 +54,10 @@ export async function syncProject(db: Db, source: Source, options: SyncOptions):
   const visited = new Set<string>();
   const fetchPolitely = politeFetch(options, scope === "forced" ? [] : await documentsOf(db, project));
 
-  for (let factsChanged = true; factsChanged; ) {
-    factsChanged = false;
+  let mayLookAgain = scope === "all" && (await releaseHashes(db, project)).size > 0;
+
+  for (let needsRound = true; needsRound; ) {
+    needsRound = false;
     const listed = await register(db, project, source.documents(mergeFacts([...facts.values()])));
     const pending = listed.filter(
       ({ state }) => !visited.has(state.url) && (scope !== "due" || isDue(state, clock())),
@@ -81,7 +83,7 @@ export async function syncProject(db: Db, source: Source, options: SyncOptions):
           const absorbed = await absorb(db, { document, state, fetched: result, hash, now: clock() });
           report.addedReleases.push(...absorbed.addedReleases);
           if (absorbed.facts) facts.set(document.url, absorbed.facts);
-          factsChanged ||= absorbed.facts !== undefined;
+          needsRound ||= absorbed.facts !== undefined;
         }
       } catch (error) {
         report.problems.push({ title: document.title, role: document.role, message: messageOf(error) });
@@ -91,6 +93,13 @@ export async function syncProject(db: Db, source: Source, options: SyncOptions):
       options.onProgress?.({ done: report.checked, total, title: document.title });
     }
     await updateDocuments(db, project, unchanged, readSuccessfully(clock()));
+
+    // A mirror is updated a file at a time, and this round may have run through the middle of that.
+    if (mayLookAgain && report.addedReleases.length > 0) {
+      for (const url of unchanged) visited.delete(url);
+      mayLookAgain = false;
+      needsRound = true;
+    }
   }
   return report;
 }

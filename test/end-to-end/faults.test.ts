@@ -45,11 +45,13 @@ describe("a running bot", () => {
     const { upstream, server, slack, start, settled, posts, store } = await setUp();
     const first = await start();
     await slack.command("subscribe node", { channel: "C1" });
-    server.intercept = (path) => path.endsWith("v1.42.1/release-notes.json");
-    upstream.label("1.42.1", {});
-    first.child.kill("SIGSTOP");
+    // The sync that reads the new changelog then hangs on a side document.
+    let hasReadIt = false;
+    server.intercept = (path) => {
+      hasReadIt ||= path === upstream.changelog("1.42") && upstream.read(path).includes("v1.42.1");
+      return hasReadIt && path.endsWith("release-notes.json");
+    };
     upstream.release("1.42.1", fixes(1, 2));
-    first.child.kill("SIGCONT");
     await eventually(() => store.db.selectFrom("news").selectAll().executeTakeFirst());
     await first.stop();
     expect(posts("C1")).toEqual([]);

@@ -77,11 +77,7 @@ describe.skipIf(!corpus)("a real release day (needs SIGWATCH_CORPUS)", { timeout
     await settled(bot);
     expect(slack.posted.filter(({ metadata }) => metadata)).toEqual([]);
 
-    // Frozen meanwhile, so that no tick falls between two of the files.
-    await bot.nextSync();
-    bot.child.kill("SIGSTOP");
     for (const name of names) put(name, later(name));
-    bot.child.kill("SIGCONT");
     await settled(bot);
 
     const expected = newPullRequests(names);
