@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { answer } from "../../src/chat/answer.js";
 import type { Shelf } from "../../src/search/search-index.js";
 
-/** Without `prs`, the right answer is none. */
+/** A model-labelled question. Without `prs`, the right answer is none. */
 interface Labelled {
   q: string;
   kind: string;
@@ -37,6 +37,7 @@ const isWithin = (places: number) => (outcome: Outcome) =>
   outcome.answered && outcome.place > 0 && outcome.place <= places;
 
 function share(outcomes: Outcome[], isGood: (outcome: Outcome) => boolean): string {
+  if (outcomes.length === 0) return "none asked";
   const good = outcomes.filter(isGood).length;
   return `${((100 * good) / outcomes.length).toFixed(1)}% (${good}/${outcomes.length})`;
 }
@@ -64,6 +65,8 @@ export function evaluateQuestions(shelves: readonly Shelf[], corpusFolder: strin
   const setAside = run(corpus.flatMap((lines) => lines.filter(isSetAside)));
   const own = run(names.flatMap((name) => readLines(new URL(`own-${name}`, import.meta.url))));
 
+  const ownSetAside = run(readLines(new URL("own-set-aside.jsonl", import.meta.url)));
+
   console.log("Misses among the questions that were tuned on:");
   for (const outcome of [...tuned, ...own]) {
     if (outcome.prs ? !isWithin(3)(outcome) : outcome.answered) console.log(missLine(outcome));
@@ -73,5 +76,6 @@ export function evaluateQuestions(shelves: readonly Shelf[], corpusFolder: strin
     "corpus, set aside": scores(setAside),
     "corpus, all": scores([...tuned, ...setAside]),
     "own, tuned on": scores(own),
+    "own, set aside": scores(ownSetAside),
   });
 }

@@ -15,10 +15,10 @@ function rangeWords({ from, to }: VersionRange): string {
 
 function scopeParts({ shelf, question: { scope } }: Findings): string[] {
   return [
-    scope.sigs.map((sig) => sigTitle(shelf.catalog, sig)).join(" or "),
-    scope.kinds.map((kind) => `kind ${kind}`).join(" or "),
-    scope.ranges.map(rangeWords).join(" or "),
-  ].filter(Boolean);
+    scope.sigs.map((sig) => sigTitle(shelf.catalog, sig)),
+    scope.kinds.map((kind) => `kind ${kind}`),
+    scope.ranges.map(rangeWords),
+  ].flatMap((choices) => [...new Set(choices)].join(" or ") || []);
 }
 
 /** The search knows names in lower case only. */

@@ -1,7 +1,7 @@
 /** What differs from one cluster's log to the next, and so can be in no release note. */
 const NOISE = [
   /\b[IWEF]\d{4} [\d:.]{8,15}(?: +\d+)?/gi,
-  /\b[\w-]{1,60}\.go:\d+\]?/g,
+  /\b[\w-]{1,60}\.go:\d+\]?/gi,
   /\b\d{4}[-/]\d\d[-/]\d\d(?:[T ][\d:.,]{5,18}(?:Z|[+-]\d\d:?\d\d)?)?/gi,
   /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) {1,2}\d{1,2} [\d:.]{8,15}(?: \S{1,64}(?= \S{1,40}\[\d))?/gi,
   /\b\d\d:\d\d:\d\d(?:\.\d+)?/g,

@@ -14,7 +14,7 @@ export interface Vocabulary {
 }
 
 /** Notes are short, so a word's presence counts for more than its frequency or the note's length. */
-const BM25 = { k: 0.8, b: 0.45, d: 0 };
+export const BM25 = { k: 0.8, b: 0.45, d: 0 };
 const FIELD = 0;
 const MOST_PHRASES_REMEMBERED = 5000;
 const NO_HITS: Hits = { documents: [], fits: [] };
