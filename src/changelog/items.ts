@@ -22,10 +22,12 @@ const UNUSED_SYNTAX = [
   "attention",
   "autolink",
   "blockQuote",
+  "characterEscape",
   "characterReference",
   "codeIndented",
   "codeText",
   "definition",
+  "hardBreakEscape",
   "htmlFlow",
   "htmlText",
   "labelEnd",
@@ -90,4 +92,11 @@ export function labelOf(text: string): string | undefined {
     .trim();
   const plain = plainText(label);
   return plain && wordCount(plain) <= 4 && !STATEMENT.test(plain) ? label : undefined;
+}
+
+/** The label of a bullet that only groups the notes below it. A list of bare names completes its bullet instead. */
+export function groupLabelOf({ head, children }: Item): string | undefined {
+  const saysSomething = ({ text }: Item) => wordCount(plainText(text).replace(/\([^()]*\)/g, "")) > 2;
+  const label = labelOf(head);
+  return label && children.some(saysSomething) ? label : undefined;
 }

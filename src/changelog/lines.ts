@@ -13,7 +13,10 @@ export const indentOf = (text: string) => Math.max(0, text.search(/\S/));
 
 /** The lines of a document, whatever its line ends, without the HTML comments that stand between blocks. */
 export function linesOf(document: string): Line[] {
-  const texts = document.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  const texts = document
+    .replace(/^\uFEFF/, "")
+    .replaceAll("\u00A0", " ")
+    .split(/\r\n?|\n/);
   // A fence or comment that is never closed is a slip, and must not hide the rest of the document.
   const lastClosing = texts.findLastIndex((text) => FENCE_CLOSING.test(text));
   const lastCommentEnd = texts.findLastIndex((text) => text.includes("-->"));

@@ -62,7 +62,7 @@ export function entryOf(markdown: string, outer: Context, areas: Areas): ParsedN
   if (PLACEHOLDER.test(written)) return [];
   const leading = LEADING_CREDITS.exec(written)?.[0] ?? "";
   const { text: marked, context } = takeMarks(written.slice(leading.length), outer, areas);
-  const { text, ...credits } = takeCredits(marked);
+  const { text, ...credits } = takeCredits(marked.trim());
   if (saysNothing(text)) return [];
   const first = takeCredits(leading);
   return [

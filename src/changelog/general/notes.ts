@@ -1,7 +1,7 @@
 import type { ParsedNote } from "../../notes/model.js";
 import { blocksOf } from "../blocks.js";
 import { LINK, plainText, withHeading, wordCount } from "../inline.js";
-import { type Item, itemsOf, labelOf } from "../items.js";
+import { groupLabelOf, type Item, itemsOf, labelOf } from "../items.js";
 import { textOf } from "../lines.js";
 import { type Context, NO_CONTEXT, withoutRepeats } from "../note.js";
 import { inContext, type Section } from "../outline.js";
@@ -27,9 +27,7 @@ interface Place extends Context {
 }
 
 function notesOfItem(item: Item, context: Context, areas: Areas): ParsedNote[] {
-  // A list of bare names completes the bullet above it.
-  const isGroup = item.children.some(({ text }) => wordCount(text) > 2);
-  const label = isGroup ? labelOf(item.head) : undefined;
+  const label = groupLabelOf(item);
   if (!label) return entryOf(item.text, context, areas);
   if (NO_NOTES.test(label)) return [];
   const isComponent = meaningOf(label).others.length > 0;
@@ -83,7 +81,7 @@ function notesOfSection({ heading, lines }: Section, outer: Context, areas: Area
     return found;
   });
   // A heading that is a whole sentence is a note itself.
-  const isStatement = hasTitle && others.length > 3 && !titled;
+  const isStatement = hasTitle && others.length > 3 && wordCount(heading) > 4 && !titled;
   return isStatement ? [...entryOf(heading, outer, areas), ...notes] : notes;
 }
 

@@ -107,7 +107,7 @@ function looksLikeChangelog(parts: readonly Part[], sections: readonly Section[]
       !part.named,
       !isShort(part),
       part.date !== undefined,
-      parts.length > 1 && listsChanges(part),
+      (parts.length > 1 || !isShort(part)) && listsChanges(part),
     ];
     return signs.filter(Boolean).length >= 2;
   });

@@ -39,7 +39,8 @@ export function versionHeading(title: string): VersionHeading | undefined {
     .trim();
   const name = prefix.replace(INTRODUCTION, "");
   const named = !WORD_FOR_VERSION.test(name);
-  if (named && (wordCount(name) > 4 || ABOUT_A_VERSION.test(name))) return undefined;
+  const listsVersions = /^\W{1,4}\d+\.\d/.test(rest) && !dateIn(rest);
+  if (named && (wordCount(name) > 4 || ABOUT_A_VERSION.test(name) || listsVersions)) return undefined;
   return {
     version: version.toLowerCase(),
     prefix,

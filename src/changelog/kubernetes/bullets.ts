@@ -1,7 +1,7 @@
 import type { ParsedNote } from "../../notes/model.js";
 import { dedented, isBullet } from "../blocks.js";
 import { plainText } from "../inline.js";
-import { type Item, itemsOf, labelOf } from "../items.js";
+import { groupLabelOf, type Item, itemsOf } from "../items.js";
 import { isBlank, type Line, textOf } from "../lines.js";
 import type { Context } from "../note.js";
 import { endsWithAttribution, hasAttribution } from "./attribution.js";
@@ -29,7 +29,7 @@ export function generatedNotes(lines: readonly Line[], context: Context): Parsed
 
 function notesOfItem(item: Item, context: Context): ParsedNote[] {
   const { head, children } = item;
-  const label = children.length > 0 ? labelOf(head) : undefined;
+  const label = groupLabelOf(item);
   if (label) return children.flatMap((child) => notesOfItem(child, under(context, plainText(label))));
 
   const attributed = children.filter((child) => hasAttribution(child.text));
