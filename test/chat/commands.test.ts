@@ -142,7 +142,7 @@ describe("the grammar", () => {
 
   it("lists deprecations and digests on demand, and explains an unknown release", async () => {
     const bot = await testBot();
-    expect(await bot.say("`deprecations v1.24`")).toContain("dockershim");
+    expect(await bot.say("`deprecations v1.24`")).toMatch(/dockershim/i);
     expect(await bot.say("/k8s digest node 1.24")).toMatch(/^SIG Node: \d+ changes? in/);
     expect(await bot.say("digest 1.99")).toContain("no Kubernetes release notes for 1.99");
     expect(await bot.say("digest nodee")).toContain("The nearest are `node`");

@@ -132,7 +132,7 @@ it("writes a mirror from which a second installation reads the same", async () =
     expect(await run(["sync"], env)).toMatchObject({ code: 0, stderr: "" });
     exports.push((await run(["export"], env)).stdout);
   }
-  expect(exports[1]).toContain("dockershim");
+  expect(exports[1]).toMatch(/dockershim/i);
   expect(exports[1]).toBe(exports[0]);
 });
 
