@@ -19,17 +19,15 @@ describe.skipIf(!corpus)("Kubernetes' changelogs", () => {
     files = readdirSync(inCorpus("upstream", CHANGELOG_FOLDER))
       .filter((name) => name.startsWith("CHANGELOG-"))
       .map((name) => textOf("upstream", CHANGELOG_FOLDER, name));
-    notes = files
-      .flatMap(kubernetesReleases)
-      .flatMap(({ version, notes }) =>
-        notes().map((note, place) => ({
-          ...note,
-          project: "kubernetes",
-          version,
-          key: `${place}`,
-          alerts: [],
-        })),
-      );
+    notes = files.flatMap(kubernetesReleases).flatMap(({ version, notes }) =>
+      notes().map((note, place) => ({
+        ...note,
+        project: "kubernetes",
+        version,
+        key: `${place}`,
+        alerts: [],
+      })),
+    );
   }, 120_000);
 
   it("give every release that has downloads, and invent none", () => {
