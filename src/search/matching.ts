@@ -20,7 +20,7 @@ export interface Match {
 
 const NEAR_IN_QUESTION = 2;
 const NEAR_IN_NOTE = 4;
-const OPENING_TERMS = 30;
+const OPENING_TERMS = 25;
 
 /** Every document's BM25 score, each concept counting once. */
 export function scoreAll(index: TermIndex, concepts: readonly Concept[]): Float32Array {

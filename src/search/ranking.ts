@@ -11,25 +11,25 @@ import type { Shelf } from "./search-index.js";
 
 /**
  * What each signal adds to a change's rank, which is a log-odds. The weights were fitted by softmax regression
- * on the labelled questions that are not set aside, then rounded.
+ * on the labelled questions that are not set aside, then tempered, because those are few.
  */
-export const WEIGHTS = {
+const WEIGHTS = {
   /** BM25 as a share of the best. */
-  relativeScore: 5.2,
+  relativeScore: 4.5,
   /** BM25 itself, so that words count for more against the rest in a long question. */
   score: 0.07,
-  breadth: 3,
+  breadth: 4.2,
   closeness: 1.1,
   verbatim: 1,
-  focus: 3.9,
-  opening: 2.8,
+  focus: 3.6,
+  opening: 4.2,
   logLength: -0.35,
-  recency: 1.8,
+  recency: 2,
   /** What was worth a backport has hurt many people. */
-  backported: 1,
+  backported: 1.2,
   actionRequired: 0.8,
   /** A large feature touches many SIGs. */
-  manySigs: 1,
+  manySigs: 1.3,
   onlyPrereleases: -0.8,
   /** Themes and known issues repeat what a note with a PR says more exactly. */
   prose: -3,
@@ -40,9 +40,9 @@ export const WEIGHTS = {
   unaskedFix: -1,
   inNamedVersion: 1.5,
   /** The fix for a symptom cannot be older than the version that shows it. */
-  notBeforeNamedVersion: 2.3,
+  notBeforeNamedVersion: 2.8,
   /** Whoever names only a subject wants its news and milestones. These two are set by reading replies. */
-  recencyForSubject: 2.5,
+  recencyForSubject: 2,
   milestoneForSubject: 1.5,
   askedComponent: 1,
   unaskedPlatform: -2,
@@ -54,7 +54,6 @@ const SIGNALS = Object.keys(WEIGHTS) as (keyof Signals)[];
 export interface Ranked {
   change: Change;
   match: Match;
-  signals: Signals;
   rank: number;
 }
 
@@ -155,7 +154,7 @@ export function rank(
       const [change, match] = [changeAt(document), matchOf(document)];
       const signals = signalsOf(change, document, match);
       const rank = SIGNALS.reduce((sum, name) => sum + WEIGHTS[name] * signals[name], 0);
-      return { change, match, signals, rank };
+      return { change, match, rank };
     })
     .sort((a, b) => b.rank - a.rank);
 }
