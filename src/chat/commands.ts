@@ -8,7 +8,7 @@ import type { Request, Response } from "./chat.js";
 import { checkReply } from "./check.js";
 import { clusterCommand } from "./clusters.js";
 import { type Context, catalogFor, projectNamed, splitProject } from "./context.js";
-import { readCommand, type Verb } from "./grammar.js";
+import { holdsManifest, readCommand, type Verb } from "./grammar.js";
 import { deprecationsCommand, digestCommand } from "./on-demand.js";
 import { answerQuestion, LONGEST_QUESTION } from "./question.js";
 import { staleWarnings, statusCommand } from "./status.js";
@@ -91,8 +91,11 @@ async function ask(
 }
 
 export async function runCommand(context: Context, request: Request): Promise<Response> {
-  const text = request.text.trim() === "" && request.files?.length ? "check" : request.text;
-  const command = request.lookUpOnly ? undefined : readCommand(text);
+  const { text, files = [], lookUpOnly } = request;
+  const typed = lookUpOnly ? undefined : readCommand(text);
+  const impliesCheck =
+    typed?.verb !== "check" && (holdsManifest(text) || (text.trim() === "" && files.length > 0));
+  const command = impliesCheck ? { verb: "check" as const, words: text } : typed;
   // Only a manifest may be longer than a question.
   const mayRun = command && (command.verb === "check" || text.length <= LONGEST_QUESTION);
   const response = mayRun && (await HANDLERS[command.verb](context, request, command.words));

@@ -19,6 +19,15 @@ const VERB_OF = new Map<string, Verb>(
   Object.entries(VERBS).flatMap(([verb, words]) => words.map((word) => [word, verb as Verb])),
 );
 
+const MANIFEST_KEYS = ["apiVersion", "kind"].map(
+  (key) => new RegExp(`(?:^|\`\`\`)[ \\t-]{0,40}"?${key}"?:`, "m"),
+);
+
+/** A pasted manifest is checked even without the command: as a question it would be remembered and quoted. */
+export function holdsManifest(text: string): boolean {
+  return MANIFEST_KEYS.every((key) => key.test(text));
+}
+
 /**
  * The command that the text starts like, and the words after it. Its handler decides whether the words fit:
  * `upgrade fails with an etcd error` is a question.

@@ -92,6 +92,7 @@ export class Bot {
 
   /** Posts all that is due now. */
   async flush(): Promise<void> {
+    await this.keepHouse();
     await this.plan();
     await this.courier.drain();
   }

@@ -99,5 +99,6 @@ export function nearestSigs(catalog: Catalog, typed: string): string[] {
     .filter((sig) => sig.current)
     .map((sig) => sig.label)
     .sort((a, b) => gap(a) - gap(b))
-    .slice(0, 3);
+    .slice(0, 3)
+    .filter((label, position) => position === 0 || gap(label) < 0.7);
 }

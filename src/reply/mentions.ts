@@ -1,7 +1,8 @@
 import type { Catalog } from "../notes/catalog.js";
 import { changeOf } from "../notes/changes.js";
 import { unique } from "../notes/collections.js";
-import type { Mention } from "../notes/mentions.js";
+import { cvesIn } from "../notes/cves.js";
+import { type Mention, mentionsOf } from "../notes/mentions.js";
 import type { Note } from "../notes/model.js";
 import { compareVersions, isPrerelease } from "../notes/versions.js";
 import { firstVersions, prLink, releaseLink, revertLine } from "./change.js";
@@ -10,6 +11,7 @@ import { markdownToRich } from "./markdown.js";
 import { aside, type Block, counted, joined, list, paragraph, type Rich, rich, sentence } from "./reply.js";
 
 const SHORT_LINE = 80;
+const MOST_CVES_NAMED = 5;
 
 /** Each once, newest first. */
 export function versionsOf(notes: readonly Pick<Note, "version">[]): string[] {
@@ -67,14 +69,19 @@ export function seenBlocks(catalog: Catalog, seen: readonly Mention[]): Block[] 
 }
 
 /** Counts notes that no subscription could match, and names the command that shows them. */
-export function unlabelledAside({ project }: Catalog, command: string, unlabelled: readonly Note[]): Block[] {
-  if (unlabelled.length === 0) return [];
-  const words = [
-    command,
-    project.groupNoun === "SIG" ? [] : project.name,
-    "unlabelled",
-    versionsOf(unlabelled),
-  ].flat();
-  const count = `${counted(unlabelled.length, "more note")} ${unlabelled.length === 1 ? "has" : "have"}`;
-  return [aside(sentence(`${count} no ${project.groupNoun} label: \`${words.join(" ")}\``))];
+export function unlabelledAside(catalog: Catalog, command: string, unlabelled: readonly Note[]): Block[] {
+  const count = mentionsOf(catalog, unlabelled).length;
+  if (count === 0) return [];
+  const { name, groupNoun } = catalog.project;
+  const words = [command, groupNoun === "SIG" ? [] : name, "unlabelled", versionsOf(unlabelled)].flat();
+  // Upstream's security sections never have a SIG.
+  const cves = unique(
+    unlabelled.flatMap(({ kinds, text }) => (kinds.includes("security") ? cvesIn(text).slice(0, 1) : [])),
+  );
+  const among =
+    cves.length > 0
+      ? ` (security: ${cves.slice(0, MOST_CVES_NAMED).join(", ")}${cves.length > MOST_CVES_NAMED ? ", …" : ""})`
+      : "";
+  const notes = `${counted(count, "more note")} ${count === 1 ? "has" : "have"}`;
+  return [aside(sentence(`${notes} no ${groupNoun} label${among}: \`${words.join(" ")}\``))];
 }

@@ -51,7 +51,7 @@ export function refusedNotice({ summary }: Reply): Reply | undefined {
 export function staleWarning(project: Project, since: number): Block {
   return paragraph(
     bold("These notes are stale: "),
-    `${project.title} was last read on ${utcTime(since)}, so newer releases may be missing.`,
+    `${project.title} has not been read in full since ${utcTime(since)}, so newer releases may be missing.`,
   );
 }
 

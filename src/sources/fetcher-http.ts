@@ -89,7 +89,7 @@ function refusal({ status, headers }: Response, host: string): FetchError {
     const pauseMs = Math.round(
       Math.min(Number.isNaN(asked) ? USUAL_PAUSE_MS : Math.max(asked, 0), LONGEST_PAUSE_MS),
     );
-    const remedy = quotaSpent ? " Set GITHUB_TOKEN for a higher limit." : "";
+    const remedy = quotaSpent ? " The limit is higher with a GITHUB_TOKEN." : "";
     return new FetchError(
       `${host} has reached its rate limit (HTTP ${status}). Sync again in ${Math.ceil(pauseMs / 60_000)} min.${remedy}`,
       { pauseMs },

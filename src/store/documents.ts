@@ -3,7 +3,10 @@ import { batchesOf } from "./batches.js";
 import type { Db, DocumentRow } from "./schema.js";
 
 export type DocumentState = Omit<DocumentRow, "facts">;
-export type Listing = Pick<DocumentRow, "url" | "title" | "role" | "refresh" | "starts_as_news">;
+export type Listing = Pick<
+  DocumentRow,
+  "url" | "title" | "role" | "refresh" | "starts_as_news" | "first_listed_at"
+>;
 
 export function documentsOf(db: Db, project: string): Promise<DocumentState[]> {
   return db
@@ -20,7 +23,7 @@ export function documentsOf(db: Db, project: string): Promise<DocumentState[]> {
       "hash",
       "reader",
     ])
-    .select(["tried_at", "read_at", "error", "failures", "paused_until"])
+    .select(["first_listed_at", "tried_at", "read_at", "error", "failures", "paused_until"])
     .where("project", "=", project)
     .execute();
 }
@@ -77,7 +80,7 @@ export async function factsOf(db: Db, project: string): Promise<Map<string, Part
 const STALE_AFTER_MS = 24 * 60 * 60_000;
 
 export interface Staleness {
-  /** When the newest notes were last read. */
+  /** When the document was last read or, if never, first listed. */
   since: number;
   /** Absent when no sync has been tried since. */
   error?: string;
@@ -85,12 +88,12 @@ export interface Staleness {
 
 /** Defined once a document in which new releases appear has gone unread for a day. */
 export async function stalenessOf(db: Db, project: string, now: number): Promise<Staleness | undefined> {
-  const row = await db
+  const rows = await db
     .selectFrom("documents")
-    .select(["read_at", "error"])
+    .select(({ fn }) => [fn.coalesce("read_at", "first_listed_at").as("since"), "error"])
     .where((eb) => eb.and({ project, listed: 1, role: "notes", refresh: "tick" }))
-    .where("read_at", "<=", now - STALE_AFTER_MS)
-    .orderBy("read_at")
-    .executeTakeFirst();
-  return row?.read_at == null ? undefined : { since: row.read_at, error: row.error ?? undefined };
+    .orderBy("since")
+    .execute();
+  const [oldest] = rows.filter(({ since }) => since <= now - STALE_AFTER_MS);
+  return oldest && { since: oldest.since, error: oldest.error ?? undefined };
 }

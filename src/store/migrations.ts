@@ -31,6 +31,7 @@ async function createNoteTables(db: Kysely<unknown>): Promise<void> {
       role: "text",
       refresh: "text",
       listed: "integer",
+      first_listed_at: "bigint",
       starts_as_news: "integer",
       etag: "text?",
       hash: "text?",

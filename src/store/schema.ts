@@ -10,6 +10,7 @@ export interface DocumentRow {
   refresh: "tick" | "hourly" | "daily" | "weekly" | "once";
   /** Whether its source still names it. */
   listed: number;
+  first_listed_at: number;
   /** Whether its releases are news at the first reading: a new minor's file. */
   starts_as_news: number;
   etag: string | null;

@@ -58,7 +58,7 @@ export async function syncProject(db: Db, source: Source, options: SyncOptions):
 
   for (let needsRound = true; needsRound; ) {
     needsRound = false;
-    const listed = await register(db, project, source.documents(mergeFacts([...facts.values()])));
+    const listed = await register(db, project, source.documents(mergeFacts([...facts.values()])), clock());
     const pending = listed.filter(
       ({ state }) => !visited.has(state.url) && (scope !== "due" || isDue(state, clock())),
     );
@@ -105,7 +105,12 @@ export async function syncProject(db: Db, source: Source, options: SyncOptions):
 }
 
 /** Records which documents the source names now, and gives each its stored state. */
-async function register(db: Db, project: string, documents: SourceDocument[]): Promise<Pending[]> {
+async function register(
+  db: Db,
+  project: string,
+  documents: SourceDocument[],
+  now: number,
+): Promise<Pending[]> {
   const statesNow = async () => new Map((await documentsOf(db, project)).map((state) => [state.url, state]));
   let states = await statesNow();
   const upToDate =
@@ -126,6 +131,7 @@ async function register(db: Db, project: string, documents: SourceDocument[]): P
         role,
         refresh,
         starts_as_news: Number(position < newestRead),
+        first_listed_at: now,
       })),
     );
     states = await statesNow();

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Project } from "../notes/model.js";
 import type { Source } from "../sources/source.js";
 import type { Store } from "../store/store.js";
-import { needsPublishing, publish } from "./publish.js";
+import { needsPublishing, publish, publishedRevision } from "./publish.js";
 import { type ProjectReport, type SyncOptions, syncProject } from "./sync-project.js";
 
 const LOCK_POLL_MS = 200;
@@ -31,8 +31,10 @@ export async function sync(
   return reports;
 }
 
-/** For a command that only reads: makes sure that all that is stored has been published by this build. */
+/** For a command that only reads. It waits for a running sync only if there is nothing else to read. */
 export async function ensurePublished(store: Store, project: Project): Promise<void> {
-  if (await needsPublishing(store.db, project.name))
-    await whenUnlocked(store, () => publish(store.db, project));
+  if (!(await needsPublishing(store.db, project.name))) return;
+  const work = () => publish(store.db, project);
+  if ((await publishedRevision(store.db, project.name)) === undefined) await whenUnlocked(store, work);
+  else await store.withSyncLock(work);
 }

@@ -148,6 +148,16 @@ describe("the grammar", () => {
     expect(await bot.say("digest nodee")).toContain("The nearest are `node`");
   });
 
+  it("checks a manifest pasted without the command, and neither quotes nor stores it", async () => {
+    const bot = await testBot();
+    const text =
+      "is this ok? ```apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: nightly}\nspec: {key: hunter2}```";
+    const shown = renderText(await bot.chat.respond({ ...asker, conversation: "C1", text }));
+    expect(shown).toContain("nightly");
+    expect(shown).not.toContain("hunter2");
+    expect(await bot.store.db.selectFrom("conversations").selectAll().execute()).toEqual([]);
+  });
+
   it("enforces the limits on length and rate", async () => {
     const bot = await testBot({ commandsPerMinute: 60 });
     expect(await bot.say("x".repeat(10_001))).toContain("a question can have 10,000");
