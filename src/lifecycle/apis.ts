@@ -140,12 +140,15 @@ function merged(removals: ApiRemoval[], keyFor: (removal: ApiRemoval) => string)
 
 /** The tables' APIs that a text names by API version and kind. */
 export function apisNamedIn(catalog: Catalog, text: string): Api[] {
-  const apiVersions = new Set(text.match(/[\w.]{1,80}\/v\d\w*/g));
+  const apiVersions = new Set(text.match(/(?<![\w./])(?:[\w.]+\/v\d\w*|v\d(?:alpha|beta)\d)/g));
   if (apiVersions.size === 0) return [];
-  const words = new Set(text.toLowerCase().match(/\w+/g));
+  const words = new Set(text.match(/\w+/g));
   return apisOf(catalog).filter(({ apiVersion, kind }) => {
-    const name = kind.toLowerCase();
-    return apiVersions.has(apiVersion) && [name, `${name}s`, `${name}es`].some((form) => words.has(form));
+    const isInFull = apiVersions.has(apiVersion);
+    if (!isInFull && !apiVersions.has(apiVersion.replace(/.*\//, ""))) return false;
+    // Without its group, only the kind's own spelling tells an Event from an event.
+    const names = isInFull ? [kind, kind.toLowerCase()] : [kind];
+    return names.some((name) => [name, `${name}s`, `${name}es`].some((form) => words.has(form)));
   });
 }
 

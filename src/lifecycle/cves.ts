@@ -1,7 +1,7 @@
 import { type Catalog, perCatalog } from "../notes/catalog.js";
 import { cvesIn } from "../notes/cves.js";
 import type { Change } from "../notes/model.js";
-import { compareVersions, isMinor, isPrerelease, minorOf } from "../notes/versions.js";
+import { compareVersions, isMinor, isPatch, isPrerelease, minorOf } from "../notes/versions.js";
 import { compareMinors } from "./minors.js";
 
 /** What the feed and the release notes together say of one CVE. */
@@ -118,7 +118,11 @@ export type Exposure =
 export function exposureOf({ fixed }: Cve, version: string): Exposure {
   const fix = fixed.findLast((candidate) => compareMinors(candidate, version) >= 0);
   if (!fix) return { state: fixed.length > 0 ? "newer" : "unknown" };
-  if (compareMinors(fix, version) > 0) return { state: "branch-unfixed", fix };
+  if (compareMinors(fix, version) > 0) {
+    // Every later minor inherits a fix that reached an x.y.0.
+    const inherited = fixed.find((older) => !isPatch(older) && compareMinors(older, version) < 0);
+    return inherited ? { state: "fixed", fix: inherited } : { state: "branch-unfixed", fix };
+  }
   if (compareVersions(version, fix) >= 0) return { state: "fixed", fix };
   return { state: isMinor(version) ? "patch-unknown" : "behind", fix };
 }

@@ -1,7 +1,7 @@
 import { type Catalog, perCatalog } from "../notes/catalog.js";
 import type { Change } from "../notes/model.js";
 import { compareVersions, minorOf } from "../notes/versions.js";
-import { arrivalOf, compareMinors } from "./minors.js";
+import { arrivalOf, compareMinors, nextMinor } from "./minors.js";
 import { changesNaming, gateNames } from "./names.js";
 import { type Statement, statementsOf } from "./statements.js";
 
@@ -54,13 +54,22 @@ function milestonesInNotes(name: string, changes: readonly Change[]): Milestone[
     .sort(byVersion);
 }
 
+/** The list is taken from the development branch, so a note may announce its last step a release later. */
+const isContested = (listed: Milestone, noted: Milestone) =>
+  listed.listUrl !== undefined &&
+  noted.version === nextMinor(listed.version) &&
+  /promot|graduat/i.test(noted.note?.sentence ?? "");
+
 /** Keeps the steps that tell something new: later notes often repeat a stage in passing. */
 function withoutRepeats(milestones: Milestone[]): Milestone[] {
   const kept: Milestone[] = [];
   for (const milestone of milestones) {
     const { stage, onByDefault, forecast, listUrl } = milestone;
     const isLateIntroduction = (stage === "added" || stage === "alpha") && kept.length > 0;
-    const isNewStage = stage && !isLateIntroduction && !kept.some((earlier) => earlier.stage === stage);
+    const isNewStage =
+      stage &&
+      !isLateIntroduction &&
+      !kept.some((earlier) => earlier.stage === stage && !isContested(earlier, milestone));
     const lastDefault = kept.findLast((earlier) => earlier.onByDefault !== undefined)?.onByDefault;
     const isNewDefault = onByDefault !== undefined && onByDefault !== lastDefault;
     const isNewForecast = forecast && forecast !== kept.findLast((earlier) => earlier.forecast)?.forecast;
@@ -134,7 +143,7 @@ export const gateFlips = perCatalog((catalog): readonly Flip[] =>
       const before = earlier.findLast((step) => step.onByDefault !== undefined)?.onByDefault;
       if (onByDefault === undefined) {
         const isTold = milestones.some((step) => step.version === version && step.onByDefault !== undefined);
-        return stage === "beta" && !before && !isTold ? [{ ...milestone, name }] : [];
+        return stage === "beta" && !isTold ? [{ ...milestone, name }] : [];
       }
       // With no word on the earlier default: only a beta or a bare switch turns a gate on, and off is where gates start.
       const flips =

@@ -1,6 +1,6 @@
 import { announcementsIn, forecastIn, plainWords, sentencesOf } from "../notes/alerts-wording.js";
 import type { Change } from "../notes/model.js";
-import { gatesIn, namesIn, SAYS_GATE } from "./names.js";
+import { gatesIn, namesIn } from "./names.js";
 
 export type Stage = "added" | "alpha" | "beta" | "GA" | "deprecated" | "removed";
 
@@ -39,8 +39,12 @@ function affectedNames(plain: string, type: keyof typeof VERBS): string[] {
   const length = masked.slice(start).search(END_OF_OBJECT);
   const object = [start, length < 0 ? undefined : start + length];
   const isPassive = PASSIVE.test(masked.slice(0, verb.index)) && !/^(?::| XX)/.test(masked.slice(start));
-  const span = !isPassive && masked.slice(...object).includes("XXX") ? object : [0, verb.index];
-  return PART_OF_NAME.test(masked.slice(...span)) ? [] : namesIn(plain.slice(...span));
+  const before = masked.slice(0, verb.index);
+  // In "…, given that dockershim was removed" the verb has a subject of its own.
+  const subject = [Math.max(0, before.search(/\b(?:given|because)\b/i)), verb.index];
+  const span = !isPassive && masked.slice(...object).includes("XXX") ? object : subject;
+  const [nounPhrase = ""] = masked.slice(...span).split(/ (?:is|are|was|were|has|have) /, 1);
+  return PART_OF_NAME.test(nounPhrase) ? [] : namesIn(plain.slice(...span));
 }
 
 const STAGE = String.raw`(GA|stable|general(?:ly)? availab\w+|beta|alpha)\b(?![./-]\w)(?: (?:in|since|as of) (?:Kubernetes )?v?(\d+\.\d+))?`;
@@ -52,28 +56,52 @@ const HYPOTHETICAL = /\b(?:will|would|once|until|when|if|before|not)\b/i;
 const INTRODUCTION =
   /^(?:[\w -]{1,30}: )?(?:add|introduc|implement|(?:an? )?new\b)|\b(?:is|are|was|were|been) (?:added|introduced)\b/i;
 const DEFAULT =
-  /\b(?:(enabled?|on|true)|disabled?|off|false)\b(?: (?!and\b)\S+){0,6}? by default\b|\bdefault(?:s|ed)?(?: value)?[ -](?:to )?(?:(true|on|enabled)|false|off|disabled)\b/i;
+  /\b(?:(enabled?|on|true)|disabled?|off|false)\b(?: (?!and\b)\S+){0,6}? by default\b|\bdefault(?:s|ed)?(?: value)?[ -](?:to )?(?:(true|on|enabled)|false|off|disabled)\b|\b(?:flipped|switched)\b.{0,80} to (?:(true)|false)\b/i;
 
-function progressIn(plain: string): Pick<Statement, "stage" | "since"> {
-  const promotion = PROMOTION.exec(plain);
-  const [, word, since] = promotion ?? [];
-  if (promotion && word && !HYPOTHETICAL.test(plain.slice(0, promotion.index + promotion[0].length))) {
-    return { stage: /^alpha/i.test(word) ? "alpha" : /^beta/i.test(word) ? "beta" : "GA", since };
+/** The names up to a point in a clause; what follows is context. Where it calls some of them gates, those. */
+function subjectsOf(clause: string, end: number): string[] {
+  const names = namesIn(clause.slice(0, end));
+  const gates = gatesIn(clause);
+  const ownGates = gates.filter((gate) => names.includes(gate));
+  if (ownGates.length > 0) return ownGates;
+  return gates.length > 0 && !/\b(?:replac|depend|requir|favou?r)/i.test(clause) ? gates : names;
+}
+
+/** A promotion, an introduction or a new default. */
+function progressIn(clause: string): Omit<Statement, "sentence"> | undefined {
+  const isFact = (match: RegExpExecArray | null): match is RegExpExecArray =>
+    match !== null &&
+    !HYPOTHETICAL.test(clause.slice(0, endOf(match)).replace(/\bwill (?:now )?be (?=\w+ by)/, ""));
+  const [promotion, switched] = [PROMOTION.exec(clause), DEFAULT.exec(clause)];
+  const onByDefault = isFact(switched) ? Boolean(switched[1] ?? switched[2] ?? switched[3]) : undefined;
+  if (isFact(promotion)) {
+    const [, word = "", since] = promotion;
+    const stage = /^alpha/i.test(word) ? "alpha" : /^beta/i.test(word) ? "beta" : "GA";
+    return { names: subjectsOf(clause, endOf(promotion)), stage, since, onByDefault };
   }
-  if (!INTRODUCTION.test(plain)) return {};
-  return { stage: /\balpha\b(?![./-]\w)/i.test(plain) ? "alpha" : "added" };
+  if (INTRODUCTION.test(clause)) {
+    // "Adds `--b` for those who set `--a`" introduces the first name alone.
+    const end = `${clause} to `.search(
+      / (?:for|to|that|which|when|if|with|in|by|from|and (?:deprecat|remov)\w+) /,
+    );
+    const stage = /(?<![./-])\b(alpha|beta)\b(?![./-]\w)/i.exec(clause)?.[1]?.toLowerCase();
+    return {
+      names: subjectsOf(clause, end),
+      stage: stage === "alpha" || stage === "beta" ? stage : "added",
+      onByDefault,
+    };
+  }
+  return isFact(switched) ? { names: subjectsOf(clause, endOf(switched)), onByDefault } : undefined;
 }
 
-function defaultIn(plain: string): boolean | undefined {
-  const match = DEFAULT.exec(plain);
-  if (!match || HYPOTHETICAL.test(plain.slice(0, match.index).replace(/\bwill (?:now )?(?:be )?$/, "")))
-    return undefined;
-  return Boolean(match[1] ?? match[2]);
-}
+const endOf = (match: RegExpExecArray) => match.index + match[0].length;
 
-/** "Adds `--b` for those who set `--a`" introduces the first name alone. */
-const introducedNames = (plain: string) =>
-  namesIn(plain.split(/ (?:for|to|that|which|when|if|with|in|by|from) /, 1)[0] ?? "");
+/** "Graduated A to GA, and B to beta" tells two stories; "Graduated A and B to GA" tells one. */
+function clausesOf(plain: string): string[] {
+  const [, first, verb, second] =
+    /^((\w+ ).*?\bto (?:GA|stable|beta)),? and (.*?\bto (?:GA|stable|beta)\b.*)/i.exec(plain) ?? [];
+  return first && second ? [first, `${verb}${second}`] : plain.split("; ");
+}
 
 function read(text: string): Statement[] {
   const types = new Map(announcementsIn(text).map(({ sentence, type }) => [sentence, type]));
@@ -81,30 +109,23 @@ function read(text: string): Statement[] {
   const sentences = sentencesOf(text);
   return sentences.flatMap((sentence, position): Statement[] => {
     const plain = plainWords(sentence);
-    // "The feature gate will be removed" means the note's only gate, and "the following flags:" the items below.
+    // "The following flags:" means the items below, and "the feature gate" the note's only gate.
     const below = plain.endsWith(":") ? listBelow(sentences, position) : [];
-    const implied = gates.length === 1 && /\b(?:the|this) (?:feature|gate)\b|^it\b/i.test(plain) ? gates : [];
-    const orImplied = (names: string[]) => (names.length > 0 ? names : below.length > 0 ? below : implied);
+    const isImplied =
+      gates.length === 1 && namesIn(plain).length === 0 && /\b(?:feature|gate)\b|^it\b/i.test(plain);
+    const orImplied = (names: string[]) => (names.length > 0 ? names : isImplied ? gates : below);
 
-    const statements: Statement[] = [];
     const type = types.get(sentence);
-    const { stage, since } = progressIn(plain);
-    const onByDefault = type === "removal" ? undefined : defaultIn(plain);
-    const isNew = stage === "added" || stage === "alpha";
-    if ((stage && (!type || since || !isNew)) || onByDefault !== undefined) {
-      const named = gatesIn(plain);
-      const names = named.length > 0 ? named : isNew ? introducedNames(plain) : namesIn(plain);
+    const progress = clausesOf(plain)
+      .flatMap((clause) => progressIn(clause) ?? [])
       // A removal that recalls a promotion without dating it says nothing of when that was.
-      if (type !== "removal" || since)
-        statements.push({ names: orImplied(names), stage, since, onByDefault, sentence });
-    }
-    if (type) {
-      const affected = affectedNames(plain, type);
-      const names = SAYS_GATE.test(plain) && affected.length === 0 ? gatesIn(plain) : affected;
-      const stage = type === "removal" ? "removed" : /deprecat/i.test(plain) ? "deprecated" : undefined;
-      statements.push({ names: orImplied(names), stage, forecast: forecastIn(sentence), sentence });
-    }
-    return statements;
+      .filter(({ since }) => type !== "removal" || since)
+      .map((statement) => ({ ...statement, names: orImplied(statement.names), sentence }));
+    if (!type) return progress;
+
+    const stage = type === "removal" ? "removed" : /deprecat/i.test(plain) ? "deprecated" : undefined;
+    const names = orImplied(affectedNames(plain, type));
+    return [...progress, { names, stage, forecast: forecastIn(sentence), sentence }];
   });
 }
 

@@ -2,7 +2,7 @@ import { type Catalog, perCatalog } from "../notes/catalog.js";
 import { cvesIn } from "../notes/cves.js";
 import type { Change } from "../notes/model.js";
 import { minorOf, readVersion } from "../notes/versions.js";
-import { type Api, apisOf } from "./apis.js";
+import { type Api, apiRemovals, apisOf } from "./apis.js";
 import { type Cve, findCve } from "./cves.js";
 import { type History, historyOf } from "./history.js";
 import { isKubernetes } from "./minors.js";
@@ -154,9 +154,13 @@ function apiSubject(catalog: Catalog, question: Question): Subject | undefined {
 
   // A kind that the tables lack must not be answered with its neighbours in the group.
   const namesOtherKind = kinds.length > 0 || namesIn(question.text).some((name) => /^[A-Z]/.test(name));
-  const ofGroup = ending.filter(
-    (api) => isNamedInFull(api) || (isBare && hasVersion(api) && versions.every((v) => v.includes("/"))),
-  );
+  const isRealKind = (api: Api) =>
+    !api.removed || apiRemovals(catalog).some((removal) => removal.kinds.includes(api.kind));
+  const ofGroup = ending
+    .filter(isRealKind)
+    .filter(
+      (api) => isNamedInFull(api) || (isBare && hasVersion(api) && versions.every((v) => v.includes("/"))),
+    );
   if (ofGroup.length > 0 && !namesOtherKind) return { type: "apis", apis: ofGroup };
 
   const isClear =

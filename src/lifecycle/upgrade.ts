@@ -5,6 +5,7 @@ import { type ApiRemoval, apiRemovals, beyondTables, missingTables } from "./api
 import { type Cve, cveIdsOf, exposureOf, findCve, severityRank } from "./cves.js";
 import { type Flip, gateFlips, gateListReach } from "./history.js";
 import { arrivalOf, compareMinors, isKubernetes, isUpcoming, newestReleases } from "./minors.js";
+import { SAYS_GATE } from "./names.js";
 import { apisAffectedBy, outlookOf } from "./outlook.js";
 import { hopOf, type Route } from "./route.js";
 
@@ -105,12 +106,27 @@ function cveItems(catalog: Catalog, route: Route): UpgradeItem[] {
   });
 }
 
+const FOR_DEVELOPERS =
+  /\b(?:developers?|client-go|apimachinery|golang|gogo|go api|e2e|framework|helper|(?:rest|typed|dynamic|metadata) client|(?:csi|dra) drivers)\b|\w\(\)/i;
+
+/** Whether an item concerns those who build on the project's code, more than those who run it. */
+export const isForDevelopers = (item: UpgradeItem) =>
+  "change" in item &&
+  item.change.text.length < LONGEST_DEVELOPER_NOTE &&
+  FOR_DEVELOPERS.test(item.change.text);
+
+/** A longer note mentions developers among everyone else. */
+const LONGEST_DEVELOPER_NOTE = 700;
+
 /** Lower is more serious. Within a category, hops are in order unless this says otherwise. */
 function urgency(item: UpgradeItem): number {
   if (item.category === "cve") return severityRank(item.cve);
   if (item.category === "gate-default") return Number(item.flip.onByDefault === undefined);
   if (item.category === "removed-api") return Number(item.removal.removed.table === "pluto");
-  return Number(item.category === "action-required" && !item.change.alerts.includes("removal"));
+  if (isForDevelopers(item)) return 2;
+  if (item.category === "action-required") return Number(!item.change.alerts.includes("removal"));
+  // A retired gate troubles only those who still set it.
+  return Number(SAYS_GATE.test(item.change.text) && !item.change.text.includes("--"));
 }
 
 function eachChangeOnce(items: UpgradeItem[]): UpgradeItem[] {

@@ -8,7 +8,7 @@ const anyOf = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
 const { raw } = String;
 
 /** Most notes hold none of these words and need no closer look. */
-const CUE =
+export const CUE =
   /deprecat|remov|renam|drop|delet|no longer|any ?more|unsupported|not support|obsolete|retire|disallow|replace|supersed|stop|discontinu|no-?op/i;
 
 /** Whatever else a sentence says, the loss of one of these breaks someone's setup. */

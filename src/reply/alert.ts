@@ -20,13 +20,17 @@ const ADVICE =
 export function gistOf(change: Change, length: number): Rich {
   const announced = new Set(announcementsIn(change.text).map(({ sentence }) => sentence));
   const sentences = sentencesOf(change.text);
-  // What "the following flags:" and "this feature" mean stands in other sentences.
-  const standsAlone = ![...announced].some((sentence) =>
-    /:\W*$|^(?:it|this|these|they|the feature)\b/i.test(sentence),
+  // What "the following flags:" are stands below, and what "this feature" is stands first.
+  const standsAlone = ![...announced].some((sentence) => /:\W*$/.test(sentence));
+  const refersBack = [...announced].some((sentence) =>
+    /\b(?:it|this|these|they|the feature)\b/i.test(sentence),
   );
   const isCondensed =
     change.text.length > length && announced.size > 0 && standsAlone && !change.actionRequired;
-  const kept = sentences.filter((sentence) => announced.has(sentence) || ADVICE.test(sentence));
+  const kept = sentences.filter(
+    (sentence, position) =>
+      announced.has(sentence) || ADVICE.test(sentence) || (refersBack && position === 0),
+  );
   return excerpt(oneLine(markdownToRich(isCondensed ? kept.join(" ") : change.text)), { length });
 }
 

@@ -40,7 +40,11 @@ function apiHeadline(catalog: Catalog, together: Api[], target: string | undefin
       target !== event.version &&
       `It is ${status === "removed" ? "gone" : "not yet removed"} in ${target}. `,
     replacementAdvice(
-      replacementAt(catalog, api, status === "removed" ? target : (api.removed?.version ?? target)),
+      replacementAt(
+        catalog,
+        api,
+        target && (status === "removed" ? target : (api.removed?.version ?? target)),
+      ),
     ),
   );
 }
@@ -144,6 +148,10 @@ function historyHeadline({ name, type, milestones, lastNamedIn }: History): Rich
     compareMinors(staged?.version ?? "0.0", lastNamedIn ?? "0.0") >= 0;
   if (!staged || !isSettled) return rich(subject, " in the release notes:");
   const state = `${staged.stage} ${/ed$/.test(staged.stage ?? "") ? "in" : "since"} ${staged.version}`;
+  // A gate goes once its feature is always on, which is the opposite of the feature going.
+  const stable =
+    type === "gate" && staged.stage === "removed" && milestones.find(({ stage }) => stage === "GA");
+  if (stable) return rich(subject, ": ", bold(state), `; the feature is GA since ${stable.version}.`);
   const byDefault =
     staged.stage === "removed" ? undefined : milestones.findLast((step) => step.onByDefault !== undefined);
   const isCurrent = byDefault && compareVersions(byDefault.version, staged.version) >= 0;

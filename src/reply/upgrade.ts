@@ -2,7 +2,13 @@ import { replacementAt } from "../lifecycle/apis.js";
 import type { Flip } from "../lifecycle/history.js";
 import { isKubernetes } from "../lifecycle/minors.js";
 import { outlookOf } from "../lifecycle/outlook.js";
-import { CATEGORIES, type Category, type UpgradeItem, type UpgradeReport } from "../lifecycle/upgrade.js";
+import {
+  CATEGORIES,
+  type Category,
+  isForDevelopers,
+  type UpgradeItem,
+  type UpgradeReport,
+} from "../lifecycle/upgrade.js";
 import type { Catalog } from "../notes/catalog.js";
 import { sigTitle } from "../notes/sigs.js";
 import { minorOf } from "../notes/versions.js";
@@ -45,7 +51,7 @@ const LEAD_ITEMS = 15;
 /** A release that removes many APIs must leave room for its urgent notes. */
 const LEAD_APIS = 9;
 const LEAD_LENGTH = 130;
-const FULL_LENGTH = 600;
+const FULL_LENGTH = 1200;
 
 function flipText({ name, onByDefault, stage, locked }: Flip): Rich {
   if (onByDefault === undefined)
@@ -66,7 +72,8 @@ export function itemText(catalog: Catalog, item: UpgradeItem, length = FULL_LENG
     case "cve":
       return cveHeadline(item.cve, Math.min(length, 200));
     default:
-      return gistOf(item.change, length);
+      // Only what requires action is worth a long read.
+      return gistOf(item.change, item.category === "action-required" ? length : Math.min(length, 400));
   }
 }
 
@@ -83,7 +90,10 @@ export function itemSources(catalog: Catalog, item: UpgradeItem): Rich {
     }
     case "cve": {
       const fix = item.cve.fixed.find((version) => minorOf(version) === item.hop) ?? item.cve.fixed[0];
-      return joined([fix && rich("fixed in ", releaseLink(catalog, fix)), ...notes]);
+      return joined([
+        fix && rich(item.cve.fixesAreListed ? "fixed in " : "addressed in ", releaseLink(catalog, fix)),
+        ...notes,
+      ]);
     }
     default: {
       const { change } = item;
@@ -148,7 +158,9 @@ export function upgradeSummary(catalog: Catalog, report: UpgradeReport, now: num
   const { items } = report;
   if (items.length <= LEAD_ITEMS / 3) return upgradeChecklist(catalog, report, now);
   const lead = items
-    .filter((item, position) => item.category !== "removed-api" || position < LEAD_APIS)
+    .filter((item, position) =>
+      item.category === "removed-api" ? position < LEAD_APIS : !isForDevelopers(item),
+    )
     .slice(0, LEAD_ITEMS);
   return {
     summary: `${titleOf(catalog, report)}: ${counts(report)}`,
