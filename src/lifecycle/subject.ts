@@ -84,8 +84,8 @@ interface Question {
 }
 
 function questionOf(typed: string): Question {
-  // Editors turn two hyphens into a dash.
-  const text = typed.replace(/(?<![\w-])[–—](?=[a-z])/gi, "--");
+  // Editors turn two hyphens into a dash. Go numbers its versions as Kubernetes does, and is no verb before one.
+  const text = typed.replace(/(?<![\w-])[–—](?=[a-z])/gi, "--").replace(/\bgo(?= v?1\.)/gi, "golang");
   const words = text.toLowerCase().match(/(?:--)?[\p{L}\d]+(?:[-_./+][\p{L}\d]+)*/gu) ?? [];
   const topical = words.filter(
     (word) => !NEUTRAL.has(word) && !LIFECYCLE.has(word) && !API_VERSION.test(word) && !readVersion(word),
