@@ -54,11 +54,32 @@ function milestonesInNotes(name: string, changes: readonly Change[]): Milestone[
     .sort(byVersion);
 }
 
-/** The list is taken from the development branch, so a note may announce its last step a release later. */
-const isContested = (listed: Milestone, noted: Milestone) =>
-  listed.listUrl !== undefined &&
-  noted.version === nextMinor(listed.version) &&
-  /promot|graduat/i.test(noted.note?.sentence ?? "");
+/**
+ * Whether a note announces a stage that the gate has had before. It may have been switched off since; and the
+ * list is taken from the development branch, so its step may have slipped by a release.
+ */
+function isPromotedAgain(kept: Milestone[], { stage, version, note }: Milestone): boolean {
+  const last = kept.at(-1);
+  if (!last || last.version === version || !/promot|graduat/i.test(note?.sentence ?? "")) return false;
+  const hasSlipped =
+    last.listUrl !== undefined && last.stage === stage && version === nextMinor(last.version);
+  return hasSlipped || (stage === "beta" && !last.stage && last.onByDefault === false);
+}
+
+/** One note often gives the stage in one sentence and the default in the next. */
+function withDefaults(milestones: Milestone[]): Milestone[] {
+  return milestones.map((milestone) => {
+    const told = milestones.find(
+      (other) =>
+        other.note?.change === milestone.note?.change &&
+        other.version === milestone.version &&
+        other.onByDefault !== undefined,
+    );
+    return milestone.stage === "removed"
+      ? milestone
+      : { ...milestone, onByDefault: milestone.onByDefault ?? told?.onByDefault };
+  });
+}
 
 /** Keeps the steps that tell something new: later notes often repeat a stage in passing. */
 function withoutRepeats(milestones: Milestone[]): Milestone[] {
@@ -69,7 +90,7 @@ function withoutRepeats(milestones: Milestone[]): Milestone[] {
     const isNewStage =
       stage &&
       !isLateIntroduction &&
-      !kept.some((earlier) => earlier.stage === stage && !isContested(earlier, milestone));
+      (!kept.some((earlier) => earlier.stage === stage) || isPromotedAgain(kept, milestone));
     const lastDefault = kept.findLast((earlier) => earlier.onByDefault !== undefined)?.onByDefault;
     const isNewDefault = onByDefault !== undefined && onByDefault !== lastDefault;
     const isNewForecast = forecast && forecast !== kept.findLast((earlier) => earlier.forecast)?.forecast;
@@ -79,13 +100,21 @@ function withoutRepeats(milestones: Milestone[]): Milestone[] {
   return kept;
 }
 
+/** Nothing follows a gate's removal: either the later notes mean a namesake, or something else was removed. */
+function untilRemoval(milestones: Milestone[]): Milestone[] {
+  const removal = milestones.findIndex(({ stage }) => stage === "removed");
+  if (removal < 0) return milestones;
+  const isStillGrowing = milestones.slice(removal).some(({ stage }) => stage === "GA");
+  return isStillGrowing ? milestones.toSpliced(removal, 1) : milestones.slice(0, removal + 1);
+}
+
 function gateMilestones(catalog: Catalog, name: string, fromNotes: Milestone[]): Milestone[] {
   // "Dropped support for X on Windows" leaves the gate in place.
-  const aboutGate = fromNotes.filter(
+  const aboutGate = withDefaults(fromNotes).filter(
     ({ stage, note }) => stage !== "removed" || /gate|feature.flag/i.test(note?.sentence ?? ""),
   );
   const gate = catalog.facts.featureGates?.find((candidate) => candidate.name === name);
-  if (!gate) return withoutRepeats(aboutGate);
+  if (!gate) return untilRemoval(withoutRepeats(aboutGate));
 
   const listed = gate.stages.map((stage) => ({
     ...stage,
@@ -136,7 +165,11 @@ export interface Flip extends Milestone {
  */
 export const gateFlips = perCatalog((catalog): readonly Flip[] =>
   [...gateNames(catalog).values()].flatMap((name) => {
-    const { milestones } = historyOf(catalog, name);
+    // Where a listed step slipped, the note's is the one that clusters saw.
+    const milestones = historyOf(catalog, name).milestones.filter(
+      (step, position, all) =>
+        !step.listUrl || all[position + 1]?.listUrl || all[position + 1]?.stage !== step.stage,
+    );
     return milestones.flatMap((milestone, position) => {
       const { stage, version, onByDefault } = milestone;
       const earlier = milestones.slice(0, position);

@@ -56,7 +56,7 @@ const HYPOTHETICAL = /\b(?:will|would|once|until|when|if|before|not)\b/i;
 const INTRODUCTION =
   /^(?:[\w -]{1,30}: )?(?:add|introduc|implement|(?:an? )?new\b)|\b(?:is|are|was|were|been) (?:added|introduced)\b/i;
 const DEFAULT =
-  /\b(?:(enabled?|on|true)|disabled?|off|false)\b(?: (?!and\b)\S+){0,6}? by default\b|\bdefault(?:s|ed)?(?: value)?[ -](?:to )?(?:(true|on|enabled)|false|off|disabled)\b|\b(?:flipped|switched)\b.{0,80} to (?:(true)|false)\b/i;
+  /\b(?:(enable[ds]?|on|true)|disable[ds]?|off|false)\b(?: (?!and\b)\S+){0,6}? by default\b|\bdefault(?:s|ed)?(?: value)?[ -](?:to )?(?:(true|on|enabled)|false|off|disabled)\b|\b(?:flipped|switched)\b.{0,80} to (?:(true)|false)\b/i;
 
 /** The names up to a point in a clause; what follows is context. Where it calls some of them gates, those. */
 function subjectsOf(clause: string, end: number): string[] {
@@ -112,7 +112,9 @@ function read(text: string): Statement[] {
     // "The following flags:" means the items below, and "the feature gate" the note's only gate.
     const below = plain.endsWith(":") ? listBelow(sentences, position) : [];
     const isImplied =
-      gates.length === 1 && namesIn(plain).length === 0 && /\b(?:feature|gate)\b|^it\b/i.test(plain);
+      gates.length === 1 &&
+      namesIn(plain).length === 0 &&
+      /\b(?:feature|gate)\b|^(?:it|promoted|graduated)\b/i.test(plain);
     const orImplied = (names: string[]) => (names.length > 0 ? names : isImplied ? gates : below);
 
     const type = types.get(sentence);

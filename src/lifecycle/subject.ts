@@ -182,14 +182,17 @@ function historySubject(catalog: Catalog, question: Question): Subject | undefin
   const { text, words, asksLifecycle } = question;
   const flags = [...new Set(words.filter((word) => word.startsWith("--") && word !== "--feature-gates"))];
   const isKnown = (name: string) => changesNaming(catalog, name).length > 0;
+  const programWords = words.filter(
+    (word) => !word.startsWith("--") && [...PROGRAMS.values()].some((pattern) => pattern.test(word)),
+  );
   const programs = [...PROGRAMS.values()].filter((pattern) =>
-    words.some((word) => !word.startsWith("--") && pattern.test(word)),
+    programWords.some((word) => pattern.test(word)),
   );
   // Many programs have a --force or a --dry-run; few share a name of three words.
   const isOurs = (flag: string) =>
-    (isKubernetes(catalog) && programs.length > 0) ||
+    (programs.length > 0 && isKubernetes(catalog) && (asksLifecycle || words.includes("unknown"))) ||
     flag.split("-").length > 4 ||
-    question.isOnlyAbout(flags);
+    question.isOnlyAbout(flags, programWords);
   const knownFlags = flags.every(isKnown) ? flags.filter(isOurs) : [];
 
   const metrics = words.filter((word) => word.includes("_") && !word.startsWith("--") && isKnown(word));
