@@ -24,7 +24,6 @@ export interface CourierParts {
 /** Longer than a sender's request may take. A dead process's work is taken up after it. */
 const LEASE_MS = 15_000;
 const PARALLEL_CHANNELS = 100;
-const CLOCK_SKEW_MS = 5 * 60_000;
 const INSTALLATION_RETRY_MS = 20_000;
 /** After this many failures a look-up that fails too is taken as "not found": a duplicate beats a lost alert. */
 const MOST_FAILED_LOOKUPS = 10;
@@ -109,7 +108,7 @@ export class Courier {
   private async findEarlierTry(claim: Claim, envelope: Envelope): Promise<string | undefined> {
     if (claim.uncertain_since === null) return undefined;
     try {
-      return await this.parts.sender.find(envelope, claim.uncertain_since - CLOCK_SKEW_MS);
+      return await this.parts.sender.find(envelope, claim.uncertain_since);
     } catch (error) {
       if (
         error instanceof DeliveryError &&

@@ -34,7 +34,7 @@ export function createHttpClient(timeoutMs: number, onlyOrigin?: string): HttpCl
       pRetry(() => getOnce(request, dispatcher, 6 * timeoutMs), {
         retries: 2,
         minTimeout: 250,
-        shouldRetry: (error) => error instanceof FetchError && error.details.passing === true,
+        shouldRetry: ({ error }) => error instanceof FetchError && error.details.passing === true,
       }),
     close: () => agent.destroy(),
   };

@@ -40,7 +40,7 @@ export async function openSqlite(path: string): Promise<Store> {
   await pRetry(() => file.exec("pragma journal_mode = wal"), {
     retries: 6,
     minTimeout: 20,
-    shouldRetry: isBusy,
+    shouldRetry: ({ error }) => isBusy(error),
   });
 
   const config = { database: file as unknown as SqliteDatabase };

@@ -4,9 +4,10 @@ import { changesOf } from "../notes/changes.js";
 import { type Facts, mergeFacts } from "../notes/facts.js";
 import { type Group, groupNotes } from "../notes/grouping.js";
 import { withLabels } from "../notes/labels.js";
-import type { Note, Project, Release } from "../notes/model.js";
+import type { Change, Note, Project, Release } from "../notes/model.js";
 import { compareVersions } from "../notes/versions.js";
 import { buildIndex, loadIndex, type Shelf } from "../search/search-index.js";
+import { batchesOf } from "../store/batches.js";
 import { catalogColumns, saveCatalog, storedRevision } from "../store/catalogs.js";
 import { factsOf } from "../store/documents.js";
 import { newsOf } from "../store/news.js";
@@ -23,13 +24,18 @@ interface Content {
   news: News[];
 }
 
-function catalogOf(
-  project: Project,
-  revision: number,
-  { releases, notes, groups, facts, news }: Content,
-): Catalog {
+const GROUPS_AT_ONCE = 2_000;
+
+/** Lets Slack's events in as it goes. */
+async function catalogOf(project: Project, revision: number, content: Content): Promise<Catalog> {
+  const { releases, notes, groups, facts, news } = content;
+  const changes: Change[] = [];
+  for (const batch of batchesOf(groups, GROUPS_AT_ONCE)) {
+    await setImmediate();
+    changes.push(...changesOf(notes, batch));
+  }
   const byVersion = new Map(releases.map((release) => [release.version, release]));
-  return { project, revision, releases: byVersion, notes, changes: changesOf(notes, groups), facts, news };
+  return { project, revision, releases: byVersion, notes, changes, facts, news };
 }
 
 /** The revision of the stored catalog, if this build wrote it. */
@@ -72,7 +78,7 @@ export async function publish(db: Db, project: Project): Promise<void> {
     build: BUILD,
     content: JSON.stringify(content),
     search_index: buildIndex(
-      catalogOf(project, revision, content),
+      await catalogOf(project, revision, content),
       previous?.build === BUILD ? previous.search_index : undefined,
     ),
   });
@@ -86,11 +92,7 @@ export async function loadCatalog(db: Db, project: Project): Promise<Catalog | u
 export async function loadShelf(db: Db, project: Project): Promise<Shelf | undefined> {
   const row = await catalogColumns(db, project.name, ["revision", "content", "search_index"]);
   if (!row) return undefined;
-  // Each step takes tens of milliseconds, so Slack's events are let in between them.
   await setImmediate();
-  const content = JSON.parse(row.content);
-  await setImmediate();
-  const catalog = catalogOf(project, row.revision, content);
-  await setImmediate();
+  const catalog = await catalogOf(project, row.revision, JSON.parse(row.content));
   return { catalog, index: await loadIndex(row.search_index, catalog) };
 }

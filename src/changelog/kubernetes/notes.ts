@@ -14,7 +14,7 @@ const LISTINGS =
 const MODULE_LISTS = /^(?:dependencies|detailed go dependency changes)$/i;
 const ADVISORY = /^CVE-\d{4}-\d+/;
 const BOILERPLATE =
-  /complete changelog for the release notes|^This release contains changes that|tracked via the use of|^Please see the \[Releases Page|^Populated via|^[_*]{0,2}No notable changes|^filename \|/im;
+  /complete changelog for the release notes|^This release contains changes that|tracked via the use of|^Please see the \[Releases Page|^Populated via|^There are no \w+ |^[_*]{0,2}No notable changes|^filename \|/im;
 
 interface Place extends Context {
   inModuleList?: boolean;
