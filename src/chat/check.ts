@@ -62,8 +62,7 @@ export async function checkReply(
   const inputs: ManifestInput[] = [
     ...pasted.map((text, position) => ({
       name: pasted.length > 1 ? `paste ${position + 1}` : "paste",
-      // Chat clients turn pasted indentation into no-break spaces.
-      read: async () => Buffer.from(text.replaceAll("\u00a0", " ")),
+      read: async () => Buffer.from(text),
     })),
     ...files,
   ];

@@ -66,7 +66,7 @@ async function manifestOf(input: ManifestInput): Promise<Manifest> {
 }
 
 function findingsFor(catalog: Catalog, object: ManifestObject, file: string, target: string): Finding[] {
-  const api = findApi(catalog, object.apiVersion, object.kind.replace(/List$/, ""));
+  const api = findApi(catalog, object.apiVersion, object.kind.replace(/list$/i, ""));
   const status = api && statusAt(catalog, api, target);
   return status ? [{ ...object, file, status, api, replacement: replacementAt(catalog, api, target) }] : [];
 }

@@ -33,6 +33,8 @@ const KIND = /^[a-z][a-z\d-]*$/i;
 const TEMPLATE =
   "This looks like an unrendered template. Render it first, as in `helm template CHART | sigwatch check - --target VERSION`.";
 
+const UNCLEAR = "This object has no readable `apiVersion` and `kind`. Check their spelling, case and quotes.";
+
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
@@ -46,7 +48,9 @@ const textOf = (value: unknown) =>
     : "";
 
 /** The Kubernetes objects in YAML or JSON. Slow on megabytes: `readManifestAside` keeps that off the main thread. */
-export function readManifest(text: string): Manifest {
+export function readManifest(pasted: string): Manifest {
+  // Chat clients and web pages turn spaces into no-break ones.
+  const text = pasted.replaceAll("\u00a0", " ");
   if (text.includes("\0")) {
     return { objects: [], problems: [{ message: "This is not UTF-8 text. Save it as UTF-8 YAML or JSON." }] };
   }
@@ -99,6 +103,7 @@ function collect(
     if (Array.isArray(value)) {
       for (const [position, item] of value.entries()) visit(item, [...path, position], implied);
     }
+    if (typeof value === "string" && /apiVersion/i.test(value)) refuse(path, UNCLEAR);
     if (!isRecord(value)) return;
     if (repeatsIdentity(path)) {
       refuse(path, "Two objects run together here. Put a line of `---` between them.");
@@ -106,11 +111,13 @@ function collect(
     }
     const apiVersion = textOf(value.apiVersion ?? implied?.apiVersion);
     const kind = textOf(value.kind ?? implied?.kind);
-    if (kind.endsWith("List") && Array.isArray(value.items) && value.items.length > 0) {
-      visit(
-        value.items,
-        [...path, "items"],
-        kind === "List" ? undefined : { apiVersion, kind: kind.slice(0, -4) },
+    const itemKind = kind.replace(/list$/i, "");
+    if (kind !== itemKind && Array.isArray(value.items) && value.items.length > 0) {
+      visit(value.items, [...path, "items"], itemKind ? { apiVersion, kind: itemKind } : undefined);
+    } else if (kind && !itemKind && !Array.isArray(value.items)) {
+      refuse(
+        path,
+        "This List has no `items` to read. Check the key's spelling and case, and that each item starts with `-`.",
       );
     } else if (API_VERSION.test(apiVersion) && KIND.test(kind)) {
       const metadata = isRecord(value.metadata) ? value.metadata : {};
@@ -122,9 +129,7 @@ function collect(
         namespace: textOf(metadata.namespace) || undefined,
       });
     } else if (meantAsObject(value)) {
-      const unclear =
-        "This object has no readable `apiVersion` and `kind`. Check their spelling, case and quotes.";
-      refuse(path, source.includes("{{") ? TEMPLATE : unclear);
+      refuse(path, source.includes("{{") ? TEMPLATE : UNCLEAR);
     }
   }
 

@@ -32,7 +32,10 @@ export function apisAffectedBy(catalog: Catalog, change: Change): Api[] {
 
 export function outlookOf(catalog: Catalog, change: Change): Outlook {
   const statements = statementsOf(change);
-  const forecast = statements.find((statement) => statement.forecast)?.forecast;
+  // A version that had passed when the note was written is an abandoned plan.
+  const forecast = statements
+    .map((statement) => statement.forecast)
+    .find((minor) => minor && compareMinors(minor, arrivalOf(change)) > 0);
   const [api] = apisAffectedBy(catalog, change);
   // Pluto's forecasts are no better than the note's own.
   if (api?.removed && (api.removed.table === "guide" || !forecast)) {

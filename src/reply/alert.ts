@@ -23,7 +23,7 @@ export function gistOf(change: Change, length: number): Rich {
   // What "the following flags:" are stands below, and what "this feature" is stands first.
   const standsAlone = ![...announced].some((sentence) => /:\W*$/.test(sentence));
   const refersBack = [...announced].some((sentence) =>
-    /\b(?:it|this|these|they|the feature)\b/i.test(sentence),
+    /\b(?:it|this|these|those|they|the feature)\b/i.test(sentence),
   );
   const isCondensed =
     change.text.length > length && announced.size > 0 && standsAlone && !change.actionRequired;

@@ -40,7 +40,7 @@ const WORDS: Record<Category, { title: string; noun: string; plural?: string }> 
     noun: "note that requires action",
     plural: "notes that require action",
   },
-  removal: { title: "Removed flags, gates, metrics and more", noun: "other removal" },
+  removal: { title: "Removed or renamed", noun: "other removal" },
   "planned-removal": { title: "Announced for removal", noun: "announced removal" },
   "gate-default": { title: "Feature gates whose default changes", noun: "gate default" },
   deprecation: { title: "New deprecations", noun: "deprecation" },

@@ -25,6 +25,7 @@ it.each([
   ["empty documents", `# top\n---\n---\n# apiVersion: extensions/v1beta1\n---\n${CRON}---\n`, 6],
   ["JSON", '{"kind": "CronJob",\n\t"apiVersion": "batch/v1beta1", "metadata": {"name": "sweep"}}', 2],
   ["a List", `apiVersion: v1\nkind: List\nitems:\n- ${CRON.replaceAll("\n", "\n  ")}`, 4],
+  ["a list in lower case", `apiVersion: v1\nkind: list\nitems:\n- ${CRON.replaceAll("\n", "\n  ")}`, 4],
   ["a typed list", "apiVersion: batch/v1beta1\nkind: CronJobList\nitems:\n- metadata: {name: sweep}", 4],
   ["a merge", "base: &b {apiVersion: batch/v1beta1, kind: CronJob}\n<<: *b\nmetadata: {name: sweep}", 1],
 ])("finds the object and its line with %s", async (_, text, line) => {
@@ -42,6 +43,7 @@ const bomb = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a$
 it.each([
   ["a template", `{{- if .Values.hunter2 }}\n${CRON}{{- end }}`, /template/],
   ["a placeholder", CRON.replace("batch/v1beta1", "$hunter2"), /no readable/],
+  ["a List without items", "apiVersion: v1\nkind: List\nItems: [hunter2]", /no `items`/],
   ["no object", "password: hunter2", /No Kubernetes object/],
   ["broken YAML", 'password: "hunter2', /not valid YAML/],
   ["objects run together", `${CRON}apiVersion: v1\nkind: Secret\ndata: hunter2`, /run together/],
