@@ -164,9 +164,14 @@ function apiSubject(catalog: Catalog, question: Question): Subject | undefined {
   if (ofGroup.length > 0 && !namesOtherKind) return { type: "apis", apis: ofGroup };
 
   const isClear =
+    ofKind.some(({ kind }) => question.text.includes(` ${kind}`)) ||
     kinds.some(({ name }) => !EVERYDAY.has(name)) ||
     words.some((word) => /^api|^k8s$|^kubernetes$/.test(word));
-  const asksApi = question.asksLifecycle || (words.includes("api") && words.includes("version"));
+  // Of a kind that is gone for good, the end is the news whatever was asked.
+  const asksApi =
+    question.asksLifecycle ||
+    ofKind.some(({ advice }) => advice) ||
+    (words.includes("api") && words.includes("version"));
   return ofKind.length > 0 && isBare && isClear && asksApi ? { type: "apis", apis: ofKind } : undefined;
 }
 
@@ -225,8 +230,11 @@ function supportSubject(catalog: Catalog, { words, isOnlyAbout }: Question): Sub
   const minors = [...new Set(words.flatMap((word) => readVersion(word) ?? []).map(minorOf))];
   if (minors.some((minor) => !minor.startsWith("1.")) || words.some((word) => API_VERSION.test(word)))
     return undefined;
-  const namesProject = words.some((word) => /^(?:k8s|kubernetes|versions|minors|releases)$/.test(word));
-  return minors.length > 0 || namesProject ? { type: "support", minors: minors.slice(0, 10) } : undefined;
+  const asksDates = words.includes("eol") || words.includes("life");
+  const asksAll = words.some(
+    (word) => /^(?:versions|minors|releases)$/.test(word) || (asksDates && /^(?:k8s|kubernetes)$/.test(word)),
+  );
+  return minors.length > 0 || asksAll ? { type: "support", minors: minors.slice(0, 10) } : undefined;
 }
 
 /** Undefined unless the question names something that the sources know. */
