@@ -13,6 +13,18 @@ import { type Context, catalogFor, projectNamed } from "./context.js";
 
 const MOST_CLUSTERS = 200;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.:/@-]{0,99}$/u;
+/** `cluster autoscaler 1.30` and `cluster upgrade 1.29` are questions. */
+const TOPICS = new Set([
+  "autoscaler",
+  "autoscaling",
+  "lifecycle",
+  "upgrade",
+  "upgrades",
+  "version",
+  "on",
+  "in",
+  "to",
+]);
 const USAGE =
   "Say what runs here with `cluster prod 1.29.4`, several with commas or on lines of their own, and a vendor's own date with `eol 2027-03-23`.";
 
@@ -27,7 +39,7 @@ function readClusters(text: string): Cluster[] | undefined {
   while (words.length > 0) {
     const [name = "", typed = ""] = words.splice(0, 2);
     const version = readVersion(typed);
-    if (!version || !NAME.test(name) || readVersion(name)) return undefined;
+    if (!version || !NAME.test(name) || TOPICS.has(name) || readVersion(name)) return undefined;
     const date =
       /^\d+[-/.]\d+[-/.]\d+$/.test(words[0] ?? "") && !readVersion(words[1] ?? "")
         ? words.shift()

@@ -22,16 +22,19 @@ export function projectNamed(projects: readonly Project[], word = ""): Project |
   return projects.find((project) => project.name === name || project.aliases?.includes(name));
 }
 
-/** Splits a leading project name off a command's words. */
+/** Splits a project's name off the start or the end of a command's words. */
 export function splitProject(
   { projects }: Context,
   words: string,
 ): { project: Project; named: boolean; rest: string } {
   const [, first, rest = ""] = /^(?:(?:to|from|for|in)\s+)?([^\s,:]+)[\s,:]*(.*)$/is.exec(words) ?? [];
-  const project = projectNamed(projects, first);
-  return project
-    ? { project, named: true, rest }
-    : { project: projects[0] as Project, named: false, rest: words };
+  const leading = projectNamed(projects, first);
+  if (leading) return { project: leading, named: true, rest };
+  // After a comma it is one more in a list of SIGs: `node, etcd`.
+  const [, before = "", last] = /^(.*[^\s,])(?<!\band)\s+(\S+)$/is.exec(words.replace(/\s+/g, " ")) ?? [];
+  const trailing = projectNamed(projects, last);
+  if (trailing) return { project: trailing, named: true, rest: before.replace(/ (?:for|in|of)$/i, "") };
+  return { project: projects[0] as Project, named: false, rest: words };
 }
 
 export function notReadYet(project: Project): InputError {

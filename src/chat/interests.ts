@@ -1,3 +1,4 @@
+import type { Catalog } from "../notes/catalog.js";
 import { InputError } from "../notes/errors.js";
 import type { Interest, Schedule, Topic } from "../notes/subscription.js";
 import { isMinor, minorOf } from "../notes/versions.js";
@@ -10,6 +11,8 @@ export interface Target {
 
 const USUAL_TIME = "09:00";
 const MONDAY = 1;
+const ALERT_TOPICS = ["deprecations", "security"] as const;
+const MOST_MINORS_IN_A_RANGE = 50;
 
 /**
  * What the terms subscribe to. SIGs narrow `deprecations` when they stand right beside it (`deprecations node,
@@ -17,19 +20,28 @@ const MONDAY = 1;
  */
 export function targetsOf(terms: readonly Term[]): Target[] {
   const sigs = valuesOf(terms, "sig");
-  const topics = valuesOf(terms, "topic");
-  const position = terms.findIndex((term) => term.type === "topic" && term.value === "deprecations");
+  const named = valuesOf(terms, "topic");
+  const topics = named.length === 0 && valuesOf(terms, "form").includes("alerts") ? ALERT_TOPICS : named;
+  const isAlerts = (term: Term | undefined) =>
+    term?.type === "topic" || (term?.type === "form" && term.value === "alerts");
+  const besideAlerts = (type: Term["type"], counts = isAlerts) =>
+    terms.some((term, at) => term.type === type && (counts(terms[at - 1]) || counts(terms[at + 1])));
+
+  // CVEs have no SIG, so `security` is never narrowed.
   const narrowed =
-    position >= 0 && [terms[position - 1], terms[position + 1]].some((term) => term?.type === "sig");
+    topics.includes("deprecations") &&
+    besideAlerts("sig", (term) => isAlerts(term) && (term as { value: string }).value !== "security");
   const alerts = topics.flatMap((topic): Target[] =>
     topic === "deprecations" && narrowed ? sigs.map((sig) => ({ topic, sig })) : [{ topic }],
   );
 
-  // In `all deprecations` the word is no subscription of its own.
-  const wantsAll = terms.some(
-    (term, at) => term.type === "all" && terms[at + 1]?.type !== "topic" && terms[at + 1]?.type !== "sig",
-  );
-  if (wantsAll) return [{ topic: "digest" }, ...alerts];
+  // In `all deprecations` and `all node` the word is no subscription of its own.
+  const wantsAll =
+    has(terms, "all") &&
+    !besideAlerts("all") &&
+    !terms.some((term, at) => term.type === "all" && terms[at + 1]?.type === "sig");
+  if (wantsAll || (sigs.length === 0 && valuesOf(terms, "form").includes("digests")))
+    return [{ topic: "digest" }, ...alerts];
   return [...(narrowed ? [] : sigs).map((sig): Target => ({ topic: "digest", sig })), ...alerts];
 }
 
@@ -59,8 +71,35 @@ async function scheduleOf(
   };
 }
 
+function minorsOf(
+  { project, releases }: Catalog,
+  { value, onward, until }: Extract<Term, { type: "version" }>,
+): string[] {
+  const numbersOf = (version: string) => minorOf(version).split(".").map(Number) as [number, number];
+  const [major, first] = numbersOf(value);
+  const [newest = ""] = releases.keys();
+  if (major > numbersOf(newest)[0] + 1) {
+    throw new InputError(
+      `${value} is no version of ${project.title}, whose newest is ${newest}. A time is written \`at 09:30\`.`,
+    );
+  }
+  if (until === undefined) {
+    if (isMinor(value) || onward) return [`${minorOf(value)}${onward ? "+" : ""}`];
+    throw new InputError(
+      `Subscriptions follow minors. Write \`${minorOf(value)}\`, or \`${minorOf(value)}+\` for later ones too.`,
+    );
+  }
+  const [lastMajor, last] = numbersOf(until);
+  if (lastMajor !== major || last - first >= MOST_MINORS_IN_A_RANGE) {
+    throw new InputError(
+      `That range is too wide. Write \`${minorOf(value)}+\` for that minor and all later ones.`,
+    );
+  }
+  return Array.from({ length: last - first + 1 }, (_, offset) => `${major}.${first + offset}`);
+}
+
 export async function interestsOf(
-  project: string,
+  catalog: Catalog,
   targets: readonly Target[],
   terms: readonly Term[],
   ownZone: () => Promise<string | undefined>,
@@ -77,17 +116,9 @@ export async function interestsOf(
         "Alerts are found under every kind of note, so they take no kinds. Leave them out.",
       );
   }
-  const minors = terms.flatMap((term) => {
-    if (term.type !== "version") return [];
-    if (!isMinor(term.value) && !term.onward) {
-      throw new InputError(
-        `Subscriptions follow minors. Write \`${minorOf(term.value)}\`, or \`${minorOf(term.value)}+\` for later ones too.`,
-      );
-    }
-    return `${minorOf(term.value)}${term.onward ? "+" : ""}`;
-  });
+  const minors = terms.flatMap((term) => (term.type === "version" ? minorsOf(catalog, term) : []));
   return targets.map((target) => ({
-    project,
+    project: catalog.project.name,
     ...target,
     minors,
     prereleases: has(terms, "prereleases"),

@@ -37,11 +37,11 @@ function namedReleases(catalog: Catalog, terms: readonly Term[]): string[] {
   const known = [...catalog.releases.keys()];
   const named = terms.flatMap((term) => {
     if (term.type !== "version") return [];
-    const { value, onward } = term;
-    const fitting = known.filter((version) =>
-      onward
-        ? compareVersions(isMinor(value) ? minorOf(version) : version, value) >= 0
-        : (isMinor(value) ? minorOf(version) : version) === value,
+    const { value, onward, until = onward ? undefined : value } = term;
+    const against = (bound: string, version: string) =>
+      compareVersions(isMinor(bound) ? minorOf(version) : version, bound);
+    const fitting = known.filter(
+      (version) => against(value, version) >= 0 && (until === undefined || against(until, version) <= 0),
     );
     if (fitting.length === 0) {
       const onBranch = known.find((version) => minorOf(version) === minorOf(value));

@@ -20,7 +20,7 @@ import { subscriptionsIn } from "../store/subscriptions.js";
 import type { Asker, Home, Response } from "./chat.js";
 import { type Context, catalogFor, splitProject } from "./context.js";
 import { interestsOf, targetsOf } from "./interests.js";
-import { has, readTerms, rejectUnknown, type Term, valuesOf } from "./terms.js";
+import { has, readTerms, rejectUnknown, valuesOf } from "./terms.js";
 
 const EXAMPLES =
   "For example: `subscribe node, storage`, `subscribe deprecations`, `subscribe security` or `subscribe all weekly`.";
@@ -30,9 +30,15 @@ const SENTENCE_WORDS = 4;
 
 async function readTargets(context: Context, words: string, consequence: string) {
   const { project, named, rest } = splitProject(context, words);
-  const catalog = await catalogFor(context, project);
-  const terms: Term[] | undefined = readTerms(catalog, rest);
-  if (!terms || valuesOf(terms, "unknown").length >= SENTENCE_WORDS) return undefined;
+  const own = await catalogFor(context, project);
+  // An area such as `tf.lite` names its project by itself.
+  const candidates = named ? [own] : [own, ...(await context.shelves()).map(({ catalog }) => catalog)];
+  const catalog = candidates.find((candidate) => !has(readTerms(candidate, rest) ?? [], "unknown")) ?? own;
+  const terms = readTerms(catalog, rest);
+  const longestClause = Math.max(
+    ...rest.split(",").map((clause) => valuesOf(readTerms(catalog, clause) ?? [], "unknown").length),
+  );
+  if (!terms || longestClause >= SENTENCE_WORDS) return undefined;
   rejectUnknown(catalog, terms, consequence);
   return { catalog, named, terms, targets: targetsOf(terms) };
 }
@@ -49,7 +55,7 @@ export async function subscribeCommand(
     throw new InputError("Notes without a label come with `subscribe all`. Nothing was stored.");
   if (read.targets.length === 0 && !named) throw new InputError(`Name what to subscribe to. ${EXAMPLES}`);
   const targets = read.targets.length > 0 ? read.targets : [{ topic: "digest" as const }];
-  const interests = await interestsOf(catalog.project.name, targets, terms, async () => asker.zone?.());
+  const interests = await interestsOf(catalog, targets, terms, async () => asker.zone?.());
   return storeInterests(context, asker, catalog, interests);
 }
 
@@ -118,12 +124,22 @@ export async function unsubscribeCommand(
       "Name what to leave, as in `unsubscribe node`, or say `unsubscribe all`.",
     );
   }
-  const everything =
+  const leavesAll =
     targets.length === 0 || targets.some(({ topic, sig }) => topic === "digest" && sig === undefined);
+  if (leavesAll && terms.some(({ type }) => !["all", "form", "topic", "separator"].includes(type))) {
+    throw new InputError(
+      "`unsubscribe all` takes no options, and nothing was changed. To change a subscription's options, subscribe to it again.",
+    );
+  }
+  const leavesAlertsToo = leavesAll && !valuesOf(terms, "form").includes("digests");
   const matches = ({ project, topic, sig }: Subscription) => {
-    if (project !== catalog.project.name)
-      return everything && !named && context.projects.some(({ name }) => name === project);
-    return everything || targets.some((target) => target.topic === topic && (target.sig ?? sig) === sig);
+    const isInScope =
+      project === catalog.project.name ||
+      (leavesAll && !named && context.projects.some(({ name }) => name === project));
+    return (
+      isInScope &&
+      (leavesAlertsToo || targets.some((target) => target.topic === topic && (target.sig ?? sig) === sig))
+    );
   };
   return removeSubscriptions(context, asker, matches);
 }

@@ -3,12 +3,13 @@ import type { Catalog } from "../notes/catalog.js";
 import { InputError } from "../notes/errors.js";
 import { resolveKind } from "../notes/kinds.js";
 import { nearestSigs, resolveSig } from "../notes/sigs.js";
-import { readVersion } from "../notes/versions.js";
+import { compareVersions, readVersion } from "../notes/versions.js";
 
 /** One thing named after `subscribe`, `unsubscribe`, `digest` or `deprecations`. */
 export type Term =
   | { type: "sig" | "kind" | "time" | "zone" | "unknown"; value: string }
-  | { type: "version"; value: string; onward: boolean }
+  | { type: "version"; value: string; onward: boolean; until?: string }
+  | { type: "form"; value: "digests" | "alerts" }
   | { type: "topic"; value: "deprecations" | "security" }
   | { type: "period"; value: "daily" | "weekly" }
   | { type: "weekday"; value: number }
@@ -22,9 +23,11 @@ const KEYWORDS: [RegExp, Term][] = [
   [/^(daily|every day)$/, { type: "period", value: "daily" }],
   [/^(weekly|every week)$/, { type: "period", value: "weekly" }],
   [/^pre[- ]?releases?$/, { type: "prereleases" }],
+  [/^digests?$/, { type: "form", value: "digests" }],
+  [/^alerts?$/, { type: "form", value: "alerts" }],
   [/^unlabell?ed$/, { type: "unlabelled" }],
   [
-    /^(to|from|at|on|in|for|of|the|only|with|me|us|please|every|sigs?|alerts?|digests?|notes)$/,
+    /^(to|from|at|on|in|for|of|the|only|with|me|us|please|every|sigs?|(release )?notes|releases|updates)$/,
     { type: "filler" },
   ],
 ];
@@ -64,10 +67,10 @@ function termOf(catalog: Catalog, phrase: string): Term | undefined {
   const text = phrase.toLowerCase();
   const keyword = KEYWORDS.find(([pattern]) => pattern.test(text));
   if (keyword) return keyword[1];
-  const version = readVersion(text.replace(/\+$/, ""));
-  if (version) return { type: "version", value: version, onward: text.endsWith("+") };
   const time = readTime(text);
   if (time) return { type: "time", value: time };
+  const versions = readVersions(catalog, text);
+  if (versions) return versions;
   const weekday = WEEKDAYS.findIndex((day) => [day, `${day}s`, day.slice(0, 3)].includes(text));
   if (weekday >= 0) return { type: "weekday", value: weekday + 1 };
   const kind = resolveKind(text);
@@ -84,9 +87,27 @@ function termOf(catalog: Catalog, phrase: string): Term | undefined {
   return undefined;
 }
 
-/** `09:00`, `9:30 pm`, `9am` and `at 9`, as `HH:MM`. */
+/** `1.33`, `1.33+`, `since 1.33`, `1.30-1.33`, `from 1.30 to 1.33`, or any release by its exact name. */
+function readVersions({ releases }: Catalog, text: string): Term | undefined {
+  const exact = text.replace(/^v/, "");
+  if (releases.has(exact)) return { type: "version", value: exact, onward: false };
+  const [, first = "", last = ""] =
+    /^(?:from )?(v?\d+\.[\d.]*\d)(?: ?(?:-|–|\.\.) ?| to )(v?\d+\.[\d.]*\d)$/.exec(text) ?? [];
+  const [from, until] = [readVersion(first), readVersion(last)];
+  if (from && until) {
+    return compareVersions(from, until) <= 0
+      ? { type: "version", value: from, onward: true, until }
+      : { type: "version", value: until, onward: true, until: from };
+  }
+  const bare = text.replace(/^(?:from|since) |\+$/g, "");
+  const value = readVersion(bare);
+  return value ? { type: "version", value, onward: bare !== text } : undefined;
+}
+
+/** `09:00`, `9:30 pm`, `9am` `at 9` and `at 9.30`, as `HH:MM`. */
 function readTime(text: string): string | undefined {
-  const [, at, hours, minutes, half] = /^(at )?(\d{1,2})(?::(\d\d))? ?(am|pm)?$/.exec(text) ?? [];
+  const [, at, hours, minutes, half] =
+    /^(at )?(\d{1,2})(?:(?::|(?<=^at \d\d?)\.)(\d\d))? ?(am|pm)?$/.exec(text) ?? [];
   if (hours === undefined || !(at || minutes || half)) return undefined;
   if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59) return undefined;
   const hour = half ? (Number(hours) % 12) + (half === "pm" ? 12 : 0) : Number(hours);

@@ -1,7 +1,7 @@
 import type { Catalog } from "../notes/catalog.js";
 import type { Cluster } from "../notes/cluster.js";
 import { unique } from "../notes/collections.js";
-import { alertsReply } from "../reply/alerts.js";
+import { alertsReply, unlabelledAlerts } from "../reply/alerts.js";
 import { digestReply } from "../reply/digest.js";
 import type { Reply } from "../reply/reply.js";
 import type { Told } from "../store/told.js";
@@ -36,6 +36,7 @@ export function composeFor(
     const alert = selector.alerts(own);
     if (alert.mentions.length + alert.cves.length > 0)
       alerts.push(alertsReply(catalog, { ...alert, clusters }));
+    else if (alert.unlabelled.length > 0) alerts.push(unlabelledAlerts(catalog, alert.unlabelled));
 
     const digested = own.filter(({ topic }) => topic === "digest");
     const digest = selector.digest(digested);

@@ -1,6 +1,6 @@
-import type { Catalog, News } from "../notes/catalog.js";
+import { type Catalog, perCatalog } from "../notes/catalog.js";
 import { unique } from "../notes/collections.js";
-import { cvesIn } from "../notes/cves.js";
+import { cvesOfNote } from "../notes/cves.js";
 import { type Mention, mentionsOf, notesIn } from "../notes/mentions.js";
 import { type AlertType, isBreaking, type Note } from "../notes/model.js";
 import { type Interest, passesFilter, wants } from "../notes/subscription.js";
@@ -21,18 +21,11 @@ type Cursor = Pick<StoredSubscription, "sinceNews" | "plannedNews">;
 /** An interest, with how much of the news it has been through. */
 export type Served = Interest & Cursor;
 
-function openNews(
-  catalog: Catalog,
-  type: News["type"],
-  { sinceNews, plannedNews }: Cursor,
-  now: number,
-): string[] {
-  return catalog.news
+function openReleases({ news }: Catalog, { sinceNews, plannedNews }: Cursor, now: number): string[] {
+  return news
     .filter(
-      (news) =>
-        news.type === type &&
-        news.id > sinceNews &&
-        (news.id > plannedNews || news.foundAt > now - LATE_LABEL_MS),
+      ({ type, id, foundAt }) =>
+        type === "release" && id > sinceNews && (id > plannedNews || foundAt > now - LATE_LABEL_MS),
     )
     .map(({ subject }) => subject);
 }
@@ -40,7 +33,7 @@ function openNews(
 /** Every matter that a selection for subscriptions this far behind can read. */
 export function mattersFor(catalog: Catalog, cursor: Cursor, now: number): string[] {
   const { name } = catalog.project;
-  const open = mentionsOf(catalog, notesIn(catalog, openNews(catalog, "release", cursor, now)));
+  const open = mentionsOf(catalog, notesIn(catalog, openReleases(catalog, cursor, now)));
   const versions = unique(open.flatMap(({ change }) => change.versions));
   return [
     cveMatter(name),
@@ -51,6 +44,14 @@ export function mattersFor(catalog: Catalog, cursor: Cursor, now: number): strin
 const alertsAsNews = (note: Note): readonly AlertType[] => note.firstAlerts ?? note.alerts;
 const breaks = (note: Note) => isBreaking({ alerts: alertsAsNews(note) });
 const isSecurity = (note: Note) => alertsAsNews(note).includes("security");
+
+const notesByCve = perCatalog(({ notes }) => {
+  const naming = new Map<string, Note[]>();
+  for (const note of notes.filter(({ alerts }) => alerts.includes("security"))) {
+    for (const id of cvesOfNote(note)) naming.set(id, [...(naming.get(id) ?? []), note]);
+  }
+  return naming;
+});
 
 export interface Selection {
   mentions: Mention[];
@@ -74,7 +75,7 @@ export class Selector {
     const notes = this.untold("digest", subscriptions, () => true);
     return {
       mentions: this.tell("digest", notes),
-      unlabelled: this.unlabelled(subscriptions, notes, () => true),
+      unlabelled: this.unlabelled(subscriptions, () => true),
     };
   }
 
@@ -84,55 +85,50 @@ export class Selector {
     const security = subscriptions.filter(({ topic }) => topic === "security");
     const breaking = this.untold("alert", deprecations, breaks);
     const securityNotes = this.untold("alert", security, isSecurity);
-    const unnumbered = securityNotes.filter((note) => cvesIn(note.text).length === 0);
+    const unnumbered = securityNotes.filter((note) => cvesOfNote(note).length === 0);
     const mentions = this.tell("alert", unique([...breaking, ...unnumbered]));
     this.tell("alert", securityNotes);
 
     const matter = cveMatter(this.catalog.project.name);
     const cves = unique([
-      ...securityNotes.flatMap((note) => cvesIn(note.text)),
+      ...securityNotes.flatMap(cvesOfNote),
       ...security.flatMap((subscription) => this.cveNews(subscription)),
     ]).filter((id) => !this.itemsOf(matter).has(id));
     for (const id of cves) this.record(matter, id);
-    return { mentions, cves, unlabelled: this.unlabelled(deprecations, breaking, breaks) };
+    return { mentions, cves, unlabelled: this.unlabelled(deprecations, breaks) };
   }
 
-  /** CVEs first seen in the feed or in an edited release. One that no note names yet may concern any minor. */
+  /**
+   * CVEs first seen since the subscription. One stays open until the feed or a wanted note names it, since it
+   * may first appear in a pre-release or on another branch.
+   */
   private cveNews(subscription: Served): string[] {
-    return openNews(
-      this.catalog,
-      "cve",
-      { ...subscription, sinceNews: subscription.plannedNews },
-      this.now,
-    ).filter((id) => {
-      if (this.catalog.facts.advisories?.some((advisory) => advisory.id === id)) return true;
-      return this.catalog.notes.some(
-        (note) =>
-          note.alerts.includes("security") && wants(subscription, note) && cvesIn(note.text).includes(id),
-      );
-    });
+    const { news, facts } = this.catalog;
+    const isWanted = (id: string) =>
+      facts.advisories?.some((advisory) => advisory.id === id) ||
+      notesByCve(this.catalog)
+        .get(id)
+        ?.some((note) => wants(subscription, note));
+    return news
+      .filter(({ type, id, subject }) => type === "cve" && id > subscription.sinceNews && isWanted(subject))
+      .map(({ subject }) => subject);
   }
 
   private untold(form: Form, subscriptions: readonly Served[], counts: (note: Note) => boolean): Note[] {
     const wanted = subscriptions.flatMap((subscription) =>
-      notesIn(this.catalog, openNews(this.catalog, "release", subscription, this.now)).filter(
+      notesIn(this.catalog, openReleases(this.catalog, subscription, this.now)).filter(
         (note) => counts(note) && wants(subscription, note),
       ),
     );
     return unique(wanted).filter((note) => !this.hasTold(form, note));
   }
 
-  private unlabelled(
-    subscriptions: readonly Served[],
-    taken: readonly Note[],
-    counts: (note: Note) => boolean,
-  ): Note[] {
-    if (subscriptions.some(({ sig }) => sig === undefined) || taken.length === 0) return [];
+  private unlabelled(subscriptions: readonly Served[], counts: (note: Note) => boolean): Note[] {
+    if (subscriptions.some(({ sig }) => sig === undefined)) return [];
     return unique(
       subscriptions.flatMap((subscription) => {
-        const fresh = openNews(
+        const fresh = openReleases(
           this.catalog,
-          "release",
           { ...subscription, sinceNews: subscription.plannedNews },
           this.now,
         );

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { Interest, Subscription } from "../notes/subscription.js";
+import type { Filter, Interest, Subscription } from "../notes/subscription.js";
 import { lastNewsId } from "../store/news.js";
 import type { Store } from "../store/store.js";
 import { addSubscription, deleteSubscriptions, subscriptionsIn } from "../store/subscriptions.js";
@@ -24,6 +24,13 @@ const termsOf = ({ kinds, minors, prereleases, schedule }: Interest) => [
   schedule,
 ];
 
+function isWider(next: Filter, old: Filter): boolean {
+  const adds = (list: "kinds" | "minors") =>
+    old[list].length > 0 &&
+    (next[list].length === 0 || next[list].some((value) => !old[list].includes(value)));
+  return adds("kinds") || adds("minors") || (next.prereleases && !old.prereleases);
+}
+
 /** Stores the interests and gives those that changed anything. One for the same SIG or topic replaces the old. */
 export function subscribe(
   store: Store,
@@ -46,8 +53,9 @@ export function subscribe(
       const old = sameAs(interest);
       if (old && isDeepStrictEqual(termsOf(old), termsOf(interest))) continue;
       if (old) await deleteSubscriptions(db, [old.id]);
-      // A changed subscription keeps the news that it was still waiting to post.
-      const sinceNews = old?.plannedNews ?? lastNews;
+      // A changed subscription keeps its place in the news, but a wider filter does not reach back.
+      const plannedNews = old?.plannedNews ?? lastNews;
+      const sinceNews = old && !isWider(interest, old) ? old.sinceNews : plannedNews;
       const dueAt = interest.schedule && nextDue(interest.schedule, now);
       await addSubscription(db, {
         ...interest,
@@ -55,7 +63,7 @@ export function subscribe(
         id: old?.id ?? randomUUID(),
         createdBy: user,
         sinceNews,
-        plannedNews: sinceNews,
+        plannedNews,
         dueAt,
       });
       changed.push(interest);

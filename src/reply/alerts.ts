@@ -9,7 +9,7 @@ import type { AlertType, Change, Note } from "../notes/model.js";
 import { isPrerelease } from "../notes/versions.js";
 import { alertEntries, cveEntries } from "./alert.js";
 import { mentionText, releasesPhrase, seenBlocks, unlabelledAside, versionsOf } from "./mentions.js";
-import { aside, type Block, counted, heading, plainText, type Reply } from "./reply.js";
+import { aside, type Block, counted, heading, paragraph, plainText, type Reply } from "./reply.js";
 
 export interface Alerts {
   mentions: readonly Mention[];
@@ -96,4 +96,10 @@ function titleOf(catalog: Catalog, mentions: readonly Mention[], cves: readonly 
       ? catalog.project.title
       : releasesPhrase(catalog, versionsOf(mentions.flatMap(({ notes }) => notes)));
   return `${what} in ${where}`;
+}
+
+/** A removal without a SIG may be any SIG's, so a channel that follows some is told that there is one. */
+export function unlabelledAlerts(catalog: Catalog, unlabelled: readonly Note[]): Reply {
+  const summary = `${releasesPhrase(catalog, versionsOf(unlabelled))}: something is deprecated or removed, under no ${catalog.project.groupNoun} yet.`;
+  return { summary, blocks: [paragraph(summary), ...unlabelledAside(catalog, "deprecations", unlabelled)] };
 }

@@ -95,10 +95,20 @@ function dueQuery(db: Db, workspace: string, projects: readonly Readiness[], now
     .where((eb) =>
       eb.or(
         projects.map(({ project, revision, waitsUnlessBefore }) => {
+          // One overdue subscription takes the channel's others along, so that they share a digest.
+          const overdue = eb
+            .selectFrom("subscriptions as sibling")
+            .select("sibling.id")
+            .whereRef("sibling.workspace", "=", "subscriptions.workspace")
+            .whereRef("sibling.channel", "=", "subscriptions.channel")
+            .where("sibling.project", "=", project)
+            .where("sibling.topic", "=", "digest")
+            .where("sibling.due_at", "is", null)
+            .where("sibling.planned_news", "<", waitsUnlessBefore ?? 0);
           const ready =
             waitsUnlessBefore === undefined
               ? eb.lit(true)
-              : eb("topic", "!=", "digest").or("planned_news", "<", waitsUnlessBefore);
+              : eb("topic", "!=", "digest").or(eb.exists(overdue));
           const behind = eb("due_at", "is", null).and("planned_revision", "<", revision).and(ready);
           const onSchedule = eb("due_at", "<=", now).and("planned_revision", "<=", revision);
           return eb("project", "=", project).and(eb.or([behind, onSchedule]));

@@ -1,5 +1,5 @@
 import type { News } from "../notes/catalog.js";
-import { cvesIn } from "../notes/cves.js";
+import { cvesOfNote } from "../notes/cves.js";
 import { InputError } from "../notes/errors.js";
 import type { Facts } from "../notes/facts.js";
 import type { Fetched } from "../sources/fetcher-result.js";
@@ -42,18 +42,14 @@ export async function absorb(db: Db, arrival: Arrival): Promise<Absorbed> {
     const cvesOf = (...statuses: Update["status"][]) =>
       updates
         .filter(({ status }) => statuses.includes(status))
-        .flatMap(({ release }) => release.notes.flatMap((note) => cvesIn(note.text)));
+        .flatMap(({ release }) => release.notes.flatMap(cvesOfNote));
     const news: Omit<News, "id">[] = updates
       .filter(({ status }) => status === "news")
       .map(({ release }) => ({ type: "release", subject: release.version, foundAt: now }));
-    // The CVEs of a new release are announced with its notes.
-    await addCves(transaction, project, cvesOf("news", "history"));
-    const firstSeen = await addCves(transaction, project, [
-      ...cvesOf("edited"),
-      ...(facts?.advisories ?? []).map(({ id }) => id),
-    ]);
-    if (mayHoldNews)
-      news.push(...firstSeen.map((subject) => ({ type: "cve" as const, subject, foundAt: now })));
+    const later = [...cvesOf("edited"), ...(facts?.advisories ?? []).map(({ id }) => id)];
+    await addCves(transaction, project, [...cvesOf("history"), ...(mayHoldNews ? [] : later)]);
+    const firstSeen = await addCves(transaction, project, [...cvesOf("news"), ...later]);
+    news.push(...firstSeen.map((subject) => ({ type: "cve" as const, subject, foundAt: now })));
 
     await saveReleases(
       transaction,

@@ -5,7 +5,7 @@ import type { DocumentState } from "../store/documents.js";
 import { releaseHashes, type StoredRelease, storedReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
 import { BUILD, hashOf } from "./hash.js";
-import { reconcile } from "./reconcile.js";
+import { isStartOf, reconcile } from "./reconcile.js";
 
 export interface Update {
   release: StoredRelease;
@@ -35,14 +35,19 @@ export async function compare(
   const lostItsEnd =
     oldest !== undefined && releases.every(({ version }) => compareVersions(version, oldest) > 0);
   const lastStored = releases.findLastIndex(({ version }) => stored.has(version));
+  const isNewestFirst = compareVersions(releases[0]?.version ?? "", releases.at(-1)?.version ?? "") > 0;
   const textChanged = state.hash !== bodyHash;
 
   function isNews(version: string, position: number): boolean {
     if (!textChanged) return false;
     if (state.starts_as_news) return true;
-    // Releases below and older than all stored ones turn up when a file that was first read cut short is whole.
-    const isOld = oldest !== undefined && position > lastStored && compareVersions(version, oldest) < 0;
-    return state.hash !== null && !isOld;
+    // What turns up below all that is stored is the rest of a file that was first read cut short.
+    const isRest =
+      lastStored < 0
+        ? oldest !== undefined && compareVersions(version, oldest) < 0
+        : isNewestFirst && position > lastStored;
+    const isRenamed = [...stored.keys()].some((other) => compareVersions(other, version) === 0);
+    return state.hash !== null && !isRest && !isRenamed;
   }
 
   const updates: Update[] = [];
@@ -58,10 +63,10 @@ export async function compare(
 
     const before = known ? ((await storedReleases(db, project, version))[0]?.notes ?? []) : [];
     const notes = reconcile(project, version, release.notes(), before);
-    const mayBePartial = textChanged && position === releases.length - 1;
-    if (mayBePartial && (isCutOff(notes, before) || (lostItsEnd && document.keepsReleases))) {
-      cutShort = true;
-      continue;
+    if (textChanged && position === releases.length - 1) {
+      const ending = endingOf(notes, before);
+      cutShort ||= ending === "mid-note";
+      if (ending !== "whole" || (lostItsEnd && document.keepsReleases)) continue;
     }
     const status = known ? "edited" : isNews(version, position) ? "news" : "history";
     updates.push({ release: { version, url, date, document: document.url, hash, notes }, status });
@@ -69,14 +74,16 @@ export async function compare(
   return { updates, cutShort };
 }
 
-/** Whether the notes are the stored ones up to some point, and then stop. */
-function isCutOff(notes: readonly Note[], stored: readonly Note[]): boolean {
+/**
+ * Whether a document's last release is the stored one up to some point. If whole notes are missing, upstream
+ * may as well have deleted them, so they are kept but nothing is reported.
+ */
+function endingOf(notes: readonly Note[], stored: readonly Note[]): "whole" | "between-notes" | "mid-note" {
   const last = notes.at(-1);
   const wasLast = stored[notes.length - 1];
-  if (!last || !wasLast) return !last && stored.length > 0;
-  if (!notes.slice(0, -1).every((note, position) => note.key === stored[position]?.key)) return false;
-  const endsEarly =
-    last.prs.length < wasLast.prs.length ||
-    (last.text !== wasLast.text && wasLast.text.startsWith(last.text));
-  return endsEarly || (notes.length < stored.length && last.key === wasLast.key);
+  if (!last) return stored.length > 0 ? "mid-note" : "whole";
+  if (!wasLast || !notes.slice(0, -1).every((note, position) => note.key === stored[position]?.key))
+    return "whole";
+  if (last.prs.length === 0 && (wasLast.prs.length > 0 || isStartOf(last, wasLast))) return "mid-note";
+  return notes.length < stored.length && last.key === wasLast.key ? "between-notes" : "whole";
 }

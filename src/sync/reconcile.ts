@@ -4,12 +4,17 @@ import { hashOf } from "./hash.js";
 
 const wordsOf = (note: ParsedNote) => note.text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
+export const isStartOf = (start: ParsedNote, whole: ParsedNote) =>
+  start.text !== whole.text && whole.text.startsWith(start.text);
+
 function sharedWords(a: Set<string>, b: Set<string>): number {
   return [...a].filter((word) => b.has(word)).length / Math.max(a.size, b.size, 1);
 }
 
 /** More edited notes than this in one release are paired by their order, to keep the cost linear. */
 const MOST_COMPARED = 300;
+/** The share of words that an edit keeps. Under another PR it must be nearly all: the number was corrected. */
+const LEAST_LIKENESS = { withoutPr: 0.3, underAnotherPr: 0.8 };
 
 /**
  * Gives a release's notes their keys. One that upstream has edited keeps the key it was stored under, so that
@@ -48,7 +53,10 @@ export function reconcile(
   return parsed.map((note) => {
     const old = earlier.get(note);
     const alerts = alertsOf(note);
-    const firstAlerts = old?.firstAlerts ?? old?.alerts ?? alerts;
+    // The end of a file that was cut short is no edit.
+    const wasCutOff =
+      old !== undefined && old === stored.at(-1) && isStartOf(old, note) && old.prs.length === 0;
+    const firstAlerts = old && !wasCutOff ? (old.firstAlerts ?? old.alerts) : alerts;
     return {
       ...note,
       project,
@@ -63,9 +71,12 @@ export function reconcile(
 function likest(note: ParsedNote, candidates: Iterable<Note>): Note | undefined {
   const words = new Set(wordsOf(note));
   const scored = [...candidates]
-    .map((old) => ({ old, likeness: sharedWords(words, new Set(wordsOf(old))) }))
-    // Under another PR it is another note, unless only the number was corrected.
-    .filter(({ old, likeness }) => old.prs.length === 0 || note.prs.length === 0 || likeness === 1);
+    .map((old) => ({ old, likeness: isStartOf(old, note) ? 1 : sharedWords(words, new Set(wordsOf(old))) }))
+    .filter(
+      ({ old, likeness }) =>
+        likeness >=
+        LEAST_LIKENESS[old.prs.length > 0 && note.prs.length > 0 ? "underAnotherPr" : "withoutPr"],
+    );
   return scored.sort((a, b) => b.likeness - a.likeness)[0]?.old;
 }
 

@@ -27,6 +27,18 @@ describe("subscribe", () => {
         ],
       ],
       ["node weekly on friday at 17:30", ["SIG Node digests, weekly on Fridays at 17:30 UTC"]],
+      [
+        "all alerts",
+        [
+          "Kubernetes deprecations and removals, as soon as found",
+          "Kubernetes security alerts, as soon as found",
+        ],
+      ],
+      ["to kubernetes release notes", ["Kubernetes digests for all SIGs, as releases appear"]],
+      ["deprecations for all sigs", ["Kubernetes deprecations and removals, as soon as found"]],
+      ["node daily at 9.30", ["SIG Node digests, daily at 09:30 UTC"]],
+      ["node 1.30-1.32", [`${node}; only 1.30, 1.31, 1.32`]],
+      ["node from 1.33", [`${node}; only 1.33+`]],
       ["security", ["Kubernetes security alerts, as soon as found"]],
       ["all deprecations", ["Kubernetes deprecations and removals, as soon as found"]],
       ["deprecations node", ["SIG Node deprecations and removals, as soon as found"]],
@@ -45,6 +57,8 @@ describe("subscribe", () => {
       ["node daily at 25:00", /`25:00` is neither a time/],
       ["node daily Europe/Berln", /no time zone/],
       ["node daily CST", /no time zone/],
+      ["node daily 9.30", /A time is written/],
+      ["kubelet, kubectl, kubeadm, coredns", /no SIG called `kubelet`/],
       ["node daily weekly", /one period/],
       ["node 1.33.2", /follow minors/],
       ["deprecations weekly", /as soon as they are found/],
@@ -76,6 +90,8 @@ describe("subscribe", () => {
     expect(await bot.say("unsubscribe sig-node")).toBe("Unsubscribed from SIG Node digests.");
     expect(await bot.say("unsubscribe auth")).toContain("no such subscription");
     expect(await bot.say("unsubscribe")).toContain("2 subscriptions here");
+    expect(await bot.say("unsubscribe all prereleases")).toContain("nothing was changed");
+    expect(await bot.say("unsubscribe all digests")).toBe("Unsubscribed from SIG Storage digests.");
     await bot.say("unsubscribe all");
     expect([await listed(bot), (await listed(bot, "C2")).length]).toEqual([[], 3]);
   });
@@ -129,7 +145,7 @@ describe("the grammar", () => {
       "digest pinning for images",
       "status of sidecar containers",
       "help with dockershim",
-      "cluster autoscaler crashes on 1.29",
+      "cluster autoscaler 1.29",
       "deprecations that affect kubelet flags",
       "check if dockershim is removed",
       "subscribe call hangs after watch cache restart",
@@ -144,6 +160,7 @@ describe("the grammar", () => {
     const bot = await testBot();
     expect(await bot.say("`deprecations v1.24`")).toMatch(/dockershim/i);
     expect(await bot.say("/k8s digest node 1.24")).toMatch(/^SIG Node: \d+ changes? in/);
+    expect(await bot.say("digest from 1.22 to 1.24")).toContain("Kubernetes 1.24.0, 1.23.0, 1.22.0");
     expect(await bot.say("digest 1.99")).toContain("no Kubernetes release notes for 1.99");
     expect(await bot.say("digest nodee")).toContain("The nearest are `node`");
   });

@@ -38,6 +38,21 @@ it("serves another project's subscriptions, digests, alerts and questions", asyn
   }
 });
 
+it("posts neither the rest of an unordered file that was first read cut short, nor a renamed release", async () => {
+  const { write, options } = setUp();
+  const bot = await testBot(options);
+  await bot.say("subscribe widget");
+  const rest = "\n## 1.9.5\n\n- Shorter help.\n\n## 1.0.0\n\n- First release.\n";
+  write(FIRST.replace("2.0.0", "2.0") + rest);
+  expect(await bot.tick()).toEqual([]);
+});
+
+it("finds the project at the end of a command, or from its area", async () => {
+  const bot = await testBot(setUp().options);
+  expect(await bot.say("subscribe deprecations for widget")).toContain("widget deprecations");
+  expect(await bot.say("subscribe cache")).toContain("widget cache digests");
+});
+
 it("makes one daily digest of two projects", async () => {
   const { upstream, write, options } = setUp();
   const bot = await testBot(options);

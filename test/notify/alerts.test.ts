@@ -74,6 +74,53 @@ describe("alerts", () => {
     expect((await bot.tick()).map(({ text }) => text)).toEqual([expect.stringContaining("CVE-2031-1111")]);
   });
 
+  it("bring a CVE first seen in a pre-release or on another branch once it concerns the channel", async () => {
+    const { upstream, bot } = await setUp();
+    await bot.say("subscribe security", "stable");
+    await bot.say("subscribe security 1.40", "old");
+    upstream.release("1.43.0-rc.0", [cveFix(1)]);
+    expect(await bot.tick()).toEqual([]);
+    upstream.release("1.42.0", [cveFix(902), cveFix(952)]);
+    expect((await bot.tick()).map(({ channel }) => channel)).toEqual(["stable"]);
+    upstream.advise("CVE-2031-1111", "A path check can be bypassed");
+    expect((await bot.tick(60 * DAY)).map(({ channel }) => channel)).toEqual(["old"]);
+  });
+
+  it("do not take a CVE that an advisory cites for a new one", async () => {
+    const { upstream, bot } = await setUp();
+    await bot.say("subscribe security");
+    const path = upstream.changelog("1.42");
+    const advisory =
+      "## Important Security Information\n\n### CVE-2031-3333: Paths escape\n\nUnlike CVE-2018-0001, this needs no token.\n\n";
+    upstream.write(path, `# v1.42.1\n\n${advisory}${upstream.read(path)}`);
+    expect((await bot.tick()).map(({ reply }) => reply.summary)).toEqual(["CVE-2031-3333 in Kubernetes."]);
+  });
+
+  it("come once a file that was first read cut inside the note is whole", async () => {
+    const { upstream, bot } = await setUp();
+    await bot.say("subscribe deprecations");
+    upstream.release("1.43.0", [
+      { pr: 1, text: "The kubelet's `--legacy` flag is deprecated.", sigs: ["Node"] },
+    ]);
+    const path = upstream.changelog("1.43");
+    const whole = upstream.read(path);
+    upstream.write(path, whole.slice(0, whole.indexOf(" is deprecated")));
+    expect(await bot.tick()).toEqual([]);
+    upstream.write(path, whole);
+    expect(await bot.tick()).toHaveLength(1);
+  });
+
+  it("mention a removal with no SIG to a channel that follows some", async () => {
+    const { upstream, bot } = await setUp();
+    await bot.say("subscribe deprecations storage");
+    upstream.release("1.42.1", [{ ...removal, sigs: [] }]);
+    expect((await bot.tick()).map(({ text }) => text)).toEqual([
+      expect.stringContaining("`deprecations unlabelled 1.42.1`"),
+    ]);
+    upstream.label("1.42.1", { 1: ["node"] });
+    expect(await bot.tick()).toEqual([]);
+  });
+
   it("name the channel's clusters", async () => {
     const { upstream, bot } = await setUp();
     await bot.say("subscribe deprecations");

@@ -185,6 +185,30 @@ describe("digests", () => {
     expect(await bot.tick(DAY)).toEqual([]);
   });
 
+  it("takes a subscription made during the wait along with the overdue one", async () => {
+    const { upstream, bot } = await setUp({ digestWaitMinutes: 60 });
+    await bot.say("subscribe node");
+    const posts = [];
+    for (let patch = 1; patch <= 5; patch++) {
+      upstream.release(`1.42.${patch}`, [patch < 5 ? probeFix(patch) : mountFix(patch)]);
+      posts.push(...(await bot.tick(45 * MINUTE)));
+      if (patch === 3) await bot.say("subscribe storage");
+    }
+    expect(posts.map(prs)).toEqual([[1, 2, 3, 4, 5]]);
+  });
+
+  it("still brings a late label after a subscription was narrowed, and no history after it was widened", async () => {
+    const { upstream, bot } = await setUp();
+    await bot.say("subscribe storage", "narrowed");
+    await bot.say("subscribe node 1.40", "widened");
+    upstream.release("1.42.1", [probeFix(1), { ...mountFix(2), sigs: [] }]);
+    await bot.tick();
+    await bot.say("subscribe storage 1.41+", "narrowed");
+    await bot.say("subscribe node", "widened");
+    upstream.label("1.42.1", { 2: ["storage"] });
+    expect((await bot.tick()).map(({ channel }) => channel)).toEqual(["narrowed"]);
+  });
+
   it("keeps a waiting digest when its subscription is changed", async () => {
     const { upstream, bot } = await setUp();
     await bot.say("subscribe node weekly");

@@ -28,6 +28,19 @@ it("keeps the key of an edited note that has no PR", () => {
   expect(keys(edited)).toEqual(keys(stored).reverse());
 });
 
+it("keeps the key when a PR's number and a typo are corrected together", () => {
+  const stored = read([note("The kubelet no longer leaks sockets when a probe tmies out.", 7)]);
+  expect(
+    keys(read([note("The kubelet no longer leaks sockets when a probe times out.", 70)], stored)),
+  ).toEqual(["7"]);
+});
+
+it("does not take a real note for an edit of the stub that it replaces", () => {
+  const stored = read([note("Release notes to follow.")]);
+  const [real] = read([note("Removed the `--legacy` option.")], stored);
+  expect([real.key === stored[0].key, real.firstAlerts]).toEqual([false, undefined]);
+});
+
 it("gives a note under another PR a key of its own", () => {
   expect(keys(read([note("Something else.", 8)], read([note("Something.", 7)])))).toEqual(["8"]);
 });

@@ -125,6 +125,13 @@ describe("a sync", () => {
     expect(await bot.say("status")).not.toContain("failed");
   });
 
+  it("does not call a file cut short because upstream deleted its last note", async () => {
+    const { upstream, bot } = await setUp();
+    const path = upstream.changelog("1.41");
+    upstream.write(path, upstream.read(path).replace(/- Volumes of.*/, ""));
+    expect((await bot.sync())[0].problems).toEqual([]);
+  });
+
   it("keeps the tables when their files are malformed, and still posts a release", async () => {
     const { upstream, server, bot } = await setUp();
     const [{ facts }] = await bot.catalogs();
