@@ -3,9 +3,10 @@ import type { Change } from "../notes/model.js";
 import { answerReply } from "../reply/answer.js";
 import type { Reply } from "../reply/reply.js";
 import { withSubject } from "../search/follow-up.js";
+import { highlighter } from "../search/highlight.js";
 import { plainQuestion } from "../search/paste.js";
 import { namedShelves } from "../search/projects.js";
-import { type Findings, highlighter, search } from "../search/search.js";
+import { type Findings, search } from "../search/search.js";
 import type { Shelf } from "../search/search-index.js";
 import { leadOf, readAs } from "./answer-wording.js";
 import { type Story, storyFor } from "./story.js";
@@ -38,7 +39,9 @@ export function answer(
   const subject = plainQuestion(withSubject(plainQuestion(question), previous));
   const { findings, story, answered } = bestAttempt(shelves, subject, now);
   // Near matches add nothing to a story.
-  const changes = story && findings.doubt ? story.changes : findings.changes;
+  const found = story && findings.doubt ? story.changes : findings.changes;
+  const changes =
+    story && findings.doubt ? found : found.filter((change) => !findings.strays.includes(change));
 
   const onFirstPage = findings.type === "list" && !story ? SHOWN.list : SHOWN.first;
   const start = page === 1 ? 0 : onFirstPage + (page - 2) * SHOWN.later;
@@ -61,7 +64,8 @@ export function answer(
     readAs: story && findings.doubt ? [] : readAs(findings, subject),
     more: answered && end < changes.length ? `more ${page + 1} ${subject}` : undefined,
   });
-  return { answered, reply, results: changes.slice(start, start + MOST_RESULTS), subject };
+  const results = (page === 1 ? found : changes).slice(start, start + MOST_RESULTS);
+  return { answered, reply, results, subject };
 }
 
 function attempt(shelf: Shelf, subject: string, now: number): Attempt {

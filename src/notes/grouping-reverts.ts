@@ -12,6 +12,11 @@ const GATE_NAME = /\b[A-Z][A-Za-z\d]*[a-z][A-Z][A-Za-z\d]*\b/g;
 const DEMOTION = /\bto (?:alpha|beta|disabled|default-off|off|false)\b|\b(?:promotion|graduation)\b/i;
 const PROMOTION = /\b(?:promot|graduat|(?:to|now) (?:beta|GA)\b|(?:enabled|on) by default)/i;
 
+/** The words that are spelt like a feature gate. */
+export function gateNamesIn(text: string): string[] {
+  return text.match(GATE_NAME) ?? [];
+}
+
 /** A PR number, a title or a gate's name. */
 type Key = number | string;
 
@@ -27,7 +32,7 @@ export function markReverts(groups: Group[], notes: readonly Note[]): Group[] {
   notes.forEach(({ text, prs }, position) => {
     const keys: Key[] = [...prs];
     if (titleLengths.has(text.length) || titleLengths.has(text.length - 1)) keys.push(titleKey(text));
-    if (PROMOTION.test(text) && !REVERT.test(text)) keys.push(...(text.match(GATE_NAME) ?? []));
+    if (PROMOTION.test(text) && !REVERT.test(text)) keys.push(...gateNamesIn(text));
     for (const key of keys) mentions.get(key)?.push(position);
   });
 
@@ -58,7 +63,7 @@ function targetsOf(text: string): Key[] {
   const prs = [...object.matchAll(PR_REFERENCE)].map(([, pr]) => Number(pr));
   if (prs.length > 0) return prs;
   const subject = text.slice(0, at).split(/\.\s/).at(-1);
-  return DEMOTION.test(object) ? (`${subject}${object}`.match(GATE_NAME) ?? []) : [];
+  return DEMOTION.test(object) ? gateNamesIn(`${subject}${object}`) : [];
 }
 
 /** A PR number names its target beyond doubt. A title or a gate does so only within one minor. */

@@ -35,6 +35,10 @@ const QUOTED_WEIGHT = 16;
 const LEAST_PLAIN_WEIGHT = 10;
 /** The subject of a question is among its first words. */
 const SUBJECT_WORDS = 4;
+/** How short a question is, and how much of it is in no note, when it is about that. A symptom names its own things. */
+const UNHEARD_OF = { symptom: { words: 4, share: 0.55 }, other: { words: 6, share: 0.39 } };
+/** A word this long and this heavy that is not English is an identifier of a few notes. */
+const RARE_NAME = { length: 8, weight: 7.5 };
 const WORDS_BESIDE_A_NAME = 5;
 const WORDS_OF_A_PASTE = 25;
 
@@ -51,14 +55,22 @@ export function doubtAbout(evidence: Evidence): Doubt | undefined {
   const other = otherSoftware(evidence);
   if (other && coverage < other.needed) return { reason: "other-software", name: other.name };
 
-  return hasSubject(reading) && coverage >= neededCoverage(evidence) ? undefined : { reason: "weak-match" };
+  return hasSubject(evidence) && coverage >= neededCoverage(evidence) ? undefined : { reason: "weak-match" };
 }
 
 const weightOf = (concepts: readonly Concept[]) => concepts.reduce((sum, { weight }) => sum + weight, 0);
 const isSymptom = ({ intents }: Question) => intents.includes("fix");
 
-function neededCoverage({ question, reading, isNamed }: Evidence): number {
-  if (reading.inField || isNamed) return NEEDED.inField;
+function sharesRareName({ reading, best }: Evidence): boolean {
+  return reading.concepts.some(
+    ({ word, weight }, position) =>
+      word.length >= RARE_NAME.length && weight >= RARE_NAME.weight && best[0]?.worths[position] === weight,
+  );
+}
+
+function neededCoverage(evidence: Evidence): number {
+  const { question, reading, isNamed } = evidence;
+  if (reading.inField || isNamed || sharesRareName(evidence)) return NEEDED.inField;
   const namesVersion = question.hints.length + question.scope.ranges.length > 0;
   if (reading.hasJargon || namesVersion) return NEEDED.technical;
   // "Any update on the budget" matches a note in full. A sentence needs more words than that, or a release's.
@@ -69,9 +81,10 @@ function neededCoverage({ question, reading, isNamed }: Evidence): number {
 }
 
 /** False where every word is weak, or where a short question turns on a word that no note has. */
-function hasSubject({ concepts }: Reading): boolean {
-  const unheardOf = concepts.filter(({ alternatives }) => alternatives.size === 0);
-  if (concepts.length <= SUBJECT_WORDS && weightOf(unheardOf) > weightOf(concepts) * 0.55) return false;
+function hasSubject({ question, reading: { concepts } }: Evidence): boolean {
+  const unheardOf = concepts.filter(({ word, alternatives }) => alternatives.size === 0 && !/\d/.test(word));
+  const { words, share } = isSymptom(question) ? UNHEARD_OF.symptom : UNHEARD_OF.other;
+  if (concepts.length <= words && weightOf(unheardOf) > weightOf(concepts) * share) return false;
   return concepts.some(({ word }) => !glossary().lists.weak.has(termOf(word)));
 }
 
@@ -102,7 +115,8 @@ function otherSoftware(evidence: Evidence): { name: string; needed: number } | u
   // Helm and Grafana also appear in questions about a cluster, but then seldom with a release of their own.
   const isVersioned = hasRelease(name) || /\d\.\d/.test(question.topic);
   if (reading.inField) {
-    return hasRelease(name) && !isSymptom(question) ? { name, needed: NEEDED.plainWords } : undefined;
+    if (hasRelease(name) && !isSymptom(question)) return { name, needed: NEEDED.plainWords };
+    return words[0] === name ? { name, needed: NEEDED.technical } : undefined;
   }
   const isMentioned = best.some(({ document }) => index.holds(document, termOf(wholeOf(name))));
   if (isVersioned || !reading.hasJargon)

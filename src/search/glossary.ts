@@ -10,6 +10,7 @@ const RELATIONS = ["same", "close", "implies"] as const;
 const LISTS = [
   "components",
   "platforms",
+  "sidelines",
   "field",
   "jargon",
   "versioned",

@@ -26,13 +26,13 @@ export const INTENTS: Record<Intent, Sign> = {
   fix: {
     label: "a problem or its fix",
     asked:
-      /\b(?:fix|bug|regress|patched|broke|crash|panic|fail|error|stuck|hang|leak|wrong|ignor|reject|refus|die[sd]\b|kill|slow|spam|flood|invalid|unable|cannot|never|keeps|why|(?:wo|does|did|do|ca|is|are)nt\b|used to|suddenly|lost|missing|even (?:tho|when|if|with)|although)/,
+      /\b(?:fix|bug|regress|patched|broke|crash|panic|fail|error|stuck|hang|leak|wrong|ignor|reject|refus|die[sd]\b|kill|slow|spam|flood|invalid|unable|cannot|never|keeps|why|(?:wo|does|did|do|ca|is|are)nt\b|used to|suddenly|lost|missing|even (?:tho|when|if|with)|although|instead of|no reason|over and over|no effect|does nothing|not (?:work|found|start)|forbidden|denied|tim(?:es|ed|ing) out|stopped|started \w+ing)/,
     told: ({ kinds, text }) => kinds.includes("bug") || kinds.includes("regression") || FIX.test(text),
   },
   feature: {
     label: "a feature",
     asked:
-      /\b(?:(?:can|could) (?!not)\w+|is there (?:an?|any)|how (?:do|can|to)|way to|possible|supports?|added|introduced|available|minimum|how old)\b/,
+      /\b(?:(?:can|could) (?!not)\w+|is there (?:an?|any)|how (?:do|can|to)|way to|possible|supports?|added|introduced|available|minimum|how old|(?:any|an) (?:option|flag|setting|knob))\b/,
     told: ({ kinds, text }) =>
       kinds.includes("feature") || kinds.includes("api-change") || ADDITION.test(text),
   },
@@ -54,6 +54,12 @@ export const INTENTS: Record<Intent, Sign> = {
   },
   alpha: { label: "the alpha", asked: /\balpha\b/, told: reaches("alpha") },
 };
+
+const LIFECYCLE_WORD =
+  /^(?:deprecat\w+|remov(?:ed|al)|dropped|gone|away|retired|ga|stable|graduat\w+|promoted|beta|alpha|fixed)$/;
+
+/** Whether a word says what happened to the subject, and so is no part of the subject. */
+export const isLifecycleWord = (word: string) => LIFECYCLE_WORD.test(word);
 
 /** `text` is in lower case, without apostrophes. */
 export function intentsOf(text: string): Intent[] {

@@ -4,8 +4,12 @@ import { phraseEnd, type TermIndex } from "./term-index.js";
 /** How one document's words meet a question's. Each share is between 0 and about 1. */
 export interface Match {
   document: number;
+  /** What it has of each concept, at most the concept's weight. */
+  worths: number[];
   /** The share of the question's weight that the document has, whatever its length. */
   coverage: number;
+  /** The same, a related word counting as much as the word itself. */
+  reach: number;
   /** The share of the question's concepts that it has. */
   breadth: number;
   /** The share of the question's weight whose neighbours are neighbours in the document too. */
@@ -14,13 +18,15 @@ export interface Match {
   verbatim: number;
   /** The share of the weight of the document's first words that the question asks about. */
   focus: number;
-  /** The share of the question's weight that is in the document's first words. */
+  /** The share of the question's weight that it has, each word counting for less the later it comes. */
   opening: number;
 }
 
 const NEAR_IN_QUESTION = 2;
 const NEAR_IN_NOTE = 4;
 const OPENING_TERMS = 25;
+/** A word this far into a note counts half towards its opening. */
+const HALF_OPENING = 12;
 
 /** Every document's BM25 score, each concept counting once. */
 export function scoreAll(index: TermIndex, concepts: readonly Concept[]): Float32Array {
@@ -86,7 +92,7 @@ export function matcher(index: TermIndex, { concepts, terms }: Reading): (docume
         if (end < 0) continue;
         occurrences.push({ concept, worth, start, end });
         found[concept] = Math.max(found[concept] as number, worth);
-        if (start < OPENING_TERMS) early[concept] = found[concept];
+        early[concept] = Math.max(early[concept] as number, worth / (1 + start / HALF_OPENING));
         matchedUntil = Math.max(matchedUntil, end);
       }
       if (start >= OPENING_TERMS) return;
@@ -96,7 +102,9 @@ export function matcher(index: TermIndex, { concepts, terms }: Reading): (docume
     });
     return {
       document,
+      worths: found,
       coverage: sum(found) / total,
+      reach: sum(concepts.map(({ weight }, concept) => (found[concept] ? weight : 0))) / total,
       breadth:
         sum(found.map((worth, concept) => Math.sqrt(worth / (concepts[concept] as Concept).weight))) /
         concepts.length,

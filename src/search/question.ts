@@ -39,6 +39,10 @@ const KEP = /(?:\bkep[ #-]{0,2}|https?:\/\/(?:kep\.k8s\.io|\S{1,100}?\/enhanceme
 const CVE = /\bcve[ -](\d{4})[ -](\d{4,7})\b/g;
 const NEWEST = /\b(?:latest|newest|last|current|most recent) (?:release|version|minor)\b/;
 
+/** In "go GA" and "since we moved to 1.27" the verb is not what is asked about. */
+const PASSING_VERBS =
+  /\b(?:go(?:es|ing)?|becomes?|became|reach(?:ed)?|hit) (?=ga\b|stable|beta)|(?<=\b(?:we|i|after|since|the) )(?:mov|upgrad|updat|bump|switch|migrat|go)\w{0,4} (?=(?:to|from) v?\d+\.\d)/g;
+
 /** Words that ask for a list, with the kind that they ask for. */
 const LIST_WORDS: [RegExp, string?][] = [
   [/\b(?:breaking|breaks?|action[ -]required|urgent)\b/g, "action-required"],
@@ -54,6 +58,8 @@ const LIST_WORDS: [RegExp, string?][] = [
     /\b(?:new|changed?|changes|notes|highlights|summary|updates|happened|released|list|show|all|everything|important|major)\b/g,
   ],
 ];
+/** "Thanks, that fixed it" has a list's word and asks for none. */
+const REMARK = /\b(?:it|that|this|i|my|you|thanks|thx)\b/;
 /** A question that opens so asks how things stand in a version, and the answer may be older than that. */
 const ASKS_FOR_STATE = /^(?:is|are|was|were|do|does|did|can|will|should|has|have|why|how)\b/;
 const MOST_WORDS_FILTERED = 4;
@@ -86,6 +92,7 @@ export function readQuestion(catalog: Catalog, plain: string): Question {
     .replace(/https?:\/\/[^\s/]*/g, " ");
   takeFilters(catalog, question);
   question.intents = intentsOf(question.topic);
+  question.topic = question.topic.replace(PASSING_VERBS, "");
   const mentions = takeVersions(catalog, question);
   const words = contentWords(question.topic);
   const isList = takeListing(catalog, question, mentions.length > 0);
@@ -207,6 +214,7 @@ function takeListing(catalog: Catalog, question: Question, hasVersion: boolean):
   const sig =
     words.length > 0 && (asksForList || hasVersion) ? resolveSig(catalog, words.join(" ")) : undefined;
   if ((words.length > 0 && !sig) || !(isScoped || asksForList)) return false;
+  if (!isScoped && REMARK.test(question.topic)) return false;
   if (question.prs.length + question.keps.length > 0) return false;
   if (!isScoped && kinds.length === 0) {
     const newest = newestStable(catalog.releases.keys());

@@ -1,14 +1,12 @@
 import type { Change } from "../notes/model.js";
 import { type Reading, readConcepts } from "./concepts.js";
 import { type Doubt, doubtAbout } from "./confidence.js";
-import { glossary } from "./glossary.js";
 import { byImportance, lookUp } from "./look-up.js";
 import { withoutName } from "./projects.js";
 import { type Question, readQuestion } from "./question.js";
 import { type Ranked, rank } from "./ranking.js";
 import { isUnlimited, within } from "./scope.js";
 import type { Shelf } from "./search-index.js";
-import { termOf, wordsOf } from "./words.js";
 
 /** What one project's notes hold on a question. */
 export interface Findings {
@@ -17,6 +15,8 @@ export interface Findings {
   reading: Reading;
   /** Best first. With a doubt, they are near matches. */
   changes: Change[];
+  /** Those of them that are too far from the subject to be shown. */
+  strays: Change[];
   /** `elsewhere`: nothing within the question's scope answers it, so the changes are from outside it. */
   type: "matches" | "list" | "look-up" | "elsewhere";
   doubt?: Doubt;
@@ -28,6 +28,8 @@ export interface Findings {
 const FAR_BEHIND = 9;
 /** A near match must cover this much of the question to be worth reading. */
 const NEAR = 0.4;
+/** Beside the best change, one is shown if it has this share as much of the subject and is not far behind. */
+const SHOWN = { onSubject: 0.5, behind: 7 };
 const JUDGED = 3;
 const WORDS_BESIDE_A_PR = 3;
 /** Matches within a scope that cover this much are good enough; else those outside it must cover this much more. */
@@ -40,7 +42,7 @@ export function search(shelf: Shelf, text: string): Findings {
   const question = readQuestion(catalog, unnamed);
   const reading = readConcepts(index, question.topic);
   const isNamed = unnamed !== text;
-  const found = { shelf, question, reading, coverage: 1 };
+  const found = { shelf, question, reading, coverage: 1, strays: [] };
   const inScope = within(question.scope, catalog.releases.keys());
   const rankAmong = (allowed: (change: Change) => boolean) => rank(shelf, question, reading, allowed);
 
@@ -77,7 +79,8 @@ export function search(shelf: Shelf, text: string): Findings {
     const floor = (ranked[0]?.rank ?? 0) - FAR_BEHIND;
     const kept = ranked.filter(({ rank, match }) => rank >= floor && (!doubt || match.coverage >= NEAR));
     const coverage = ranked[0]?.match.coverage ?? 0;
-    return { ...found, type, changes: kept.map(({ change }) => change), doubt, coverage };
+    const changes = kept.map(({ change }) => change);
+    return { ...found, type, changes, strays: straysAmong(kept), doubt, coverage };
   };
   const scoped = judge(rankAmong(inScope), "matches");
   if (
@@ -94,22 +97,12 @@ export function search(shelf: Shelf, text: string): Findings {
   return isBetter ? anywhere : scoped;
 }
 
-/** Tells which words of a note to highlight. */
-export function highlighter({ shelf: { index }, reading, question }: Findings): (word: string) => boolean {
-  const { weak, filler } = glossary().lists;
-  // "Pod" alone is no match for "pod security policy".
-  const termsToMark = (phrase: string) =>
-    phrase
-      .split(" ")
-      .filter((term) => term === phrase || index.frequencyOf(term) < index.documentCount / 100);
-  const terms = new Set(
-    reading.concepts.flatMap(({ alternatives, weight }) =>
-      [...alternatives].flatMap(([phrase, worth]) => (worth >= weight / 2 ? termsToMark(phrase) : [])),
-    ),
-  );
-  return (word) =>
-    question.cves.includes(word.toUpperCase()) ||
-    wordsOf(word.replace(/^-+/, "")).some(
-      (part) => !filler.has(part) && terms.has(termOf(part)) && !weak.has(termOf(part)),
-    );
+function straysAmong([best, ...others]: Ranked[]): Change[] {
+  if (!best) return [];
+  return others
+    .filter(
+      ({ rank, onSubject }) =>
+        onSubject < best.onSubject * SHOWN.onSubject || rank < best.rank - SHOWN.behind,
+    )
+    .map(({ change }) => change);
 }

@@ -31,6 +31,7 @@ export class TermIndex extends MiniSearch {
   private readonly occurrences: number[][] = [];
   private readonly frequencies: number[] = [];
   private readonly sequences: number[][] = [];
+  private readonly distinctTerms: number[][] = [];
   private readonly found = new Map<string, Hits>();
   private readonly foundPhrases = new Map<string, Hits>();
 
@@ -50,21 +51,23 @@ export class TermIndex extends MiniSearch {
   append(wordings: readonly (readonly number[])[]): void {
     const document = this._nextId++;
     let sequence: number[] = [];
-    let length = 0;
+    const distinct: number[] = [];
     for (const words of wordings) {
-      const lengthBefore = length;
+      const lengthBefore = distinct.length;
       const ids = words.map((word) => this.idOfWord[word] as number);
       for (const id of ids) {
         const documents = this.occurrences[id] as number[];
         const isNew = documents.length === 0 || documents[documents.length - 1] !== document;
         if (isNew || lengthBefore === 0) documents.push(document);
         if (!isNew) continue;
-        length++;
+        distinct.push(id);
         (this.frequencies[id] as number)++;
       }
-      if (length > lengthBefore) sequence = lengthBefore === 0 ? ids : sequence.concat(ids);
+      if (distinct.length > lengthBefore) sequence = lengthBefore === 0 ? ids : sequence.concat(ids);
     }
+    const { length } = distinct;
     this.sequences.push(sequence);
+    this.distinctTerms.push(length === sequence.length ? sequence : distinct);
     this._documentIds.set(document, document);
     this._fieldLength.set(document, [length]);
     this._documentCount++;
@@ -79,6 +82,11 @@ export class TermIndex extends MiniSearch {
   /** A document's term ids in order. */
   sequenceOf(document: number): readonly number[] {
     return this.sequences[document] ?? [];
+  }
+
+  /** A document's term ids, each once. */
+  termsOf(document: number): readonly number[] {
+    return this.distinctTerms[document] ?? [];
   }
 
   holds(document: number, term: string): boolean {
