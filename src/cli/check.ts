@@ -6,7 +6,6 @@ import { Command } from "commander";
 import {
   type CheckResult,
   checkManifests,
-  LARGEST_MANIFEST_BYTES,
   type ManifestInput,
   readTarget,
   TOO_LARGE,
@@ -14,6 +13,7 @@ import {
 import type { Catalog } from "../notes/catalog.js";
 import { CLUSTER_PROJECT } from "../notes/cluster.js";
 import { InputError, messageOf } from "../notes/errors.js";
+import { bytesUpTo, LARGEST_MANIFEST_BYTES } from "../notes/limits.js";
 import { replacementAdvice } from "../reply/api.js";
 import { checkReport } from "../reply/check.js";
 import { plainText } from "../reply/reply.js";
@@ -26,21 +26,12 @@ const NOT_SEARCHED = new Set([".git", "node_modules"]);
 const unreadable = (error: unknown) =>
   new InputError(`This cannot be read (${messageOf(error)}). Check the path and its permissions.`);
 
-/** Stops at the limit, so that an endless pipe or a huge file is refused at once. */
 async function bytesOf(stream: Readable): Promise<Uint8Array> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of stream) {
-      size += chunk.length;
-      if (size > LARGEST_MANIFEST_BYTES) break;
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw unreadable(error);
-  }
-  if (size > LARGEST_MANIFEST_BYTES) throw new InputError(TOO_LARGE);
-  return Buffer.concat(chunks);
+  const bytes = await bytesUpTo(stream, LARGEST_MANIFEST_BYTES).catch((error) =>
+    Promise.reject(unreadable(error)),
+  );
+  if (!bytes) throw new InputError(TOO_LARGE);
+  return bytes;
 }
 
 async function inputsAt(path: string, inFolder = false): Promise<ManifestInput[]> {

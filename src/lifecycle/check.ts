@@ -1,5 +1,6 @@
 import type { Catalog } from "../notes/catalog.js";
 import { InputError } from "../notes/errors.js";
+import { LARGEST_MANIFEST_BYTES, LARGEST_MANIFEST_MB } from "../notes/limits.js";
 import { minorOf, readVersion } from "../notes/versions.js";
 import {
   type Api,
@@ -13,8 +14,7 @@ import {
 import type { Manifest, ManifestObject, Problem } from "./manifest.js";
 import { readManifestAside } from "./manifest-thread.js";
 
-export const LARGEST_MANIFEST_BYTES = 20 * 1024 * 1024;
-export const TOO_LARGE = "This is over the limit of 20 MB. Split it into smaller files.";
+export const TOO_LARGE = `This is over the limit of ${LARGEST_MANIFEST_MB} MB. Split it into smaller files.`;
 
 export interface ManifestInput {
   name: string;

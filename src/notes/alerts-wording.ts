@@ -20,9 +20,9 @@ const SURE_INTERFACE = anyOf(
 /** What users configure, call or watch, and so miss when it goes. */
 const INTERFACE = anyOf(
   SURE_INTERFACE.source,
-  raw`\b(?:apis?|fields?|resource|kinds?|enum|endpoints?|annotations?|labels?|taints?|v\d(?:alpha|beta)\d)\b`,
+  raw`\b(?:apis?|fields?|resource|kinds?|enum|endpoints?|annotations?|labels?|taints?|conditions?|v\d(?:alpha|beta)\d)\b`,
   raw`\b(?:options?|parameters?|arguments?|settings?|variables?|component ?config|policy|modes?|formats?)\b`,
-  raw`\b(?:plugins?|drivers?|providers?|add-?ons?|backends?|controllers?|generators?|in-tree)\b`,
+  raw`\b(?:plugins?|drivers?|providers?|add-?ons?|backends?|controllers?|generators?|components?|in-tree)\b`,
   raw`\b(?:(?:sub-?)?commands?|phases?|alias(?:es)?|scripts?|binar(?:y|ies))\b`,
   raw`\b(?:types?|methods?|functions?|packages?|interfaces?)\b`,
   raw`\b(?:ability|features?|functionality|legacy|obsolete)\b`,
@@ -46,8 +46,11 @@ const REPAIR =
 
 /** A condition tells what happens at run time, not what the release does. */
 const CONDITION = /\b(?:when|whenever|if|once|until|unless|while|whether|so that)\b[^,;]*/gi;
+/** A condition within the reason for a change does not make the change conditional. */
+const REASON = /(?<=\w) because [^,;]*/gi;
 
-const CLAUSE_START = raw`(?:^|[:;,] |\b(?:and|also|we|have|has|now|finally|fully|officially|completely|permanently|this(?: pr| change| release)?) )`;
+const PROGRAM = raw`(?:kube(?:let|adm|ctl|rnetes|-[a-z-]+)|api ?server)`;
+const CLAUSE_START = raw`(?:^|^${PROGRAM} |[:;,] |\b(?:and|also|we|have|has|now|finally|fully|officially|completely|permanently|this(?: pr| change| release)?) )`;
 const ADVERBS = raw`(?:(?:now|also|all|both|being|been|going|hereby|considered|marked(?: as)?|\w+ly) ){0,3}`;
 const BE = raw`\b(?:is|are|was|were|been|being|got) ${ADVERBS}`;
 
@@ -64,6 +67,9 @@ const IS_REMOVED = anyOf(
   raw`\b(?:and|now) ${ADVERBS}removed(?= in | from |\W*$)`,
   raw`(?<=\b(?:flag|gate|metric|option|field|api|plugin)s? )(?:removed|renamed)\b`,
 );
+
+/** Whatever it was, a program that loses it is changed for its users. */
+const LEAVES_PROGRAM = new RegExp(raw`${BE}removed from (?:the )?${PROGRAM}(?=[,.;]|$| (?:in|and|as) )`, "i");
 
 const IS_GONE = anyOf(
   raw`(?:${BE}no longer|\bno longer be) (?:served|supported|available|exposed|accepted|recogni[sz]ed|published|shipped|built|functional)\b`,
@@ -92,7 +98,7 @@ const WAS_DEPRECATED = /\b(?:was|were) (?:\w+ )?deprecated\b|\bdeprecated (?:sin
 
 const LATER = raw`.{0,50}?\b(?:v?\d+\.\d+|releases?|versions?|future|later|soon)\b`;
 const WILL_GO = anyOf(
-  raw`(?:\b(?:will|would|to)|'ll) (?:\w+ )?be (?:\w+ly |\w+ and )?(?:removed|dropped|retired)\b${LATER}`,
+  raw`(?:\b(?:will|would|may|might|to)|'ll) (?:\w+ )?be (?:\w+ly |\w+ and )?(?:removed|dropped|retired)\b${LATER}`,
   raw`\b(?:scheduled|planned|slated|targeted|marked) for removal\b`,
   raw`\bwill (?:no longer be|stop being) (?:served|supported|accepted) (?:\S+ ){0,4}?(?:in|from|as of|starting)\b${LATER}`,
 );
@@ -144,6 +150,7 @@ function announcesRemoval(words: string, isConditional: boolean): boolean {
     if (!isConditional && BARE_NAME.test(object) && !rest.startsWith(`${object} from`)) return true;
   }
   const subject = words.slice(0, Math.max(0, words.search(IS_REMOVED))).trim();
+  if (LEAVES_PROGRAM.test(words) && !HARMLESS.test(subject)) return true;
   return isInterface(subject, nouns) || BARE_NAME.test(subject) || IS_GONE.test(words);
 }
 
@@ -157,8 +164,9 @@ export function forecastIn(sentence: string): string | undefined {
 function typeOf(sentence: string): Announcement["type"] | undefined {
   const plain = plainWords(sentence);
   if (REPAIR.test(plain)) return undefined;
-  const unconditional = plain.replace(CONDITION, "");
-  if (announcesRemoval(unconditional.replace(WILL_GO, ""), unconditional !== plain)) return "removal";
+  const claim = plain.replace(REASON, "");
+  const unconditional = claim.replace(CONDITION, "");
+  if (announcesRemoval(unconditional.replace(WILL_GO, ""), unconditional !== claim)) return "removal";
   if (IS_DEPRECATED.test(unconditional) && !NOT_DEPRECATED.test(plain)) return "deprecation";
   return WILL_GO.test(plain) && INTERFACE.test(plain) ? "deprecation" : undefined;
 }

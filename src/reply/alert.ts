@@ -6,10 +6,10 @@ import { announcementsIn, sentencesOf } from "../notes/alerts-wording.js";
 import type { Catalog } from "../notes/catalog.js";
 import type { Cluster } from "../notes/cluster.js";
 import type { Change } from "../notes/model.js";
-import { compareVersions, isMinor, isPatch, minorOf } from "../notes/versions.js";
+import { compareVersions, isMinor, isPatch, isPrerelease, minorOf } from "../notes/versions.js";
 import { replacementAdvice, tableLink } from "./api.js";
-import { changeDetails, mainPrLink, releaseLink } from "./change.js";
-import { excerpt, oneLine } from "./excerpt.js";
+import { changeDetails, firstVersions, mainPrLink, releaseLink } from "./change.js";
+import { excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
 import { type Block, bold, counted, joined, link, type Rich, rich } from "./reply.js";
 
@@ -31,7 +31,12 @@ export function gistOf(change: Change, length: number): Rich {
     (sentence, position) =>
       announced.has(sentence) || ADVICE.test(sentence) || (refersBack && position === 0),
   );
-  return excerpt(oneLine(markdownToRich(isCondensed ? kept.join(" ") : change.text)), { length });
+  const text = withoutUrgencyMark(isCondensed ? kept.join(" ") : change.text);
+  // What to do often stands last, after the words "action required".
+  const isMatch = /action required/i.test(text)
+    ? (word: string) => /^(?:action|required)$/i.test(word)
+    : undefined;
+  return excerpt(oneLine(markdownToRich(text)), { length, isMatch });
 }
 
 /** When a deprecated thing goes, and on whose word. */
@@ -66,6 +71,14 @@ function distance({ version }: Cluster, event: string, at: string): string {
   return lacksPatch ? `${event} comes with ${at}` : `${event} already applies`;
 }
 
+/** The first release with the change on the cluster's way: on its own branch, or else on the next that has it. */
+function reachesAt(change: Change, { version }: Cluster): string {
+  const ahead = change.versions.filter(
+    (other) => !isPrerelease(other) && upgradesBetween(version, other) >= 0,
+  );
+  return ahead[0] ?? arrivalOf(change);
+}
+
 /** A deprecation or removal: what, from when, what to use instead, and how near it is to each cluster. */
 export function alertEntries(catalog: Catalog, change: Change, clusters: readonly Cluster[]): Block[] {
   const arrival = arrivalOf(change);
@@ -76,20 +89,20 @@ export function alertEntries(catalog: Catalog, change: Change, clusters: readonl
       ? "Removed or deprecated"
       : "Removed"
     : "Deprecated";
-  const removedIn = isRemoval ? arrival : outlook.removedIn;
-  const verdict = (cluster: Cluster) =>
-    removedIn ? distance(cluster, "the removal", removedIn) : distance(cluster, "the deprecation", arrival);
+  const verdict = (cluster: Cluster) => {
+    const reaches = reachesAt(change, cluster);
+    if (isRemoval) return distance(cluster, "the removal", reaches);
+    return outlook.removedIn
+      ? distance(cluster, "the removal", outlook.removedIn)
+      : distance(cluster, "the deprecation", reaches);
+  };
 
+  const backports = firstVersions(change).filter((version) => isPatch(version) && version !== arrival);
+  const where = [isPatch(arrival) ? arrival : minorOf(arrival), ...backports].join(", ");
   const text = joined(
     [
       rich(
-        joined(
-          [
-            bold(`${label} in ${isPatch(arrival) ? arrival : minorOf(arrival)}`),
-            !isRemoval && outlookPhrase(catalog, outlook),
-          ],
-          ", ",
-        ),
+        joined([bold(`${label} in ${where}`), !isRemoval && outlookPhrase(catalog, outlook)], ", "),
         ": ",
         gistOf(change, 450),
       ),

@@ -1,5 +1,6 @@
 import { fetch, type Response } from "undici";
 import { InputError } from "../notes/errors.js";
+import { bytesUpTo, LARGEST_MANIFEST_BYTES, LARGEST_MANIFEST_MB } from "../notes/limits.js";
 import type { Connection } from "./connection.js";
 import { causeOf } from "./failures.js";
 
@@ -10,8 +11,6 @@ export interface Upload {
   url_private_download?: string;
 }
 
-const MAX_MEGABYTES = 20;
-const MAX_BYTES = MAX_MEGABYTES * 1024 * 1024;
 const TIMEOUT_MS = 60_000;
 
 export const nameOf = (upload: Upload) => upload.name ?? "the file";
@@ -20,7 +19,7 @@ export const nameOf = (upload: Upload) => upload.name ?? "the file";
 export function fileReader(token: string, connection: Connection): (upload: Upload) => Promise<Uint8Array> {
   return async (upload) => {
     const name = nameOf(upload);
-    if ((upload.size ?? 0) > MAX_BYTES) throw tooLarge(name);
+    if ((upload.size ?? 0) > LARGEST_MANIFEST_BYTES) throw tooLarge(name);
     const address = upload.url_private_download ?? upload.url_private ?? "";
     if (!isOnSlack(address, connection.once.slackApiUrl)) {
       throw new InputError(
@@ -61,18 +60,13 @@ async function contentOf(response: Response, name: string): Promise<Uint8Array> 
     );
   }
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MAX_BYTES) throw tooLarge(name);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const bytes = await bytesUpTo(response.body ?? [], LARGEST_MANIFEST_BYTES);
+  if (!bytes) throw tooLarge(name);
+  return bytes;
 }
 
 function tooLarge(name: string): InputError {
   return new InputError(
-    `${name} is larger than the limit of ${MAX_MEGABYTES} MB. Split it, and send the parts one by one.`,
+    `${name} is larger than the limit of ${LARGEST_MANIFEST_MB} MB. Split it, and send the parts one by one.`,
   );
 }

@@ -1,3 +1,5 @@
+import { bytesUpTo } from "../notes/limits.js";
+
 export interface FetchRequest {
   url: string;
   etag?: string;
@@ -29,16 +31,9 @@ export class FetchError extends Error {
 const LARGEST_DOCUMENT_MB = 30;
 
 export async function boundedText(stream: AsyncIterable<Uint8Array>): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    size += chunk.length;
-    if (size > LARGEST_DOCUMENT_MB * 2 ** 20) {
-      throw new FetchError(
-        `It is larger than the limit of ${LARGEST_DOCUMENT_MB} MB. Check that it is the right document.`,
-      );
-    }
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const bytes = await bytesUpTo(stream, LARGEST_DOCUMENT_MB * 2 ** 20);
+  if (bytes) return new TextDecoder().decode(bytes);
+  throw new FetchError(
+    `It is larger than the limit of ${LARGEST_DOCUMENT_MB} MB. Check that it is the right document.`,
+  );
 }

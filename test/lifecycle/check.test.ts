@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { checkReply } from "../../src/chat/check.js";
-import { checkManifests, LARGEST_MANIFEST_BYTES, readTarget } from "../../src/lifecycle/check.js";
+import { checkManifests, readTarget } from "../../src/lifecycle/check.js";
+import { LARGEST_MANIFEST_BYTES } from "../../src/notes/limits.js";
 import { checkReport } from "../../src/reply/check.js";
 import { catalogOf } from "../support/catalog.js";
 import { catalog, textOf } from "./catalog.js";

@@ -14,6 +14,9 @@ it.each([
   "Renamed the metric `a_b_total` to `a_c_total`.",
   "The `widgets/v1beta1` API is no longer served.",
   "Dropped support for floppy volumes.",
+  "Floppyshim is removed from the kubelet, so move to another runtime.",
+  "kube-scheduler removed the `FloppyLimits` plugin.",
+  "The old types got removed because they became obsolete when v2 arrived.",
   "The `QuietDrain` feature gate is always on and can no longer be specified.",
   "ACTION REQUIRED: REMOVED THE --slow-start FLAG",
 ])("sees a removal in: %s", (text) => expect(alerts(text)).toEqual(["removal"]));
@@ -32,6 +35,7 @@ it.each([
   "The label is removed when the node becomes ready.",
   "The `--slow-start` flag is no longer deprecated.",
   "The kubelet no longer logs every probe.",
+  "Finished pods are removed from the kubelet's cache sooner.",
 ])("sees nothing in: %s", (text) => expect(alerts(text)).toEqual([]));
 
 it("trusts a section's heading, but not a contributor's label alone", () => {

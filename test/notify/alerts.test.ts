@@ -121,6 +121,17 @@ describe("alerts", () => {
     expect(await bot.tick()).toEqual([]);
   });
 
+  it("count a backport on a cluster's own branch", async () => {
+    const { upstream, bot } = await setUp();
+    upstream.release("1.43.0", [removal]);
+    upstream.release("1.42.2", [{ ...removal, pr: 2 }]);
+    await bot.sync();
+    await bot.say("cluster has 1.42.2, lacks 1.42.1, older 1.41.0");
+    expect(await bot.say("deprecations 1.42.2")).toMatch(
+      /Removed in 1.43, 1.42.2[\s\S]*older .*1 upgrade away\s+lacks .*comes with 1.42.2\s+has .*already applies/,
+    );
+  });
+
   it("name the channel's clusters", async () => {
     const { upstream, bot } = await setUp();
     await bot.say("subscribe deprecations");
