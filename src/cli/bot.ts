@@ -15,7 +15,7 @@ import { prune } from "../store/prune.js";
 import { libraryOf } from "../sync/library.js";
 import { Metrics } from "./metrics.js";
 import type { Parts } from "./parts.js";
-import { syncOnThread } from "./sync-thread.js";
+import { syncInChild } from "./sync-process.js";
 
 export interface BotOptions {
   parts: Parts;
@@ -97,7 +97,7 @@ export class Bot {
     await this.courier.drain();
   }
 
-  /** Finishes the posts in hand. A sync is not waited for: it commits a document at a time, and resumes. */
+  /** Finishes the posts in hand. A sync is ended: it commits a document at a time, and resumes. */
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.task?.destroy();
@@ -121,7 +121,7 @@ export class Bot {
     const { parts, log } = this.options;
     try {
       const request = { scope: parts.settings.mirror ? "all" : "due", skipIfBusy: this.hasSynced } as const;
-      for (const report of (await syncOnThread({ settings: parts.settings, request })) ?? []) {
+      for (const report of await syncInChild({ settings: parts.settings, request }, this.stopping.signal)) {
         const { project, checked, addedReleases, problems } = report;
         this.metrics.countSync(report);
         log.info({ project, checked, added: addedReleases.length, failed: problems.length }, "Synced");
@@ -130,7 +130,7 @@ export class Bot {
       }
       await this.keepHouse();
     } catch (error) {
-      log.error({ cause: messageOf(error) }, "A sync failed");
+      if (!this.stopping.signal.aborted) log.error({ cause: messageOf(error) }, "A sync failed");
     } finally {
       this.isSyncing = false;
       this.hasSynced = true;

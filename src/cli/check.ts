@@ -2,7 +2,6 @@ import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
-import { Command } from "commander";
 import {
   type CheckResult,
   checkManifests,
@@ -11,7 +10,6 @@ import {
   TOO_LARGE,
 } from "../lifecycle/check.js";
 import type { Catalog } from "../notes/catalog.js";
-import { CLUSTER_PROJECT } from "../notes/cluster.js";
 import { InputError, messageOf } from "../notes/errors.js";
 import { bytesUpTo, LARGEST_MANIFEST_BYTES } from "../notes/limits.js";
 import { replacementAdvice } from "../reply/api.js";
@@ -69,23 +67,18 @@ function toJson({ findings, ...result }: CheckResult) {
   };
 }
 
-export function checkCommand(openCatalog: (project?: string) => Promise<Catalog>): Command {
-  return new Command("check")
-    .description("find removed and deprecated APIs in manifests")
-    .argument("<files...>", "YAML or JSON files, folders of them, or - for standard input")
-    .requiredOption("-t, --target <version>", "the Kubernetes version to check against, such as 1.31")
-    .option("--json", "print JSON")
-    .addHelpText("after", "\nExit status: 1 if an API is removed, 2 if input could not be judged, else 0.")
-    .action(async (paths: string[], options: { target: string; json?: boolean }) => {
-      const target = readTarget(options.target);
-      const catalog = await openCatalog(CLUSTER_PROJECT);
-      const inputs = await Promise.all([...new Set(paths)].map((path) => inputsAt(path)));
-      const result = await checkManifests(catalog, inputs.flat(), target);
-      console.log(
-        options.json
-          ? JSON.stringify(toJson(result))
-          : renderText(checkReport(result), textOptionsFor(process.stdout)),
-      );
-      process.exitCode = EXIT_CODES[result.verdict];
-    });
+export async function runCheck(
+  catalog: Catalog,
+  paths: string[],
+  options: { target: string; json?: boolean },
+): Promise<void> {
+  const target = readTarget(options.target);
+  const inputs = await Promise.all([...new Set(paths)].map((path) => inputsAt(path)));
+  const result = await checkManifests(catalog, inputs.flat(), target);
+  console.log(
+    options.json
+      ? JSON.stringify(toJson(result))
+      : renderText(checkReport(result), textOptionsFor(process.stdout)),
+  );
+  process.exitCode = EXIT_CODES[result.verdict];
 }

@@ -2,10 +2,9 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { environment, readBotSettings, readSettings } from "../config.js";
+import { CLUSTER_PROJECT } from "../notes/cluster.js";
 import { InputError } from "../notes/errors.js";
 import { printable } from "../reply/printable.js";
-import { checkCommand } from "./check.js";
-import { upgradeCommand } from "./upgrade.js";
 
 const { version, description } = JSON.parse(
   readFileSync(new URL("../../package.json", import.meta.url), "utf8"),
@@ -46,8 +45,28 @@ program
   .option("--release <version>", "only this release, or every release of this minor")
   .action(async (options) => (await import("./export.js")).runExport(settings(), options));
 
-for (const command of [checkCommand(openCatalog), upgradeCommand(openCatalog)])
-  program.addCommand(command.copyInheritedSettings(program));
+program
+  .command("check")
+  .description("find removed and deprecated APIs in manifests")
+  .argument("<files...>", "YAML or JSON files, folders of them, or - for standard input")
+  .requiredOption("-t, --target <version>", "the Kubernetes version to check against, such as 1.31")
+  .option("--json", "print JSON")
+  .addHelpText("after", "\nExit status: 1 if an API is removed, 2 if input could not be judged, else 0.")
+  .action(async (paths, options) =>
+    (await import("./check.js")).runCheck(await openCatalog(CLUSTER_PROJECT), paths, options),
+  );
+
+program
+  .command("upgrade")
+  .description("list what can break between two versions, as Markdown")
+  .argument("<from>", "the version you run, such as 1.28 or v1.28.4-gke.100")
+  .argument("<to>", "the version you want")
+  .option("--sig <names...>", "only these SIGs, or another project's areas")
+  .option("--project <name>", "another configured project")
+  .option("--json", "print JSON")
+  .action(async (from, to, options) =>
+    (await import("./upgrade.js")).runUpgrade(await openCatalog(options.project), from, to, options),
+  );
 
 program
   .command("mirror")

@@ -23,7 +23,7 @@ export async function runStart(settings: BotSettings): Promise<void> {
   await withParts(settings, (parts) =>
     settings.slack ? runInSlack(parts, settings, settings.slack, log) : runInTerminal(parts, settings, log),
   );
-  // Ends a sync that is still running on its thread.
+  // Open connections and a terminal's input would keep the process alive.
   process.stdout.write("", () => process.exit());
 }
 

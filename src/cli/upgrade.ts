@@ -1,4 +1,3 @@
-import { Command } from "commander";
 import { readTerms } from "../chat/terms.js";
 import { sigsIn } from "../chat/upgrade.js";
 import { replacementAt } from "../lifecycle/apis.js";
@@ -47,24 +46,17 @@ function toJson(catalog: Catalog, { items, ...report }: UpgradeReport) {
   };
 }
 
-export function upgradeCommand(openCatalog: (project?: string) => Promise<Catalog>): Command {
-  return new Command("upgrade")
-    .description("list what can break between two versions, as Markdown")
-    .argument("<from>", "the version you run, such as 1.28 or v1.28.4-gke.100")
-    .argument("<to>", "the version you want")
-    .option("--sig <names...>", "only these SIGs, or another project's areas")
-    .option("--project <name>", "another configured project")
-    .option("--json", "print JSON")
-    .action(
-      async (from: string, to: string, options: { sig?: string[]; project?: string; json?: boolean }) => {
-        const catalog = await openCatalog(options.project);
-        const sigs = sigsIn(catalog, readTerms(catalog, options.sig?.join(" ") ?? "") ?? []);
-        const report = upgradeReport(catalog, routeOf(catalog, from, to), sigs);
-        console.log(
-          options.json
-            ? JSON.stringify(toJson(catalog, report))
-            : replyToMarkdown(upgradeChecklist(catalog, report, Date.now())),
-        );
-      },
-    );
+export function runUpgrade(
+  catalog: Catalog,
+  from: string,
+  to: string,
+  options: { sig?: string[]; json?: boolean },
+): void {
+  const sigs = sigsIn(catalog, readTerms(catalog, options.sig?.join(" ") ?? "") ?? []);
+  const report = upgradeReport(catalog, routeOf(catalog, from, to), sigs);
+  console.log(
+    options.json
+      ? JSON.stringify(toJson(catalog, report))
+      : replyToMarkdown(upgradeChecklist(catalog, report, Date.now())),
+  );
 }

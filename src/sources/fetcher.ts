@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "../notes/errors.js";
@@ -18,6 +19,8 @@ export interface FetcherOptions {
   timeoutMs?: number;
 }
 
+const SETTLED_AFTER_MS = 2_000;
+
 /** Where a document lies in a mirror folder. */
 export function mirrorPath(folder: string, url: string): string {
   const { host, pathname } = new URL(url);
@@ -36,9 +39,9 @@ export function createFetcher({ mirror, timeoutMs = 15_000 }: FetcherOptions): F
 
   return {
     async fetch(request) {
-      if (request.url.startsWith("file:")) return readFile(fileURLToPath(request.url));
+      if (request.url.startsWith("file:")) return readFile(fileURLToPath(request.url), request.etag);
       if (!mirror) return (await http()).get(request);
-      if (!base) return readFile(mirrorPath(mirror, request.url));
+      if (!base) return readFile(mirrorPath(mirror, request.url), request.etag);
 
       const fetched = await (await http()).get({
         url: request.url.replace(/^https?:\/\//, base),
@@ -50,9 +53,14 @@ export function createFetcher({ mirror, timeoutMs = 15_000 }: FetcherOptions): F
   };
 }
 
-async function readFile(path: string): Promise<Fetched> {
+/** A file's change time serves as its ETag: unlike its modification time, no copy can preserve it. */
+async function readFile(path: string, knownEtag: string | undefined): Promise<Fetched | undefined> {
   try {
-    return { body: await boundedText(createReadStream(path, { highWaterMark: 1 << 20 })) };
+    const { ino, size, ctimeMs } = await stat(path);
+    // Some file systems keep coarse times, so a file that has only just changed may change again unseen.
+    const etag = Date.now() - ctimeMs > SETTLED_AFTER_MS ? `"${ino}-${size}-${ctimeMs}"` : undefined;
+    if (etag && etag === knownEtag) return undefined;
+    return { etag, body: await boundedText(createReadStream(path, { highWaterMark: 1 << 20 })) };
   } catch (error) {
     if (error instanceof FetchError) throw error;
     const missing = (error as NodeJS.ErrnoException).code === "ENOENT";

@@ -83,6 +83,20 @@ describe("sync, ask and export", () => {
   });
 });
 
+it("check and upgrade take their arguments and end with the documented codes", async () => {
+  const env = await settingsFor();
+  await run(["sync"], env);
+  const manifest = "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: sweep}\n";
+  const codes = [];
+  for (const target of [["--target", "1.24"], ["--target", "1.27+"], ["--target", "soon"], []]) {
+    codes.push((await run(["check", "-", ...target], env, manifest)).code);
+  }
+  expect(codes).toEqual([0, 1, 2, 2]);
+  expect(jsonLines(await run(["upgrade", "1.24", "1.25", "--json"], env))[0].items[0]).toMatchObject({
+    hop: "1.25",
+  });
+});
+
 describe("the terminal", () => {
   it("prints a digest that fell due since the last run", async () => {
     const upstream = new Upstream(scratchFolder());

@@ -1,20 +1,19 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Command } from "commander";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { storyFor } from "../../src/chat/story.js";
-import { checkCommand } from "../../src/cli/check.js";
-import { upgradeCommand } from "../../src/cli/upgrade.js";
+import { runCheck } from "../../src/cli/check.js";
+import { runUpgrade } from "../../src/cli/upgrade.js";
 import { checkManifests } from "../../src/lifecycle/check.js";
 import { corpusCatalog } from "../support/catalog.js";
 import { corpus, inCorpus } from "../support/corpus.js";
 import { catalog, NOW } from "./catalog.js";
 
-async function run(command: Command, ...words: string[]) {
+async function run(command: () => unknown) {
   const log = vi.spyOn(console, "log").mockImplementation(() => {});
   try {
-    await command.parseAsync(words, { from: "user" });
+    await command();
     return { exit: process.exitCode ?? 0, output: String(log.mock.calls[0]?.[0]) };
   } finally {
     log.mockRestore();
@@ -22,14 +21,13 @@ async function run(command: Command, ...words: string[]) {
   }
 }
 
-const open = async () => catalog;
-
 it("checks a folder, passing over other YAML unless it is named", async () => {
   const folder = mkdtempSync(join(tmpdir(), "sigwatch-check-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, "values.yaml"), "replicas: 2");
   writeFileSync(join(folder, "job.YML"), "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: sweep}");
-  const check = (path: string, target: string) => run(checkCommand(open), path, "--target", target, "--json");
+  const check = (path: string, target: string) =>
+    run(() => runCheck(catalog, [path], { target, json: true }));
 
   const { exit, output } = await check(folder, "1.25");
   expect(exit).toBe(1);
@@ -42,14 +40,15 @@ it("checks a folder, passing over other YAML unless it is named", async () => {
 });
 
 it("prints an upgrade as Markdown with links, narrowed by SIG", async () => {
-  const { output } = await run(upgradeCommand(open), "1.23", "1.25", "--sig", "node");
+  const { output } = await run(() => runUpgrade(catalog, "1.23", "1.25", { sig: ["node"] }));
   expect(output).toContain("- **1.24** The old runtime plugin was removed. ([#4](");
   expect(output).not.toContain("drain_wait_seconds");
 });
 
 describe.skipIf(!corpus)("on the corpus", () => {
   const items = async (from: string, to: string): Promise<{ text: string; prs: number[] }[]> =>
-    JSON.parse((await run(upgradeCommand(corpusCatalog), from, to, "--json")).output).items;
+    JSON.parse((await run(async () => runUpgrade(await corpusCatalog(), from, to, { json: true }))).output)
+      .items;
 
   it.each([
     ["1.23", "1.25", [/dockershim/, /PodSecurityPolicy/, /batch\/v1beta1 CronJob/]],
@@ -81,12 +80,8 @@ describe.skipIf(!corpus)("on the corpus", () => {
   it("gives the expected result for every sample manifest", async () => {
     const cases = JSON.parse(readFileSync(inCorpus("cases/manifests/expected.json"), "utf8"));
     for (const { file, target, exit, findings } of cases) {
-      const result = await run(
-        checkCommand(corpusCatalog),
-        inCorpus("cases/manifests", file),
-        "-t",
-        target,
-        "--json",
+      const result = await run(async () =>
+        runCheck(await corpusCatalog(), [inCorpus("cases/manifests", file)], { target, json: true }),
       );
       expect([exit].flat()).toContain(result.exit);
       if (findings) expect(JSON.parse(result.output).findings).toMatchObject(findings);
