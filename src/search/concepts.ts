@@ -25,8 +25,6 @@ export interface Reading {
   repairs: Map<string, string>;
   /** Identifiers that no note has, with the terms of their parts. */
   unknownNames: Map<string, string[]>;
-  /** Other words that are neither English nor in any note. */
-  unknownWords: string[];
   /** Whether it has a word of the notes that is no ordinary English. */
   hasJargon: boolean;
   /** Whether it has a word that belongs to Kubernetes alone. */
@@ -36,7 +34,9 @@ export interface Reading {
 const TRUST: Record<Relation, number> = { same: 1, implies: 0.7, close: 0.6 };
 /** How much of a word's rarity counts. A word of everyday speech is rare in release notes without saying much. */
 const SHARE = { weak: 0.45, everyday: 0.8, english: 0.9, partOfKnown: 0.5, partOfUnknown: 0.8 };
-const MOST_RARITY = { everyday: 5, english: 7 };
+const MOST_RARITY = { everyday: 4, english: 5.5 };
+/** A word that no note has counts for more, because it hints at another subject. */
+const UNHEARD_OF = 1.3;
 const EVERYDAY_DICTIONARY = 10;
 /** A name that this many notes use is a word in its own right, and its parts say nothing more. */
 const FAMILIAR = 25;
@@ -63,6 +63,7 @@ class ConceptReader {
   private readonly phrases = new Set<Phrase>();
   private readonly repairs = new Map<string, string>();
   private readonly unknownNames = new Map<string, string[]>();
+  /** Words that are neither English nor in any note. */
   private readonly unknownWords: string[] = [];
   private hasJargon = false;
   private repairsLeft = MOST_REPAIRS;
@@ -80,12 +81,12 @@ class ConceptReader {
     const all = [...this.concepts.values()];
     const reach = ({ alternatives }: Concept) => Math.max(0, ...alternatives.values());
     const kept = new Set(all.toSorted((a, b) => reach(b) - reach(a)).slice(0, MOST_CONCEPTS));
-    const { phrases, repairs, unknownNames, unknownWords, hasJargon } = this;
+    const { phrases, repairs, unknownNames, hasJargon } = this;
     return {
       concepts: all.filter((concept) => kept.has(concept)),
       terms: this.tokens.map(({ term }) => term),
       inField: [...glossary().lists.field].some((phrase) => phrases.has(phrase)),
-      ...{ phrases, repairs, unknownNames, unknownWords, hasJargon },
+      ...{ phrases, repairs, unknownNames, hasJargon },
     };
   }
 
@@ -187,9 +188,11 @@ class ConceptReader {
     const frequency = this.frequencyOf(term);
     const isExact = frequency > 0 && (frequency < FAMILIAR || word.includes("_"));
     const names = [term, ...(isExact ? [] : spellings), ...synonyms];
-    const rarity = this.index.rarity(Math.max(...names.map((name) => this.frequencyOf(name))));
+    const uses = Math.max(...names.map((name) => this.frequencyOf(name)));
+    const rarity = this.index.rarity(uses);
     const size = dictionarySize(word);
-    const ceiling = size === EVERYDAY_DICTIONARY ? MOST_RARITY.everyday : size ? MOST_RARITY.english : rarity;
+    const usual = size === EVERYDAY_DICTIONARY ? MOST_RARITY.everyday : size ? MOST_RARITY.english : rarity;
+    const ceiling = uses === 0 && listed.length === 0 ? usual * UNHEARD_OF : usual;
     const concept: Concept = { word, weight: share * Math.min(rarity, ceiling), alternatives: new Map() };
     this.concepts.set(term, concept);
     for (const name of names) this.offer(concept, name, "same", share);
@@ -221,7 +224,7 @@ class ConceptReader {
       // "In place" is in-place, but "a way" is not away.
       const mayJoin =
         concepts.length === run.length || (concepts.length > 0 && joined.length > 5 && !isEnglish(joined));
-      if (mayJoin && run.length <= 4 && this.frequencyOf(termOf(joined)) > 0) {
+      if (mayJoin && this.frequencyOf(termOf(joined)) > 0) {
         alternatives.push({ phrase: termOf(joined), relation: "same" }, ...listed(termOf(joined)));
       }
       if (alternatives.length > 0 && concepts.length === 0) {

@@ -32,7 +32,7 @@ const NEEDED = {
 /** The weight of about five uncommon words in a row. */
 const QUOTED_WEIGHT = 16;
 /** The weight of about three everyday words. */
-const LEAST_PLAIN_WEIGHT = 10;
+const LEAST_PLAIN_WEIGHT = 9;
 /** The subject of a question is among its first words. */
 const SUBJECT_WORDS = 4;
 /** How short a question is, and how much of it is in no note, when it is about that. A symptom names its own things. */
@@ -59,6 +59,7 @@ export function doubtAbout(evidence: Evidence): Doubt | undefined {
 }
 
 const weightOf = (concepts: readonly Concept[]) => concepts.reduce((sum, { weight }) => sum + weight, 0);
+const unheardOf = ({ concepts }: Reading) => concepts.filter(({ alternatives }) => alternatives.size === 0);
 const isSymptom = ({ intents }: Question) => intents.includes("fix");
 
 function sharesRareName({ reading, best }: Evidence): boolean {
@@ -81,10 +82,11 @@ function neededCoverage(evidence: Evidence): number {
 }
 
 /** False where every word is weak, or where a short question turns on a word that no note has. */
-function hasSubject({ question, reading: { concepts } }: Evidence): boolean {
-  const unheardOf = concepts.filter(({ word, alternatives }) => alternatives.size === 0 && !/\d/.test(word));
+function hasSubject({ question, reading }: Evidence): boolean {
+  const { concepts } = reading;
+  const unknown = unheardOf(reading).filter(({ word }) => !/\d/.test(word));
   const { words, share } = isSymptom(question) ? UNHEARD_OF.symptom : UNHEARD_OF.other;
-  if (concepts.length <= words && weightOf(unheardOf) > weightOf(concepts) * share) return false;
+  if (concepts.length <= words && weightOf(unknown) > weightOf(concepts) * share) return false;
   return concepts.some(({ word }) => !glossary().lists.weak.has(termOf(word)));
 }
 
@@ -109,7 +111,9 @@ function otherSoftware(evidence: Evidence): { name: string; needed: number } | u
   const name =
     words.find((word) => listed.has(termOf(wholeOf(word)))) ??
     [...listed].find((phrase) => phrase.includes(" ") && reading.phrases.has(phrase)) ??
-    reading.unknownWords.find(hasRelease);
+    unheardOf(reading)
+      .map(({ word }) => word)
+      .find((word) => /^\w+$/.test(word) && hasRelease(word));
   if (name === undefined || isNamed) return undefined;
 
   // Helm and Grafana also appear in questions about a cluster, but then seldom with a release of their own.

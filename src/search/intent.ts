@@ -55,13 +55,16 @@ export const INTENTS: Record<Intent, Sign> = {
   alpha: { label: "the alpha", asked: /\balpha\b/, told: reaches("alpha") },
 };
 
-const LIFECYCLE_WORD =
-  /^(?:deprecat\w+|remov(?:ed|al)|dropped|gone|away|retired|ga|stable|graduat\w+|promoted|beta|alpha|fixed)$/;
+const QUESTION_OR_WISH =
+  /^\W*(?:wh\w+|how|is|are|was|were|do|does|did|can|could|will|should|has|have|any\w*|since|in|get|make|let|allow|limit|turn|stop|set|use|list|show)\b|\b(?:want|need|looking for)\b/;
+const WORDS_OF_A_REPORT = 8;
 
-/** Whether a word says what happened to the subject, and so is no part of the subject. */
-export const isLifecycleWord = (word: string) => LIFECYCLE_WORD.test(word);
+/** Whoever tells at length what their cluster does, and asks nothing, has a problem with it. */
+const isReport = (text: string) =>
+  !QUESTION_OR_WISH.test(text) && text.split(/\s+/).length >= WORDS_OF_A_REPORT;
 
 /** `text` is in lower case, without apostrophes. */
 export function intentsOf(text: string): Intent[] {
-  return (Object.keys(INTENTS) as Intent[]).filter((intent) => INTENTS[intent].asked.test(text));
+  const intents = (Object.keys(INTENTS) as Intent[]).filter((intent) => INTENTS[intent].asked.test(text));
+  return intents.length === 0 && isReport(text) ? ["fix"] : intents;
 }

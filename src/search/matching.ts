@@ -75,6 +75,10 @@ export function matcher(index: TermIndex, { concepts, terms }: Reading): (docume
       followers.set(id, (followers.get(id) ?? new Set<number>()).add(ids[at + 1] ?? -1));
     });
 
+  // Most words of a note are not in the question, and an array tells so faster than the maps.
+  const isAsked = new Uint8Array(index.vocabulary.terms.length);
+  for (const id of [...byFirstTerm.keys(), ...followers.keys()]) isAsked[id] = 1;
+
   return (document) => {
     const sequence = index.sequenceOf(document);
     const occurrences: Occurrence[] = [];
@@ -82,7 +86,7 @@ export function matcher(index: TermIndex, { concepts, terms }: Reading): (docume
     const early = concepts.map(() => 0);
     let [mass, matchedMass, matchedUntil] = [0, 0, -1];
     const quoted = new Map<string, number>();
-    sequence.forEach((id, start) => {
+    const readAskedTerm = (id: number, start: number) => {
       const next = sequence[start + 1];
       if (next !== undefined && followers.get(id)?.has(next)) {
         quoted.set(`${id} ${next}`, 1 + Math.min(rarityOf(id), rarityOf(next)));
@@ -95,6 +99,9 @@ export function matcher(index: TermIndex, { concepts, terms }: Reading): (docume
         early[concept] = Math.max(early[concept] as number, worth / (1 + start / HALF_OPENING));
         matchedUntil = Math.max(matchedUntil, end);
       }
+    };
+    sequence.forEach((id, start) => {
+      if (isAsked[id]) readAskedTerm(id, start);
       if (start >= OPENING_TERMS) return;
       const rarity = rarityOf(id);
       mass += rarity;

@@ -5,11 +5,12 @@ import { type Candidate, candidatesFor } from "./candidates.js";
 import type { Reading } from "./concepts.js";
 import { contextReader } from "./context.js";
 import { glossary, type Phrase } from "./glossary.js";
-import { INTENTS, type Intent, isLifecycleWord } from "./intent.js";
+import { INTENTS, type Intent } from "./intent.js";
 import { type Match, matcher } from "./matching.js";
 import type { Question } from "./question.js";
 import { inRange } from "./scope.js";
 import type { Shelf } from "./search-index.js";
+import { subjectAmong } from "./subject.js";
 
 /**
  * What each signal adds to a change's rank, which is a log-odds. The weights were fitted by softmax regression
@@ -21,15 +22,16 @@ const WEIGHTS = {
   /** BM25 itself, so that words count for more against the rest in a long question. */
   score: 0.11,
   /** How much better a note on the same feature gate scores. */
-  family: 4,
-  reach: 2.4,
+  family: 3.7,
+  reach: 2.9,
+  /** See `Context`; `reach` and the signals from `breadth` to `opening` are those of `Match`. */
   contextOfMissing: 5.5,
   contextOfFound: -2.6,
-  breadth: 3,
-  closeness: 1.1,
+  breadth: 2.6,
+  closeness: 1.3,
   verbatim: 1.3,
   focus: 3,
-  opening: 5.8,
+  opening: 6.1,
   logLength: -0.45,
   recency: 3.2,
   /** What was worth a backport has hurt many people. */
@@ -40,21 +42,22 @@ const WEIGHTS = {
   onlyPrereleases: -0.7,
   /** Themes and known issues repeat what a note with a PR says more exactly. */
   prose: -3,
-  askedFix: 0.7,
-  askedFeature: 0.8,
+  askedFix: 1,
+  askedFeature: 1,
   askedRetirement: 2,
   askedStage: 4.2,
   unaskedFix: -1,
-  inNamedVersion: 1.3,
+  inNamedVersion: 1.6,
   /** "Fixed a 1.29 regression". */
-  namesVersion: 1.7,
+  namesVersion: 1.9,
   /** The fix for a symptom cannot be older than the version that shows it. */
   notBeforeNamedVersion: 3.2,
-  /** Whoever names only a subject wants its news and milestones. These two are set by reading replies. */
+  /** Whoever names only a subject wants its news and milestones. These three are set by reading replies. */
   recencyForSubject: 2,
   milestoneForSubject: 1.5,
+  namesSubject: 3,
   askedComponent: 0.9,
-  unaskedPlatform: -1.6,
+  unaskedPlatform: -1.4,
   unaskedSideline: -1.4,
 };
 
@@ -65,10 +68,12 @@ export interface Ranked {
   change: Change;
   match: Match;
   rank: number;
-  /** How much of the subject it has: the question without words such as "removed" and "GA". */
+  /** The share of the question's subject that it has. */
   onSubject: number;
 }
 
+const WORDS_OF_A_NAME = 6;
+const OPENING_LENGTH = 200;
 const MILESTONES: Intent[] = ["stable", "beta", "retirement"];
 
 /** Each minor's place in the project's history, from 0 to 1 for the newest. */
@@ -108,11 +113,12 @@ export function rank(
   const namedMinorIds = idsOf([...namedMinors]);
   const laterMinors = minorsWhere((minor) => hinted.some(({ from }) => inRange(minor, { from })));
 
-  const subject = [...reading.concepts.entries()].filter(([, { word }]) => !isLifecycleWord(word));
-  const subjectWeight = subject.reduce((sum, [, { weight }]) => sum + weight, 0) || 1;
-  const subjectWords = subject.filter(([, { isPart }]) => !isPart).length;
-  const isBareSubject = intents.length === 0 && subjectWords <= 2;
-  const asksIfRetired = intents.includes("retirement") && subjectWords === 1;
+  const subject = subjectAmong(reading.concepts);
+  const isBareSubject =
+    intents.length === 0 && subject.size <= 2 && reading.concepts.length <= WORDS_OF_A_NAME;
+  const asksIfRetired = intents.includes("retirement") && subject.size === 1;
+  const wantsNoFix =
+    !intents.includes("fix") && (intents.length > 0 || (isBareSubject && subject.size === 1));
 
   function signalsOf({ change, document, score, familyScore }: Candidate, match: Match): Signals {
     const context = contextOf(match);
@@ -146,12 +152,13 @@ export function rank(
       askedFeature: tells("feature"),
       askedRetirement: tells("retirement"),
       askedStage: tells("stable", "beta", "alpha"),
-      unaskedFix: Number(intents.length > 0 && !intents.includes("fix") && INTENTS.fix.told(change)),
+      unaskedFix: Number(wantsNoFix && INTENTS.fix.told(change)),
       inNamedVersion: Number(minors.some((minor) => namedMinors.has(minor))),
       namesVersion: Number(names(namedMinorIds)),
       notBeforeNamedVersion: Number(laterMinors.has(newest)),
       recencyForSubject: isBareSubject || asksIfRetired ? recency : 0,
       milestoneForSubject: Number(isBareSubject && MILESTONES.some((intent) => INTENTS[intent].told(change))),
+      namesSubject: Number(subject.isNamedIn(change.text.slice(0, OPENING_LENGTH))),
       askedComponent: Number(names(askedComponents)),
       unaskedSideline: Number(names(unaskedSidelines)),
       unaskedPlatform: Number(names(unaskedPlatforms)),
@@ -159,12 +166,13 @@ export function rank(
   }
 
   return candidates
-    .map((candidate) => {
+    .flatMap((candidate) => {
       const match = matchOf(candidate.document);
+      const onSubject = candidate.familyScore > candidate.score ? 1 : subject.shareIn(match);
+      // However well it fits otherwise, the promotion of another feature is no answer.
+      if (onSubject === 0) return [];
       const signals = signalsOf(candidate, match);
       const rank = SIGNALS.reduce((sum, name) => sum + WEIGHTS[name] * signals[name], 0);
-      const worth = subject.reduce((sum, [position]) => sum + (match.worths[position] as number), 0);
-      const onSubject = signals.family > 0 ? 1 : worth / subjectWeight;
       return { change: candidate.change, match, rank, onSubject };
     })
     .sort((a, b) => b.rank - a.rank);

@@ -2,11 +2,13 @@ import type { Change } from "../notes/model.js";
 import { type Reading, readConcepts } from "./concepts.js";
 import { type Doubt, doubtAbout } from "./confidence.js";
 import { byImportance, lookUp } from "./look-up.js";
+import type { Match } from "./matching.js";
 import { withoutName } from "./projects.js";
 import { type Question, readQuestion } from "./question.js";
 import { type Ranked, rank } from "./ranking.js";
 import { isUnlimited, within } from "./scope.js";
 import type { Shelf } from "./search-index.js";
+import { subjectAmong } from "./subject.js";
 
 /** What one project's notes hold on a question. */
 export interface Findings {
@@ -77,7 +79,8 @@ export function search(shelf: Shelf, text: string): Findings {
     const best = ranked.slice(0, JUDGED).map(({ match }) => match);
     const doubt = doubtAbout({ index, question, reading, best, isNamed });
     const floor = (ranked[0]?.rank ?? 0) - FAR_BEHIND;
-    const kept = ranked.filter(({ rank, match }) => rank >= floor && (!doubt || match.coverage >= NEAR));
+    const isNear = ({ coverage }: Match) => coverage >= NEAR && subjectAmong(reading.concepts).size > 0;
+    const kept = ranked.filter(({ rank, match }) => rank >= floor && (!doubt || isNear(match)));
     const coverage = ranked[0]?.match.coverage ?? 0;
     const changes = kept.map(({ change }) => change);
     return { ...found, type, changes, strays: straysAmong(kept), doubt, coverage };
