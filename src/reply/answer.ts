@@ -2,7 +2,6 @@ import type { Catalog } from "../notes/catalog.js";
 import type { Change } from "../notes/model.js";
 import { changeEntry } from "./change.js";
 import { excerpt, oneLine } from "./excerpt.js";
-import { markdownToRich } from "./markdown.js";
 import { aside, type Block, joined, paragraph, plainText, type Reply, sentence } from "./reply.js";
 
 export interface AnswerView {
@@ -34,10 +33,10 @@ export function answerReply(view: AnswerView): Reply {
   });
   if (readAs.length > 0) blocks.push(aside("Read as: ", joined(readAs.map(sentence))));
   if (more) blocks.push({ type: "actions", actions: [{ label: "More results", command: more }] });
-  return { summary: story?.summary ?? summaryOf(view), blocks };
+  return { summary: story?.summary ?? summaryOf(lead, blocks), blocks };
 }
 
-function summaryOf({ lead, changes: [best] }: AnswerView): string {
-  if (lead || !best) return plainText(sentence(lead ?? "")).replace(/:$/, ".");
-  return plainText(excerpt(oneLine(markdownToRich(best.text)), { length: SUMMARY_LENGTH }));
+function summaryOf(lead: string | undefined, [best]: Block[]): string {
+  if (lead || best?.type !== "entry") return plainText(sentence(lead ?? "")).replace(/:$/, ".");
+  return plainText(excerpt(oneLine(best.text), { length: SUMMARY_LENGTH }));
 }

@@ -12,8 +12,6 @@ export interface Context {
 
 /** The words that occur beside one concept, in a sample of the documents that have it. */
 interface Company {
-  concept: number;
-  weight: number;
   sample: Set<number>;
   /** By term id, how many of the sample hold the term. */
   counts: Uint16Array;
@@ -25,15 +23,34 @@ const MOST_SAMPLED = 400;
 const SMOOTHING = 20;
 /** An alternative worth this share of its concept is a name for it. */
 const NAME = 0.9;
+/** A product is turned into its logarithm before it can overflow. */
+const LARGEST_PRODUCT = 1e200;
 
-function sampleOf(index: TermIndex, { alternatives, weight }: Concept): Set<number> {
-  const lists = [...alternatives].flatMap(([phrase, worth]) =>
-    worth >= weight * NAME ? [index.hitsOf(phrase).documents] : [],
-  );
+function companyOf(index: TermIndex, { alternatives, weight }: Concept): Company {
+  const names = [...alternatives].flatMap(([phrase, worth]) => (worth >= weight * NAME ? phrase : []));
+  const lists = names.map((name) => index.hitsOf(name).documents);
   const step = Math.ceil(lists.reduce((sum, { length }) => sum + length, 0) / MOST_SAMPLED);
   const sample = new Set<number>();
-  for (const list of lists) for (const document of list) if (document % step === 0) sample.add(document);
-  return sample;
+  for (const list of lists) for (let at = 0; at < list.length; at += step) sample.add(list[at] as number);
+  return { sample, counts: index.countTerms(sample) };
+}
+
+function affinity(index: TermIndex, { sample, counts }: Company, document: number): number {
+  const terms = index.termsOf(document);
+  const scale = index.documentCount / SMOOTHING;
+  // A document is no witness for itself.
+  const own = Number(sample.has(document));
+  let sum = 0;
+  let product = 1;
+  for (const id of terms) {
+    const seen = (counts[id] as number) - own;
+    if (seen <= 0) continue;
+    product *= 1 + (seen * scale) / index.frequencyOf(id);
+    if (product < LARGEST_PRODUCT) continue;
+    sum += Math.log(product);
+    product = 1;
+  }
+  return (sum + Math.log(product)) / terms.length - Math.log(1 + (sample.size - own) / SMOOTHING);
 }
 
 /** Learns word associations from the notes as a question needs them, so a sync has nothing to compute. */
@@ -42,32 +59,15 @@ export function contextReader(index: TermIndex, concepts: readonly Concept[]): (
   const companies = [...concepts.entries()]
     .sort(([, a], [, b]) => b.weight - a.weight)
     .slice(0, MOST_CONCEPTS)
-    .map(([position, concept]): Company => {
-      const sample = sampleOf(index, concept);
-      const counts = new Uint16Array(index.vocabulary.terms.length);
-      for (const document of sample) for (const id of index.termsOf(document)) (counts[id] as number)++;
-      return { concept: position, weight: concept.weight, sample, counts };
-    });
-
-  function affinity({ sample, counts }: Company, document: number): number {
-    const terms = index.termsOf(document);
-    // A document is no witness for itself.
-    const own = Number(sample.has(document));
-    let sum = 0;
-    for (const id of terms) {
-      const seen = (counts[id] as number) - own;
-      if (seen > 0) sum += Math.log(1 + (seen * index.documentCount) / (SMOOTHING * index.frequencyOf(id)));
-    }
-    return sum / terms.length - Math.log(1 + (sample.size - own) / SMOOTHING);
-  }
+    .map(([position, concept]) => ({ position, weight: concept.weight, company: companyOf(index, concept) }));
 
   return ({ document, worths }) => {
     const context = { ofMissing: 0, ofFound: 0 };
-    for (const company of companies) {
-      const share = affinity(company, document) / total;
-      const worth = worths[company.concept] as number;
-      if (worth >= company.weight * NAME) context.ofFound += share * company.weight;
-      else context.ofMissing += share * (company.weight - worth);
+    for (const { position, weight, company } of companies) {
+      const share = affinity(index, company, document) / total;
+      const worth = worths[position] as number;
+      if (worth >= weight * NAME) context.ofFound += share * weight;
+      else context.ofMissing += share * (weight - worth);
     }
     return context;
   };

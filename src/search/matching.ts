@@ -22,6 +22,8 @@ export interface Match {
   opening: number;
 }
 
+/** A stand-in worth less than this share is a common word: slow to look up, and it picks out no note. */
+const FAINT = 0.35;
 const NEAR_IN_QUESTION = 2;
 const NEAR_IN_NOTE = 4;
 const OPENING_TERMS = 25;
@@ -32,9 +34,10 @@ const HALF_OPENING = 12;
 export function scoreAll(index: TermIndex, concepts: readonly Concept[]): Float32Array {
   const totals = new Float32Array(index.documentCount);
   const best = new Float32Array(index.documentCount);
-  for (const { alternatives } of concepts) {
+  for (const { alternatives, weight } of concepts) {
     best.fill(0);
     for (const [phrase, worth] of alternatives) {
+      if (worth < weight * FAINT) continue;
       const { documents, fits } = index.hitsOf(phrase);
       for (let at = 0; at < documents.length; at++) {
         const document = documents[at] as number;
@@ -65,7 +68,7 @@ export function matcher(index: TermIndex, { concepts, terms }: Reading): (docume
       byFirstTerm.set(first, [...(byFirstTerm.get(first) ?? []), { concept, worth, ids }]);
     }
   });
-  const total = concepts.reduce((sum, { weight }) => sum + weight, 0);
+  const total = sum(concepts.map(({ weight }) => weight));
 
   const rarityOf = (id: number) => index.rarity(index.frequencyOf(id));
   const followers = new Map<number, Set<number>>();
@@ -123,7 +126,11 @@ export function matcher(index: TermIndex, { concepts, terms }: Reading): (docume
   };
 }
 
-const sum = (values: Iterable<number>) => [...values].reduce((a, b) => a + b, 0);
+function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
 
 /** `occurrences` are in the document's order. */
 function pairedWorth(occurrences: readonly Occurrence[]): number {

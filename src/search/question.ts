@@ -211,8 +211,8 @@ function takeListing(catalog: Catalog, question: Question, hasVersion: boolean):
   const { scope } = question;
   const isScoped = hasVersion || scope.ranges.length + scope.sigs.length + scope.kinds.length > 0;
   const asksForList = rest !== question.topic;
-  const sig =
-    words.length > 0 && (asksForList || hasVersion) ? resolveSig(catalog, words.join(" ")) : undefined;
+  const mayBeSig = words.length > 0 && words.length <= MOST_WORDS_FILTERED && (asksForList || hasVersion);
+  const sig = mayBeSig ? resolveSig(catalog, words.join(" ")) : undefined;
   if ((words.length > 0 && !sig) || !(isScoped || asksForList)) return false;
   if (!isScoped && REMARK.test(question.topic)) return false;
   if (question.prs.length + question.keps.length > 0) return false;

@@ -23,10 +23,8 @@ const WEIGHTS = {
   score: 0.11,
   /** How much better a note on the same feature gate scores. */
   family: 3.7,
+  /** This and the signals down to `opening` are those of `Match`. */
   reach: 2.9,
-  /** See `Context`; `reach` and the signals from `breadth` to `opening` are those of `Match`. */
-  contextOfMissing: 5.5,
-  contextOfFound: -2.6,
   breadth: 2.6,
   closeness: 1.3,
   verbatim: 1.3,
@@ -61,8 +59,19 @@ const WEIGHTS = {
   unaskedSideline: -1.4,
 };
 
+/** Context costs the most to judge, so it is added only for the changes that lead without it. */
+const CONTEXT = { ofMissing: 5.5, ofFound: -2.6, changes: 40 };
+
 type Signals = Record<keyof typeof WEIGHTS, number>;
-const SIGNALS = Object.keys(WEIGHTS) as (keyof Signals)[];
+
+function weighed(signals: Signals): number {
+  let sum = 0;
+  for (const key in signals) {
+    const name = key as keyof Signals;
+    if (signals[name] !== 0) sum += WEIGHTS[name] * signals[name];
+  }
+  return sum;
+}
 
 export interface Ranked {
   change: Change;
@@ -85,6 +94,8 @@ const recencyOf = perCatalog((catalog) => {
 const hasPrs = perCatalog(
   ({ changes }) => changes.filter(({ prs }) => prs.length > 0).length > changes.length * 0.8,
 );
+
+const byRank = (a: Ranked, b: Ranked) => b.rank - a.rank;
 
 /** The changes that share words with the question, best first. */
 export function rank(
@@ -121,12 +132,10 @@ export function rank(
     !intents.includes("fix") && (intents.length > 0 || (isBareSubject && subject.size === 1));
 
   function signalsOf({ change, document, score, familyScore }: Candidate, match: Match): Signals {
-    const context = contextOf(match);
-    const minors = change.versions.map(minorOf);
-    const newest = minors.at(-1) as string;
+    const newest = minorOf(change.versions.at(-1) as string);
     const recency = recencyOf(catalog).get(newest) ?? 0;
     const names = (ids: ReadonlySet<number>) =>
-      ids.size > 0 && index.termsOf(document).some((id) => ids.has(id));
+      ids.size > 0 && index.sequenceOf(document).some((id) => ids.has(id));
     const tells = (...wanted: Intent[]) =>
       Number(wanted.some((intent) => intents.includes(intent) && INTENTS[intent].told(change)));
     return {
@@ -134,8 +143,6 @@ export function rank(
       score,
       family: (familyScore - score) / topScore,
       reach: match.reach,
-      contextOfMissing: context.ofMissing,
-      contextOfFound: context.ofFound,
       breadth: match.breadth,
       closeness: match.closeness,
       verbatim: match.verbatim,
@@ -153,7 +160,9 @@ export function rank(
       askedRetirement: tells("retirement"),
       askedStage: tells("stable", "beta", "alpha"),
       unaskedFix: Number(wantsNoFix && INTENTS.fix.told(change)),
-      inNamedVersion: Number(minors.some((minor) => namedMinors.has(minor))),
+      inNamedVersion: Number(
+        namedMinors.size > 0 && change.versions.some((v) => namedMinors.has(minorOf(v))),
+      ),
       namesVersion: Number(names(namedMinorIds)),
       notBeforeNamedVersion: Number(laterMinors.has(newest)),
       recencyForSubject: isBareSubject || asksIfRetired ? recency : 0,
@@ -171,9 +180,14 @@ export function rank(
       const onSubject = candidate.familyScore > candidate.score ? 1 : subject.shareIn(match);
       // However well it fits otherwise, the promotion of another feature is no answer.
       if (onSubject === 0) return [];
-      const signals = signalsOf(candidate, match);
-      const rank = SIGNALS.reduce((sum, name) => sum + WEIGHTS[name] * signals[name], 0);
-      return { change: candidate.change, match, rank, onSubject };
+      return { change: candidate.change, match, rank: weighed(signalsOf(candidate, match)), onSubject };
     })
-    .sort((a, b) => b.rank - a.rank);
+    .sort(byRank)
+    .slice(0, CONTEXT.changes)
+    .map((ranked) => {
+      const { ofMissing, ofFound } = contextOf(ranked.match);
+      ranked.rank += CONTEXT.ofMissing * ofMissing + CONTEXT.ofFound * ofFound;
+      return ranked;
+    })
+    .sort(byRank);
 }

@@ -31,7 +31,9 @@ export class TermIndex extends MiniSearch {
   private readonly occurrences: number[][] = [];
   private readonly frequencies: number[] = [];
   private readonly sequences: number[][] = [];
-  private readonly distinctTerms: number[][] = [];
+  /** Each document's different terms, one document after another: thousands are read for a question. */
+  private distinctTerms = new Uint32Array(0);
+  private readonly distinctStarts = [0];
   private readonly found = new Map<string, Hits>();
   private readonly foundPhrases = new Map<string, Hits>();
 
@@ -67,12 +69,24 @@ export class TermIndex extends MiniSearch {
     }
     const { length } = distinct;
     this.sequences.push(sequence);
-    this.distinctTerms.push(length === sequence.length ? sequence : distinct);
+    this.keepDistinct(distinct);
     this._documentIds.set(document, document);
     this._fieldLength.set(document, [length]);
     this._documentCount++;
     const average = this._avgFieldLength[FIELD] ?? 0;
     this._avgFieldLength[FIELD] = average + (length - average) / this._documentCount;
+  }
+
+  private keepDistinct(ids: readonly number[]): void {
+    const start = this.distinctStarts.at(-1) as number;
+    const end = start + ids.length;
+    if (end > this.distinctTerms.length) {
+      const larger = new Uint32Array(2 * end);
+      larger.set(this.distinctTerms);
+      this.distinctTerms = larger;
+    }
+    this.distinctTerms.set(ids, start);
+    this.distinctStarts.push(end);
   }
 
   idOf(term: string): number {
@@ -85,8 +99,20 @@ export class TermIndex extends MiniSearch {
   }
 
   /** A document's term ids, each once. */
-  termsOf(document: number): readonly number[] {
-    return this.distinctTerms[document] ?? [];
+  termsOf(document: number): Uint32Array {
+    return this.distinctTerms.subarray(this.distinctStarts[document], this.distinctStarts[document + 1]);
+  }
+
+  /** By term id, how many of these documents hold the term. */
+  countTerms(documents: Iterable<number>): Uint16Array {
+    const { distinctTerms, distinctStarts } = this;
+    const counts = new Uint16Array(this.frequencies.length);
+    for (const document of documents) {
+      const end = distinctStarts[document + 1] as number;
+      for (let at = distinctStarts[document] as number; at < end; at++)
+        (counts[distinctTerms[at] as number] as number)++;
+    }
+    return counts;
   }
 
   holds(document: number, term: string): boolean {
