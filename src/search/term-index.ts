@@ -135,18 +135,35 @@ export class TermIndex extends MiniSearch {
 
   private termHits(term: string): Hits {
     if (this.frequencyOf(term) === 0) return NO_HITS;
-    let hits = this.found.get(term);
-    if (!hits) {
-      const counts = new Map<number, number>();
-      for (const document of this.occurrences[this.idOf(term)] ?? [])
-        counts.set(document, (counts.get(document) ?? 0) + 1);
-      this._index.set(term, new Map([[FIELD, counts]]));
-      const results = this.search(term);
-      const rarity = this.rarity(results.length);
-      hits = { documents: results.map(({ id }) => id), fits: results.map(({ score }) => score / rarity) };
-      this.found.set(term, hits);
-    }
+    const hits = this.found.get(term) ?? this.scored(term);
+    this.found.set(term, hits);
     return hits;
+  }
+
+  /** Documents of one length that hold a term equally often score alike, so MiniSearch scores one of each. */
+  private scored(term: string): Hits {
+    const occurrences = this.occurrences[this.idOf(term)] ?? [];
+    const documents: number[] = [];
+    const twins: number[] = [];
+    const firstOfShape = new Map<number, number>();
+    const counts = new Map<number, number>();
+    for (let at = 0, count = 1; at < occurrences.length; at += count, count = 1) {
+      const document = occurrences[at] as number;
+      while (occurrences[at + count] === document) count++;
+      const length =
+        (this.distinctStarts[document + 1] as number) - (this.distinctStarts[document] as number);
+      const shape = count * this.frequencies.length + length;
+      if (!firstOfShape.has(shape)) {
+        firstOfShape.set(shape, document);
+        counts.set(document, count);
+      }
+      documents.push(document);
+      twins.push(firstOfShape.get(shape) as number);
+    }
+    this._index.set(term, new Map([[FIELD, counts]]));
+    const rarity = this.rarity(counts.size);
+    const fits = new Map(this.search(term).map(({ id, score }) => [id, score / rarity]));
+    return { documents, fits: twins.map((twin) => fits.get(twin) as number) };
   }
 
   private phraseHits(phrase: string): Hits {

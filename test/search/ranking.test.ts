@@ -62,8 +62,8 @@ describe("the entries shown", () => {
     expect(prsOf("when was rocketshim removed?")).toEqual([2001]);
   });
 
-  it("leave out a note with little of the subject, which the results keep", () => {
-    const question = "kubelet certificate renewal organization";
+  it("leave out a note with little of the subject", () => {
+    const question = "certificate renewal organization on linux";
     expect(entriesOf(question)).toHaveLength(1);
     expect(prsOf(question)[0]).toBe(1013);
   });

@@ -18,7 +18,7 @@ it.each([
   expect(wordsOf(chunk)).toEqual(words);
 });
 
-it("scores a term as MiniSearch does when it fills itself", async () => {
+it.each(["node", "pod", "the"])("scores %j as MiniSearch does when it fills itself", async (term) => {
   const { index } = await shelfOf(sampleCatalog);
   const plain = new MiniSearch({
     fields: ["text"],
@@ -26,8 +26,8 @@ it("scores a term as MiniSearch does when it fills itself", async () => {
     searchOptions: { bm25: BM25 },
   });
   plain.addAll(sampleCatalog.changes.map(({ text }, id) => ({ id, text })));
-  const expected = plain.search("node");
-  const { documents, fits } = index.hitsOf("node");
+  const expected = plain.search(term).sort((a, b) => a.id - b.id);
+  const { documents, fits } = index.hitsOf(term);
   expect(documents).toEqual(expected.map(({ id }) => id));
   expect(fits).toEqual(expected.map(({ score }) => expect.closeTo(score / index.rarity(expected.length))));
 });
