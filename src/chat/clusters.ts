@@ -25,6 +25,7 @@ const TOPICS = new Set([
   "in",
   "to",
 ]);
+const FILLER = new Set(["cluster", "add", "set", "is", "runs", "and", "eol", "until"]);
 const USAGE =
   "Say what runs here with `cluster prod 1.29.4`, several with commas or on lines of their own, and a vendor's own date with `eol 2027-03-23`.";
 
@@ -33,7 +34,7 @@ const wordsOf = (text: string) => text.toLowerCase().match(/[^\s=|`"'“”‘�
 /** `prod 1.29.4 [eol 2027-03-23]`, any number of times; undefined if the text is anything else. */
 function readClusters(text: string): Cluster[] | undefined {
   const words = wordsOf(text.replace(/[,;]|:(?=\s)|\bend[- ]of[- ]life\b|^\s*[-*]\s/gim, " ")).filter(
-    (word) => !["cluster", "and", "eol", "until"].includes(word),
+    (word) => !FILLER.has(word),
   );
   const clusters: Cluster[] = [];
   while (words.length > 0) {
@@ -72,7 +73,8 @@ export async function clusterCommand(
   // A list with one slip in it is no question.
   const entries = words.split(/[,;\n]/).filter((entry) => entry.trim());
   const slips = entries.filter((entry) => !readClusters(entry));
-  if (slips.length === entries.length) return undefined;
+  if (slips.length === entries.length && !/^\S+\s+v?1\.\d\S*\s+(?:eol|until)\s/i.test(words))
+    return undefined;
   throw new InputError(
     `I cannot read \`${slips[0]?.trim().slice(0, 80)}\` as a name and a version. Nothing was stored. ${USAGE}`,
   );

@@ -13,6 +13,7 @@ import {
 } from "./apis.js";
 import type { Manifest, ManifestObject, Problem } from "./manifest.js";
 import { readManifestAside } from "./manifest-thread.js";
+import { untabledRemoval } from "./untabled.js";
 
 export const TOO_LARGE = `This is over the limit of ${LARGEST_MANIFEST_MB} MB. Split it into smaller files.`;
 
@@ -85,7 +86,8 @@ export async function checkManifests(
     const file = input.name;
     objects += manifest.objects.length;
     for (const object of manifest.objects) findings.push(...findingsFor(catalog, object, file, target));
-    for (const problem of manifest.problems) problems.push({ file, ...problem });
+    const untabled = manifest.objects.flatMap((object) => untabledRemoval(catalog, object, target) ?? []);
+    for (const problem of [...manifest.problems, ...untabled]) problems.push({ file, ...problem });
     if (manifest.objects.length > 0 || manifest.problems.length > 0) continue;
     if (input.mayBeOther) skipped.push(file);
     else problems.push({ file, message: NO_OBJECTS });

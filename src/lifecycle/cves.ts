@@ -1,5 +1,5 @@
 import { type Catalog, perCatalog } from "../notes/catalog.js";
-import { cvesIn } from "../notes/cves.js";
+import { cvesIn, cvesOfNote } from "../notes/cves.js";
 import type { Change } from "../notes/model.js";
 import { compareVersions, isMinor, isPatch, isPrerelease, minorOf } from "../notes/versions.js";
 import { compareMinors } from "./minors.js";
@@ -23,6 +23,7 @@ export interface Cve {
   changes: Change[];
 }
 
+const YEARS_OF_FIXES = 3;
 const VERSION = /\bv?(\d+\.\d+\.\d+)(?!\.\d)/i;
 /** What stands before the version in a line about the project's own releases. */
 const OWN_COMPONENT =
@@ -67,9 +68,15 @@ const changesByCve = perCatalog((catalog) => {
 
 export const cveIdsOf = (catalog: Catalog) => [...changesByCve(catalog).keys()];
 
-/** The CVEs that a security section is about; its prose may mention others. Undefined for any other note. */
-function subjectsOfSection(text: string): string[] | undefined {
-  return /^#+ +CVE-/i.test(text) ? cvesIn(text.split("\n", 1)[0] ?? "") : undefined;
+const isSection = ({ text }: { text: string }) => /^#+ CVE-/.test(text);
+
+const versionsIn = (line: string) =>
+  [...line.matchAll(new RegExp(VERSION, "gi"))].flatMap(([, version]) => version ?? []);
+
+/** A branch gets fixes for little over a year, so `v1.11.5` in a CVE of 2025 is another program's version. */
+function isOfItsTime(catalog: Catalog, id: string, version: string): boolean {
+  const released = catalog.releases.get(`${minorOf(version)}.0`)?.date;
+  return !released || Number.parseInt(released, 10) >= Number(id.split("-")[1]) - YEARS_OF_FIXES;
 }
 
 export function findCve(catalog: Catalog, id: string): Cve | undefined {
@@ -77,16 +84,16 @@ export function findCve(catalog: Catalog, id: string): Cve | undefined {
   if (!mentions) return undefined;
   const advisory = catalog.facts.advisories?.find((candidate) => candidate.id === id);
   const notes = mentions.flatMap((change) => change.notes).filter((note) => cvesIn(note.text).includes(id));
-  const sections = notes.filter((note) => subjectsOfSection(note.text)?.includes(id));
+  const sections = notes.filter((note) => isSection(note) && cvesOfNote(note).includes(id));
   const texts = [...new Set(sections.map((note) => note.text)), advisory?.description ?? ""];
 
   const fixLines = texts.flatMap((text) => linesUnder(/^fixed versions?:?$/i, text));
-  const isOwn = (line: string) => OWN_COMPONENT.test(line.slice(0, line.search(VERSION)).trim());
-  const listed = fixLines.filter(isOwn).flatMap((line) => VERSION.exec(line)?.[1] ?? []);
+  const isOwn = (line: string) =>
+    OWN_COMPONENT.test(line.slice(0, line.search(VERSION)).trim()) &&
+    versionsIn(line).every((version) => isOfItsTime(catalog, id, version));
+  const listed = fixLines.filter(isOwn).flatMap(versionsIn);
   const naming =
-    listed.length > 0
-      ? sections
-      : notes.filter((note) => !subjectsOfSection(note.text) || sections.includes(note));
+    listed.length > 0 ? sections : notes.filter((note) => !isSection(note) || sections.includes(note));
   const unlisted = naming
     .map((note) => note.version)
     .filter((version) => !listed.some((fix) => compareMinors(fix, version) === 0));
@@ -112,10 +119,15 @@ export type Exposure =
   /** No fix on this branch; `fix` is the nearest on a later one. */
   | { state: "branch-unfixed"; fix: string }
   /** The branch is newer than every one that needed a fix. */
-  | { state: "newer" | "unknown" };
+  | { state: "newer" | "unknown" }
+  /** Every affected range that is listed starts after it. */
+  | { state: "older" };
 
 /** Where a version stands against a CVE's fixes. */
-export function exposureOf({ fixed }: Cve, version: string): Exposure {
+export function exposureOf({ fixed, affected }: Cve, version: string): Exposure {
+  const startsAfter = (range: string) =>
+    !/<|earlier|prior|before/i.test(range) && compareMinors(versionsIn(range)[0] ?? version, version) > 0;
+  if (affected.length > 0 && affected.every(startsAfter)) return { state: "older" };
   const fix = fixed.findLast((candidate) => compareMinors(candidate, version) >= 0);
   if (!fix) return { state: fixed.length > 0 ? "newer" : "unknown" };
   if (compareMinors(fix, version) > 0) {

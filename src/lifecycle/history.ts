@@ -34,8 +34,11 @@ export const gateListReach = perCatalog((catalog) =>
     .at(-1),
 );
 
+/** Within a release, the later PR has the last word. */
 const byVersion = (a: Milestone, b: Milestone) =>
-  compareVersions(a.version, b.version) || Number(a.stage === "removed") - Number(b.stage === "removed");
+  compareVersions(a.version, b.version) ||
+  Number(a.stage === "removed") - Number(b.stage === "removed") ||
+  (a.note?.change.prs[0] ?? 0) - (b.note?.change.prs[0] ?? 0);
 
 function milestonesInNotes(name: string, changes: readonly Change[]): Milestone[] {
   return changes
@@ -172,7 +175,12 @@ export const gateFlips = perCatalog((catalog): readonly Flip[] =>
     );
     return milestones.flatMap((milestone, position) => {
       const { stage, version, onByDefault } = milestone;
-      const earlier = milestones.slice(0, position);
+      // A cluster sees only where a release ends up.
+      const isOverruled = milestones
+        .slice(position + 1)
+        .some((step) => step.version === version && step.onByDefault !== undefined);
+      if (isOverruled) return [];
+      const earlier = milestones.slice(0, position).filter((step) => step.version !== version);
       const before = earlier.findLast((step) => step.onByDefault !== undefined)?.onByDefault;
       if (onByDefault === undefined) {
         const isTold = milestones.some((step) => step.version === version && step.onByDefault !== undefined);

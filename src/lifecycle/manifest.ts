@@ -114,6 +114,8 @@ function collect(
     const itemKind = kind.replace(/list$/i, "");
     if (kind !== itemKind && Array.isArray(value.items) && value.items.length > 0) {
       visit(value.items, [...path, "items"], itemKind ? { apiVersion, kind: itemKind } : undefined);
+    } else if (kind === "Template" && Array.isArray(value.objects)) {
+      visit(value.objects, [...path, "objects"]);
     } else if (kind && !itemKind && !Array.isArray(value.items)) {
       refuse(
         path,

@@ -2,7 +2,7 @@ import { announcementsIn, forecastIn, plainWords, sentencesOf } from "../notes/a
 import type { Change } from "../notes/model.js";
 import { gatesIn, namesIn } from "./names.js";
 
-export type Stage = "added" | "alpha" | "beta" | "GA" | "deprecated" | "removed";
+export type Stage = "added" | "alpha" | "beta" | "GA" | "deprecated" | "no longer deprecated" | "removed";
 
 /** What one sentence of a note says happened to some flags, gates or metrics. */
 export interface Statement {
@@ -24,7 +24,7 @@ const VERBS = {
 const PASSIVE = /\b(?:is|are|was|were|be|been|being|as|can|will)(?: \w+){0,2} $/i;
 /** From here on a sentence names the replacement, the place or the reason. */
 const END_OF_OBJECT =
-  /\b(?:use|using|instead|favou?r|please|migrate|replace\w*|from|since|because|which|that|when|if|to|with|by|in|and add\w*)\b(?!-)|[;(]/i;
+  /\b(?:use|using|instead|favou?r|please|migrate|replace\w*|from|since|because|which|that|when|if|to|with|by|in|and add\w*)\b(?!-)|[;(→]|[-=]>/i;
 /** The name stays, and only something about it goes. */
 const PART_OF_NAME =
   /\b(?:values?|usage|use of|cleanup of|labels?|dimensions?|defaults?|shorthand|manifests?|warnings?)\b(?!-)/i;
@@ -43,6 +43,9 @@ function affectedNames(plain: string, type: keyof typeof VERBS): string[] {
   // In "…, given that dockershim was removed" the verb has a subject of its own.
   const subject = [Math.max(0, before.search(/\b(?:given|because)\b/i)), verb.index];
   const span = !isPassive && masked.slice(...object).includes("XXX") ? object : subject;
+  // "The following flags are removed along with X: --a, --b" names them last.
+  if (/\bthe following\b/i.test(before) && !before.includes("XXX") && isPassive)
+    return namesIn(plain.slice(start));
   const [nounPhrase = ""] = masked.slice(...span).split(/ (?:is|are|was|were|has|have) /, 1);
   return PART_OF_NAME.test(nounPhrase) ? [] : namesIn(plain.slice(...span));
 }
@@ -56,7 +59,9 @@ const HYPOTHETICAL = /\b(?:will|would|once|until|when|if|before|not)\b/i;
 const INTRODUCTION =
   /^(?:[\w -]{1,30}: )?(?:add|introduc|implement|(?:an? )?new\b)|\b(?:is|are|was|were|been) (?:added|introduced)\b/i;
 const DEFAULT =
-  /\b(?:(enable[ds]?|on|true)|disable[ds]?|off|false)\b(?: (?!and\b)\S+){0,6}? by default\b|\bdefault(?:s|ed)?(?: value)?[ -](?:to )?(?:(true|on|enabled)|false|off|disabled)\b|\b(?:flipped|switched)\b.{0,80} to (?:(true)|false)\b/i;
+  /\b(?:(enabl(?:e[ds]?|ing)|on|true)|disabl(?:e[ds]?|ing)|off|false)\b(?: (?!and\b)\S+){0,6}? by default\b|\bdefault(?:s|ed)?(?: value)?[ -](?:to )?(?:(true|on|enabled)|false|off|disabled)\b|\b(?:flipped|switched)\b.{0,80} to (?:(true)|false)\b|^disabled? (?:the )?\w+ feature.gate\b/i;
+const UNCHANGED = /\b(?:still|remains?)\b/i;
+const UNDEPRECATED = /\bno longer (?:marked )?(?:as )?deprecated\b|\bun-?deprecat/i;
 
 /** The names up to a point in a clause; what follows is context. Where it calls some of them gates, those. */
 function subjectsOf(clause: string, end: number): string[] {
@@ -91,7 +96,9 @@ function progressIn(clause: string): Omit<Statement, "sentence"> | undefined {
       onByDefault,
     };
   }
-  return isFact(switched) ? { names: subjectsOf(clause, endOf(switched)), onByDefault } : undefined;
+  if (UNDEPRECATED.test(clause)) return { names: namesIn(clause), stage: "no longer deprecated" };
+  if (!isFact(switched) || UNCHANGED.test(clause)) return undefined;
+  return { names: subjectsOf(clause, endOf(switched)), onByDefault };
 }
 
 const endOf = (match: RegExpExecArray) => match.index + match[0].length;
@@ -107,7 +114,7 @@ function read(text: string): Statement[] {
   const types = new Map(announcementsIn(text).map(({ sentence, type }) => [sentence, type]));
   const gates = [...new Set(gatesIn(text))];
   const sentences = sentencesOf(text);
-  return sentences.flatMap((sentence, position): Statement[] => {
+  const statements = sentences.flatMap((sentence, position): Statement[] => {
     const plain = plainWords(sentence);
     // "The following flags:" means the items below, and "the feature gate" the note's only gate.
     const below = plain.endsWith(":") ? listBelow(sentences, position) : [];
@@ -129,6 +136,11 @@ function read(text: string): Statement[] {
     const names = orImplied(affectedNames(plain, type));
     return [...progress, { names, stage, forecast: forecastIn(sentence), sentence }];
   });
+  // After a rename that only deprecates the old name, it is still there.
+  const kept = statements.flatMap(({ stage, names }) => (stage === "deprecated" ? names : []));
+  const isKept = ({ stage, sentence, names }: Statement) =>
+    stage === "removed" && /\brenam/i.test(sentence) && names.some((name) => kept.includes(name));
+  return statements.filter((statement) => !isKept(statement));
 }
 
 /** The first name of each item that follows a sentence, as long as items start with one. */
@@ -136,6 +148,7 @@ function listBelow(sentences: string[], position: number): string[] {
   const names: string[] = [];
   for (const item of sentences.slice(position + 1).map(plainWords)) {
     const [name] = namesIn(item);
+    if (!name && item.endsWith(":")) continue;
     if (!name || !item.startsWith(name)) break;
     names.push(name);
   }

@@ -47,11 +47,11 @@ const ASKS_SUPPORT =
 
 const PROGRAMS = new Map(
   Object.entries({
-    kubelet: /kubelet/i,
-    kubectl: /kubectl/i,
-    kubeadm: /kubeadm/i,
-    apiserver: /api.?server/i,
-    scheduler: /scheduler/i,
+    kubelet: /\bkubelets?\b/i,
+    kubectl: /\bkubectl\b/i,
+    kubeadm: /\bkubeadm\b/i,
+    apiserver: /\bapi.?servers?\b/i,
+    scheduler: /\bscheduler\b/i,
     "kube-proxy": /kube.proxy/i,
     "controller-manager": /controller.manager|\bkcm\b/i,
   }),

@@ -17,6 +17,7 @@ export const CATEGORIES = [
   "planned-removal",
   "gate-default",
   "deprecation",
+  "behaviour",
   "cve",
 ] as const;
 
@@ -39,7 +40,9 @@ export interface UpgradeReport extends Route {
 function noteCategory(change: Change) {
   if (change.actionRequired) return "action-required";
   if (change.alerts.includes("removal")) return "removal";
-  return change.alerts.includes("deprecation") ? "deprecation" : undefined;
+  if (change.alerts.includes("deprecation")) return "deprecation";
+  // Other projects file what may break under "Changed" or `[CHANGE]`.
+  return change.kinds.includes("change") ? "behaviour" : undefined;
 }
 
 /** In upstream's order, which puts the gravest urgent notes first. */

@@ -9,7 +9,7 @@ const { raw } = String;
 
 /** Most notes hold none of these words and need no closer look. */
 export const CUE =
-  /deprecat|remov|renam|drop|delet|no longer|any ?more|unsupported|not support|obsolete|retire|disallow|replace|supersed|stop|discontinu|no-?op/i;
+  /deprecat|remov|renam|now (?:called|named)|drop|delet|no longer|any ?more|unsupported|not support|obsolete|retire|disallow|replace|supersed|stop|discontinu|no-?op/i;
 
 /** Whatever else a sentence says, the loss of one of these breaks someone's setup. */
 const SURE_INTERFACE = anyOf(
@@ -62,7 +62,7 @@ const OBJECT_END =
   / (?:from|that|which|in|on|to|by|as|since|because|during|with|after|before) |[;(]|, (?=[a-z]+ )/i;
 
 const IS_REMOVED = anyOf(
-  raw`${BE}(?:removed|renamed|retired|discontinued|replaced (?:by|with))\b`,
+  raw`${BE}(?:removed|renamed|retired|discontinued|replaced (?:by|with))\b|\b(?:is|are) now (?:called|named)\b`,
   raw`\b(?:been|was|were|now) ${ADVERBS}dropped\b|\b(?:is|are) dropped (?:from|and|in)\b`,
   raw`\b(?:and|now) ${ADVERBS}removed(?= in | from |\W*$)`,
   raw`(?<=\b(?:flag|gate|metric|option|field|api|plugin)s? )(?:removed|renamed)\b`,

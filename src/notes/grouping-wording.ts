@@ -100,10 +100,18 @@ export function contradict(a: Wording, b: Wording): boolean {
   // "azure disk" for "azure file", with all else alike, is a sibling change.
   if (onlyA.length === 1 && onlyB.length === 1) return true;
   if (onlyA.some(({ exact }) => exact) && onlyB.some(({ exact }) => exact)) return true;
+  if (namesOtherFlag(a, b) && namesOtherFlag(b, a)) return true;
   return OPPOSITES.some(([one, other]) => {
     const side = ({ text }: Wording) => (one.test(text) ? 1 : other.test(text) ? -1 : 0);
     return side(a) * side(b) < 0;
   });
+}
+
+/** A flag such as `--cloud-config` is made of ordinary words, so it is compared whole. */
+function namesOtherFlag(one: Wording, other: Wording): boolean {
+  return (
+    one.text.match(/(?<![\w-])--[a-z][\w-]+/g)?.some((flag) => !other.text.includes(flag.slice(2))) ?? false
+  );
 }
 
 function wordsMissing(from: Wording, other: Wording): Word[] {

@@ -127,6 +127,8 @@ function cveVerdict(cve: Cve, { version }: Cluster): string {
       return `no fix is listed for ${minorOf(version)}; the nearest is ${exposure.fix}`;
     case "newer":
       return "newer than every branch with a listed fix";
+    case "older":
+      return "older than the versions listed as affected";
     case "unknown":
       return "no fixed version is known";
   }

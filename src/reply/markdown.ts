@@ -2,7 +2,7 @@ import type { List, Nodes, Parents } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
-import type { Rich, Span } from "./reply.js";
+import { type Rich, type Span, sentence } from "./reply.js";
 
 type Style = Omit<Span, "text">;
 
@@ -12,13 +12,13 @@ const parser = unified().use(remarkParse).freeze();
 const LONGEST_PARSED = 20_000;
 const DEEPEST_NESTING = 40;
 
-/** Text in which the parser would find nothing but one paragraph. */
-const PLAIN_LINE = /^[A-Za-z][^\n\r\t\0\\*_[<&`]*$/;
+/** One paragraph of words and simple code spans. Most notes are no more, and need no parser. */
+const SIMPLE_LINE = /^(?=[A-Za-z])(?:[^\n\r\t\0\\*_[<&`]|`[^\s`\0]+`(?!`))*$/;
 
 const BLOCK_PARENTS = new Set(["root", "blockquote", "listItem"]);
 
 export function markdownToRich(markdown: string): Rich {
-  if (PLAIN_LINE.test(markdown)) return [{ text: markdown.trimEnd() }];
+  if (markdown.length <= LONGEST_PARSED && SIMPLE_LINE.test(markdown)) return sentence(markdown.trimEnd());
   const spans = spansOf(parser.parse(markdown.slice(0, LONGEST_PARSED)), {}, []);
   if (markdown.length > LONGEST_PARSED) spans.push({ text: "…" });
   return spans.filter((span) => span.text !== "");

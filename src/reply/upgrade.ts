@@ -44,6 +44,7 @@ const WORDS: Record<Category, { title: string; noun: string; plural?: string }> 
   "planned-removal": { title: "Announced for removal", noun: "announced removal" },
   "gate-default": { title: "Feature gates whose default changes", noun: "gate default" },
   deprecation: { title: "New deprecations", noun: "deprecation" },
+  behaviour: { title: "Changed behaviour", noun: "other change" },
   cve: { title: "CVEs fixed", noun: "CVE fixed", plural: "CVEs fixed" },
 };
 

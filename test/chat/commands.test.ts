@@ -124,7 +124,7 @@ describe("cluster", () => {
   it("keeps a vendor's date through a patch but not through an upgrade", async () => {
     const bot = await testBot();
     await bot.say("cluster prod 1.29.4 eol 2027-03-23");
-    expect(await bot.say("cluster prod 1.29.5")).toContain("2027-03-23");
+    expect(await bot.say("cluster set prod 1.29.5")).toContain("2027-03-23");
     expect(await bot.say("cluster prod 1.30.1")).not.toContain("2027-03-23");
   });
 
@@ -132,6 +132,7 @@ describe("cluster", () => {
     const bot = await testBot();
     expect(await bot.say("cluster a 1.29, b latest")).toContain("cannot read `b latest`");
     expect(await bot.say("cluster a 1.29 eol 03/04/2027")).toContain("year first");
+    expect(await bot.say("cluster a 1.29 eol March 2027")).toContain("Nothing was stored");
     expect(await bot.say("cluster a 1.99")).toContain("no Kubernetes version");
     expect(await bot.say("clusters")).toContain("no clusters");
   });

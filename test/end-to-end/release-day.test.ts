@@ -105,7 +105,7 @@ describe.skipIf(!corpus)("a real release day (needs SIGWATCH_CORPUS)", { timeout
         ? [[pr, twin]]
         : [];
     });
-    expect(twins.length).toBeGreaterThan(2);
+    expect(twins.length).toBeGreaterThan(1);
     for (const [pr, twin] of twins)
       expect(linesWith(pr)).toEqual([expect.stringContaining(`/pull/${twin}|`)]);
     expect(posts("CALERTS")).toHaveLength(1);

@@ -121,6 +121,18 @@ describe("alerts", () => {
     expect(await bot.tick()).toEqual([]);
   });
 
+  it("keep apart two deprecations that differ only in their flag", async () => {
+    const { upstream, bot } = await setUp();
+    await bot.say("subscribe deprecations");
+    const deprecation = (pr, flag) => ({
+      pr,
+      text: `The kubelet flag \`${flag}\` is deprecated and will be removed in a future release.`,
+    });
+    upstream.release("1.42.1", [deprecation(1, "--cloud-config")]);
+    upstream.release("1.41.1", [deprecation(2, "--register-schedulable")]);
+    expect((await bot.tick())[0].reply.summary).toContain("2 deprecations");
+  });
+
   it("count a backport on a cluster's own branch", async () => {
     const { upstream, bot } = await setUp();
     upstream.release("1.43.0", [removal]);
