@@ -39,9 +39,9 @@ export function answer(
   const subject = plainQuestion(withSubject(plainQuestion(question), previous));
   const { findings, story, answered } = bestAttempt(shelves, subject, now);
   // Near matches add nothing to a story.
-  const found = story && findings.doubt ? story.changes : findings.changes;
-  const changes =
-    story && findings.doubt ? found : found.filter((change) => !findings.strays.includes(change));
+  const standsAlone = story !== undefined && Boolean(findings.doubt || story.isComplete);
+  const found = standsAlone ? story.changes : findings.changes;
+  const changes = standsAlone ? found : found.filter((change) => !findings.strays.includes(change));
 
   const onFirstPage = findings.type === "list" && !story ? SHOWN.list : SHOWN.first;
   const start = page === 1 ? 0 : onFirstPage + (page - 2) * SHOWN.later;
@@ -61,7 +61,7 @@ export function answer(
     changes: shown,
     isMatch: highlighter(findings),
     showProject: shelves.length > 1,
-    readAs: story && findings.doubt ? [] : readAs(findings, subject),
+    readAs: standsAlone ? [] : readAs(findings, subject),
     more: answered && end < changes.length ? `more ${page + 1} ${subject}` : undefined,
   });
   const results = (page === 1 ? found : changes).slice(start, start + MOST_RESULTS);

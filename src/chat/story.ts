@@ -16,6 +16,8 @@ export interface Story {
   blocks: Block[];
   /** The notes that the timeline rests on, newest first. */
   changes: Change[];
+  /** No note could add to it. */
+  isComplete?: boolean;
 }
 
 const MOST_VERSIONS = 3;
@@ -64,6 +66,7 @@ function tell(catalog: Catalog, subject: Subject, versions: string[], now: numbe
       return {
         blocks: [...blocks, aside("These are upstream's dates; a managed service sets its own.")],
         changes: [],
+        isComplete: true,
       };
     }
   }

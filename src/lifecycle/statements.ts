@@ -133,7 +133,8 @@ function read(text: string): Statement[] {
     if (!type) return progress;
 
     const stage = type === "removal" ? "removed" : /deprecat/i.test(plain) ? "deprecated" : undefined;
-    const names = orImplied(affectedNames(plain, type));
+    // Of `--mode=auto`, only the value goes.
+    const names = orImplied(affectedNames(plain, type)).filter((name) => !plain.includes(`${name}=`));
     return [...progress, { names, stage, forecast: forecastIn(sentence), sentence }];
   });
   // After a rename that only deprecates the old name, it is still there.
@@ -148,7 +149,7 @@ function listBelow(sentences: string[], position: number): string[] {
   const names: string[] = [];
   for (const item of sentences.slice(position + 1).map(plainWords)) {
     const [name] = namesIn(item);
-    if (!name && item.endsWith(":")) continue;
+    if (!name && names.length === 0 && item.endsWith(":")) continue;
     if (!name || !item.startsWith(name)) break;
     names.push(name);
   }
