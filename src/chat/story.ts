@@ -80,8 +80,8 @@ export function storyFor(catalog: Catalog, question: string, now: number): Story
     0,
     MOST_VERSIONS,
   );
-  const { blocks, changes } = tell(catalog, subject, versions, now);
-  const [first] = blocks;
+  const told = tell(catalog, subject, versions, now);
+  const [first] = told.blocks;
   const headline = first?.type === "text" || first?.type === "entry" ? plainText(first.text) : "";
-  return { summary: headline.split("\n", 1)[0] ?? "", blocks, changes: unique(changes) };
+  return { summary: headline.split("\n", 1)[0] ?? "", ...told, changes: unique(told.changes) };
 }
