@@ -2,19 +2,35 @@ import SemVer from "semver/classes/semver.js";
 import coerce from "semver/functions/coerce.js";
 import parse from "semver/functions/parse.js";
 
-const parsed = new Map<string, SemVer>();
+interface Parsed {
+  semver: SemVer;
+  /** The fourth number of `7.1.3.1`, for which semver has no place. */
+  revision: number;
+}
+
+const parsed = new Map<string, Parsed>();
 const MOST_REMEMBERED = 50_000;
 
 /** Python projects write `2.16.0rc1` for semver's `2.16.0-rc1`. */
 const UNHYPHENATED_PRERELEASE = /(?<=\d)\.?(?=(?:a|b|rc|alpha|beta|dev|pre)\.?\d*$)/i;
 
-function semverOf(version: string): SemVer {
+const LEADING_ZEROS = /(?<![^.v-])0+(?=\d)/g;
+const FOUR_NUMBERS = /^(\d+\.\d+\.\d+)\.(\d+)/;
+
+function parseVersion(version: string): Parsed {
+  const unpadded = version.replace(LEADING_ZEROS, "");
+  const three = unpadded.replace(FOUR_NUMBERS, "$1");
+  const semver =
+    parse(three) ??
+    coerce(three.replace(UNHYPHENATED_PRERELEASE, "-"), { includePrerelease: true }) ??
+    new SemVer("0.0.0");
+  return { semver, revision: Number(FOUR_NUMBERS.exec(unpadded)?.[2] ?? 0) };
+}
+
+function parsedOf(version: string): Parsed {
   let result = parsed.get(version);
   if (!result) {
-    result =
-      parse(version) ??
-      coerce(version.replace(UNHYPHENATED_PRERELEASE, "-"), { includePrerelease: true }) ??
-      new SemVer("0.0.0");
+    result = parseVersion(version);
     if (parsed.size >= MOST_REMEMBERED) parsed.clear();
     parsed.set(version, result);
   }
@@ -24,13 +40,18 @@ function semverOf(version: string): SemVer {
 /** Oldest first. A minor (`1.28`) sorts with its `.0`, and `2.15.0.post1` after `2.15.0`. */
 export function compareVersions(a: string, b: string): number {
   if (a === b) return 0;
-  const order = semverOf(a).compare(semverOf(b));
+  const first = parsedOf(a);
+  const second = parsedOf(b);
+  const order =
+    first.semver.compareMain(second.semver) ||
+    first.revision - second.revision ||
+    first.semver.comparePre(second.semver);
   if (order !== 0 || isMinor(a) || isMinor(b)) return order;
   return a.localeCompare(b, "en", { numeric: true });
 }
 
 export function minorOf(version: string): string {
-  const { major, minor } = semverOf(version);
+  const { major, minor } = parsedOf(version).semver;
   return `${major}.${minor}`;
 }
 
@@ -40,12 +61,13 @@ export function isMinor(version: string): boolean {
 }
 
 export function isPrerelease(version: string): boolean {
-  return semverOf(version).prerelease.length > 0;
+  return parsedOf(version).semver.prerelease.length > 0;
 }
 
 /** A release on a maintenance branch: `1.28.4`, but neither `1.28.0` nor `1.28.0-rc.1`. */
 export function isPatch(version: string): boolean {
-  return semverOf(version).patch > 0;
+  const { semver, revision } = parsedOf(version);
+  return semver.patch > 0 || revision > 0;
 }
 
 /**
@@ -54,7 +76,7 @@ export function isPatch(version: string): boolean {
  */
 export function readVersion(typed: string): string | undefined {
   const match =
-    /^v?(\d{1,4}\.\d{1,4})(?:\.x|(\.\d{1,4})(-(?:alpha|beta|rc)\.?\d+|\.post\d+)?)?(?:[-+][\w.+-]*)?$/.exec(
+    /^v?(\d{1,4}\.\d{1,4})(?:\.x|(\.\d{1,4}(?:\.\d{1,6})?)([-.]?(?:alpha|beta|rc)\.?\d+|\.post\d+)?)?(?:[-+][\w.+-]*)?$/.exec(
       typed.trim().toLowerCase(),
     );
   return match ? `${match[1]}${match[2] ?? ""}${match[3] ?? ""}` : undefined;
