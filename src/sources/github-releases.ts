@@ -1,14 +1,12 @@
 import { z } from "zod";
 import { notesOfBody } from "../changelog/general/releases.js";
-import { VERSION } from "../changelog/general/version-heading.js";
+import { readTag, versionOfTag } from "../changelog/general/tags.js";
 import { InputError } from "../notes/errors.js";
-import { isPrerelease } from "../notes/versions.js";
 import type { ParsedRelease, Source, SourceDocument } from "./source.js";
 
 const API = "https://api.github.com/";
 /** GitHub lists no more than 1,000 releases, which its smallest pages hold with room to spare. */
 const MOST_PAGES = 50;
-const TAG = new RegExp(String.raw`^(.{0,100}?)[-_/@]?v?(?<![\d.])(${VERSION})$`, "i");
 
 const pageSchema = z.array(
   z.object({
@@ -29,20 +27,6 @@ export interface Repository {
   token?: string;
 }
 
-/** Undefined for a tag such as `nightly`, which moves and so names no release. */
-function versionOf({ tag_name, prerelease }: Listed, repository: string): string | undefined {
-  const [, prefix = "", number] = TAG.exec(tag_name.toLowerCase().replace(/^(v?\d+)$/, "$1.0")) ?? [];
-  if (!number) return undefined;
-  const [core = "", build] = number.split("+");
-  // The suffix keeps it from stable channels, and its promotion is then a new release to them.
-  const version = prerelease && !isPrerelease(core) ? `${core}-prerelease` : core;
-  // The parts of a monorepo can reach the same number.
-  const isPart =
-    !/^(?:release|version|rel|r)?$/.test(prefix) && !repository.toLowerCase().endsWith(`/${prefix}`);
-  const part = isPart ? prefix.match(/[a-z\d]+/g)?.join("-") : build;
-  return part ? `${version}+${part}` : version;
-}
-
 function listedIn(body: string): Listed[] {
   try {
     return pageSchema.parse(JSON.parse(body));
@@ -54,11 +38,18 @@ function listedIn(body: string): Listed[] {
   }
 }
 
-function releasesIn(body: string, { name, repository }: Repository): ParsedRelease[] {
+function releasesIn(published: readonly Listed[], { name, repository }: Repository): ParsedRelease[] {
+  const tagged = published.flatMap((listed) => {
+    const tag = readTag(listed.tag_name, repository);
+    return tag ? [{ listed, tag }] : [];
+  });
+  const hasNumbers = tagged.some(({ tag }) => !tag.dated);
   const releases = new Map<string, ParsedRelease>();
-  for (const listed of listedIn(body)) {
-    const version = versionOf(listed, repository);
-    if (listed.draft || !version || releases.has(version)) continue;
+  for (const { listed, tag } of tagged) {
+    // Beside numbered releases, `nightly-2025-04-22` would pass for the newest of all.
+    const isSideBuild = hasNumbers && tag.dated && (listed.prerelease || tag.part);
+    const version = versionOfTag(tag, listed.prerelease ?? false);
+    if (isSideBuild || releases.has(version)) continue;
     const source = listed.body ?? "";
     releases.set(version, {
       version,
@@ -71,6 +62,17 @@ function releasesIn(body: string, { name, repository }: Repository): ParsedRelea
   return [...releases.values()];
 }
 
+/** Refuses a list that has releases and gives none, which would otherwise sync as an empty project. */
+function requireUsableTag(published: readonly Listed[], { repository }: Repository, hasMore: boolean): void {
+  const [newest] = published;
+  if (!newest || published.some(({ tag_name }) => readTag(tag_name, repository))) return;
+  // Test builds can fill a page, with the releases on the next.
+  if (hasMore && published.every(({ prerelease }) => prerelease)) return;
+  throw new InputError(
+    `no published release has a version or a date in its tag (the newest is "${newest.tag_name.slice(0, 60)}"). Use the project's changelog file.`,
+  );
+}
+
 /** A project whose notes are the bodies of its GitHub releases. */
 export function githubReleases(options: Repository): Source {
   const { name, repository, token } = options;
@@ -81,11 +83,15 @@ export function githubReleases(options: Repository): Source {
     // New releases appear on the first page.
     refresh: place === 0 ? "tick" : "weekly",
     authorization: token ? `Bearer ${token}` : undefined,
-    read: (body, { nextPage }) => ({
-      releases: releasesIn(body, options),
-      // The token goes with every page, so a link that leaves GitHub is not followed.
-      facts: { pages: nextPage?.startsWith(API) ? [nextPage] : [] },
-    }),
+    read(body, { nextPage }) {
+      const published = listedIn(body).filter(({ draft }) => !draft);
+      if (place === 0) requireUsableTag(published, options, nextPage !== undefined);
+      return {
+        releases: releasesIn(published, options),
+        // The token goes with every page, so a link that leaves GitHub is not followed.
+        facts: { pages: nextPage?.startsWith(API) ? [nextPage] : [] },
+      };
+    },
   });
   const firstPage = `${API}repos/${repository}/releases?per_page=100`;
   return {

@@ -20,6 +20,10 @@ describe("release headings", () => {
     ["## @acme/widget@4.0.0b1", "4.0.0b1", undefined],
     ["### Changes between Widget 3.0.1 and Widget 3.0.2 [1 Jul 2025]", "3.0.2", "2025-07-01"],
     ["**1.2.0**", "1.2.0", undefined],
+    ["## 1.0.1 - 2025-02-01 - Snapshot restore hotfix", "1.0.1", "2025-02-01"],
+    ["## 1.0.1 (2025-02-01): Warn of upcoming expiry", "1.0.1", "2025-02-01"],
+    ["## 1.0.1 - 2025-02-01 - Free unreleased locks", "1.0.1", "2025-02-01"],
+    ["## 1.0.1 - WIP limits", "1.0.1", undefined],
     ["# Changelog\n## Version 42", "42", undefined],
     ["## 2024-05-01", "2024.5.1", "2024-05-01"],
     ["## 1.2.0 - 03/04/2024", "1.2.0", undefined],
@@ -37,6 +41,11 @@ describe("release headings", () => {
     "<!--\n## 9.9.9\n-->",
     "```\n## 9.9.9\n```",
     "# v1.0 Changelog",
+    "## 1.1.0-SNAPSHOT - 2025-02-01 - Faster start\n- Soon.",
+    "## 1.1.0 (upcoming, March 1, 2025)\n- Soon.",
+    "## 1.1.0 - 2025-03-01 [Unreleased]\n- Soon.",
+    "## v1.1.0 WIP\n- Soon.",
+    "## 1.1.0 (2025-xx-xx)\n- Soon.",
   ])("takes %j for no release", (top) => {
     expect(versionsOf(`${top}\n\n## 1.0.0\n- Done.`)).toEqual(["1.0.0"]);
   });
@@ -110,6 +119,64 @@ describe("kinds and areas", () => {
       { text: "Closes idle `db.pool` links.", sigs: ["db.pool"] },
       { text: "Adds two modes:\n  * fast and loose\n  * slow", sigs: [] },
     ]);
+  });
+});
+
+describe("what belongs to a release", () => {
+  it.each(["#### Downloads\n", "#### Credits\n", "- Assets:\n  "])("keeps the component %j", (title) => {
+    expect(notesOf(`### Breaking Changes\n${title}- A token is now needed.`)).toMatchObject([
+      { text: expect.stringContaining("A token is now needed."), actionRequired: true },
+    ]);
+  });
+
+  it.each([
+    "### Downloads\n- Get the archive from the usual place.",
+    "### Security\n#### Credits\n- Thanks to the team that told us.",
+    "### Fixed\n#### Downloads\n- [widget for all systems](https://a.test/widget.zip)",
+    "### Added\n#### New Contributors\n- @octocat made their first contribution",
+    "# Contributing\n- Run the tests first.",
+  ])("finds no note in %j", (body) => expect(notesOf(body)).toEqual([]));
+
+  it.each([
+    ["Migration guide", ["A.", "Run it."]],
+    ["Breaking changes", ["A.", "Run it."]],
+    ["Command line", ["A.", "Run it."]],
+    ["Older releases", ["A."]],
+  ])("places the higher heading %j", (title, texts) => {
+    const [release] = read(`## 2.0.0\n- A.\n# ${title}\n- Run it.\n## 1.0.0\n- B.`);
+    expect(release?.notes().map(({ text }) => text)).toEqual(texts);
+  });
+});
+
+describe("the kind security", () => {
+  it.each([
+    ["### Security fixes for the upload endpoint\n- Check paths.", ["security"]],
+    ["**Security fixes for the upload endpoint**\n- Check paths.", ["security"]],
+    ["### GHSA-2c3f-4g5h-6j7m\n- Check paths.", ["security"]],
+    ["### Fixed\n- Check paths (GHSA-2c3f-4g5h-6j7m)", ["bug", "security"]],
+    ["### Security context for init containers\n- Set a user.", []],
+  ])("in %j", (body, kinds) => expect(notesOf(body).at(-1)?.kinds).toEqual(kinds));
+});
+
+describe("tables", () => {
+  const commits = `| Commit | Type | Description |\n| -- | -- | -- |\n| a1b2c3d | fix | allow \`a \\| b\` ([#12](${PULL})) |\n| a1b2c3e | feat | add loops |`;
+
+  it.each(["Deprecations", "Breaking Changes"])("give a note a row, untouched by an earlier %s", (title) => {
+    expect(notesOf(`### ${title}\n#### router\n- Old.\n#### parser\n${commits}`).slice(1)).toMatchObject([
+      { text: "allow `a | b`", kinds: ["bug"], sigs: ["parser"], prs: [12], actionRequired: false },
+      { text: "add loops", kinds: ["feature"], sigs: ["parser"], actionRequired: false },
+    ]);
+  });
+
+  it("give rows without a type the kind of their heading", () => {
+    expect(notesOf("### Removed\nChange | Component | PR\n--|--|--\nThe old flag | CLI | #12")).toMatchObject(
+      [{ text: "The old flag", kinds: ["removal"], sigs: ["cli"], prs: [12] }],
+    );
+  });
+
+  it("stay whole when they list anything else", () => {
+    const options = "| Option | Type | Description |\n|--|--|--|\n| size | number | The most to keep |";
+    expect(notesOf(options)).toMatchObject([{ text: options }]);
   });
 });
 

@@ -24,7 +24,14 @@ describe("a page of releases", () => {
     [listed("v1.2.0-rc.1", { prerelease: true }), ["1.2.0-rc.1"]],
     [listed("v1.2.0", { prerelease: true }), ["1.2.0-prerelease"]],
     [listed("v1.2.0", { draft: true, published_at: null }), []],
-    [listed("nightly"), []],
+    [listed("RELEASE.2025-04-22T22-12-26Z"), ["2025.4.22.221226"]],
+    [listed("2025-04-22"), ["2025.4.22"]],
+    [listed("2025-04-22.2"), ["2025.4.22.2"]],
+    [listed("2025-04-22-rc1"), ["2025.4.22-rc1"]],
+    [listed("release-20250422"), ["2025.4.22"]],
+    [listed("agent-2025-04-22", { prerelease: true }), ["2025.4.22-prerelease+agent"]],
+    [listed("v20250422.1.0"), ["20250422.1.0"]],
+    [listed("v1.2.0-20250422"), ["1.2.0-20250422"]],
   ])("reads %j as %j", (release, versions) => {
     expect(read([release])?.releases?.map(({ version }) => version)).toEqual(versions);
   });
@@ -41,6 +48,21 @@ describe("a page of releases", () => {
   it("carries the token, and so follows no link that leaves GitHub", () => {
     expect(source.documents({})[0]?.authorization).toBe("Bearer secret");
     expect(read([], "https://api.github.com.example/page2")?.facts?.pages).toEqual([]);
+  });
+
+  it("leaves out moving tags and dated side builds beside numbered releases", () => {
+    const page = ["nightly", "nightly-2025-04-22", "v1.2.0"].map((tag) => listed(tag));
+    expect(read(page)?.releases).toMatchObject([{ version: "1.2.0" }]);
+  });
+
+  it("refuses a list in which no published release has a usable tag", () => {
+    const page = [listed("v1.0.0", { draft: true }), listed("stable"), listed("build-2025-13-45")];
+    expect(() => read(page)).toThrow(/no published release has a version or a date.*"stable"/);
+  });
+
+  it("reads on past a page of test builds", () => {
+    const next = "https://api.github.com/repositories/1/releases?page=2";
+    expect(read([listed("nightly", { prerelease: true })], next)?.facts?.pages).toEqual([next]);
   });
 
   it("refuses any other reply", () => {

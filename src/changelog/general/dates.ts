@@ -19,3 +19,9 @@ export function dateIn(text: string): string | undefined {
   const dayFirst = DAY_FIRST.exec(text);
   return dayFirst ? isoDate(dayFirst.slice(1), "d MMM yyyy") : undefined;
 }
+
+export const withoutDates = (text: string) =>
+  text.replace(NUMERIC, "").replace(MONTH_FIRST, "").replace(DAY_FIRST, "");
+
+/** `2024-05-01` gives `2024.5.1`. */
+export const versionOfDate = (date: string) => date.split("-").map(Number).join(".");

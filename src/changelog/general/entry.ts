@@ -3,7 +3,7 @@ import { withoutComments, withSubject } from "../inline.js";
 import { labelOf } from "../items.js";
 import { type Context, noteOf, saysNothing, union } from "../note.js";
 import { takeCredits } from "./credits.js";
-import { type Areas, areasIn, meaningOf, under } from "./vocabulary.js";
+import { ADVISORY_ID, type Areas, areasIn, meaningOf, under } from "./vocabulary.js";
 
 /** `<DOCUMENT BREAKING CHANGES HERE>`. */
 export const PLACEHOLDER = /^[ *-]{0,12}<[A-Z]{3}[^<>a-z]{2,300}>/;
@@ -70,6 +70,7 @@ export function entryOf(markdown: string, outer: Context, areas: Areas): ParsedN
       ...noteOf(withSubject(context.subject, text), context),
       ...credits,
       ...(first.prUrl && { prUrl: first.prUrl, prs: union(first.prs, credits.prs) }),
+      kinds: union(context.kinds, ADVISORY_ID.test(written) ? ["security"] : []),
       sigs: context.sigs.some((sig) => Object.hasOwn(areas, sig))
         ? context.sigs
         : union(context.sigs, areasIn(text, areas)),

@@ -4,9 +4,11 @@ import { LINK, plainText, withHeading, wordCount } from "../inline.js";
 import { groupLabelOf, type Item, itemsOf, labelOf } from "../items.js";
 import { textOf } from "../lines.js";
 import { type Context, NO_CONTEXT, withoutRepeats } from "../note.js";
-import { inContext, type Section } from "../outline.js";
+import { inContext, LONGEST_HEADING, type Section } from "../outline.js";
 import { dateIn } from "./dates.js";
 import { entryOf, PLACEHOLDER } from "./entry.js";
+import { holdsChanges, namesList } from "./non-notes.js";
+import { blocksAndTablesOf, type Row } from "./tables.js";
 import { versionHeading } from "./version-heading.js";
 import { type Areas, meaningOf, under } from "./vocabulary.js";
 
@@ -17,8 +19,6 @@ export interface Dialect {
   areas?: Areas;
 }
 
-const NO_NOTES =
-  /\b(?:contributors|committers|thanks?|acknowledge?ments?|credits|checksums?|sponsors)\b|^\W*(?:authors(?:: \d+)?|downloads?|assets|(?:table of )?contents|full changelog)\W*$/i;
 const POINTER =
   /^\W*(?:full (?:changelog|diff|commit list)|(?:see|read|view) [^.]{0,60}(?:change ?log|release notes|code changes|for (?:more|details)))/i;
 
@@ -29,12 +29,32 @@ interface Place extends Context {
 function notesOfItem(item: Item, context: Context, areas: Areas): ParsedNote[] {
   const label = groupLabelOf(item);
   if (!label) return entryOf(item.text, context, areas);
-  if (NO_NOTES.test(label)) return [];
+  const texts = item.children.map(({ text }) => text);
+  if (namesList(label) && !holdsChanges(label, texts, context)) return [];
   const isComponent = meaningOf(label).others.length > 0;
   const subject = isComponent ? [context.subject ?? [], label].flat().join(" ") : context.subject;
   return item.children.flatMap((child) =>
     notesOfItem(child, { ...under(context, label, areas), subject }, areas),
   );
+}
+
+/**
+ * Generators put commit tables after the "Breaking Changes" and "Deprecations" sections with no heading to close
+ * those, so a row that states its own type takes no warning from further up than the table's own heading.
+ */
+function notesOfRow({ text, type, area }: Row, heading: string, outer: Context, areas: Areas): ParsedNote[] {
+  const placed = area ? { ...outer, sigs: under({ ...outer, sigs: [] }, area, areas).sigs } : outer;
+  if (!type) return entryOf(text, placed, areas);
+  const kinds = placed.kinds.filter((kind) => kind === "security");
+  const { actionRequired } = meaningOf(heading);
+  return entryOf(text, under({ ...placed, kinds, actionRequired }, type, areas), areas);
+}
+
+/** `**Security fixes for the upload endpoint**` says too much for a label, and still heads its list. */
+function securityLabelOf(paragraph: string): string | undefined {
+  const isLeadIn =
+    paragraph.length <= LONGEST_HEADING && /^\*\*[^*\n]+\*\*:?$|^Security [^\n]+:$/.test(paragraph);
+  return isLeadIn && meaningOf(paragraph).kinds.includes("security") ? paragraph : undefined;
 }
 
 /** A date, a link to the full list, or the line that introduces the bullets below it. */
@@ -51,12 +71,13 @@ function isAside(prose: string, introduces: boolean): boolean {
 }
 
 function notesOfSection({ heading, lines }: Section, outer: Context, areas: Areas): ParsedNote[] {
-  const blocks = blocksOf(lines.filter(({ text }) => !PLACEHOLDER.test(text)));
+  const blocks = blocksAndTablesOf(lines.filter(({ text }) => !PLACEHOLDER.test(text)));
   const { others } = meaningOf(heading);
   const hasTitle = others.length > 0 && !versionHeading(plainText(heading));
   let context = outer;
   let titled = false;
   const notes = blocks.flatMap((block, place) => {
+    if (block.type === "table") return block.rows.flatMap((row) => notesOfRow(row, heading, context, areas));
     if (block.type === "bullet")
       return itemsOf(block.lines).flatMap((item) => notesOfItem(item, context, areas));
     const paragraphs = textOf(block.lines)
@@ -66,7 +87,7 @@ function notesOfSection({ heading, lines }: Section, outer: Context, areas: Area
     const hasCode = block.lines.some(({ code }) => code);
     const last = paragraphs.at(-1) ?? "";
     // `**Bug fixes**` or `Parser:` above a list serves as its heading.
-    const label = introduces ? labelOf(last) : undefined;
+    const label = introduces ? (labelOf(last) ?? securityLabelOf(last)) : undefined;
     const prose = paragraphs
       .slice(0, label ? -1 : undefined)
       .filter(
@@ -91,8 +112,15 @@ export function notesOfRelease(sections: readonly Section[], { name, areas = {} 
     const { title, heading } = section;
     if (title.toLowerCase() === name || section === sections[0] || versionHeading(title)?.named === false)
       return outer;
-    const isList = wordCount(title) <= 6 && NO_NOTES.test(title);
-    return { ...under(outer, heading, areas), skipped: outer.skipped || isList };
+    const isList = outer.skipped || (wordCount(title) <= 6 && namesList(title));
+    const skipped =
+      isList &&
+      !holdsChanges(
+        title,
+        blocksOf(section.lines).map(({ lines }) => textOf(lines)),
+        outer,
+      );
+    return { ...under(outer, heading, areas), skipped };
   });
   return withoutRepeats(
     placed.flatMap(({ section, context }, place) => {

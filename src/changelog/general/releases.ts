@@ -12,13 +12,8 @@ import type { ReleaseText } from "../release.js";
 import { dateIn } from "./dates.js";
 import { PLACEHOLDER } from "./entry.js";
 import { type Dialect, notesOfRelease } from "./notes.js";
-import {
-  dateHeading,
-  UNRELEASED,
-  type VersionHeading,
-  versionHeading,
-  wholeNumberHeading,
-} from "./version-heading.js";
+import { saysUnreleased } from "./unreleased.js";
+import { dateHeading, type VersionHeading, versionHeading, wholeNumberHeading } from "./version-heading.js";
 import { meaningOf } from "./vocabulary.js";
 
 interface Part extends VersionHeading {
@@ -27,6 +22,7 @@ interface Part extends VersionHeading {
 }
 
 const CHANGELOG_TITLE = /change ?log|release ?notes|\b(?:history|releases|changes|news)\b/i;
+const UPGRADE_TITLE = /\b(?:migrat|upgrad)(?:e|es|ing|ions?)\b/i;
 const isShort = ({ version }: VersionHeading) => !/^\d+\.\d+\.\d/.test(version);
 
 /** Below a release, `### Go 1.22` is one of its headings, but `### 1.2.1` is a release of its own. */
@@ -36,17 +32,24 @@ function startsRelease(heading: VersionHeading, section: Section, open: Part | u
   return heading.date !== undefined || (heading.named ? heading.prefix === open.prefix : !isShort(heading));
 }
 
-function endsRelease({ depth, title, heading }: Section, open: Part): boolean {
+/** Authors slip a level, so a heading above the release's own stays in it when it tells of changes. */
+function endsRelease({ depth, title, heading, lines }: Section, open: Part, isLast: boolean): boolean {
   if (depth > open.own.depth) return false;
-  if (UNRELEASED.test(title) || /^licen[cs]e/i.test(title)) return true;
-  return depth < open.own.depth && meaningOf(heading).kinds.length === 0;
+  if (saysUnreleased(title) || /^licen[cs]e/i.test(title)) return true;
+  if (depth === open.own.depth) return false;
+  const { kinds, actionRequired } = meaningOf(heading);
+  if (kinds.length > 0 || actionRequired || UPGRADE_TITLE.test(title)) return false;
+  // What follows the last release is an appendix, and `# Older releases` or `# 1.x` heads those below it.
+  return isLast || CHANGELOG_TITLE.test(title) || /\d/.test(title) || !lines.some(isBullet);
 }
 
 function partsOf(sections: readonly Section[], read: (title: string) => VersionHeading | undefined): Part[] {
   const parts: Part[] = [];
   let open: Part | undefined;
-  for (const section of sections) {
-    const heading = read(section.title);
+  const headings = sections.map(({ title }) => read(title));
+  const lastHeading = headings.findLastIndex(Boolean);
+  for (const [place, section] of sections.entries()) {
+    const heading = headings[place];
     if (heading && startsRelease(heading, section, open)) {
       // `# v1.4 Changelog` above `## v1.4.1` names a series.
       const isSeries =
@@ -58,7 +61,7 @@ function partsOf(sections: readonly Section[], read: (title: string) => VersionH
       if (isSeries) parts.pop();
       open = { ...heading, own: section, sections: [] };
       parts.push(open);
-    } else if (open && endsRelease(section, open)) open = undefined;
+    } else if (open && endsRelease(section, open, place > lastHeading)) open = undefined;
     open?.sections.push(section);
   }
   return parts;
@@ -88,7 +91,7 @@ const isMost = <T>(all: readonly T[], test: (one: T, place: number) => boolean) 
 function isNumberedText(sections: readonly Section[]): boolean {
   const headings = sections.flatMap(({ title }) => versionHeading(title.replace(/(?<=\d)\. /, " ")) ?? []);
   const isChapter = ({ prefix, date, rest }: VersionHeading) =>
-    !prefix && !date && /^[\s.:)–—-]*[\p{L}"]/u.test(rest) && !UNRELEASED.test(rest);
+    !prefix && !date && /^[\s.:)–—-]*[\p{L}"]/u.test(rest) && !saysUnreleased(rest);
   const chapters = headings.filter(isChapter);
   const rises = (chapter: VersionHeading, place: number) =>
     compareVersions(chapter.version, chapters[place]?.version ?? "") > 0;
@@ -113,11 +116,15 @@ function looksLikeChangelog(parts: readonly Part[], sections: readonly Section[]
   });
 }
 
-function isUnreleased({ own, sections, version }: Part): boolean {
+function isUnreleased({ own, sections, version, date }: Part): boolean {
   const lines = sections.flatMap((section) => section.lines);
   const placeholders = lines.filter(({ text }) => PLACEHOLDER.test(text)).length;
   const filledIn = lines.filter((line) => isBullet(line) && !PLACEHOLDER.test(line.text)).length;
-  return placeholders > filledIn || UNRELEASED.test(own.title) || version.endsWith("-dev");
+  return (
+    placeholders > filledIn ||
+    saysUnreleased(own.title, date ?? dateBelow(own)) ||
+    /-(?:dev|snapshot|wip|unreleased)$/.test(version)
+  );
 }
 
 /** A date may stand on the line below the heading: `_Released 2024-05-01_`. */

@@ -1,5 +1,5 @@
 import { wordCount } from "../inline.js";
-import { dateIn } from "./dates.js";
+import { dateIn, versionOfDate } from "./dates.js";
 
 export interface VersionHeading {
   version: string;
@@ -24,9 +24,6 @@ const INTRODUCTION = /^(?:changes|changelog|new|what.s new|release notes|notes) 
 /** `Upgrading from 1.2` speaks of a version without being one. */
 const ABOUT_A_VERSION =
   /\b(?:since|from|to|with|for|in|of|on|before|after|than|and|upgrad\w*|migrat\w*|support\w*|drop\w*|section|chapter|step|figure|table|licen[cs]e)\b/;
-
-export const UNRELEASED =
-  /\b(?:unreleased|not (?:yet )?released|upcoming|in (?:development|progress)|under development|tb[acd]|wip|snapshot|yyyy|xx)\b|\?\?|\((?:pending|draft|next|dev)\)|^\W*(?:next|main|master|head)(?: release| version)?\W*$/i;
 
 /** Reads `[1.2.0] - 2024-05-01`, `Release 2.15.0`, `v3.5.1 (2021-10-15)`, `2024-05-01, Version 22.1.0` and the like. */
 export function versionHeading(title: string): VersionHeading | undefined {
@@ -62,7 +59,5 @@ export function dateHeading(title: string): VersionHeading | undefined {
   const date = /^\W?(?:\d{4}[-/]\d\d[-/]\d\d|\w{1,9} \w{1,9},? \d{4})\W?$/.test(title)
     ? dateIn(title)
     : undefined;
-  return date
-    ? { version: date.split("-").map(Number).join("."), prefix: "", named: false, rest: "", date }
-    : undefined;
+  return date ? { version: versionOfDate(date), prefix: "", named: false, rest: "", date } : undefined;
 }

@@ -34,6 +34,13 @@ const PHRASES: readonly [RegExp, string][] = [
 const BREAKING =
   /(?<!non[- ]|no |not )\b(?:breaking|(?:backwards?[- ])?incompatib\w+|action required|urgent upgrade notes|upgrade notes|semver-major)\b|^major changes$/;
 
+/** Ids of the advisory databases beside CVE, which need not have a CVE to go with them. */
+export const ADVISORY_ID = /\b(?:GHSA(?:-[a-z\d]{4}){3}|(?:RUSTSEC|PYSEC|GO)-20\d\d-\d{2,6})\b/i;
+
+/** In a long title "security" may be a feature's name, as in "Security context for init containers". */
+const SECURITY_TITLE =
+  /\bsecurity[ -](?:(?:bug ?|hot)?fix(?:es)?|updates?|patch(?:es)?|advisor(?:y|ies)|issues?|releases?|notices?)\b|^security(?::| [-–—(])|\bvulnerabilit(?:y|ies)\b(?! scan)|\bcve-\d{4}-\d/;
+
 const FILLER = new Set(
   `a all and backwards behavioral behavioural by compatible change changed changelog changes code commits details dev flake general implemented important in kind major merged
   minor misc miscellaneous notable note notes of or other others patch patches pull regression release requests s semver-minor semver-patch since summary system the this to
@@ -73,8 +80,12 @@ export function meaningOf(label: string): Meaning {
   const kinds = isCompound
     ? [named.find((kind) => DECISIVE.has(kind)) ?? named.find((kind) => kind !== "feature") ?? "feature"]
     : named;
+  const isSecurity = SECURITY_TITLE.test(text) || ADVISORY_ID.test(text);
   return {
-    kinds: others.length > 2 ? kinds.filter((kind) => kind === "deprecation") : kinds,
+    kinds: union(
+      others.length > 2 ? kinds.filter((kind) => kind === "deprecation") : kinds,
+      isSecurity ? ["security"] : [],
+    ),
     actionRequired: BREAKING.test(text),
     others,
   };
@@ -92,9 +103,9 @@ const LONGEST_AREA = 24;
 function areaOf(label: string, others: readonly string[]): string | undefined {
   const code = /`([\w@][\w./@-]{0,40})`/.exec(label)?.[1];
   if (code && wordCount(label) <= 4) return code.toLowerCase();
-  if (others.length > 3 || others.join("-").length > LONGEST_AREA || /^cve-/.test(others[0] ?? ""))
+  if (others.length > 3 || others.join("-").length > LONGEST_AREA || /^(?:cve|ghsa)-/.test(others[0] ?? ""))
     return undefined;
-  return others.filter((word, place) => word !== "package" || place > 0).join("-") || undefined;
+  return others.filter((word, place) => place > 0 || !/^(?:package|for)$/.test(word)).join("-") || undefined;
 }
 
 /** What a heading, a tag or a grouping bullet adds to the context around it. */
