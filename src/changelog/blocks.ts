@@ -6,7 +6,7 @@ export interface Block {
   lines: Line[];
 }
 
-export const BULLET = /^ *(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+|$)/;
+const BULLET = /^ *(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+|$)/;
 const RULE = /^ {0,3}(?:[-*_=][-*_= ]+[-*_=]|<hr ?\/?>)\s*$/;
 const WRAPPER = /^\s*(?:<\/?(?:details|p|div|br)\b[^<>]*>|<a (?:name|id)=[^<>]*>(?:<\/a>)?)\s*$/;
 /** `**Bug fixes**` on a line of its own. */

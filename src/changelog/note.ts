@@ -1,3 +1,4 @@
+import { union } from "../notes/collections.js";
 import type { ParsedNote } from "../notes/model.js";
 
 /** What a heading or a grouping bullet says about the notes below it. */
@@ -10,8 +11,6 @@ export interface Context {
 }
 
 export const NO_CONTEXT: Context = { sigs: [], kinds: [], actionRequired: false };
-
-export const union = <T>(...lists: (readonly T[])[]): T[] => [...new Set(lists.flat())];
 
 export function noteOf(text: string, { sigs, kinds, actionRequired }: Context): ParsedNote {
   return { text, prs: [], authors: [], sigs, kinds, keps: [], actionRequired };

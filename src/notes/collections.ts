@@ -13,3 +13,7 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
+
+export function union<T>(...lists: (readonly T[])[]): T[] {
+  return unique(lists.flat());
+}

@@ -2,7 +2,7 @@ import type { Catalog } from "../notes/catalog.js";
 import type { Change } from "../notes/model.js";
 import { sigName } from "../notes/sigs.js";
 import { isPatch, isPrerelease, minorOf } from "../notes/versions.js";
-import { type ExcerptOptions, excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
+import { type ExcerptOptions, excerpt, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
 import { type Block, bold, joined, link, type Rich, rich, type Span } from "./reply.js";
 
@@ -95,19 +95,4 @@ export function changeEntry(catalog: Catalog, change: Change, options: EntryOpti
     text: excerpt(markdownToRich(withoutUrgencyMark(change.text)), { length: 400, ...options }),
     details: changeDetails(catalog, change, options.showProject),
   };
-}
-
-/** A change as one item of a list: its text, then its versions and PR. */
-export function changeLine(catalog: Catalog, change: Change, length: number, withVersions = true): Rich {
-  const links = joined([
-    withVersions && versionsLine(catalog, change),
-    revertLine(catalog, change),
-    mainPrLink(catalog, change) ?? (!withVersions && versionsLine(catalog, change)),
-  ]);
-  return rich(
-    excerpt(oneLine(markdownToRich(withoutUrgencyMark(change.text))), { length }),
-    " (",
-    links,
-    ")",
-  );
 }

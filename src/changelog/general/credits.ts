@@ -1,4 +1,4 @@
-import { union } from "../note.js";
+import { union } from "../../notes/collections.js";
 
 const ADDRESS = String.raw`https?://[^\s()[\]<>]{1,300}`;
 const COMMIT = String.raw`(?=[a-f]{0,39}\d)[\da-f]{7,40}`;

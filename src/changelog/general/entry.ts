@@ -1,7 +1,8 @@
+import { union } from "../../notes/collections.js";
 import type { ParsedNote } from "../../notes/model.js";
 import { withoutComments, withSubject } from "../inline.js";
 import { labelOf } from "../items.js";
-import { type Context, noteOf, saysNothing, union } from "../note.js";
+import { type Context, noteOf, saysNothing } from "../note.js";
 import { takeCredits } from "./credits.js";
 import { ADVISORY_ID, type Areas, areasIn, meaningOf, under } from "./vocabulary.js";
 

@@ -1,5 +1,6 @@
+import { union } from "../../notes/collections.js";
 import { plainText, wordCount } from "../inline.js";
-import { type Context, union } from "../note.js";
+import type { Context } from "../note.js";
 
 /** The words by which changelogs sort their notes. Kinds have Kubernetes' names where they mean the same. */
 const KIND_WORDS: Record<string, string> = {

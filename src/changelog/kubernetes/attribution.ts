@@ -1,4 +1,4 @@
-import { union } from "../note.js";
+import { union } from "../../notes/collections.js";
 import { sigNamed, sigsListed } from "./sig-names.js";
 
 const REPOSITORY = String.raw`https?://github\.\w{2,3}/kubernetes/kubernetes`;

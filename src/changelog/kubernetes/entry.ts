@@ -1,6 +1,7 @@
+import { union } from "../../notes/collections.js";
 import type { ParsedNote } from "../../notes/model.js";
 import { withoutComments, withSubject } from "../inline.js";
-import { type Context, saysNothing, union } from "../note.js";
+import { type Context, saysNothing } from "../note.js";
 import { takeAttribution } from "./attribution.js";
 
 const KEP_LINK =
