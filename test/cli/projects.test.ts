@@ -1,7 +1,8 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { DAY, scratchFolder, testBot } from "../support/bot.js";
+import { corpus, inCorpus } from "../support/corpus.js";
 import { Upstream } from "../support/upstream.js";
 
 const FIRST =
@@ -76,4 +77,25 @@ it("posts no history of an added project, and hides a removed one without deleti
   expect(await without.say("entries can expire")).not.toContain("Entries can expire");
   await without.say("unsubscribe all");
   expect(await added.say("subscriptions")).toMatch(/1 subscription here[\s\S]*widget/i);
+});
+
+describe.skipIf(!corpus)("TensorFlow's real notes (needs SIGWATCH_CORPUS)", () => {
+  it("are no news while the top section is a template, and reach tf.lite once it is filled in", async () => {
+    const path = "raw.githubusercontent.com/tensorflow/tensorflow/master/RELEASE.md";
+    const real = readFileSync(inCorpus("upstream", path), "utf8");
+    const upstream = new Upstream(scratchFolder());
+    upstream.write(path, real);
+    const bot = await testBot({ mirror: upstream.folder, sources: "kubernetes,tensorflow" });
+    await bot.say("subscribe tensorflow tf.lite", "LITE");
+    await bot.say("subscribe tensorflow tf.data", "DATA");
+    upstream.write(path, real.replace("<DOCUMENT BREAKING CHANGES HERE>", "<LIST BREAKING CHANGES HERE>"));
+    expect(await bot.tick()).toEqual([]);
+
+    const [heading] = /^# Release .*/.exec(real);
+    const filled = `${heading}\r\n\r\n## TensorFlow\r\n\r\n### Major Features and Improvements\r\n\r\n* \`tf.lite\`\r\n    * Added int2 support to the cast op.\r\n\r\n`;
+    upstream.write(path, filled + real.slice(real.indexOf("\n# Release") + 1));
+    expect((await bot.tick()).map(({ channel, text }) => [channel, text])).toEqual([
+      ["LITE", expect.stringContaining("int2 support")],
+    ]);
+  });
 });
