@@ -11,7 +11,7 @@ import { readTerms, rejectUnknown, type Term, valuesOf } from "./terms.js";
 
 /** Words that may stand around the versions without making the text a question. */
 const FILLER =
-  /^(?:what|will|breaks?|breaking|changes|report|checklist|path|cluster|my|our|k8s|kubernetes)$/i;
+  /^(?:from|to|what|will|breaks?|breaking|changes|report|checklist|path|cluster|my|our|k8s|kubernetes)$/i;
 /** Most likely a cluster that nobody has registered, and no question. */
 const CLUSTER_LIKE = /^(?:prod|production|stag(?:e|ing)|dev|test|qa)(?:[-_\d][\w-]*)?$/i;
 
@@ -63,7 +63,9 @@ export function upgradeReply(
   const terms = readTerms(catalog, rest.join(" "));
   if (!terms) return undefined;
 
-  const versions = terms.flatMap((term) => (term.type === "version" ? term.value : []));
+  const versions = terms.flatMap((term) =>
+    term.type === "version" ? [term.value, term.until ?? []].flat() : [],
+  );
   const unknown = valuesOf(terms, "unknown");
   const isAnchored = named !== undefined || versions.length > 0;
   if (!isAnchored && unknown.length === 1 && terms.length === 1 && CLUSTER_LIKE.test(unknown[0] ?? "")) {

@@ -151,7 +151,8 @@ function historyHeadline({ name, type, milestones, lastNamedIn }: History): Rich
   // A gate goes once its feature is always on, which is the opposite of the feature going.
   const stable =
     type === "gate" && staged.stage === "removed" && milestones.find(({ stage }) => stage === "GA");
-  if (stable) return rich(subject, ": ", bold(state), `; the feature is GA since ${stable.version}.`);
+  if (stable)
+    return rich(code(name), " is ", bold(`GA since ${stable.version}`), `. Its feature gate was ${state}.`);
   const byDefault =
     staged.stage === "removed" ? undefined : milestones.findLast((step) => step.onByDefault !== undefined);
   const isCurrent = byDefault && compareVersions(byDefault.version, staged.version) >= 0;

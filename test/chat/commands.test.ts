@@ -166,6 +166,21 @@ describe("the grammar", () => {
     expect(await bot.say("digest nodee")).toContain("The nearest are `node`");
   });
 
+  it("reads the two versions of an upgrade however they are joined", async () => {
+    const bot = await testBot();
+    for (const words of [
+      "1.23 1.25",
+      "1.23 to 1.25",
+      "from v1.23 to v1.25",
+      "1.23 -> 1.25",
+      "1.23-1.25",
+      "1.23..1.25",
+    ]) {
+      expect(await bot.say(`upgrade ${words}`), words).toMatch(/^Upgrading Kubernetes 1.23 to 1.25/);
+    }
+    expect(await bot.say("upgrade 1.25 to 1.23")).toContain("downgrade");
+  });
+
   it("checks a manifest pasted without the command, and neither quotes nor stores it", async () => {
     const bot = await testBot();
     const text =
