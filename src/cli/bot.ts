@@ -28,7 +28,7 @@ export interface BotOptions {
 const PLAN_EVERY_MS = 500;
 const DISPATCH_EVERY_MS = 100;
 const PAUSE_AFTER_FAILURE_MS = 5_000;
-/** How long a command waits for the very first sync before it says that there are no notes yet. */
+/** How long a command waits for a project's very first sync before it goes on without that project. */
 const FIRST_NOTES_WAIT_MS = 30_000;
 
 /** The running bot: a chat, a sync on schedule, and two loops that ask the database what is due. */
@@ -108,10 +108,7 @@ export class Bot {
   private async shelvesOnceRead(): Promise<Shelf[]> {
     const shelves = await this.shelves();
     if (shelves.length === this.options.parts.projects.length || this.hasSynced) return shelves;
-    await Promise.race([
-      this.firstSync,
-      sleep(shelves.length > 0 ? 0 : FIRST_NOTES_WAIT_MS, undefined, { ref: false }),
-    ]);
+    await Promise.race([this.firstSync, sleep(FIRST_NOTES_WAIT_MS, undefined, { ref: false })]);
     return this.shelves();
   }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { scratchFolder } from "../support/bot.js";
 import { CHANGELOG_FOLDER, corpus, inCorpus } from "../support/corpus.js";
-import { prsIn } from "../support/process.js";
+import { prsIn, run } from "../support/process.js";
 import { stage } from "../support/stage.js";
 
 const earlier = (name) => readFileSync(inCorpus("upstream-earlier", name), "utf8");
@@ -62,7 +62,7 @@ const whole = (lead) => [lead, ...lead.thread].map(({ markup }) => markup).join(
 describe.skipIf(!corpus)("a real release day (needs SIGWATCH_CORPUS)", { timeout: 400_000 }, () => {
   it("gives each channel its own complete digest, once", async () => {
     const { mirror, names, put } = earlierMirror();
-    const { slack, start, settled, posts } = await stage(mirror);
+    const { slack, env, start, settled, posts } = await stage(mirror);
     let bot = await start();
     expect((await slack.command("when was dockershim removed from the kubelet?")).reply.markup).toContain(
       "/pull/97252",
@@ -121,7 +121,9 @@ describe.skipIf(!corpus)("a real release day (needs SIGWATCH_CORPUS)", { timeout
     bot = await start();
     await settled(bot);
     expect(slack.posted).toHaveLength(count);
-    expect((await slack.command("#125675")).text).toContain("Mend the endpoints status");
+    expect((await run(["export", "--release", "1.28.12"], env)).stdout).toContain(
+      "Mend the endpoints status",
+    );
   });
 
   it("makes one digest of patches that land on three branches in three ticks", async () => {
