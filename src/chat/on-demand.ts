@@ -6,11 +6,12 @@ import { mentionsOf, notesIn } from "../notes/mentions.js";
 import { isBreaking, type Note } from "../notes/model.js";
 import { nearestSigs, sigTitle } from "../notes/sigs.js";
 import { EVERYTHING, passesFilter } from "../notes/subscription.js";
-import { compareVersions, isMinor, isPrerelease, minorOf } from "../notes/versions.js";
+import { compareVersions, isPrerelease, minorOf } from "../notes/versions.js";
 import { alertsReply } from "../reply/alerts.js";
 import { digestReply } from "../reply/digest.js";
 import { releasesPhrase } from "../reply/mentions.js";
 import { type Reply, say } from "../reply/reply.js";
+import { inRange } from "../search/scope.js";
 import { clustersIn } from "../store/clusters.js";
 import { subscriptionsIn } from "../store/subscriptions.js";
 import type { Asker } from "./chat.js";
@@ -38,11 +39,7 @@ function namedReleases(catalog: Catalog, terms: readonly Term[]): string[] {
   const named = terms.flatMap((term) => {
     if (term.type !== "version") return [];
     const { value, onward, until = onward ? undefined : value } = term;
-    const against = (bound: string, version: string) =>
-      compareVersions(isMinor(bound) ? minorOf(version) : version, bound);
-    const fitting = known.filter(
-      (version) => against(value, version) >= 0 && (until === undefined || against(until, version) <= 0),
-    );
+    const fitting = known.filter((version) => inRange(version, { from: value, to: until }));
     if (fitting.length === 0) {
       const onBranch = known.find((version) => minorOf(version) === minorOf(value));
       const newest = onBranch

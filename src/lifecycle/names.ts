@@ -1,4 +1,5 @@
 import { type Catalog, perCatalog } from "../notes/catalog.js";
+import { listsBy } from "../notes/collections.js";
 import type { Change } from "../notes/model.js";
 
 const FLAG = String.raw`(?<![\w-])--[a-z][a-z\d]*(?:[-_][a-z\d]+)*`;
@@ -36,17 +37,9 @@ export const gateNames = perCatalog((catalog): ReadonlyMap<string, string> => {
   return new Map(names.map((name) => [name.toLowerCase(), name]));
 });
 
-const changesByName = perCatalog((catalog) => {
-  const index = new Map<string, Change[]>();
-  for (const change of catalog.changes) {
-    for (const name of namesIn(change.text)) {
-      const changes = index.get(name.toLowerCase());
-      if (!changes) index.set(name.toLowerCase(), [change]);
-      else if (changes.at(-1) !== change) changes.push(change);
-    }
-  }
-  return index;
-});
+const changesByName = perCatalog(({ changes }) =>
+  listsBy(changes, ({ text }) => namesIn(text).map((name) => name.toLowerCase())),
+);
 
 /** The changes that name a flag, a metric or a CamelCase name, in any letter case. */
 export function changesNaming(catalog: Catalog, name: string): readonly Change[] {

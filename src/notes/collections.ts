@@ -17,3 +17,19 @@ export function unique<T>(items: Iterable<T>): T[] {
 export function union<T>(...lists: (readonly T[])[]): T[] {
   return unique(lists.flat());
 }
+
+/** Lists each item once under each of its keys. */
+export function listsBy<Item, Key>(
+  items: readonly Item[],
+  keysOf: (item: Item) => Iterable<Key>,
+): Map<Key, Item[]> {
+  const lists = new Map<Key, Item[]>();
+  for (const item of items) {
+    for (const key of keysOf(item)) {
+      const list = lists.get(key);
+      if (!list) lists.set(key, [item]);
+      else if (list.at(-1) !== item) list.push(item);
+    }
+  }
+  return lists;
+}

@@ -1,3 +1,4 @@
+import { listsBy } from "./collections.js";
 import { cvesIn } from "./cves.js";
 import { markReverts } from "./grouping-reverts.js";
 import { contradict, likeness, type Word, type Wording, wordingReader } from "./grouping-wording.js";
@@ -55,18 +56,6 @@ export function groupNotes(notes: readonly Note[]): Group[] {
     .filter(({ entries }) => entries.length > 0)
     .map(({ entries }) => ({ notes: entries.map(({ position }) => position).sort((a, b) => a - b) }));
   return markReverts(groups, notes);
-}
-
-function listsBy<Item, Key>(items: readonly Item[], keysOf: (item: Item) => Iterable<Key>): Map<Key, Item[]> {
-  const lists = new Map<Key, Item[]>();
-  for (const item of items) {
-    for (const key of keysOf(item)) {
-      const list = lists.get(key);
-      if (!list) lists.set(key, [item]);
-      else if (list.at(-1) !== item) list.push(item);
-    }
-  }
-  return lists;
 }
 
 /** What makes notes one change without comparing them: the PR, the advisory, or the text within one x.y.0. */

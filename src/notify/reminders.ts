@@ -1,4 +1,4 @@
-import { endOfLife } from "../lifecycle/support.js";
+import { daysUntil, endOfLife } from "../lifecycle/support.js";
 import type { Catalog } from "../notes/catalog.js";
 import { groupBy } from "../notes/collections.js";
 import { minorOf } from "../notes/versions.js";
@@ -23,7 +23,6 @@ interface Standing {
   reply(unheard: string[]): Reply;
 }
 
-const DAY = 24 * 60 * 60_000;
 const REMINDER_DAYS = [7, 30, 90];
 
 async function tellOnce(
@@ -53,7 +52,7 @@ async function tellOnce(
 export async function planReminders(store: Store, catalog: Catalog, moment: Moment): Promise<void> {
   const ending = (await clustersIn(store.db, moment.workspace)).flatMap((cluster) => {
     const date = cluster.endOfLife ?? endOfLife(catalog, minorOf(cluster.version));
-    const daysLeft = Math.ceil((Date.parse(date ?? "") - moment.now) / DAY);
+    const daysLeft = daysUntil(date ?? "", moment.now);
     const stage = daysLeft >= 0 ? REMINDER_DAYS.find((days) => daysLeft <= days) : undefined;
     return date && stage ? { cluster, date, daysLeft, item: `${cluster.name} ${date} ${stage}` } : [];
   });

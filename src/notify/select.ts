@@ -1,5 +1,5 @@
 import { type Catalog, perCatalog } from "../notes/catalog.js";
-import { unique } from "../notes/collections.js";
+import { listsBy, unique } from "../notes/collections.js";
 import { cvesOfNote } from "../notes/cves.js";
 import { type Mention, mentionsOf, notesIn } from "../notes/mentions.js";
 import { type AlertType, isBreaking, type Note } from "../notes/model.js";
@@ -45,13 +45,9 @@ const alertsAsNews = (note: Note): readonly AlertType[] => note.firstAlerts ?? n
 const breaks = (note: Note) => isBreaking({ alerts: alertsAsNews(note) });
 const isSecurity = (note: Note) => alertsAsNews(note).includes("security");
 
-const notesByCve = perCatalog(({ notes }) => {
-  const naming = new Map<string, Note[]>();
-  for (const note of notes.filter(({ alerts }) => alerts.includes("security"))) {
-    for (const id of cvesOfNote(note)) naming.set(id, [...(naming.get(id) ?? []), note]);
-  }
-  return naming;
-});
+const notesByCve = perCatalog(({ notes }) =>
+  listsBy(notes, (note) => (note.alerts.includes("security") ? cvesOfNote(note) : [])),
+);
 
 export interface Selection {
   mentions: Mention[];

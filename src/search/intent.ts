@@ -1,4 +1,4 @@
-import type { Change } from "../notes/model.js";
+import { type Change, isBreaking } from "../notes/model.js";
 
 export type Intent = "fix" | "feature" | "retirement" | "stable" | "beta" | "alpha";
 
@@ -40,7 +40,7 @@ export const INTENTS: Record<Intent, Sign> = {
     label: "a deprecation or removal",
     asked:
       /\b(?:deprecat|remov(?:ed|al)|dropped|gone\b|go(?:ing|es)? away|way out|ripped|sunset|retired|no longer|anymore|stop(?:s|ped)? (?:work|accept|serv|being)|replace(?:ment|s|d)\b|still (?:work|support|be|use|handle)|where did|(?:unknown|unrecognized) (?:flag|command|feature|field))/,
-    told: ({ alerts }) => alerts.includes("deprecation") || alerts.includes("removal"),
+    told: isBreaking,
   },
   stable: {
     label: "going stable",

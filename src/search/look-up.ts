@@ -1,4 +1,5 @@
 import { type Catalog, perCatalog } from "../notes/catalog.js";
+import { listsBy } from "../notes/collections.js";
 import { cvesIn } from "../notes/cves.js";
 import { kindRank } from "../notes/kinds.js";
 import type { Change } from "../notes/model.js";
@@ -8,13 +9,7 @@ const KEP_REFERENCE =
   /(?:\bKEP[ #-]{0,2}|kep\.k8s\.io\/|\/(?:enhancements|features)\/issues\/|\/keps\/(?:[\w-]{1,60}\/){1,3})0*(\d{1,5})\b/gi;
 
 function indexedBy(namesOf: (change: Change) => string[]) {
-  return perCatalog((catalog) => {
-    const changes = new Map<string, Change[]>();
-    for (const change of catalog.changes) {
-      for (const name of new Set(namesOf(change))) changes.set(name, [...(changes.get(name) ?? []), change]);
-    }
-    return changes;
-  });
+  return perCatalog(({ changes }) => listsBy(changes, namesOf));
 }
 
 const byCve = indexedBy(({ notes }) => notes.flatMap(({ text }) => cvesIn(text)));
