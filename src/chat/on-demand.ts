@@ -5,7 +5,7 @@ import { InputError } from "../notes/errors.js";
 import { mentionsOf, notesIn } from "../notes/mentions.js";
 import { isBreaking, type Note } from "../notes/model.js";
 import { nearestSigs, sigTitle } from "../notes/sigs.js";
-import { EVERYTHING, passesFilter } from "../notes/subscription.js";
+import { EVERYTHING, passesFilter, sigsFollowedBy } from "../notes/subscription.js";
 import { compareVersions, isPrerelease, minorOf } from "../notes/versions.js";
 import { alertsReply } from "../reply/alerts.js";
 import { digestReply } from "../reply/digest.js";
@@ -103,7 +103,7 @@ export async function digestCommand(
     const own = (await subscriptionsIn(context.store.db, place.workspace, place.channel)).filter(
       ({ project, topic }) => project === catalog.project.name && topic === "digest",
     );
-    sigs = own.every(({ sig }) => sig) ? own.flatMap(({ sig }) => sig ?? []) : [];
+    sigs = sigsFollowedBy(own);
   }
   const filter = { ...EVERYTHING, kinds: valuesOf(terms, "kind"), prereleases: true };
   const topics = valuesOf(terms, "topic");

@@ -1,7 +1,7 @@
 import { type Catalog, perCatalog } from "../notes/catalog.js";
 import { cvesIn, cvesOfNote } from "../notes/cves.js";
 import type { Change } from "../notes/model.js";
-import { compareVersions, isMinor, isPatch, isPrerelease, minorOf } from "../notes/versions.js";
+import { compareVersions, firstOnEachBranch, isMinor, isPatch, minorOf } from "../notes/versions.js";
 import { compareMinors } from "./minors.js";
 
 /** What the feed and the release notes together say of one CVE. */
@@ -46,14 +46,6 @@ function severityIn(text: string): string | undefined {
   if (!word) return undefined;
   const score = /\((?:score: )?(\d{1,2}\.\d)\)/i.exec(rest ?? "")?.[1];
   return `${word.charAt(0).toUpperCase()}${word.slice(1).toLowerCase()}${score ? ` (${score})` : ""}`;
-}
-
-function firstOnEachBranch(versions: string[]): string[] {
-  const finalsFirst = versions.toSorted(
-    (a, b) => Number(isPrerelease(a)) - Number(isPrerelease(b)) || compareVersions(a, b),
-  );
-  const first = new Map(finalsFirst.reverse().map((version) => [minorOf(version), version]));
-  return [...first.values()].sort(compareVersions).reverse();
 }
 
 const changesByCve = perCatalog((catalog) => {

@@ -27,3 +27,5 @@ export function mentionsOf(catalog: Catalog, notes: readonly Note[]): Mention[] 
   const grouped = groupBy(notes, (note) => changesByNote(catalog).get(note) as Change);
   return [...grouped].map(([change, notes]) => ({ change, notes }));
 }
+
+export const needsAction = ({ notes }: Mention) => notes.some((note) => note.actionRequired);

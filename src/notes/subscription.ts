@@ -1,3 +1,4 @@
+import { unique } from "./collections.js";
 import type { Note } from "./model.js";
 import { compareVersions, isPrerelease, minorOf } from "./versions.js";
 
@@ -61,4 +62,11 @@ export function passesFilter({ kinds, minors, prereleases }: Filter, note: Note)
 
 export function wants(interest: Filter & Pick<Interest, "sig">, note: Note): boolean {
   return (interest.sig === undefined || note.sigs.includes(interest.sig)) && passesFilter(interest, note);
+}
+
+/** The SIGs that these interests follow; none if one of them follows all. */
+export function sigsFollowedBy(interests: readonly Pick<Interest, "sig">[]): string[] {
+  return interests.some(({ sig }) => sig === undefined)
+    ? []
+    : unique(interests.flatMap(({ sig }) => sig ?? []));
 }

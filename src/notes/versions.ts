@@ -81,3 +81,13 @@ export function readVersion(typed: string): string | undefined {
     );
   return match ? `${match[1]}${match[2] ?? ""}${match[3] ?? ""}` : undefined;
 }
+
+/** The first of these versions on each branch, newest branch first. A final release stands for its pre-releases. */
+export function firstOnEachBranch(versions: readonly string[]): string[] {
+  const first = new Map<string, string>();
+  for (const version of versions.toSorted(compareVersions)) {
+    const earlier = first.get(minorOf(version));
+    if (!earlier || (isPrerelease(earlier) && !isPrerelease(version))) first.set(minorOf(version), version);
+  }
+  return [...first.values()].reverse();
+}

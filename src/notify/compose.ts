@@ -1,6 +1,6 @@
 import type { Catalog } from "../notes/catalog.js";
 import type { Cluster } from "../notes/cluster.js";
-import { unique } from "../notes/collections.js";
+import { sigsFollowedBy } from "../notes/subscription.js";
 import { alertsReply, unlabelledAlerts } from "../reply/alerts.js";
 import { digestReply } from "../reply/digest.js";
 import type { Reply } from "../reply/reply.js";
@@ -40,9 +40,7 @@ export function composeFor(
 
     const digested = own.filter(({ topic }) => topic === "digest");
     const digest = selector.digest(digested);
-    const sigs = digested.some(({ sig }) => sig === undefined)
-      ? []
-      : unique(digested.flatMap(({ sig }) => sig ?? []));
+    const sigs = sigsFollowedBy(digested);
     if (digest.mentions.length > 0) digests.push(digestReply(catalog, { ...digest, sigs }));
 
     for (const [matter, items] of selector.updates) updates.set(matter, items);

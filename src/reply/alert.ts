@@ -6,9 +6,16 @@ import { announcementsIn, sentencesOf } from "../notes/alerts-wording.js";
 import type { Catalog } from "../notes/catalog.js";
 import type { Cluster } from "../notes/cluster.js";
 import type { Change } from "../notes/model.js";
-import { compareVersions, isMinor, isPatch, isPrerelease, minorOf } from "../notes/versions.js";
+import {
+  compareVersions,
+  firstOnEachBranch,
+  isMinor,
+  isPatch,
+  isPrerelease,
+  minorOf,
+} from "../notes/versions.js";
 import { replacementAdvice, tableLink } from "./api.js";
-import { changeDetails, firstVersions, mainPrLink, releaseLink } from "./change.js";
+import { changeDetails, mainPrLink, releaseLink } from "./change.js";
 import { excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
 import { type Block, bold, counted, joined, link, type Rich, rich } from "./reply.js";
@@ -97,7 +104,9 @@ export function alertEntries(catalog: Catalog, change: Change, clusters: readonl
       : distance(cluster, "the deprecation", reaches);
   };
 
-  const backports = firstVersions(change).filter((version) => isPatch(version) && version !== arrival);
+  const backports = firstOnEachBranch(change.versions).filter(
+    (version) => isPatch(version) && version !== arrival,
+  );
   const where = [isPatch(arrival) ? arrival : minorOf(arrival), ...backports].join(", ");
   const text = joined(
     [

@@ -4,7 +4,7 @@ import { changeOf } from "../notes/changes.js";
 import type { Cluster } from "../notes/cluster.js";
 import { groupBy } from "../notes/collections.js";
 import { kindNoun } from "../notes/kinds.js";
-import type { Mention } from "../notes/mentions.js";
+import { type Mention, needsAction } from "../notes/mentions.js";
 import type { AlertType, Change, Note } from "../notes/model.js";
 import { isPrerelease } from "../notes/versions.js";
 import { alertEntries, cveEntries } from "./alert.js";
@@ -36,12 +36,14 @@ function asMentioned({ change, notes }: Mention): Change {
 
 /** Deprecations, removals and CVEs: the most serious in the lead, the rest in the thread. */
 export function alertsReply(catalog: Catalog, { mentions, cves, unlabelled, clusters }: Alerts): Reply {
-  const needsAction = (mention: Mention) => Number(mention.notes.some((note) => note.actionRequired));
   // Every minor drops the gates of features that have long been stable, which few clusters still set.
   const isGate = ({ change }: Mention) => Number(/feature[ -]?gate/i.test(change.text));
   const fresh = mentions
     .filter(({ seen }) => !seen)
-    .sort((a, b) => needsAction(b) - needsAction(a) || isGate(a) - isGate(b) || rankOf(a) - rankOf(b));
+    .sort(
+      (a, b) =>
+        Number(needsAction(b)) - Number(needsAction(a)) || isGate(a) - isGate(b) || rankOf(a) - rankOf(b),
+    );
   const items: Block[][] = [
     ...cveItems(catalog, cves, clusters),
     ...fresh.map((mention) => alertEntries(catalog, asMentioned(mention), clusters)),

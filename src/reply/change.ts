@@ -1,7 +1,7 @@
 import type { Catalog } from "../notes/catalog.js";
 import type { Change } from "../notes/model.js";
 import { sigName } from "../notes/sigs.js";
-import { isPatch, isPrerelease, minorOf } from "../notes/versions.js";
+import { firstOnEachBranch, isPatch } from "../notes/versions.js";
 import { type ExcerptOptions, excerpt, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
 import { type Block, bold, joined, link, type Rich, rich, type Span } from "./reply.js";
@@ -25,19 +25,9 @@ export function mainPrLink(catalog: Catalog, change: Change): Span | undefined {
   return prLink(catalog, pr, change.notes.find((note) => note.prs[0] === pr)?.prUrl);
 }
 
-/** The first version with the change on each branch, newest branch first. A final release stands for its pre-releases. */
-export function firstVersions(change: Pick<Change, "versions">): string[] {
-  const first = new Map<string, string>();
-  for (const version of change.versions) {
-    const earlier = first.get(minorOf(version));
-    if (!earlier || (isPrerelease(earlier) && !isPrerelease(version))) first.set(minorOf(version), version);
-  }
-  return [...first.values()].reverse();
-}
-
 /** `1.29.0; backported to 1.28.1, 1.27.5`. */
 export function versionsLine(catalog: Catalog, change: Change): Rich {
-  const [newest, ...older] = firstVersions(change);
+  const [newest, ...older] = firstOnEachBranch(change.versions);
   if (newest === undefined) return [];
   const named = older.slice(0, MOST_BRANCHES_NAMED).map((version) => releaseLink(catalog, version));
   const backported = !isPatch(newest) && older.every(isPatch);

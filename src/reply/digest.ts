@@ -1,7 +1,7 @@
 import type { Catalog } from "../notes/catalog.js";
 import { groupBy, unique } from "../notes/collections.js";
 import { kindNoun, kindRank, kindTitle } from "../notes/kinds.js";
-import type { Mention } from "../notes/mentions.js";
+import { type Mention, needsAction } from "../notes/mentions.js";
 import { isBreaking, type Note } from "../notes/model.js";
 import { sigName, sigTitle } from "../notes/sigs.js";
 import { releaseLink } from "./change.js";
@@ -44,7 +44,6 @@ const MANY_SIGS = 5;
 const sigsOfMention = ({ notes }: Mention) => unique(notes.flatMap((note) => note.sigs));
 const kindsOf = ({ notes }: Mention) => notes.flatMap((note) => note.kinds);
 const isSecurity = ({ notes }: Mention) => notes.some((note) => note.alerts.includes("security"));
-const needsAction = ({ notes }: Mention) => notes.some((note) => note.actionRequired);
 const breaks = ({ notes }: Mention) => notes.some(isBreaking);
 const isUrgent = (mention: Mention) => isSecurity(mention) || needsAction(mention);
 const isBroad = (mention: Mention) => sigsOfMention(mention).length >= MANY_SIGS;

@@ -4,8 +4,8 @@ import { unique } from "../notes/collections.js";
 import { cvesIn } from "../notes/cves.js";
 import { type Mention, mentionsOf } from "../notes/mentions.js";
 import type { Note } from "../notes/model.js";
-import { compareVersions, isPrerelease } from "../notes/versions.js";
-import { firstVersions, prLink, releaseLink, revertLine } from "./change.js";
+import { compareVersions, firstOnEachBranch, isPrerelease } from "../notes/versions.js";
+import { prLink, releaseLink, revertLine } from "./change.js";
 import { excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
 import { aside, type Block, counted, joined, list, paragraph, type Rich, rich, sentence } from "./reply.js";
@@ -27,7 +27,7 @@ export function releasesPhrase({ project }: Catalog, versions: readonly string[]
 
 /** Every version that carries the change and the PRs of the mentioned notes. `implied` is not worth repeating. */
 export function mentionLinks(catalog: Catalog, { change, notes }: Mention, implied?: string): Rich {
-  const elsewhere = firstVersions({ versions: change.versions.filter((version) => !isPrerelease(version)) });
+  const elsewhere = firstOnEachBranch(change.versions.filter((version) => !isPrerelease(version)));
   const versions = versionsOf([...notes, ...elsewhere.map((version) => ({ version }))]);
   const prs = new Map(
     notes.flatMap((note) =>

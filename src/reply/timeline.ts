@@ -3,7 +3,7 @@ import { gateListReach, type History, type Milestone } from "../lifecycle/histor
 import { compareMinors, isUpcoming } from "../lifecycle/minors.js";
 import { outlookOf } from "../lifecycle/outlook.js";
 import type { Catalog } from "../notes/catalog.js";
-import { unique } from "../notes/collections.js";
+import { groupBy, unique } from "../notes/collections.js";
 import type { Change } from "../notes/model.js";
 import { compareVersions } from "../notes/versions.js";
 import { apiNames, replacementAdvice, tableLink } from "./api.js";
@@ -78,15 +78,15 @@ function apiSteps(catalog: Catalog, apis: Api[]): Rich[] {
 
 /** `changes` are the notes on these APIs; `target` is a minor that the question names. */
 export function apiTimeline(catalog: Catalog, apis: Api[], changes: Change[], target?: string): Block[] {
-  const groups = new Map<string, Api[]>();
   const newestFirst = apis.toSorted((a, b) =>
     compareVersions(b.removed?.version ?? "9999.0", a.removed?.version ?? "9999.0"),
   );
   const isOneKind = unique(apis.map(({ kind }) => kind)).length === 1;
-  for (const api of newestFirst) {
-    const key = `${api.removed?.version} ${api.removed?.table} ${api.replacements[0]} ${isOneKind || api.apiVersion}`;
-    groups.set(key, [...(groups.get(key) ?? []), api]);
-  }
+  const groups = groupBy(
+    newestFirst,
+    (api) =>
+      `${api.removed?.version} ${api.removed?.table} ${api.replacements[0]} ${isOneKind || api.apiVersion}`,
+  );
   const headlines = [...groups.values()]
     .slice(0, MOST_API_HEADLINES)
     .map((group) => paragraph(apiHeadline(catalog, group, target)));

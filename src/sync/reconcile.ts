@@ -1,4 +1,5 @@
 import { alertsOf } from "../notes/alerts.js";
+import { groupBy } from "../notes/collections.js";
 import type { Note, ParsedNote } from "../notes/model.js";
 import { hashOf } from "./hash.js";
 
@@ -35,9 +36,7 @@ export function reconcile(
 
   function pairBy(identity: (note: ParsedNote) => string | undefined): void {
     if (vanished.size === 0) return;
-    const candidates = new Map<string | undefined, Note[]>();
-    for (const old of vanished)
-      candidates.set(identity(old), [...(candidates.get(identity(old)) ?? []), old]);
+    const candidates = groupBy(vanished, identity);
     candidates.delete(undefined);
     for (const note of unpaired()) pair(note, candidates.get(identity(note))?.shift());
   }
