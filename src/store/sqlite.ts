@@ -16,6 +16,18 @@ import type { Store } from "./store.js";
 
 const BUSY_TIMEOUT_MS = 30_000;
 
+/**
+ * libsql 0.5 frees a connection twice, which can crash the process, unless a statement outlives it.
+ * The garbage collector does the same to one that was left open, so every connection must be closed.
+ */
+class Connection extends Database {
+  override close(): this {
+    // A statement is collected no sooner than the next turn of the event loop.
+    this.prepare("select 1");
+    return super.close();
+  }
+}
+
 /** A transaction that starts as a reader fails at its first write if another process wrote meanwhile. */
 class WriteFirstDriver extends SqliteDriver {
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
@@ -35,13 +47,8 @@ const isBusy = (error: unknown) => (error as { code?: string }).code === "SQLITE
 export async function openSqlite(path: string): Promise<Store> {
   const inMemory = path === ":memory:";
   if (!inMemory) mkdirSync(dirname(path), { recursive: true });
-  const file = new Database(path, { timeout: BUSY_TIMEOUT_MS });
-  // Two processes that create the file together can collide here, and the busy timeout does not cover it.
-  await pRetry(() => file.exec("pragma journal_mode = wal"), {
-    retries: 6,
-    minTimeout: 20,
-    shouldRetry: ({ error }) => isBusy(error),
-  });
+  const file = await connectWithWal(path);
+  const lock = new FileLock(inMemory ? path : `${path}-sync-lock`);
 
   const config = { database: file as unknown as SqliteDatabase };
   const dialect = new SqliteDialect(config);
@@ -53,30 +60,63 @@ export async function openSqlite(path: string): Promise<Store> {
     db,
     locksRows: false,
     exclusively: (work) => db.transaction().execute(work),
-    withSyncLock: (work) => withFileLock(inMemory ? path : `${path}-sync-lock`, work),
+    withSyncLock: (work) => lock.holdDuring(work),
     async close() {
-      // libsql keeps the file open until its statements are collected, so it would not do this by itself.
-      await db.executeQuery(CompiledQuery.raw("pragma wal_checkpoint(passive)"));
-      await db.destroy();
+      try {
+        // libsql keeps the file open until its statements are collected, so it would not do this by itself.
+        await db.executeQuery(CompiledQuery.raw("pragma wal_checkpoint(passive)"));
+      } finally {
+        await db.destroy();
+        lock.close();
+      }
     },
   };
 }
 
-/** An open transaction on an empty database is a lock that the system drops when its process dies. */
-async function withFileLock(path: string, work: () => Promise<void>): Promise<boolean> {
-  const lock = new Database(path);
+async function connectWithWal(path: string): Promise<Connection> {
+  const file = new Connection(path, { timeout: BUSY_TIMEOUT_MS });
   try {
-    lock.exec("begin immediate");
+    // Two processes that create the file together can collide here, and the busy timeout does not cover it.
+    await pRetry(() => file.exec("pragma journal_mode = wal"), {
+      retries: 6,
+      minTimeout: 20,
+      shouldRetry: ({ error }) => isBusy(error),
+    });
+    return file;
   } catch (error) {
-    lock.close();
-    if (isBusy(error)) return false;
+    file.close();
     throw error;
   }
-  try {
-    await work();
-    return true;
-  } finally {
-    lock.exec("rollback");
-    lock.close();
+}
+
+/** An open transaction on an empty database is a lock that the system drops when its process dies. */
+class FileLock {
+  private connection?: Connection;
+  /** Not libsql's `inTransaction`, which aborts the process once the connection is closed. */
+  private held = false;
+
+  constructor(private readonly path: string) {}
+
+  async holdDuring(work: () => Promise<void>): Promise<boolean> {
+    if (this.held) return false;
+    this.connection ??= new Connection(this.path);
+    try {
+      this.connection.exec("begin immediate");
+    } catch (error) {
+      if (isBusy(error)) return false;
+      throw error;
+    }
+    this.held = true;
+    try {
+      await work();
+      return true;
+    } finally {
+      this.held = false;
+      this.connection.exec("rollback");
+    }
+  }
+
+  close(): void {
+    this.connection?.close();
   }
 }
