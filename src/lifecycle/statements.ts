@@ -1,5 +1,6 @@
 import { announcementsIn, forecastIn, plainWords, sentencesOf } from "../notes/alerts-wording.js";
 import type { Change } from "../notes/model.js";
+import { affectedNames, introducedNames, isAboutAPart } from "./affected.js";
 import { gatesIn, namesIn } from "./names.js";
 
 export type Stage = "added" | "alpha" | "beta" | "GA" | "deprecated" | "no longer deprecated" | "removed";
@@ -17,39 +18,6 @@ export interface Statement {
   sentence: string;
 }
 
-const VERBS = {
-  removal: /\b(?:remov|drop|renam|delet|replac|retir)\w*|\bno longer\b|\bunsupported\b/i,
-  deprecation: /\b(?:deprecat|remov)\w*/i,
-};
-const PASSIVE = /\b(?:is|are|was|were|be|been|being|as|can|will)(?: \w+){0,2} $/i;
-/** From here on a sentence names the replacement, the place or the reason. */
-const END_OF_OBJECT =
-  /\b(?:use|using|instead|favou?r|please|migrate|replace\w*|from|since|because|which|that|when|if|to|with|by|in|and add\w*)\b(?!-)|[;(→]|[-=]>/i;
-/** The name stays, and only something about it goes. */
-const PART_OF_NAME =
-  /\b(?:values?|usage|use of|cleanup of|labels?|dimensions?|defaults?|shorthand|manifests?|warnings?)\b(?!-)/i;
-
-/** The names that a deprecation or removal is about, as opposed to their replacements. */
-function affectedNames(plain: string, type: keyof typeof VERBS): string[] {
-  // Names are masked so that the `remove` in `--remove-taints` is not taken for a verb.
-  const masked = namesIn(plain).reduce((text, name) => text.replace(name, "X".repeat(name.length)), plain);
-  const verb = VERBS[type].exec(masked);
-  if (!verb) return [];
-  const start = verb.index + verb[0].length;
-  const length = masked.slice(start).search(END_OF_OBJECT);
-  const object = [start, length < 0 ? undefined : start + length];
-  const isPassive = PASSIVE.test(masked.slice(0, verb.index)) && !/^(?::| XX)/.test(masked.slice(start));
-  const before = masked.slice(0, verb.index);
-  // In "…, given that dockershim was removed" the verb has a subject of its own.
-  const subject = [Math.max(0, before.search(/\b(?:given|because)\b/i)), verb.index];
-  const span = !isPassive && masked.slice(...object).includes("XXX") ? object : subject;
-  // "The following flags are removed along with X: --a, --b" names them last.
-  if (/\bthe following\b/i.test(before) && !before.includes("XXX") && isPassive)
-    return namesIn(plain.slice(start));
-  const [nounPhrase = ""] = masked.slice(...span).split(/ (?:is|are|was|were|has|have) /, 1);
-  return PART_OF_NAME.test(nounPhrase) ? [] : namesIn(plain.slice(...span));
-}
-
 const STAGE = String.raw`(GA|stable|general(?:ly)? availab\w+|beta|alpha)\b(?![./-]\w)(?: (?:in|since|as of) (?:Kubernetes )?v?(\d+\.\d+))?`;
 const PROMOTION = new RegExp(
   String.raw`(?:\b(?:graduat|promot|mov|bump|upgrad|updat|advanc)\w*\b.{0,200}?\bto|\b(?:graduated|reached|is|are|now)(?: now)?(?: in)?) ${STAGE}`,
@@ -57,15 +25,15 @@ const PROMOTION = new RegExp(
 );
 const HYPOTHETICAL = /\b(?:will|would|once|until|when|if|before|not)\b/i;
 const INTRODUCTION =
-  /^(?:[\w -]{1,30}: )?(?:add|introduc|implement|(?:an? )?new\b)|\b(?:is|are|was|were|been) (?:added|introduced)\b/i;
+  /^(?:[\w -]{1,30}: |(?:additionally|also), )?(?:add(?:s|ed|ing)?\b|introduc|implement|(?:an? |the )?new\b)|\b(?:is|are|was|were|been) (?:added|introduced)\b/i;
 const DEFAULT =
   /\b(?:(enabl(?:e[ds]?|ing)|on|true)|disabl(?:e[ds]?|ing)|off|false)\b(?: (?!and\b)\S+){0,6}? by default\b|\bdefault(?:s|ed)?(?: value)?[ -](?:to )?(?:(true|on|enabled)|false|off|disabled)\b|\b(?:flipped|switched)\b.{0,80} to (?:(true)|false)\b|^disabled? (?:the )?\w+ feature.gate\b/i;
 const UNCHANGED = /\b(?:still|remains?)\b/i;
+const DEPRECATED_NOW = /(?<!\bwill (?:\w+ )?be )deprecat/i;
 const UNDEPRECATED = /\bno longer (?:marked )?(?:as )?deprecated\b|\bun-?deprecat/i;
 
-/** The names up to a point in a clause; what follows is context. Where it calls some of them gates, those. */
-function subjectsOf(clause: string, end: number): string[] {
-  const names = namesIn(clause.slice(0, end));
+/** The names that a clause is about. Where it calls some of them gates, those. */
+function subjectsOf(clause: string, names: string[]): string[] {
   const gates = gatesIn(clause);
   const ownGates = gates.filter((gate) => names.includes(gate));
   if (ownGates.length > 0) return ownGates;
@@ -82,26 +50,24 @@ function progressIn(clause: string): Omit<Statement, "sentence"> | undefined {
   if (isFact(promotion)) {
     const [, word = "", since] = promotion;
     const stage = /^alpha/i.test(word) ? "alpha" : /^beta/i.test(word) ? "beta" : "GA";
-    return { names: subjectsOf(clause, endOf(promotion)), stage, since, onByDefault };
+    return { names: subjectsOf(clause, namesUpTo(promotion)), stage, since, onByDefault };
   }
   if (INTRODUCTION.test(clause)) {
-    // "Adds `--b` for those who set `--a`" introduces the first name alone.
-    const end = `${clause} to `.search(
-      / (?:for|to|that|which|when|if|with|in|by|from|and (?:deprecat|remov)\w+) /,
-    );
     const stage = /(?<![./-])\b(alpha|beta)\b(?![./-]\w)/i.exec(clause)?.[1]?.toLowerCase();
     return {
-      names: subjectsOf(clause, end),
+      names: subjectsOf(clause, introducedNames(clause)),
       stage: stage === "alpha" || stage === "beta" ? stage : "added",
       onByDefault,
     };
   }
   if (UNDEPRECATED.test(clause)) return { names: namesIn(clause), stage: "no longer deprecated" };
   if (!isFact(switched) || UNCHANGED.test(clause)) return undefined;
-  return { names: subjectsOf(clause, endOf(switched)), onByDefault };
+  return { names: subjectsOf(clause, namesUpTo(switched)), onByDefault };
 }
 
 const endOf = (match: RegExpExecArray) => match.index + match[0].length;
+/** What follows a match is context. */
+const namesUpTo = (match: RegExpExecArray) => namesIn(match.input.slice(0, endOf(match)));
 
 /** "Graduated A to GA, and B to beta" tells two stories; "Graduated A and B to GA" tells one. */
 function clausesOf(plain: string): string[] {
@@ -117,7 +83,7 @@ function read(text: string): Statement[] {
   const statements = sentences.flatMap((sentence, position): Statement[] => {
     const plain = plainWords(sentence);
     // "The following flags:" means the items below, and "the feature gate" the note's only gate.
-    const below = plain.endsWith(":") ? listBelow(sentences, position) : [];
+    const below = plain.endsWith(":") && !isAboutAPart(plain) ? listBelow(sentences, position) : [];
     const isImplied =
       gates.length === 1 &&
       namesIn(plain).length === 0 &&
@@ -132,9 +98,8 @@ function read(text: string): Statement[] {
       .map((statement) => ({ ...statement, names: orImplied(statement.names), sentence }));
     if (!type) return progress;
 
-    const stage = type === "removal" ? "removed" : /deprecat/i.test(plain) ? "deprecated" : undefined;
-    // Of `--mode=auto`, only the value goes.
-    const names = orImplied(affectedNames(plain, type)).filter((name) => !plain.includes(`${name}=`));
+    const stage = type === "removal" ? "removed" : DEPRECATED_NOW.test(plain) ? "deprecated" : undefined;
+    const names = orImplied(affectedNames(plain, type));
     return [...progress, { names, stage, forecast: forecastIn(sentence), sentence }];
   });
   // After a rename that only deprecates the old name, it is still there.
@@ -144,14 +109,14 @@ function read(text: string): Statement[] {
   return statements.filter((statement) => !isKept(statement));
 }
 
-/** The first name of each item that follows a sentence, as long as items start with one. */
+/** The first name of each item that follows a sentence, as long as items start with a name or with code. */
 function listBelow(sentences: string[], position: number): string[] {
   const names: string[] = [];
-  for (const item of sentences.slice(position + 1).map(plainWords)) {
+  for (const sentence of sentences.slice(position + 1)) {
+    const item = plainWords(sentence);
     const [name] = namesIn(item);
-    if (!name && names.length === 0 && item.endsWith(":")) continue;
-    if (!name || !item.startsWith(name)) break;
-    names.push(name);
+    if (name && item.startsWith(name)) names.push(name);
+    else if (!sentence.startsWith("`") && (name || names.length > 0 || !item.endsWith(":"))) break;
   }
   return names;
 }

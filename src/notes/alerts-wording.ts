@@ -48,6 +48,11 @@ const REPAIR =
 const CONDITION = /\b(?:when|whenever|if|once|until|unless|while|whether|so that)\b[^,;]*/gi;
 /** A condition within the reason for a change does not make the change conditional. */
 const REASON = /(?<=\w) because [^,;]*/gi;
+/** "Objects that have been removed" picks some things out, and announces nothing of them. */
+const RESTRICTION = /\bthat (?:is |are |was |were |ha(?:s|ve) been |should be )(?:removed|deprecated)\b/gi;
+/** What is deprecated and replaced, or still being replaced, is there for now. */
+const REPLACED_FOR_NOW =
+  /\bbeing replaced\b|(?<=\b(?:is|are) (?:now |marked as )*deprecated\b.{0,80})\breplaced\b/i;
 
 const PROGRAM = raw`(?:kube(?:let|adm|ctl|rnetes|-[a-z-]+)|api ?server)`;
 const CLAUSE_START = raw`(?:^|^${PROGRAM} |[:;,] |\b(?:and|also|we|have|has|now|finally|fully|officially|completely|permanently|this(?: pr| change| release)?) )`;
@@ -55,7 +60,7 @@ const ADVERBS = raw`(?:(?:now|also|all|both|being|been|going|hereby|considered|m
 const BE = raw`\b(?:is|are|was|were|been|being|got) ${ADVERBS}`;
 
 const REMOVES = new RegExp(
-  `${CLAUSE_START}(?:remov(?:e[ds]?|ing|al of)|drop(?:ped|s)?|delete[ds]?|rename[ds]?|retire[ds]?|discontinue[ds]?) (?=(.{1,200}))`,
+  `${CLAUSE_START}(?:remov(?:e[ds]?|ing|al of)|drop(?:ped|s)?|(?<!kubectl )delete|delete[ds]|rename[ds]?|retire[ds]?|discontinue[ds]?) (?=(.{1,200}))`,
   "gi",
 );
 const OBJECT_END =
@@ -93,7 +98,7 @@ const IS_DEPRECATED = anyOf(
   raw`\b(?:add\w*|emits?|prints?|show\w*|logs?)\b.{0,30}\bdeprecat(?:ion|ed) (?:warning|message)`,
 );
 const NOT_DEPRECATED =
-  /(?:\bno longer|\bnot|\bnever|n't) (?:be |been |considered |marked (?:as )?)?deprecated\b|\bun-?deprecat/i;
+  /(?:\bno longer|\bnot|\bnever|n't) (?:be |been |considered |marked (?:as )?)?deprecated?\b|\bun-?deprecat/i;
 const WAS_DEPRECATED = /\b(?:was|were) (?:\w+ )?deprecated\b|\bdeprecated (?:since|in v?\d|for)/i;
 
 const LATER = raw`.{0,50}?\b(?:v?\d+\.\d+|releases?|versions?|future|later|soon)\b`;
@@ -164,7 +169,7 @@ export function forecastIn(sentence: string): string | undefined {
 function typeOf(sentence: string): Announcement["type"] | undefined {
   const plain = plainWords(sentence);
   if (REPAIR.test(plain)) return undefined;
-  const claim = plain.replace(REASON, "");
+  const claim = plain.replace(REASON, "").replace(RESTRICTION, "").replace(REPLACED_FOR_NOW, "superseded");
   const unconditional = claim.replace(CONDITION, "");
   if (announcesRemoval(unconditional.replace(WILL_GO, ""), unconditional !== claim)) return "removal";
   if (IS_DEPRECATED.test(unconditional) && !NOT_DEPRECATED.test(plain)) return "deprecation";
