@@ -1,6 +1,7 @@
 import { gateNamesIn } from "../notes/grouping-reverts.js";
 import type { Change } from "../notes/model.js";
 import type { Concept } from "./concepts.js";
+import { documentsWithFlags } from "./flags.js";
 import { scoreAll } from "./matching.js";
 import type { Shelf } from "./search-index.js";
 import { termOf } from "./words.js";
@@ -13,9 +14,12 @@ export interface Candidate {
   score: number;
   /** The score of the best candidate that names the same feature gate, if that is higher. */
   familyScore: number;
+  /** The weight of the question's flags that it spells out. */
+  flagWeight: number;
 }
 
 const MOST_CANDIDATES = 100;
+const MOST_BY_FLAG = 30;
 const FAMILIES_FROM = 10;
 /** A note that lists more gates describes none, and a name in more notes is no single feature. */
 const MOST_GATES = 3;
@@ -43,7 +47,7 @@ function familyOf({ index }: Shelf, { text }: Change): number[] {
   return gates.length > MOST_GATES ? [] : gates.flatMap((term) => index.hitsOf(term).documents);
 }
 
-/** The changes with the highest scores, highest first, and then the families of the best. */
+/** The changes with the highest scores, highest first, then the families of the best, then those with a flag asked about. */
 export function candidatesFor(
   shelf: Shelf,
   concepts: readonly Concept[],
@@ -58,9 +62,20 @@ export function candidatesFor(
     for (const member of familyOf(shelf, changeAt(document)).filter(isAllowed))
       familyScores.set(member, scores[document] as number);
   }
-  return [...new Set([...best, ...familyScores.keys()])].map((document) => {
+  const flagWeights = documentsWithFlags(shelf, concepts);
+  const byFlag = [...flagWeights.keys()]
+    .filter(isAllowed)
+    .sort((a, b) => (scores[b] as number) - (scores[a] as number))
+    .slice(0, MOST_BY_FLAG);
+  return [...new Set([...best, ...familyScores.keys(), ...byFlag])].map((document) => {
     const score = scores[document] as number;
     const familyScore = Math.max(score, familyScores.get(document) ?? 0);
-    return { document, change: changeAt(document), score, familyScore };
+    return {
+      document,
+      change: changeAt(document),
+      score,
+      familyScore,
+      flagWeight: flagWeights.get(document) ?? 0,
+    };
   });
 }

@@ -200,6 +200,8 @@ function rangesOf(
 
 /** Turns "what was deprecated for storage" into a scope, if the question holds nothing else. */
 function takeListing(catalog: Catalog, question: Question, hasVersion: boolean): boolean {
+  // `--show-all` is made of a list's words, and `--cloud-provider` of a SIG's.
+  if (/(?<![\w-])--[a-z]/.test(question.topic)) return false;
   const kinds: string[] = [];
   let rest = question.topic;
   for (const [pattern, kind] of LIST_WORDS) {

@@ -54,6 +54,8 @@ const WEIGHTS = {
   recencyForSubject: 2,
   milestoneForSubject: 1.5,
   namesSubject: 3,
+  /** A flag as typed beats prose, by as much as the question is about that flag. Set by reading replies too. */
+  spellsFlag: 16,
   askedComponent: 0.9,
   unaskedPlatform: -1.4,
   unaskedSideline: -1.4,
@@ -131,7 +133,8 @@ export function rank(
   const wantsNoFix =
     !intents.includes("fix") && (intents.length > 0 || (isBareSubject && subject.size === 1));
 
-  function signalsOf({ change, document, score, familyScore }: Candidate, match: Match): Signals {
+  function signalsOf(candidate: Candidate, match: Match): Signals {
+    const { change, document, score, familyScore, flagWeight } = candidate;
     const newest = minorOf(change.versions.at(-1) as string);
     const recency = recencyOf(catalog).get(newest) ?? 0;
     const names = (ids: ReadonlySet<number>) =>
@@ -168,6 +171,7 @@ export function rank(
       recencyForSubject: isBareSubject || asksIfRetired ? recency : 0,
       milestoneForSubject: Number(isBareSubject && MILESTONES.some((intent) => INTENTS[intent].told(change))),
       namesSubject: Number(subject.isNamedIn(change.text.slice(0, OPENING_LENGTH))),
+      spellsFlag: flagWeight && (flagWeight / Math.max(flagWeight, subject.weight)) ** 2,
       askedComponent: Number(names(askedComponents)),
       unaskedSideline: Number(names(unaskedSidelines)),
       unaskedPlatform: Number(names(unaskedPlatforms)),

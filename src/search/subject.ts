@@ -7,6 +7,8 @@ import { chunksOf, termOf, wholeOf } from "./words.js";
 export interface Subject {
   /** How many things it names. "In place pod vertical scaling" is one. */
   size: number;
+  /** The weight of its words, without the parts of identifiers. */
+  weight: number;
   /** The share of it that a document has; 1 where the question has no subject. */
   shareIn(match: Match): number;
   /** Whether a text has its one name by itself: `ipvs`, and not only `--cleanup-ipvs`. */
@@ -29,6 +31,7 @@ export function subjectAmong(concepts: readonly Concept[]): Subject {
   );
   return {
     size: names.size > 0 ? 1 : words.length,
+    weight: words.reduce((sum, { weight }) => sum + weight, 0),
     isNamedIn: (text) => names.size > 0 && chunksOf(text).some((chunk) => names.has(termOf(wholeOf(chunk)))),
     shareIn: ({ worths }) =>
       total === 0 ? 1 : parts.reduce((sum, [position]) => sum + (worths[position] as number), 0) / total,

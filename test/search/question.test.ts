@@ -29,6 +29,16 @@ it.each([
   expect(read(text)).toMatchObject({ topic: "", scope });
 });
 
+it.each(["--show-all", "is --version deprecated", "was --node removed in 1.30"])(
+  "reads no list in: %s",
+  (text) => {
+    expect(read(text)).toMatchObject({
+      topic: expect.stringContaining("--"),
+      scope: { sigs: [], kinds: [] },
+    });
+  },
+);
+
 it.each([
   ["```E0102 03:04:05.678901 77 mount.go:12] mount failed```", "mount failed"],
   ["2031-01-02T03:04:05Z dial 10.0.0.7:443 refused", "dial refused"],

@@ -16,6 +16,10 @@ const NOTES: [pr: number, version: string, text: string, retires?: boolean][] = 
   [2007, "1.30.0", "The ferry mode of kube-proxy is deprecated, and users should plan a migration.", true],
   [2008, "1.29.0", "Raised the timeout for balancer listeners."],
   [2009, "1.29.0", "Raised the timeout for archive extraction."],
+  [2020, "1.20.0", "Changed what `kubectl sail` prints when it is given `--brief` and a list of contexts."],
+  [2021, "1.30.0", "Brief outages no longer restart the watch."],
+  [2022, "1.30.0", "Removed the deprecated `--harbour-dock` flag.", true],
+  [2023, "1.22.0", "The value of `--harbour-dock-port` must now be a number, and is checked at start."],
   ...[1, 2, 3].map((n): [number, string, string] => [
     2010 + n,
     "1.28.0",
@@ -54,6 +58,14 @@ describe("the order", () => {
 
   it("puts the present state of a subject above an old, short note", () => {
     expect(prsOf("is ferry deprecated")).toEqual([2007, 2006]);
+  });
+
+  it.each([
+    ["--brief", 2020],
+    ["what happened to --brief", 2020],
+    ["is --harbour-dock-port removed?", 2023],
+  ])("puts the flag in %j above prose and above flags like it", (question, pr) => {
+    expect(prsOf(question)[0]).toBe(pr);
   });
 });
 
