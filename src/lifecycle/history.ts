@@ -22,8 +22,8 @@ export interface History {
   type: "gate" | "flag" | "metric" | "name";
   /** Oldest first. */
   milestones: Milestone[];
-  /** The minor of the newest note that names it at all. */
-  lastNamedIn?: string;
+  /** The minors of the oldest and the newest note that name it at all. */
+  namedIn: { first?: string; last?: string };
 }
 
 /** The newest minor in the feature-gate list. What came later is known from notes alone. */
@@ -141,12 +141,9 @@ export function historyOf(catalog: Catalog, typed: string, isRelevant = (_: Chan
   const type = gate ? "gate" : name.startsWith("--") ? "flag" : name.includes("_") ? "metric" : "name";
   const changes = changesNaming(catalog, name).filter(isRelevant);
   const fromNotes = milestonesInNotes(name, changes);
-  const lastNamedIn = changes
-    .map((change) => minorOf(arrivalOf(change)))
-    .sort(compareVersions)
-    .at(-1);
-  if (type === "gate")
-    return { name, type, milestones: gateMilestones(catalog, name, fromNotes), lastNamedIn };
+  const minors = changes.map((change) => minorOf(arrivalOf(change))).sort(compareVersions);
+  const namedIn = { first: minors[0], last: minors.at(-1) };
+  if (type === "gate") return { name, type, milestones: gateMilestones(catalog, name, fromNotes), namedIn };
 
   const staged = fromNotes
     .filter(({ stage, forecast }) => stage ?? forecast)
@@ -155,7 +152,7 @@ export function historyOf(catalog: Catalog, typed: string, isRelevant = (_: Chan
   const once = staged.filter(
     (step, position) => !staged.slice(0, position).some((other) => other.note?.change === step.note?.change),
   );
-  return { name, type, milestones: type === "flag" ? once : withoutRepeats(staged), lastNamedIn };
+  return { name, type, milestones: type === "flag" ? once : withoutRepeats(staged), namedIn };
 }
 
 export interface Flip extends Milestone {

@@ -12,6 +12,26 @@ const NAME = new RegExp(`${FLAG}|${METRIC}|${CAMEL_CASE}`, "g");
 /** The flags, metrics and CamelCase names in a text. */
 export const namesIn = (text: string): string[] => text.match(NAME) ?? [];
 
+/** The programs that have flags, and how people and notes write them. */
+export const PROGRAMS = new Map(
+  Object.entries({
+    kubelet: /\bkubelets?\b/i,
+    kubectl: /\bkubectl\b/i,
+    kubeadm: /\bkubeadm\b/i,
+    "kube-apiserver": /\bapi.?servers?\b/i,
+    "kube-scheduler": /\bscheduler\b/i,
+    "kube-proxy": /kube.proxy/i,
+    "the controller manager": /controller.manager|\bkcm\b/i,
+  }),
+);
+
+/** The program that a sentence is about, if it names exactly one outside of flags. */
+export function programIn(sentence: string): string | undefined {
+  const words = sentence.replace(NAME, "");
+  const named = [...PROGRAMS].filter(([, pattern]) => pattern.test(words));
+  return named.length === 1 ? named[0]?.[0] : undefined;
+}
+
 export const SAYS_GATE = /feature[ -]?(?:gate|flag)/i;
 
 const LIST = `${CAMEL_CASE}(?:(?:,? and |, ?)${CAMEL_CASE}){0,30}`;

@@ -28,6 +28,8 @@ const INTRODUCTION =
   /^(?:[\w -]{1,30}: |(?:additionally|also), )?(?:add(?:s|ed|ing)?\b|introduc|implement|(?:an? |the )?new\b)|\b(?:is|are|was|were|been) (?:added|introduced)\b/i;
 const DEFAULT =
   /\b(?:(enabl(?:e[ds]?|ing)|on|true)|disabl(?:e[ds]?|ing)|off|false)\b(?: (?!and\b)\S+){0,6}? by default\b|\bdefault(?:s|ed)?(?: value)?[ -](?:to )?(?:(true|on|enabled)|false|off|disabled)\b|\b(?:flipped|switched)\b.{0,80} to (?:(true)|false)\b|^disabled? (?:the )?\w+ feature.gate\b/i;
+/** What a revert quotes is undone, and "given that …" tells of another feature. */
+const QUOTED = /^revert\w* (?:a change|the change|graduat|promot).*|, given that .*/i;
 const UNCHANGED = /\b(?:still|remains?)\b/i;
 const DEPRECATED_NOW = /(?<!\bwill (?:\w+ )?be )deprecat/i;
 const UNDEPRECATED = /\bno longer (?:marked )?(?:as )?deprecated\b|\bun-?deprecat/i;
@@ -91,7 +93,7 @@ function read(text: string): Statement[] {
     const orImplied = (names: string[]) => (names.length > 0 ? names : isImplied ? gates : below);
 
     const type = types.get(sentence);
-    const progress = clausesOf(plain)
+    const progress = clausesOf(plain.replace(QUOTED, ""))
       .flatMap((clause) => progressIn(clause) ?? [])
       // A removal that recalls a promotion without dating it says nothing of when that was.
       .filter(({ since }) => type !== "removal" || since)

@@ -6,7 +6,7 @@ import { type Api, apiRemovals, apisOf } from "./apis.js";
 import { type Cve, findCve } from "./cves.js";
 import { type History, historyOf } from "./history.js";
 import { isKubernetes } from "./minors.js";
-import { changesNaming, gateNames, namesIn } from "./names.js";
+import { changesNaming, gateNames, namesIn, PROGRAMS } from "./names.js";
 
 /** What a question is about, where that has a timeline. */
 export type Subject =
@@ -44,18 +44,6 @@ const SUPPORT = wordsOf(`
 `);
 const ASKS_SUPPORT =
   /\beol\b|\bend.of.(?:life|support)\b|\b(?:un)?support(?:ed)?\b|\bmaint(?:enance|ained)\b|\b(?:next|latest)\b.{0,12}\bpatch\b|\bpatches\b/;
-
-const PROGRAMS = new Map(
-  Object.entries({
-    kubelet: /\bkubelets?\b/i,
-    kubectl: /\bkubectl\b/i,
-    kubeadm: /\bkubeadm\b/i,
-    apiserver: /\bapi.?servers?\b/i,
-    scheduler: /\bscheduler\b/i,
-    "kube-proxy": /kube.proxy/i,
-    "controller-manager": /controller.manager|\bkcm\b/i,
-  }),
-);
 
 /** kubectl's short names, for the kinds that people call by them. */
 const SHORT_NAMES = new Map(

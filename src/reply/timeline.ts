@@ -1,6 +1,7 @@
 import { type Api, apisOf, beyondTables, type Cited, replacementAt, statusAt } from "../lifecycle/apis.js";
 import { gateListReach, type History, type Milestone } from "../lifecycle/history.js";
 import { compareMinors, isUpcoming } from "../lifecycle/minors.js";
+import { programIn } from "../lifecycle/names.js";
 import { outlookOf } from "../lifecycle/outlook.js";
 import type { Catalog } from "../notes/catalog.js";
 import { groupBy, unique } from "../notes/collections.js";
@@ -138,15 +139,18 @@ function milestoneLine(catalog: Catalog, milestone: Milestone, name: string): Ri
 
 const TYPE_NOUNS = { gate: "Feature gate ", flag: "Flag ", metric: "Metric ", name: "" };
 
-function historyHeadline({ name, type, milestones, lastNamedIn }: History): Rich {
+function historyHeadline({ name, type, milestones, namedIn }: History): Rich {
   const staged = milestones.findLast(({ stage }) => stage);
   const subject = rich(TYPE_NOUNS[type], code(name));
   // Other programs may still have a flag, and other APIs a name, that a later note speaks of.
   const isSettled =
     type === "gate" ||
     type === "metric" ||
-    compareMinors(staged?.version ?? "0.0", lastNamedIn ?? "0.0") >= 0;
-  if (!staged || !isSettled) return rich(subject, " in the release notes:");
+    compareMinors(staged?.version ?? "0.0", namedIn.last ?? "0.0") >= 0;
+  // What an earlier note names was new only to one more program.
+  const isLateAddition =
+    staged?.stage === "added" && compareMinors(staged.version, namedIn.first ?? staged.version) > 0;
+  if (!staged || !isSettled || isLateAddition) return rich(subject, " in the release notes:");
   const state = `${staged.stage} ${/ed$/.test(staged.stage ?? "") ? "in" : "since"} ${staged.version}`;
   // A gate goes once its feature is always on, which is the opposite of the feature going.
   const stable =
@@ -157,8 +161,11 @@ function historyHeadline({ name, type, milestones, lastNamedIn }: History): Rich
     staged.stage === "removed" ? undefined : milestones.findLast((step) => step.onByDefault !== undefined);
   const isCurrent = byDefault && compareVersions(byDefault.version, staged.version) >= 0;
   const since = isCurrent && byDefault.version !== staged.version ? ` since ${byDefault.version}` : "";
+  // One program's flag may go while its namesake in another stays.
+  const program = type === "flag" && programIn(staged.note?.sentence ?? "");
   return rich(
     subject,
+    program && ` of ${program}`,
     ": ",
     bold(state),
     isCurrent && `, ${byDefault.onByDefault ? "on" : "off"} by default${since}`,

@@ -21,6 +21,7 @@ it.each([
   "This release does not deprecate the v1 WidgetSet API.",
   "The `FastSweep` feature gate will be deprecated in 1.50.",
   "Make `tool run` accept a `--settings` flag and remove the old options.",
+  "Reverted a change where `FastSweep` was moved to beta.",
   "Addressed a crash when `--settings` is empty.",
   "Add a `zone` field into the `widget_wait_seconds` metric.",
   "Add --until=ready to kubectl wait.",
@@ -38,6 +39,10 @@ it.each([
   ["Additionally, the `widget_wait_seconds` metric is now deprecated.", ["widget_wait_seconds deprecated"]],
   ["Switched off the `FastSweep` feature gate and deprecated it.", ["FastSweep deprecated"]],
   ["Renamed the WidgetSet condition `WidgetsReady` to `WidgetsSettled`.", ["WidgetsReady removed"]],
+  [
+    "Deprecated the `SlowSweep` feature gate, given that the `FastSweep` feature gate graduated to beta.",
+    ["SlowSweep deprecated"],
+  ],
   ["Deprecation of WidgetVolume", ["WidgetVolume deprecated"]],
   ["Removed the `--settings` flag from the kubelet.", ["--settings removed"]],
   ["Added a flag (`--batch-size=SIZE`, default 5) to write the output to a file.", ["--batch-size added"]],

@@ -4,7 +4,9 @@ import { exposureOf, findCve } from "../../src/lifecycle/cves.js";
 import { gateFlips, historyOf } from "../../src/lifecycle/history.js";
 import { routeOf } from "../../src/lifecycle/route.js";
 import { upgradeReport } from "../../src/lifecycle/upgrade.js";
+import { historyTimeline } from "../../src/reply/timeline.js";
 import { catalogOf } from "../support/catalog.js";
+import { textOf } from "./catalog.js";
 import { tables } from "./tables.js";
 
 const told = (...notes) =>
@@ -51,6 +53,17 @@ it("follows names through renames, lists and reprieves", () => {
   expect(stages(catalog, "slow_wait_seconds")).toEqual([]);
   expect(stages(catalog, "--keep-logs")).toEqual(["1.40 deprecated", "1.42 no longer deprecated"]);
   expect(stages(catalog, "--shim-port")).toEqual(["1.43 removed"]);
+});
+
+it("claims no more in a flag's headline than its notes say", () => {
+  const catalog = told(
+    ["1.30", "The kubelet now enforces `--most-pods` on admission."],
+    ["1.40", "Added a `--most-pods` flag to the load tester."],
+    ["1.41", "kube-apiserver: removed the `--kubelet-region` flag."],
+  );
+  const headline = (name) => textOf(historyTimeline(catalog, historyOf(catalog, name)).slice(0, 1)).trim();
+  expect(headline("--most-pods")).toBe("Flag `--most-pods` in the release notes:");
+  expect(headline("--kubelet-region")).toBe("Flag `--kubelet-region` of kube-apiserver: removed in 1.41.");
 });
 
 it("reads several fixes on a line, an affected range, and another program's bare versions", () => {
