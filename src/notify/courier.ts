@@ -21,6 +21,11 @@ export interface CourierParts {
   onOutcome?(channel: string, error?: unknown): void;
 }
 
+interface Rendering {
+  reply: Reply;
+  messages: unknown[];
+}
+
 /** Longer than a sender's request may take. A dead process's work is taken up after it. */
 const LEASE_MS = 15_000;
 const PARALLEL_CHANNELS = 100;
@@ -35,7 +40,7 @@ const backoff = (attempts: number, firstMs: number, longestMs: number) =>
 /** Drains the outbox one message at a time for each channel, so that order holds and no channel waits for another. */
 export class Courier {
   private readonly inHand = new Set<Promise<void>>();
-  private readonly renderings = new Map<string, { reply: Reply; messages: unknown[] }>();
+  private readonly renderings = new Map<string, Promise<Rendering>>();
   private restingUntil = 0;
 
   constructor(private readonly parts: CourierParts) {}
@@ -93,16 +98,18 @@ export class Courier {
     }
   }
 
-  private async render(hash: string): Promise<{ reply: Reply; messages: unknown[] }> {
-    if (!this.renderings.has(hash)) {
-      const content = await replyContent(this.parts.store.db, hash);
-      if (this.renderings.size >= RENDERINGS_KEPT) this.renderings.clear();
-      if (!this.renderings.has(hash)) {
-        const reply: Reply = JSON.parse(content);
-        this.renderings.set(hash, { reply, messages: this.parts.sender.render(reply) });
-      }
-    }
-    return this.renderings.get(hash) as { reply: Reply; messages: unknown[] };
+  /** Many channels claim the same reply at once, and share one reading of it. */
+  private render(hash: string): Promise<Rendering> {
+    const known = this.renderings.get(hash);
+    if (known) return known;
+    const rendering = replyContent(this.parts.store.db, hash).then((content) => {
+      const reply: Reply = JSON.parse(content);
+      return { reply, messages: this.parts.sender.render(reply) };
+    });
+    if (this.renderings.size >= RENDERINGS_KEPT) this.renderings.clear();
+    this.renderings.set(hash, rendering);
+    rendering.catch(() => this.renderings.delete(hash));
+    return rendering;
   }
 
   private async findEarlierTry(claim: Claim, envelope: Envelope): Promise<string | undefined> {

@@ -57,15 +57,19 @@ export interface Selection {
 
 /** Decides what one channel has yet to hear of one project, and keeps count of what it then has heard. */
 export class Selector {
-  /** The matters that have grown, each with its whole list. */
-  readonly updates = new Map<string, string[]>();
   private readonly known = new Map<string, Set<string>>();
+  private readonly grown = new Set<string>();
 
   constructor(
     private readonly catalog: Catalog,
     private readonly told: Told,
     private readonly now: number,
   ) {}
+
+  /** The matters that have grown, each with its whole list. */
+  get updates(): [matter: string, items: string[]][] {
+    return [...this.grown].map((matter) => [matter, [...this.itemsOf(matter)]]);
+  }
 
   digest(subscriptions: readonly Served[]): Selection {
     const notes = this.untold("digest", subscriptions, () => true);
@@ -172,9 +176,7 @@ export class Selector {
 
   private record(matter: string, item: string): void {
     if (this.itemsOf(matter).has(item)) return;
-    const items = this.updates.get(matter) ?? [...this.itemsOf(matter)];
-    this.updates.set(matter, items);
-    items.push(item);
+    this.grown.add(matter);
     this.itemsOf(matter).add(item);
   }
 }
