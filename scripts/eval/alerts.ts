@@ -2,15 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Catalog } from "../../src/notes/catalog.js";
-import type { Note } from "../../src/notes/model.js";
+import { isBreaking } from "../../src/notes/model.js";
 
 const labelsSchema = z.object({ release: z.string(), yes: z.array(z.number()), unsure: z.array(z.number()) });
 
 /** By PR, how the recogniser's deprecations and removals in one release compare with its labels. */
 export function scoreAlerts(catalog: Catalog, { release, yes, unsure }: z.infer<typeof labelsSchema>) {
   const notes = catalog.notes.filter((note) => note.version === release);
-  const isAlert = (note: Note) => note.alerts.some((alert) => alert !== "security");
-  const flagged = new Set(notes.filter(isAlert).flatMap((note) => note.prs));
+  const flagged = new Set(notes.filter(isBreaking).flatMap((note) => note.prs));
   const wrong = [...flagged].filter((pr) => !yes.includes(pr) && !unsure.includes(pr));
   const missed = yes.filter((pr) => !flagged.has(pr));
   const found = yes.length - missed.length;

@@ -1,3 +1,4 @@
+import { unique } from "../notes/collections.js";
 import { sigTitle } from "../notes/sigs.js";
 import { counted } from "../reply/reply.js";
 import { INTENTS } from "../search/intent.js";
@@ -18,7 +19,7 @@ function scopeParts({ shelf, question: { scope } }: Findings): string[] {
     scope.sigs.map((sig) => sigTitle(shelf.catalog, sig)),
     scope.kinds.map((kind) => `kind ${kind}`),
     scope.ranges.map(rangeWords),
-  ].flatMap((choices) => [...new Set(choices)].join(" or ") || []);
+  ].flatMap((choices) => unique(choices).join(" or ") || []);
 }
 
 /** The search knows names in lower case only. */

@@ -1,5 +1,6 @@
 import { DateTime } from "luxon";
-import { endOfLife } from "../lifecycle/support.js";
+import { compareMinors, nextMinor } from "../lifecycle/minors.js";
+import { daysUntil, endOfLifeOfCluster } from "../lifecycle/support.js";
 import type { Catalog } from "../notes/catalog.js";
 import { CLUSTER_PROJECT, type Cluster } from "../notes/cluster.js";
 import { groupBy } from "../notes/collections.js";
@@ -88,12 +89,7 @@ async function remember(
 ): Promise<Reply> {
   const [newest = ""] = catalog.releases.keys();
   const stranger = clusters.find(
-    ({ version }) =>
-      !version.startsWith("1.") ||
-      compareVersions(
-        minorOf(version),
-        minorOf(newest).replace(/\d+$/, (minor) => `${Number(minor) + 1}`),
-      ) > 0,
+    ({ version }) => !version.startsWith("1.") || compareMinors(version, nextMinor(newest)) > 0,
   );
   if (stranger)
     throw new InputError(
@@ -154,11 +150,11 @@ async function forget(
 async function listClusters({ store, clock }: Context, { place }: Asker, catalog: Catalog): Promise<Reply> {
   const clusters = await clustersIn(store.db, place.workspace, [place.channel]);
   if (clusters.length === 0) return say(`There are no clusters here. ${USAGE}`);
-  const today = new Date(clock()).toISOString().slice(0, 10);
+  const now = clock();
   const support = (cluster: Cluster) => {
-    const date = cluster.endOfLife ?? endOfLife(catalog, minorOf(cluster.version));
+    const date = endOfLifeOfCluster(catalog, cluster);
     if (!date) return "end of life unknown";
-    return `${date < today ? "past its end of life since" : "end of life on"} ${date}${cluster.endOfLife ? ", as you gave it" : ""}`;
+    return `${daysUntil(date, now) < 0 ? "past its end of life since" : "end of life on"} ${date}${cluster.endOfLife ? ", as you gave it" : ""}`;
   };
   const groups = groupBy(
     clusters.sort((a, b) => compareVersions(a.version, b.version)),

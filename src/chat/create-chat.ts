@@ -1,8 +1,7 @@
-import { unique } from "../notes/collections.js";
+import { minorsOf } from "../notes/catalog.js";
 import { InputError } from "../notes/errors.js";
 import { KIND_NAMES } from "../notes/kinds.js";
 import { sigsOf } from "../notes/sigs.js";
-import { minorOf } from "../notes/versions.js";
 import { resume } from "../notify/pause.js";
 import { welcomeReply } from "../reply/help.js";
 import { overview } from "../reply/overview.js";
@@ -71,7 +70,7 @@ export function createChat(context: Context, { commandsPerMinute, onError }: Cha
         project: catalog.project,
         sigs: [...sigsOf(catalog).values()].filter(({ current }) => current),
         kinds: KIND_NAMES.filter((kind) => catalog.notes.some((note) => note.kinds.includes(kind))),
-        minors: unique([...catalog.releases.keys()].map(minorOf)).slice(0, MINORS_OFFERED),
+        minors: [...minorsOf(catalog)].slice(0, MINORS_OFFERED),
       })),
     }),
 

@@ -1,6 +1,7 @@
 import type { Catalog } from "../notes/catalog.js";
 import { InputError } from "../notes/errors.js";
 import type { Interest, Schedule, Topic } from "../notes/subscription.js";
+import { USUAL_SLOT } from "../notes/subscription.js";
 import { isMinor, minorOf } from "../notes/versions.js";
 import { has, type Term, valuesOf } from "./terms.js";
 
@@ -9,8 +10,6 @@ export interface Target {
   sig?: string;
 }
 
-const USUAL_TIME = "09:00";
-const MONDAY = 1;
 const ALERT_TOPICS = ["deprecations", "security"] as const;
 const MOST_MINORS_IN_A_RANGE = 50;
 
@@ -65,9 +64,9 @@ async function scheduleOf(
     throw new InputError("A daily digest has no weekday. Say `weekly`, or leave the day out.");
   return {
     period,
-    time: time ?? USUAL_TIME,
+    time: time ?? USUAL_SLOT.time,
     zone: zone ?? (await ownZone()) ?? "UTC",
-    weekday: weekday ?? MONDAY,
+    weekday: weekday ?? USUAL_SLOT.weekday,
   };
 }
 

@@ -81,7 +81,7 @@ function sourceLines(documents: DocumentState[]): Rich[] {
   const lines = [...families].map(([family, members]) => {
     const lastRead = Math.max(...members.map(({ read_at }) => read_at ?? 0));
     const failing = members.filter(({ error }) => error !== null).length;
-    const name = members.length > 1 ? `${family} (${members.length})` : members[0]?.title;
+    const name = members.length > 1 ? `${family} (${members.length})` : members[0].title;
     return rich(
       `${name}: ${lastRead ? `read ${utcTime(lastRead)}` : "not read yet"}`,
       failing > 0 && rich(", ", bold(members.length > 1 ? `${failing} failing` : "failing")),
@@ -97,7 +97,7 @@ function sourceLines(documents: DocumentState[]): Rich[] {
     ...lines,
     ...causes.map(([error, [first, ...others]]) =>
       rich(
-        bold(`${first?.title}${others.length > 0 ? ` and ${others.length} more` : ""} failed: `),
+        bold(`${first.title}${others.length > 0 ? ` and ${others.length} more` : ""} failed: `),
         error?.slice(0, 400),
       ),
     ),

@@ -4,7 +4,7 @@ import type { Logger } from "pino";
 import type { Chat } from "../chat/chat.js";
 import { createChat } from "../chat/create-chat.js";
 import type { BotSettings } from "../config.js";
-import { CLUSTER_PROJECT } from "../notes/cluster.js";
+import { isKubernetes } from "../lifecycle/minors.js";
 import { messageOf } from "../notes/errors.js";
 import { Courier } from "../notify/courier.js";
 import { planDeliveries } from "../notify/plan.js";
@@ -15,6 +15,7 @@ import { prune } from "../store/prune.js";
 import { libraryOf } from "../sync/library.js";
 import { Metrics } from "./metrics.js";
 import type { Parts } from "./parts.js";
+import { scheduledScope } from "./parts.js";
 import { syncInChild } from "./sync-process.js";
 
 export interface BotOptions {
@@ -117,7 +118,7 @@ export class Bot {
     this.isSyncing = true;
     const { parts, log } = this.options;
     try {
-      const request = { scope: parts.settings.mirror ? "all" : "due", skipIfBusy: this.hasSynced } as const;
+      const request = { scope: scheduledScope(parts.settings), skipIfBusy: this.hasSynced };
       for (const report of await syncInChild({ settings: parts.settings, request }, this.stopping.signal)) {
         const { project, checked, addedReleases, problems } = report;
         this.metrics.countSync(report);
@@ -139,7 +140,7 @@ export class Bot {
     const moment = { workspace: sender.workspace, now: Date.now() };
     for (const { catalog } of await this.shelves()) {
       await planStaleNotices(parts.store, catalog, moment);
-      if (catalog.project.name === CLUSTER_PROJECT) await planReminders(parts.store, catalog, moment);
+      if (isKubernetes(catalog)) await planReminders(parts.store, catalog, moment);
     }
     await prune(parts.store, moment.now);
   }

@@ -10,6 +10,7 @@ import {
   TOO_LARGE,
 } from "../lifecycle/check.js";
 import type { Catalog } from "../notes/catalog.js";
+import { unique } from "../notes/collections.js";
 import { InputError, messageOf } from "../notes/errors.js";
 import { bytesUpTo, LARGEST_MANIFEST_BYTES } from "../notes/limits.js";
 import { replacementAdvice } from "../reply/api.js";
@@ -73,7 +74,7 @@ export async function runCheck(
   options: { target: string; json?: boolean },
 ): Promise<void> {
   const target = readTarget(options.target);
-  const inputs = await Promise.all([...new Set(paths)].map((path) => inputsAt(path)));
+  const inputs = await Promise.all(unique(paths).map((path) => inputsAt(path)));
   const result = await checkManifests(catalog, inputs.flat(), target);
   console.log(
     options.json

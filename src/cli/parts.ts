@@ -34,6 +34,9 @@ export async function withParts<T>(settings: Settings, work: (parts: Parts) => P
 
 export type SyncRequest = Pick<SyncOptions, "scope" | "onProgress"> & { skipIfBusy?: boolean };
 
+/** A mirror has no rate limit, so every document of it is checked each time. */
+export const scheduledScope = ({ mirror }: Settings): SyncRequest["scope"] => (mirror ? "all" : "due");
+
 export async function syncParts(
   { settings, store, sources }: Parts,
   request: SyncRequest,

@@ -32,9 +32,9 @@ export function printProblems(reports: readonly Pick<ProjectReport, "project" | 
       problems,
       ({ role, message }) => `${role} ${message}`,
     ).values()) {
-      const what = `${first?.title}${others.length > 0 ? ` and ${others.length} more` : ""}`;
+      const what = `${first.title}${others.length > 0 ? ` and ${others.length} more` : ""}`;
       console.error(
-        printable(`${first?.role === "notes" ? "error" : "warning"}: ${project}: ${what}: ${first?.message}`),
+        printable(`${first.role === "notes" ? "error" : "warning"}: ${project}: ${what}: ${first.message}`),
       );
     }
   }

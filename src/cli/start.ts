@@ -10,7 +10,7 @@ import { sqlitePath } from "../store/store.js";
 import { Terminal } from "../terminal/session.js";
 import { Bot } from "./bot.js";
 import { type Routes, serveHttp } from "./http.js";
-import { type Parts, syncParts, withParts } from "./parts.js";
+import { type Parts, scheduledScope, syncParts, withParts } from "./parts.js";
 import { printProblems, withProgressBar } from "./progress.js";
 import { SAMPLE_LABEL, SAMPLE_SETTINGS } from "./sample.js";
 
@@ -71,7 +71,7 @@ async function runInSlack(
 }
 
 async function runInTerminal(parts: Parts, settings: BotSettings, log: Logger): Promise<void> {
-  const scope = settings.mirror ? "all" : "due";
+  const scope = scheduledScope(settings);
   printProblems((await withProgressBar((onProgress) => syncParts(parts, { scope, onProgress }))) ?? []);
   const stored = await Promise.all(parts.projects.map(({ name }) => releaseHashes(parts.store.db, name)));
   const path = sqlitePath(settings.databaseUrl);

@@ -5,6 +5,7 @@ import { routeOf } from "../lifecycle/route.js";
 import { supportOf } from "../lifecycle/support.js";
 import { type UpgradeItem, type UpgradeReport, upgradeReport } from "../lifecycle/upgrade.js";
 import type { Catalog } from "../notes/catalog.js";
+import { unique } from "../notes/collections.js";
 import { minorOf } from "../notes/versions.js";
 import { plainText } from "../reply/reply.js";
 import { replyToMarkdown } from "../reply/to-markdown.js";
@@ -38,9 +39,9 @@ function toJson(catalog: Catalog, { items, ...report }: UpgradeReport) {
       hop: item.hop,
       text: plainText(itemText(catalog, item)),
       ...particulars(catalog, item),
-      prs: [...new Set(item.changes.flatMap((change) => change.prs))],
-      versions: [...new Set(item.changes.flatMap((change) => change.versions))],
-      sigs: [...new Set(item.changes.flatMap((change) => change.sigs))],
+      prs: unique(item.changes.flatMap((change) => change.prs)),
+      versions: unique(item.changes.flatMap((change) => change.versions)),
+      sigs: unique(item.changes.flatMap((change) => change.sigs)),
       sources: itemSources(catalog, item).flatMap(({ href }) => href ?? []),
     })),
   };

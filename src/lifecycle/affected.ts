@@ -41,7 +41,7 @@ export function isAboutAPart(plain: string): boolean {
 }
 
 /** The names that a noun phrase is about, as opposed to those that own or place the thing. */
-function headsOf(phrase: string, following = ""): string[] {
+function headsOf(phrase: string, following: string): string[] {
   return namesIn(phrase).filter((name) => {
     const start = phrase.indexOf(name);
     const rest = phrase.slice(start + name.length);

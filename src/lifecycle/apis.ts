@@ -1,4 +1,5 @@
 import { type Catalog, perCatalog } from "../notes/catalog.js";
+import { unique } from "../notes/collections.js";
 import type { ApiRow } from "../notes/lifecycle-facts.js";
 import { compareVersions } from "../notes/versions.js";
 import { compareMinors, isKubernetes } from "./minors.js";
@@ -131,8 +132,8 @@ function merged(removals: ApiRemoval[], keyFor: (removal: ApiRemoval) => string)
     const first = groups.get(keyFor(removal)) ?? removal;
     groups.set(keyFor(removal), {
       ...first,
-      apiVersions: [...new Set([...first.apiVersions, ...removal.apiVersions])],
-      kinds: [...new Set([...first.kinds, ...removal.kinds])],
+      apiVersions: unique([...first.apiVersions, ...removal.apiVersions]),
+      kinds: unique([...first.kinds, ...removal.kinds]),
     });
   }
   return [...groups.values()];

@@ -1,5 +1,6 @@
 import { type Catalog, perCatalog } from "../notes/catalog.js";
-import { cvesIn, cvesOfNote } from "../notes/cves.js";
+import { unique } from "../notes/collections.js";
+import { advisoryHeadingOf, cvesIn, cvesOfNote } from "../notes/cves.js";
 import type { Change } from "../notes/model.js";
 import { compareVersions, firstOnEachBranch, isMinor, isPatch, minorOf } from "../notes/versions.js";
 import { compareMinors } from "./minors.js";
@@ -60,8 +61,6 @@ const changesByCve = perCatalog((catalog) => {
 
 export const cveIdsOf = (catalog: Catalog) => [...changesByCve(catalog).keys()];
 
-const isSection = ({ text }: { text: string }) => /^#+ CVE-/.test(text);
-
 const versionsIn = (line: string) =>
   [...line.matchAll(new RegExp(VERSION, "gi"))].flatMap(([, version]) => version ?? []);
 
@@ -76,7 +75,7 @@ export function findCve(catalog: Catalog, id: string): Cve | undefined {
   if (!mentions) return undefined;
   const advisory = catalog.facts.advisories?.find((candidate) => candidate.id === id);
   const notes = mentions.flatMap((change) => change.notes).filter((note) => cvesIn(note.text).includes(id));
-  const sections = notes.filter((note) => isSection(note) && cvesOfNote(note).includes(id));
+  const sections = notes.filter((note) => advisoryHeadingOf(note) && cvesOfNote(note).includes(id));
   const texts = [...new Set(sections.map((note) => note.text)), advisory?.description ?? ""];
 
   const fixLines = texts.flatMap((text) => linesUnder(/^fixed versions?:?$/i, text));
@@ -85,7 +84,9 @@ export function findCve(catalog: Catalog, id: string): Cve | undefined {
     versionsIn(line).every((version) => isOfItsTime(catalog, id, version));
   const listed = fixLines.filter(isOwn).flatMap(versionsIn);
   const naming =
-    listed.length > 0 ? sections : notes.filter((note) => !isSection(note) || sections.includes(note));
+    listed.length > 0
+      ? sections
+      : notes.filter((note) => !advisoryHeadingOf(note) || sections.includes(note));
   const unlisted = naming
     .map((note) => note.version)
     .filter((version) => !listed.some((fix) => compareMinors(fix, version) === 0));
@@ -101,7 +102,7 @@ export function findCve(catalog: Catalog, id: string): Cve | undefined {
         .find((lines) => lines.length > 0) ?? [],
     fixed: firstOnEachBranch([...listed, ...unlisted]),
     fixesAreListed: listed.length > 0 || sections.length > 0,
-    fixedElsewhere: [...new Set(fixLines.filter((line) => VERSION.test(line) && !isOwn(line)))],
+    fixedElsewhere: unique(fixLines.filter((line) => VERSION.test(line) && !isOwn(line))),
     changes: mentions,
   };
 }

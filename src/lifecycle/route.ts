@@ -1,4 +1,6 @@
 import type { Catalog } from "../notes/catalog.js";
+import { minorsOf } from "../notes/catalog.js";
+import { unique } from "../notes/collections.js";
 import { InputError } from "../notes/errors.js";
 import { compareVersions, isMinor, isPatch, minorOf, readVersion } from "../notes/versions.js";
 import { compareMinors, isKubernetes, newestReleases, nextMinor } from "./minors.js";
@@ -28,7 +30,7 @@ export function routeOf(catalog: Catalog, typedFrom: string, typedTo: string): R
   if (!oldest || !newest)
     throw new InputError(`No release of ${title} has been read yet. Run \`sigwatch sync\`.`);
 
-  const known = new Set([...catalog.releases.keys()].map(minorOf));
+  const known = minorsOf(catalog);
   // What is announced for the next minor is worth knowing before its first pre-release.
   const unknown = [from, to].find(
     (version) => !known.has(minorOf(version)) && minorOf(version) !== nextMinor(newest),
@@ -53,7 +55,7 @@ export function routeOf(catalog: Catalog, typedFrom: string, typedTo: string): R
   }
   if (isOneMinor) return { from, to, hops: [minorOf(to)] };
 
-  const hops = [...new Set([...known, minorOf(to)])].filter(
+  const hops = unique([...known, minorOf(to)]).filter(
     (minor) => compareMinors(minor, from) > 0 && compareMinors(minor, to) <= 0,
   );
   // A Kubernetes minor whose changelog could not be read is still a hop, with APIs of its own to lose.

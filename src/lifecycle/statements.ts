@@ -1,4 +1,5 @@
 import { announcementsIn, forecastIn, plainWords, sentencesOf } from "../notes/alerts-wording.js";
+import { unique } from "../notes/collections.js";
 import type { Change } from "../notes/model.js";
 import { affectedNames, introducedNames, isAboutAPart } from "./affected.js";
 import { gatesIn, namesIn } from "./names.js";
@@ -80,7 +81,7 @@ function clausesOf(plain: string): string[] {
 
 function read(text: string): Statement[] {
   const types = new Map(announcementsIn(text).map(({ sentence, type }) => [sentence, type]));
-  const gates = [...new Set(gatesIn(text))];
+  const gates = unique(gatesIn(text));
   const sentences = sentencesOf(text);
   const statements = sentences.flatMap((sentence, position): Statement[] => {
     const plain = plainWords(sentence);

@@ -1,4 +1,5 @@
 import { type Catalog, perCatalog } from "../notes/catalog.js";
+import { unique } from "../notes/collections.js";
 import { cvesIn } from "../notes/cves.js";
 import type { Change } from "../notes/model.js";
 import { minorOf, readVersion } from "../notes/versions.js";
@@ -122,7 +123,7 @@ function apiSubject(catalog: Catalog, question: Question): Subject | undefined {
   const words = question.words.flatMap(
     (word) => /([\w.]+\/v\d\w*)\/(?:.*\/)?(\w+)$/.exec(word.slice(0, 200))?.slice(1) ?? word,
   );
-  const versions = [...new Set(words.filter((word) => API_VERSION.test(word)))];
+  const versions = unique(words.filter((word) => API_VERSION.test(word)));
   const kinds = spelled(words, (letters) => kindsBySpelling(catalog).get(letters));
   const isBare = question.isOnlyAbout(kinds.flatMap((kind) => kind.words));
   const ending = apisOf(catalog).filter((api) => api.removed ?? api.deprecated);
@@ -173,7 +174,7 @@ function aboutPrograms(programs: RegExp[]) {
 
 function historySubject(catalog: Catalog, question: Question): Subject | undefined {
   const { text, words, asksLifecycle } = question;
-  const flags = [...new Set(words.filter((word) => word.startsWith("--") && word !== "--feature-gates"))];
+  const flags = unique(words.filter((word) => word.startsWith("--") && word !== "--feature-gates"));
   const isKnown = (name: string) => changesNaming(catalog, name).length > 0;
   const programWords = words.filter(
     (word) => !word.startsWith("--") && [...PROGRAMS.values()].some((pattern) => pattern.test(word)),
@@ -203,7 +204,7 @@ function historySubject(catalog: Catalog, question: Question): Subject | undefin
   const meant = gates.map(({ name }) => name).filter((name) => isBare || saysGate || isUnmistakable(name));
   const others = asksLifecycle && isBare ? written : [];
 
-  const histories = [...new Set([...knownFlags, ...metrics, ...meant, ...others])]
+  const histories = unique([...knownFlags, ...metrics, ...meant, ...others])
     .slice(0, MOST_SUBJECTS)
     .map((name) => historyOf(catalog, name, name.startsWith("--") ? aboutPrograms(programs) : undefined))
     .filter(({ type, milestones }) =>
@@ -215,7 +216,7 @@ function historySubject(catalog: Catalog, question: Question): Subject | undefin
 function supportSubject(catalog: Catalog, { words, isOnlyAbout }: Question): Subject | undefined {
   if (!isKubernetes(catalog) || !isOnlyAbout(SUPPORT) || !ASKS_SUPPORT.test(words.join(" ")))
     return undefined;
-  const minors = [...new Set(words.flatMap((word) => readVersion(word) ?? []).map(minorOf))];
+  const minors = unique(words.flatMap((word) => readVersion(word) ?? []).map(minorOf));
   if (minors.some((minor) => !minor.startsWith("1.")) || words.some((word) => API_VERSION.test(word)))
     return undefined;
   const asksDates = words.includes("eol") || words.includes("life");

@@ -1,6 +1,7 @@
 import type { Catalog } from "../notes/catalog.js";
+import type { Cluster } from "../notes/cluster.js";
 import type { SupportPeriod } from "../notes/lifecycle-facts.js";
-import { compareVersions } from "../notes/versions.js";
+import { compareVersions, minorOf } from "../notes/versions.js";
 import { newestReleases } from "./minors.js";
 
 /** All that the calendars say of a minor. `calendar` and `url` name the source of `endOfLife`. */
@@ -39,6 +40,11 @@ export function supportOf(catalog: Catalog, minor: string): Support | undefined 
 /** `YYYY-MM-DD`. */
 export function endOfLife(catalog: Catalog, minor: string): string | undefined {
   return supportOf(catalog, minor)?.endOfLife;
+}
+
+/** A managed cluster's own date wins over upstream's. */
+export function endOfLifeOfCluster(catalog: Catalog, cluster: Cluster): string | undefined {
+  return cluster.endOfLife ?? endOfLife(catalog, minorOf(cluster.version));
 }
 
 const DAY = 24 * 60 * 60 * 1000;

@@ -1,5 +1,6 @@
 import type { Facts } from "./facts.js";
 import type { Change, Note, Project, Release } from "./model.js";
+import { minorOf } from "./versions.js";
 
 /** A release, or a CVE, that channels have to hear of. */
 export interface News {
@@ -34,3 +35,8 @@ export function perCatalog<T>(derive: (catalog: Catalog) => T): (catalog: Catalo
     return derived.get(catalog) as T;
   };
 }
+
+/** The minors that have any release, newest first. */
+export const minorsOf = perCatalog(
+  ({ releases }): ReadonlySet<string> => new Set([...releases.keys()].map(minorOf)),
+);

@@ -1,4 +1,4 @@
-import { listsBy } from "./collections.js";
+import { groupBy, listsBy, unique } from "./collections.js";
 import { cvesIn } from "./cves.js";
 import { markReverts } from "./grouping-reverts.js";
 import { contradict, likeness, type Word, type Wording, wordingReader } from "./grouping-wording.js";
@@ -40,7 +40,7 @@ const MOST_CANDIDATES = 40;
 export function groupNotes(notes: readonly Note[]): Group[] {
   const read = wordingReader();
   const branches = new Map(
-    [...new Set(notes.map(({ version }) => version))].map((version) => [
+    unique(notes.map(({ version }) => version)).map((version) => [
       version,
       { minor: minorOf(version), patch: isPatch(version) },
     ]),
@@ -49,7 +49,7 @@ export function groupNotes(notes: readonly Note[]): Group[] {
     const { minor, patch } = branches.get(note.version) as Pick<Entry, "minor" | "patch">;
     return { position, note, wording: read(note.text), minor, patch };
   });
-  const strands = [...listsBy(entries, (entry) => [identityOf(entry)]).values()].flatMap(splitBullets);
+  const strands = [...groupBy(entries, identityOf).values()].flatMap(splitBullets);
   joinCopies(strands);
   joinRewordings(strands.filter(({ entries }) => entries.length > 0));
   const groups = strands
@@ -68,7 +68,7 @@ function identityOf({ note, wording, minor, patch }: Entry): string | number {
 /** Parts the different bullets of one release; notes of other releases go with the bullet most like them. */
 function splitBullets(entries: Entry[]): Strand[] {
   if (new Set(entries.map(({ note }) => note.version)).size === entries.length) return [{ entries }];
-  const fullest = [...listsBy(entries, ({ note }) => [note.version]).values()].reduce((a, b) =>
+  const fullest = [...groupBy(entries, ({ note }) => note.version).values()].reduce((a, b) =>
     b.length > a.length ? b : a,
   );
   const strands: Strand[] = [];
@@ -141,7 +141,7 @@ function joinCopies(strands: readonly Strand[]): void {
   );
 }
 
-const wordingsOf = ({ entries }: Strand) => [...new Set(entries.map(({ wording }) => wording))];
+const wordingsOf = ({ entries }: Strand) => unique(entries.map(({ wording }) => wording));
 
 function rarestWords(strand: Strand): Word[] {
   const rarest: Word[] = [];

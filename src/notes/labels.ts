@@ -1,4 +1,5 @@
 import { alertsOf } from "./alerts.js";
+import { unique } from "./collections.js";
 import type { Label } from "./facts.js";
 import type { Note } from "./model.js";
 
@@ -6,7 +7,7 @@ type Labelled = Pick<Label, "sigs" | "kinds" | "keps" | "actionRequired">;
 
 function merged(own: string[], others: readonly Labelled[], field: "sigs" | "kinds" | "keps"): string[] {
   const added = others.flatMap((other) => other[field]).filter((value) => !own.includes(value));
-  return added.length === 0 ? own : [...new Set([...own, ...added])];
+  return added.length === 0 ? own : unique([...own, ...added]);
 }
 
 /**

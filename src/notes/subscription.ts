@@ -39,6 +39,9 @@ export interface Subscription extends Interest {
   createdBy: string;
 }
 
+/** When a digest goes out if no time or day was chosen: on Monday at nine. */
+export const USUAL_SLOT: Pick<Schedule, "time" | "weekday"> = { time: "09:00", weekday: 1 };
+
 export const EVERYTHING: Filter = { kinds: [], minors: [], prereleases: false };
 
 export function allowsMinor(minors: readonly string[], version: string): boolean {

@@ -131,7 +131,7 @@ async function advance(
     const plannedNews = (subscription: StoredSubscription) =>
       Math.max(subscription.plannedNews, news.at(-1)?.id ?? 0);
     for (const alike of groupBy(own, (it) => JSON.stringify([it.schedule, plannedNews(it)])).values()) {
-      const first = alike[0] as StoredSubscription;
+      const [first] = alike;
       await markPlanned(
         db,
         alike.map(({ id }) => id),

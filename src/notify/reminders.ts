@@ -1,7 +1,6 @@
-import { daysUntil, endOfLife } from "../lifecycle/support.js";
+import { daysUntil, endOfLifeOfCluster } from "../lifecycle/support.js";
 import type { Catalog } from "../notes/catalog.js";
 import { groupBy } from "../notes/collections.js";
-import { minorOf } from "../notes/versions.js";
 import { endOfLifeReminder, staleNotice } from "../reply/notices.js";
 import type { Reply } from "../reply/reply.js";
 import { batchesOf } from "../store/batches.js";
@@ -51,7 +50,7 @@ async function tellOnce(
 /** Reminds channels 90, 30 and 7 days before a cluster's end of life. After downtime only the nearest is sent. */
 export async function planReminders(store: Store, catalog: Catalog, moment: Moment): Promise<void> {
   const ending = (await clustersIn(store.db, moment.workspace)).flatMap((cluster) => {
-    const date = cluster.endOfLife ?? endOfLife(catalog, minorOf(cluster.version));
+    const date = endOfLifeOfCluster(catalog, cluster);
     const daysLeft = daysUntil(date ?? "", moment.now);
     const stage = daysLeft >= 0 ? REMINDER_DAYS.find((days) => daysLeft <= days) : undefined;
     return date && stage ? { cluster, date, daysLeft, item: `${cluster.name} ${date} ${stage}` } : [];

@@ -5,6 +5,7 @@ import { type Outlook, outlookOf } from "../lifecycle/outlook.js";
 import { announcementsIn, sentencesOf } from "../notes/alerts-wording.js";
 import type { Catalog } from "../notes/catalog.js";
 import type { Cluster } from "../notes/cluster.js";
+import { groupBy } from "../notes/collections.js";
 import type { Change } from "../notes/model.js";
 import {
   compareVersions,
@@ -62,13 +63,14 @@ function clusterLines(
   group: (cluster: Cluster) => string,
   verdict: (cluster: Cluster) => string,
 ): Rich[] {
-  const names = new Map<string, string[]>();
   const own = isKubernetes(catalog) ? clusters : [];
-  for (const cluster of own.toSorted((a, b) => compareVersions(a.version, b.version))) {
-    const ending = ` (${group(cluster)}): ${verdict(cluster)}`;
-    names.set(ending, [...(names.get(ending) ?? []), cluster.name]);
-  }
-  return [...names].map(([ending, together]) => rich(bold(together.join(", ")), ending));
+  const byEnding = groupBy(
+    own.toSorted((a, b) => compareVersions(a.version, b.version)),
+    (cluster) => ` (${group(cluster)}): ${verdict(cluster)}`,
+  );
+  return [...byEnding].map(([ending, together]) =>
+    rich(bold(together.map(({ name }) => name).join(", ")), ending),
+  );
 }
 
 function distance({ version }: Cluster, event: string, at: string): string {

@@ -85,7 +85,7 @@ export function endOfLifeReminder(
       heading("End of life is near"),
       list(
         groups.map((group) => {
-          const { cluster, date, daysLeft } = group[0] as (typeof group)[number];
+          const { cluster, date, daysLeft } = group[0];
           return rich(
             bold(group.map(({ cluster }) => cluster.name).join(", ")),
             ` on ${minorOf(cluster.version)}: support ends ${when(daysLeft)}, on ${date}.`,

@@ -1,3 +1,4 @@
+import { unique } from "../notes/collections.js";
 import { gateNamesIn } from "../notes/grouping-reverts.js";
 import type { Change } from "../notes/model.js";
 import type { Concept } from "./concepts.js";
@@ -41,7 +42,7 @@ function bestDocuments(scores: Float32Array, allowed: (document: number) => bool
 /** A feature is described once, and later notes give only its gate's name. So those belong with it. */
 function familyOf({ index }: Shelf, { text }: Change): number[] {
   if (!/gate|feature/i.test(text)) return [];
-  const gates = [...new Set(gateNamesIn(text))]
+  const gates = unique(gateNamesIn(text))
     .map((name) => termOf(name.toLowerCase()))
     .filter((term) => index.frequencyOf(term) <= LARGEST_FAMILY);
   return gates.length > MOST_GATES ? [] : gates.flatMap((term) => index.hitsOf(term).documents);
@@ -67,7 +68,7 @@ export function candidatesFor(
     .filter(isAllowed)
     .sort((a, b) => (scores[b] as number) - (scores[a] as number))
     .slice(0, MOST_BY_FLAG);
-  return [...new Set([...best, ...familyScores.keys(), ...byFlag])].map((document) => {
+  return unique([...best, ...familyScores.keys(), ...byFlag]).map((document) => {
     const score = scores[document] as number;
     const familyScore = Math.max(score, familyScores.get(document) ?? 0);
     return {

@@ -53,6 +53,9 @@ interface Token {
   concept?: Concept;
 }
 
+export const weightOf = (concepts: readonly Concept[]) =>
+  concepts.reduce((sum, { weight }) => sum + weight, 0);
+
 export function readConcepts(index: TermIndex, topic: string): Reading {
   return new ConceptReader(index).read(topic);
 }

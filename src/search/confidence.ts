@@ -1,4 +1,5 @@
-import type { Concept, Reading } from "./concepts.js";
+import type { Reading } from "./concepts.js";
+import { weightOf } from "./concepts.js";
 import { glossary } from "./glossary.js";
 import type { Match } from "./matching.js";
 import type { Question } from "./question.js";
@@ -58,7 +59,6 @@ export function doubtAbout(evidence: Evidence): Doubt | undefined {
   return hasSubject(evidence) && coverage >= neededCoverage(evidence) ? undefined : { reason: "weak-match" };
 }
 
-const weightOf = (concepts: readonly Concept[]) => concepts.reduce((sum, { weight }) => sum + weight, 0);
 const unheardOf = ({ concepts }: Reading) => concepts.filter(({ alternatives }) => alternatives.size === 0);
 const isSymptom = ({ intents }: Question) => intents.includes("fix");
 

@@ -1,4 +1,5 @@
 import type { Concept } from "./concepts.js";
+import { weightOf } from "./concepts.js";
 import type { Match } from "./matching.js";
 import type { TermIndex } from "./term-index.js";
 
@@ -55,7 +56,7 @@ function affinity(index: TermIndex, { sample, counts }: Company, document: numbe
 
 /** Learns word associations from the notes as a question needs them, so a sync has nothing to compute. */
 export function contextReader(index: TermIndex, concepts: readonly Concept[]): (match: Match) => Context {
-  const total = concepts.reduce((sum, { weight }) => sum + weight, 0);
+  const total = weightOf(concepts);
   const companies = [...concepts.entries()]
     .sort(([, a], [, b]) => b.weight - a.weight)
     .slice(0, MOST_CONCEPTS)

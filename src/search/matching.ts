@@ -1,4 +1,5 @@
 import type { Concept, Reading } from "./concepts.js";
+import { weightOf } from "./concepts.js";
 import { phraseEnd, type TermIndex } from "./term-index.js";
 
 /** How one document's words meet a question's. Each share is between 0 and about 1. */
@@ -68,7 +69,7 @@ export function matcher(index: TermIndex, { concepts, terms }: Reading): (docume
       byFirstTerm.set(first, [...(byFirstTerm.get(first) ?? []), { concept, worth, ids }]);
     }
   });
-  const total = sum(concepts.map(({ weight }) => weight));
+  const total = weightOf(concepts);
 
   const rarityOf = (id: number) => index.rarity(index.frequencyOf(id));
   const followers = new Map<number, Set<number>>();

@@ -1,3 +1,5 @@
+import { unique } from "../notes/collections.js";
+
 /** What differs from one cluster's log to the next, and so can be in no release note. */
 const NOISE = [
   /\b[IWEF]\d{4} [\d:.]{8,15}(?: +\d+)?/gi,
@@ -39,7 +41,7 @@ export function plainQuestion(message: string): string {
     .replace(/\p{Cf}/gu, "")
     .replace(/[`\p{Cc}]+/gu, (run) => (run.includes("\n") ? "\n" : " "));
   const lines = text.split("\n").map((line) => NOISE.reduce((rest, noise) => rest.replace(noise, " "), line));
-  return shortened([...new Set(lines.map((line) => line.replace(/\s+/g, " ").trim()))].filter(Boolean));
+  return shortened(unique(lines.map((line) => line.replace(/\s+/g, " ").trim())).filter(Boolean));
 }
 
 /** Of a long paste, the asker's own words at either end are kept, then the errors, then whatever fits. */
@@ -55,5 +57,7 @@ function shortened(lines: string[]): string {
     kept.add(piece);
     room -= piece.length + 1;
   }
-  return [...new Set(pieces)].filter((piece) => kept.has(piece)).join(" ");
+  return unique(pieces)
+    .filter((piece) => kept.has(piece))
+    .join(" ");
 }

@@ -1,4 +1,4 @@
-import { type Catalog, perCatalog } from "../notes/catalog.js";
+import { type Catalog, minorsOf } from "../notes/catalog.js";
 import { cvesIn } from "../notes/cves.js";
 import { KIND_NAMES, resolveKind } from "../notes/kinds.js";
 import { nearestSigs, resolveSig } from "../notes/sigs.js";
@@ -63,8 +63,6 @@ const REMARK = /\b(?:it|that|this|i|my|you|thanks|thx)\b/;
 /** A question that opens so asks how things stand in a version, and the answer may be older than that. */
 const ASKS_FOR_STATE = /^(?:is|are|was|were|do|does|did|can|will|should|has|have|why|how)\b/;
 const MOST_WORDS_FILTERED = 4;
-
-const minorsOf = perCatalog((catalog) => new Set([...catalog.releases.keys()].map(minorOf)));
 
 export function contentWords(text: string): string[] {
   return chunksOf(text).filter((chunk) => !glossary().lists.filler.has(chunk));

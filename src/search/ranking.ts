@@ -1,4 +1,4 @@
-import { perCatalog } from "../notes/catalog.js";
+import { minorsOf, perCatalog } from "../notes/catalog.js";
 import type { Change } from "../notes/model.js";
 import { isPrerelease, minorOf } from "../notes/versions.js";
 import { type Candidate, candidatesFor } from "./candidates.js";
@@ -89,7 +89,7 @@ const MILESTONES: Intent[] = ["stable", "beta", "retirement"];
 
 /** Each minor's place in the project's history, from 0 to 1 for the newest. */
 const recencyOf = perCatalog((catalog) => {
-  const minors = [...new Set([...catalog.releases.keys()].map(minorOf))];
+  const minors = [...minorsOf(catalog)];
   return new Map(minors.map((minor, age) => [minor, 1 - age / Math.max(minors.length, 20)]));
 });
 
@@ -120,8 +120,7 @@ export function rank(
   const unaskedPlatforms = idsOf([...platforms].filter((term) => !isAsked(term)));
   const unaskedSidelines = idsOf([...sidelines].filter((term) => !isAsked(term)));
   const hinted = hints.map(({ from, to }) => ({ from: from && minorOf(from), to: to && minorOf(to) }));
-  const minorsWhere = (test: (minor: string) => boolean) =>
-    new Set([...recencyOf(catalog).keys()].filter(test));
+  const minorsWhere = (test: (minor: string) => boolean) => new Set([...minorsOf(catalog)].filter(test));
   const namedMinors = minorsWhere((minor) => hinted.some((range) => inRange(minor, range)));
   const namedMinorIds = idsOf([...namedMinors]);
   const laterMinors = minorsWhere((minor) => hinted.some(({ from }) => inRange(minor, { from })));

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import type { Catalog } from "../notes/catalog.js";
+import { unique } from "../notes/collections.js";
 import type { Change } from "../notes/model.js";
 import { TermIndex, type Vocabulary } from "./term-index.js";
 import { chunksOf, termOf, wordsOf } from "./words.js";
@@ -24,7 +25,7 @@ const CHANGES_BETWEEN_PAUSES = 1000;
 const ADDRESS = /https?:\/\/[^\s)>\]]+/g;
 
 function wordingsOf({ text, notes }: Change): string[] {
-  return [...new Set([text, ...notes.map((note) => note.text)])];
+  return unique([text, ...notes.map((note) => note.text)]);
 }
 
 function read(serialized: string): { vocabulary: Vocabulary; rows: string[] } | undefined {

@@ -1,3 +1,4 @@
+import { unique } from "../notes/collections.js";
 import type { Change } from "../notes/model.js";
 import { type Reading, readConcepts } from "./concepts.js";
 import { type Doubt, doubtAbout } from "./confidence.js";
@@ -54,7 +55,7 @@ export function search(shelf: Shelf, text: string): Findings {
   const direct = new Set([...named.values()].flat());
   if (direct.size > 0) {
     const ranked = rankAmong((change) => direct.has(change)).map(({ change }) => change);
-    return { ...found, type: "look-up", changes: [...new Set([...ranked, ...direct])] };
+    return { ...found, type: "look-up", changes: unique([...ranked, ...direct]) };
   }
   // A number such as "attempt #3" in a longer question need not be a PR.
   if (

@@ -1,4 +1,5 @@
 import type { Concept } from "./concepts.js";
+import { weightOf } from "./concepts.js";
 import { glossary } from "./glossary.js";
 import type { Match } from "./matching.js";
 import { chunksOf, termOf, wholeOf } from "./words.js";
@@ -22,7 +23,7 @@ export function subjectAmong(concepts: readonly Concept[]): Subject {
   const parts = [...concepts.entries()].filter(
     ([, { word }]) => !LIFECYCLE_WORD.test(word) && !glossary().lists.weak.has(termOf(word)),
   );
-  const total = parts.reduce((sum, [, { weight }]) => sum + weight, 0);
+  const total = weightOf(parts.map(([, concept]) => concept));
   const words = parts.flatMap(([, concept]) => (concept.isPart ? [] : concept));
   const names = new Set(
     [...(words[0]?.alternatives.keys() ?? [])].filter((name) =>
@@ -31,7 +32,7 @@ export function subjectAmong(concepts: readonly Concept[]): Subject {
   );
   return {
     size: names.size > 0 ? 1 : words.length,
-    weight: words.reduce((sum, { weight }) => sum + weight, 0),
+    weight: weightOf(words),
     isNamedIn: (text) => names.size > 0 && chunksOf(text).some((chunk) => names.has(termOf(wholeOf(chunk)))),
     shareIn: ({ worths }) =>
       total === 0 ? 1 : parts.reduce((sum, [position]) => sum + (worths[position] as number), 0) / total,

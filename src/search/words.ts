@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import { unique } from "../notes/collections.js";
 
 /** A word, or an identifier with its separators: `pods`, `batch/v1beta1`, `pod-eviction-timeout`. */
 const CHUNK = /[\p{L}\p{N}]+(?:(?:[-_./]+|::)[\p{L}\p{N}]+)*/gu;
@@ -88,7 +89,7 @@ export function partsOf(chunk: string): string[] {
 export function wordsOf(chunk: string): string[] {
   if (PLAIN_WORD.test(chunk)) return [chunk.toLowerCase().slice(0, LONGEST_WORD)];
   const number = NUMBER.exec(chunk);
-  if (number) return [...new Set(number.slice(1))];
+  if (number) return unique(number.slice(1));
   const segments = chunk.split(PATH_SEPARATORS);
   const words = segments.flatMap((segment) => {
     const parts = segment.split(CAMEL_JOINT).filter(Boolean).map(wholeOf);

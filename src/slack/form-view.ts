@@ -2,6 +2,7 @@ import type { types, ViewOutput } from "@slack/bolt";
 import { IANAZone, Info } from "luxon";
 import type { Choices } from "../chat/chat.js";
 import type { Interest, Schedule, Topic } from "../notes/subscription.js";
+import { USUAL_SLOT } from "../notes/subscription.js";
 import type { Block } from "../reply/reply.js";
 import { isDirectMessage, isUser } from "./directory.js";
 import { LIMITS, label, section } from "./elements.js";
@@ -43,7 +44,6 @@ const WEEKDAYS = Info.weekdays("long", { locale: "en" }).map((day, position) =>
   option(String(position + 1), day),
 );
 const PRERELEASES = [option("yes", "Include alphas, betas and release candidates")];
-const DEFAULT_TIME = "09:00";
 
 /** A modal that only says something. */
 export function noticeView(blocks: Block[], close = "Close"): types.ModalView {
@@ -101,10 +101,10 @@ export function formView({ projects }: Choices, context: FormContext, current?: 
         ...oneOf("period", "When to send digests", PERIODS, schedule?.period ?? "release"),
         hint: label("Alerts never wait."),
       },
-      oneOf("weekday", "Day, if weekly", WEEKDAYS, String(schedule?.weekday ?? 1)),
+      oneOf("weekday", "Day, if weekly", WEEKDAYS, String(schedule?.weekday ?? USUAL_SLOT.weekday)),
       field("time", "Time, if daily or weekly", {
         type: "timepicker",
-        initial_time: schedule?.time ?? DEFAULT_TIME,
+        initial_time: schedule?.time ?? USUAL_SLOT.time,
       }),
       field("zone", "Time zone", {
         type: "plain_text_input",
@@ -192,8 +192,8 @@ export function readForm(view: ViewOutput): Submission {
       ? {
           period,
           zone,
-          time: fields.get("time")?.selected_time ?? DEFAULT_TIME,
-          weekday: Number(one("weekday") ?? 1),
+          time: fields.get("time")?.selected_time ?? USUAL_SLOT.time,
+          weekday: Number(one("weekday") ?? USUAL_SLOT.weekday),
         }
       : undefined;
   if (schedule && !IANAZone.isValidZone(zone)) {

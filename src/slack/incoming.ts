@@ -1,3 +1,5 @@
+import { unique } from "../notes/collections.js";
+
 const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
 
 /**
@@ -32,5 +34,5 @@ export function wordsOf({ text, blocks = [], attachments = [] }: PostedMessage):
     ...blocks.map((block) => block.text?.text),
     ...attachments.flatMap((attachment) => [attachment.title, attachment.text ?? attachment.fallback]),
   ];
-  return [...new Set(parts.filter(Boolean))].join("\n");
+  return unique(parts.filter(Boolean)).join("\n");
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { notesOfBody } from "../changelog/general/releases.js";
 import { readTag, versionOfTag } from "../changelog/general/tags.js";
+import { unique } from "../notes/collections.js";
 import { InputError } from "../notes/errors.js";
 import type { ParsedRelease, Source, SourceDocument } from "./source.js";
 
@@ -98,7 +99,9 @@ export function githubReleases(options: Repository): Source {
     project: { name, title: name, groupNoun: "area", pullUrl: `https://github.com/${repository}/pull/` },
     documents({ pages = [] }) {
       const inOrder = pages.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true }));
-      return [...new Set([firstPage, ...inOrder])].slice(0, MOST_PAGES).map(pageAt);
+      return unique([firstPage, ...inOrder])
+        .slice(0, MOST_PAGES)
+        .map(pageAt);
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { News } from "../notes/catalog.js";
+import { unique } from "../notes/collections.js";
 import { batchesOf } from "./batches.js";
 import type { Db } from "./schema.js";
 
@@ -36,7 +37,7 @@ export function newsOf(db: Db, project: string): Promise<News[]> {
 /** Records these CVE ids and gives the ones that the project had never named. */
 export async function addCves(db: Db, project: string, ids: readonly string[]): Promise<string[]> {
   const added: string[] = [];
-  for (const batch of batchesOf([...new Set(ids)])) {
+  for (const batch of batchesOf(unique(ids))) {
     const rows = await db
       .insertInto("cves")
       .values(batch.map((id) => ({ project, id })))

@@ -1,5 +1,6 @@
 import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
+import { unique } from "../notes/collections.js";
 import { printable } from "../reply/printable.js";
 import type { Block, Reply, Rich, Span } from "../reply/reply.js";
 
@@ -41,7 +42,7 @@ export function renderText(reply: Reply, { colour = false, width }: TextOptions 
   function addresses(details: Rich): string[] {
     const all = colour ? [] : details.flatMap(({ href }) => href ?? []);
     const pull = all.findLast((href) => href.includes("/pull/")) ?? all.at(-1);
-    return [...new Set([pull, all[0]])].flatMap((href) => (href ? `  ${printable(href)}` : []));
+    return unique([pull, all[0]]).flatMap((href) => (href ? `  ${printable(href)}` : []));
   }
 
   function block(item: Block): string {

@@ -1,4 +1,5 @@
 import GithubSlugger from "github-slugger";
+import { groupBy } from "../../notes/collections.js";
 import { InputError } from "../../notes/errors.js";
 import type { ParsedNote } from "../../notes/model.js";
 import { compareVersions } from "../../notes/versions.js";
@@ -159,12 +160,10 @@ function releasePartsOf(sections: readonly Section[]): Part[] {
 export function changelogReleases(document: string, dialect: Dialect): ReleaseText[] {
   requireMarkdown(document);
   const parts = releasePartsOf(outline(withInlineLinks(linesOf(document))));
-  const byVersion = new Map<string, [Part, ...Part[]]>();
-  for (const part of parts.filter((part) => !isUnreleased(part))) {
-    const same = byVersion.get(part.version);
-    if (same) same.push(part);
-    else byVersion.set(part.version, [part]);
-  }
+  const byVersion = groupBy(
+    parts.filter((part) => !isUnreleased(part)),
+    ({ version }) => version,
+  );
   const slugger = new GithubSlugger();
   return [...byVersion].map(([version, same]) => ({
     version,
