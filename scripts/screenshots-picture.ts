@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { Message as SlackMessage } from "slack-blocks-to-jsx";
-import type { Message } from "../src/slack/render.js";
+import type { Message } from "../src/adapters/slack/render.js";
 
 const LOGO = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 36 36"><rect width="36" height="36" rx="6" fill="#1f4fa8"/>' +

@@ -3,10 +3,10 @@ import { cp, mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { createChat } from "../src/chat/create-chat.js";
-import { syncParts, withParts } from "../src/cli/parts.js";
-import { SAMPLE_SETTINGS, sampleFolder } from "../src/cli/sample.js";
-import { renderReply } from "../src/slack/render.js";
+import { renderReply } from "../src/adapters/slack/render.js";
+import { createChat } from "../src/features/create-chat.js";
+import { syncParts, withParts } from "../src/server/parts.js";
+import { SAMPLE_SETTINGS, sampleFolder } from "../src/server/sample.js";
 import { libraryOf } from "../src/sync/library.js";
 import { drawMessages } from "./screenshots-picture.js";
 

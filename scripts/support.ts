@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { createFetcher } from "../src/sources/fetcher.js";
-import { sourcesFrom } from "../src/sources/registry.js";
+import { sourcesFrom } from "../src/projects/index.js";
 import { openStore } from "../src/store/store.js";
+import { createFetcher } from "../src/sync/fetcher/index.js";
 import { libraryOf } from "../src/sync/library.js";
 import { sync } from "../src/sync/sync.js";
 

@@ -5,24 +5,38 @@ import { expect, it } from "vitest";
 
 const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 
-/** What each folder may import besides itself and notes/. cli/ and config.ts may import anything. */
+/** What each folder may import besides itself, base/ and model/. */
 const ALLOWED = {
-  notes: [],
-  changelog: [],
-  sources: ["changelog"],
+  base: [],
+  model: [],
+  derive: [],
+  projects: ["derive"],
   store: [],
-  search: [],
-  sync: ["sources", "store", "search"],
-  lifecycle: [],
-  reply: ["lifecycle"],
-  notify: ["store", "lifecycle", "reply"],
-  chat: ["search", "lifecycle", "notify", "reply", "store"],
-  slack: ["chat", "reply", "notify"],
-  terminal: ["chat", "reply", "notify"],
+  question: ["derive", "features"],
+  search: ["question", "derive"],
+  sync: ["projects", "derive", "store", "search"],
+  inventory: [],
+  reply: ["derive"],
+  delivery: ["store", "reply"],
+  features: ["derive", "question", "search", "inventory", "store", "reply", "delivery"],
+  server: ["projects", "sync", "search", "inventory", "store", "features", "reply", "delivery", "adapters"],
+  adapters: [
+    "projects",
+    "sync",
+    "question",
+    "search",
+    "inventory",
+    "store",
+    "features",
+    "reply",
+    "delivery",
+    "server",
+  ],
+  cli: ["adapters"],
 };
 
 const HOMES = {
-  "@slack/": ["slack"],
+  "@slack/": ["adapters"],
   kysely: ["store"],
   pg: ["store"],
   libsql: ["store"],
@@ -39,9 +53,9 @@ const imports = readdirSync(SOURCE, { recursive: true })
 
 it("imports point one way", () => {
   const wrong = imports.filter(({ file, folder, target }) => {
-    if (!target.startsWith(".") || folder === "cli" || folder === "config.ts") return false;
+    if (!target.startsWith(".")) return false;
     const to = relative(SOURCE, join(SOURCE, dirname(file), target)).split(sep)[0];
-    return ![folder, "notes", ...ALLOWED[folder]].includes(to);
+    return ![folder, "base", "model", ...ALLOWED[folder]].includes(to);
   });
   expect(imports.length).toBeGreaterThan(100);
   expect(wrong).toEqual([]);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { Catalog } from "../../src/notes/catalog.js";
-import { EVERYTHING } from "../../src/notes/subscription.js";
-import { planDeliveries } from "../../src/notify/plan.js";
+import { planDeliveries } from "../../src/features/news/plan.js";
+import type { Catalog } from "../../src/model/catalog.js";
+import { EVERYTHING } from "../../src/model/subscription.js";
 import { openStore } from "../../src/store/store.js";
 import { addSubscription } from "../../src/store/subscriptions.js";
 

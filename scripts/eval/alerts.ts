@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import type { Catalog } from "../../src/notes/catalog.js";
-import { isBreaking } from "../../src/notes/model.js";
+import type { Catalog } from "../../src/model/catalog.js";
+import { isBreaking } from "../../src/model/note.js";
 
 const labelsSchema = z.object({ release: z.string(), yes: z.array(z.number()), unsure: z.array(z.number()) });
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { answer } from "../../src/chat/answer.js";
+import { answer } from "../../src/features/answer/answer.js";
 import type { Shelf } from "../../src/search/search-index.js";
 
 /** A model-labelled question. Without `prs`, the right answer is none. */

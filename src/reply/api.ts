@@ -1,4 +1,4 @@
-import type { ApiRemoval, Cited, Replacement } from "../lifecycle/apis.js";
+import type { ApiRemoval, Cited, Replacement } from "../model/apis.js";
 import { markdownToRich } from "./markdown.js";
 import { code, joined, link, type Rich, rich, type Span } from "./reply.js";
 

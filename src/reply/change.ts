@@ -1,7 +1,7 @@
-import type { Catalog } from "../notes/catalog.js";
-import type { Change } from "../notes/model.js";
-import { sigName } from "../notes/sigs.js";
-import { firstOnEachBranch, isPatch } from "../notes/versions.js";
+import type { Catalog } from "../model/catalog.js";
+import type { Change } from "../model/note.js";
+import { sigName } from "../model/sigs.js";
+import { firstOnEachBranch, isPatch } from "../model/versions.js";
 import { type ExcerptOptions, excerpt, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
 import { type Block, bold, joined, link, type Rich, rich, type Span } from "./reply.js";

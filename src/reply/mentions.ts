@@ -1,10 +1,10 @@
-import type { Catalog } from "../notes/catalog.js";
-import { changeOf } from "../notes/changes.js";
-import { unique } from "../notes/collections.js";
-import { cvesIn } from "../notes/cves.js";
-import { type Mention, mentionsOf } from "../notes/mentions.js";
-import type { Note } from "../notes/model.js";
-import { compareVersions, firstOnEachBranch, isPrerelease } from "../notes/versions.js";
+import { unique } from "../base/collections.js";
+import type { Catalog } from "../model/catalog.js";
+import { changeOf } from "../model/changes.js";
+import { cvesIn } from "../model/cves.js";
+import { type Mention, mentionsOf } from "../model/mentions.js";
+import type { Note } from "../model/note.js";
+import { compareVersions, firstOnEachBranch, isPrerelease } from "../model/versions.js";
 import { prLink, releaseLink, revertLine } from "./change.js";
 import { excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";

@@ -1,7 +1,7 @@
-import type { Cluster } from "../notes/cluster.js";
-import { groupBy } from "../notes/collections.js";
-import type { Project } from "../notes/model.js";
-import { minorOf } from "../notes/versions.js";
+import { groupBy } from "../base/collections.js";
+import type { Cluster } from "../model/cluster.js";
+import type { Project } from "../model/note.js";
+import { minorOf } from "../model/versions.js";
 import {
   aside,
   type Block,

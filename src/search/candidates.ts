@@ -1,11 +1,11 @@
-import { unique } from "../notes/collections.js";
-import { gateNamesIn } from "../notes/grouping-reverts.js";
-import type { Change } from "../notes/model.js";
+import { unique } from "../base/collections.js";
+import { gateNamesIn } from "../derive/grouping/reverts.js";
+import type { Change } from "../model/note.js";
+import { termOf } from "../question/words.js";
 import type { Concept } from "./concepts.js";
 import { documentsWithFlags } from "./flags.js";
 import { scoreAll } from "./matching.js";
 import type { Shelf } from "./search-index.js";
-import { termOf } from "./words.js";
 
 /** A change that is worth reading word by word. */
 export interface Candidate {

@@ -1,7 +1,7 @@
-import { glossary, LONGEST_PHRASE, type Phrase, type Relation } from "./glossary.js";
+import { glossary, LONGEST_PHRASE, type Phrase, type Relation } from "../question/glossary.js";
+import { chunksOf, partsOf, termOf, wholeOf } from "../question/words.js";
 import { dictionarySize, isEnglish, repair, segments } from "./spelling.js";
 import type { TermIndex } from "./term-index.js";
-import { chunksOf, partsOf, termOf, wholeOf } from "./words.js";
 
 /** One thing that a question speaks of. A note scores for it once, by the best of its alternatives. */
 export interface Concept {

@@ -1,10 +1,10 @@
+import { glossary } from "../question/glossary.js";
+import type { Question } from "../question/question.js";
+import { termOf, wholeOf } from "../question/words.js";
 import type { Reading } from "./concepts.js";
 import { weightOf } from "./concepts.js";
-import { glossary } from "./glossary.js";
 import type { Match } from "./matching.js";
-import type { Question } from "./question.js";
 import type { TermIndex } from "./term-index.js";
-import { termOf, wholeOf } from "./words.js";
 
 /** Why the best matches are no answer. */
 export type Doubt =

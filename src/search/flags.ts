@@ -1,6 +1,6 @@
+import { termOf, wholeOf } from "../question/words.js";
 import type { Concept } from "./concepts.js";
 import type { Shelf } from "./search-index.js";
-import { termOf, wholeOf } from "./words.js";
 
 /** A flag of several words is recognised without its dashes too. */
 function spelling(flag: string): RegExp {

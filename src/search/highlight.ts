@@ -1,7 +1,7 @@
+import { glossary } from "../question/glossary.js";
+import { termOf, wordsOf } from "../question/words.js";
 import type { Concept } from "./concepts.js";
-import { glossary } from "./glossary.js";
 import type { Findings } from "./search.js";
-import { termOf, wordsOf } from "./words.js";
 
 const MOST_CONCEPTS_MARKED = 4;
 /** A word with less than this share of the heaviest one's weight tells the reader nothing. */

@@ -1,9 +1,9 @@
-import { type Catalog, perCatalog } from "../notes/catalog.js";
-import { listsBy } from "../notes/collections.js";
-import { cvesIn } from "../notes/cves.js";
-import { kindRank } from "../notes/kinds.js";
-import type { Change } from "../notes/model.js";
-import type { Question } from "./question.js";
+import { listsBy } from "../base/collections.js";
+import { type Catalog, perCatalog } from "../model/catalog.js";
+import { cvesIn } from "../model/cves.js";
+import { kindRank } from "../model/kinds.js";
+import type { Change } from "../model/note.js";
+import type { Question } from "../question/question.js";
 
 const KEP_REFERENCE =
   /(?:\bKEP[ #-]{0,2}|kep\.k8s\.io\/|\/(?:enhancements|features)\/issues\/|\/keps\/(?:[\w-]{1,60}\/){1,3})0*(\d{1,5})\b/gi;

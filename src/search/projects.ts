@@ -1,4 +1,4 @@
-import type { Project } from "../notes/model.js";
+import type { Project } from "../model/note.js";
 import type { Shelf } from "./search-index.js";
 
 function namePattern({ name, title, aliases = [] }: Project, follows: string): RegExp {

@@ -1,14 +1,14 @@
-import { minorsOf, perCatalog } from "../notes/catalog.js";
-import type { Change } from "../notes/model.js";
-import { isPrerelease, minorOf } from "../notes/versions.js";
+import { minorsOf, perCatalog } from "../model/catalog.js";
+import type { Change } from "../model/note.js";
+import { isPrerelease, minorOf } from "../model/versions.js";
+import { glossary, type Phrase } from "../question/glossary.js";
+import { INTENTS, type Intent } from "../question/intent.js";
+import type { Question } from "../question/question.js";
+import { inRange } from "../question/scope.js";
 import { type Candidate, candidatesFor } from "./candidates.js";
 import type { Reading } from "./concepts.js";
 import { contextReader } from "./context.js";
-import { glossary, type Phrase } from "./glossary.js";
-import { INTENTS, type Intent } from "./intent.js";
 import { type Match, matcher } from "./matching.js";
-import type { Question } from "./question.js";
-import { inRange } from "./scope.js";
 import type { Shelf } from "./search-index.js";
 import { subjectAmong } from "./subject.js";
 

@@ -1,10 +1,10 @@
 import { hash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
-import type { Catalog } from "../notes/catalog.js";
-import { unique } from "../notes/collections.js";
-import type { Change } from "../notes/model.js";
+import { unique } from "../base/collections.js";
+import type { Catalog } from "../model/catalog.js";
+import type { Change } from "../model/note.js";
+import { chunksOf, termOf, wordsOf } from "../question/words.js";
 import { TermIndex, type Vocabulary } from "./term-index.js";
-import { chunksOf, termOf, wordsOf } from "./words.js";
 
 /** Its documents are the catalog's changes, by position. */
 export type SearchIndex = TermIndex;

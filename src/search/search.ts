@@ -1,13 +1,13 @@
-import { unique } from "../notes/collections.js";
-import type { Change } from "../notes/model.js";
+import { unique } from "../base/collections.js";
+import type { Change } from "../model/note.js";
+import { type Question, readQuestion } from "../question/question.js";
+import { isUnlimited, within } from "../question/scope.js";
 import { type Reading, readConcepts } from "./concepts.js";
 import { type Doubt, doubtAbout } from "./confidence.js";
 import { byImportance, lookUp } from "./look-up.js";
 import type { Match } from "./matching.js";
 import { withoutName } from "./projects.js";
-import { type Question, readQuestion } from "./question.js";
 import { type Ranked, rank } from "./ranking.js";
-import { isUnlimited, within } from "./scope.js";
 import type { Shelf } from "./search-index.js";
 import { subjectAmong } from "./subject.js";
 

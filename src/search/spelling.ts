@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { distance } from "fastest-levenshtein";
+import { termOf } from "../question/words.js";
 import type { TermIndex } from "./term-index.js";
-import { termOf } from "./words.js";
 
 const require = createRequire(import.meta.url);
 

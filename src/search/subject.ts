@@ -1,8 +1,8 @@
+import { glossary } from "../question/glossary.js";
+import { chunksOf, termOf, wholeOf } from "../question/words.js";
 import type { Concept } from "./concepts.js";
 import { weightOf } from "./concepts.js";
-import { glossary } from "./glossary.js";
 import type { Match } from "./matching.js";
-import { chunksOf, termOf, wholeOf } from "./words.js";
 
 /** What a question is about: its words without the weak ones and those that say what happened. */
 export interface Subject {

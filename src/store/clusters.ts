@@ -1,4 +1,4 @@
-import type { Cluster } from "../notes/cluster.js";
+import type { Cluster } from "../model/cluster.js";
 import type { Db } from "./schema.js";
 
 export interface StoredCluster extends Cluster {

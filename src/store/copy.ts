@@ -1,6 +1,6 @@
 import { sql } from "kysely";
-import { InputError } from "../notes/errors.js";
-import { batchesOf } from "./batches.js";
+import { batchesOf } from "../base/batches.js";
+import { InputError } from "../base/errors.js";
 import type { Db, Tables } from "./schema.js";
 import type { Store } from "./store.js";
 

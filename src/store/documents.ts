@@ -1,5 +1,5 @@
-import type { Facts } from "../notes/facts.js";
-import { batchesOf } from "./batches.js";
+import { batchesOf } from "../base/batches.js";
+import type { Facts } from "../model/facts.js";
 import type { Db, DocumentRow } from "./schema.js";
 
 export type DocumentState = Omit<DocumentRow, "facts">;

@@ -1,5 +1,5 @@
 import { type ColumnDataType, type Kysely, type Migration, Migrator } from "kysely";
-import { InputError } from "../notes/errors.js";
+import { InputError } from "../base/errors.js";
 import type { Db } from "./schema.js";
 
 /** A trailing `?` allows null. */

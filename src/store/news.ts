@@ -1,6 +1,6 @@
-import type { News } from "../notes/catalog.js";
-import { unique } from "../notes/collections.js";
-import { batchesOf } from "./batches.js";
+import { batchesOf } from "../base/batches.js";
+import { unique } from "../base/collections.js";
+import type { News } from "../model/catalog.js";
 import type { Db } from "./schema.js";
 
 export async function lastNewsId(db: Db): Promise<number> {

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { batchesOf } from "./batches.js";
+import { batchesOf } from "../base/batches.js";
 import type { Db, OutboxRow } from "./schema.js";
 import type { Store } from "./store.js";
 

@@ -1,5 +1,5 @@
-import type { Note, Release } from "../notes/model.js";
-import { batchesOf } from "./batches.js";
+import { batchesOf } from "../base/batches.js";
+import type { Note, Release } from "../model/note.js";
 import type { Db } from "./schema.js";
 
 export interface StoredRelease extends Release {

@@ -1,4 +1,4 @@
-import { InputError, messageOf } from "../notes/errors.js";
+import { InputError, messageOf } from "../base/errors.js";
 import { migrate } from "./migrations.js";
 import type { Db } from "./schema.js";
 

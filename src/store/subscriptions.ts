@@ -1,5 +1,5 @@
-import type { Subscription } from "../notes/subscription.js";
-import { batchesOf } from "./batches.js";
+import { batchesOf } from "../base/batches.js";
+import type { Subscription } from "../model/subscription.js";
 import type { Db, SubscriptionRow } from "./schema.js";
 
 /** A subscription with how far it has been served. */

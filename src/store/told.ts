@@ -1,4 +1,4 @@
-import { batchesOf } from "./batches.js";
+import { batchesOf } from "../base/batches.js";
 import type { Db } from "./schema.js";
 
 /** What one channel has been told, by matter. */

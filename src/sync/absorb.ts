@@ -1,15 +1,15 @@
-import type { News } from "../notes/catalog.js";
-import { cvesOfNote } from "../notes/cves.js";
-import { InputError } from "../notes/errors.js";
-import type { Facts } from "../notes/facts.js";
-import type { Fetched } from "../sources/fetcher-result.js";
-import type { SourceDocument } from "../sources/source.js";
+import { InputError } from "../base/errors.js";
+import type { News } from "../model/catalog.js";
+import { cvesOfNote } from "../model/cves.js";
+import type { Facts } from "../model/facts.js";
+import type { SourceDocument } from "../projects/source.js";
 import { bumpRevision } from "../store/catalogs.js";
 import { type DocumentState, updateDocuments } from "../store/documents.js";
 import { addCves, addNews } from "../store/news.js";
 import { saveReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
 import { compare, type Update } from "./compare.js";
+import type { Fetched } from "./fetcher/result.js";
 import { BUILD } from "./hash.js";
 
 export interface Arrival {

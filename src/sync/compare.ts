@@ -1,6 +1,6 @@
-import type { Note } from "../notes/model.js";
-import { compareVersions } from "../notes/versions.js";
-import type { ParsedRelease, SourceDocument } from "../sources/source.js";
+import type { Note } from "../model/note.js";
+import { compareVersions } from "../model/versions.js";
+import type { ParsedRelease, SourceDocument } from "../projects/source.js";
 import type { DocumentState } from "../store/documents.js";
 import { releaseHashes, type StoredRelease, storedReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";

@@ -1,8 +1,8 @@
 import pMap from "p-map";
-import { messageOf } from "../notes/errors.js";
-import { type Facts, mergeFacts } from "../notes/facts.js";
-import type { Fetcher } from "../sources/fetcher.js";
-import type { Source, SourceDocument } from "../sources/source.js";
+import { messageOf } from "../base/errors.js";
+import { type Facts, mergeFacts } from "../model/facts.js";
+import type { Source, SourceDocument } from "../projects/source.js";
+import type { Fetcher } from "./fetcher/index.js";
 import { PARALLEL_REQUESTS, type ProjectReport, type SyncOptions } from "./sync-project.js";
 
 export interface Crawl {

@@ -16,7 +16,7 @@ function filesIn(folder: string, recursive: boolean): string[] {
     .sort();
 }
 
-const deriving = ["../changelog", "../sources", "../notes", "../search", "../sync"];
+const deriving = ["../derive", "../projects", "../model", "../question", "../search", "../sync"];
 
 /**
  * Names the code that derives notes and indexes from documents. What another build derived is derived again,

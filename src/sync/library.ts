@@ -1,4 +1,4 @@
-import type { Project } from "../notes/model.js";
+import type { Project } from "../model/note.js";
 import type { Shelf } from "../search/search-index.js";
 import type { Db } from "../store/schema.js";
 import { loadShelf, publishedRevision } from "./publish.js";

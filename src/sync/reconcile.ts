@@ -1,6 +1,6 @@
-import { alertsOf } from "../notes/alerts.js";
-import { groupBy } from "../notes/collections.js";
-import type { Note, ParsedNote } from "../notes/model.js";
+import { groupBy } from "../base/collections.js";
+import { alertsOf } from "../derive/alerts.js";
+import type { Note, ParsedNote } from "../model/note.js";
 import { hashOf } from "./hash.js";
 
 const wordsOf = (note: ParsedNote) => note.text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];

@@ -1,9 +1,7 @@
 import { pMapIterable } from "p-map";
-import { messageOf } from "../notes/errors.js";
-import { mergeFacts } from "../notes/facts.js";
-import type { Fetcher } from "../sources/fetcher.js";
-import { FetchError, type Fetched } from "../sources/fetcher-result.js";
-import type { Source, SourceDocument } from "../sources/source.js";
+import { messageOf } from "../base/errors.js";
+import { mergeFacts } from "../model/facts.js";
+import type { Source, SourceDocument } from "../projects/source.js";
 import {
   type DocumentState,
   documentsOf,
@@ -15,6 +13,8 @@ import { releaseHashes } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
 import { absorb, readSuccessfully } from "./absorb.js";
 import { isDue } from "./due.js";
+import type { Fetcher } from "./fetcher/index.js";
+import { FetchError, type Fetched } from "./fetcher/result.js";
 import { BUILD, hashOf } from "./hash.js";
 
 export interface Progress {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Project } from "../notes/model.js";
-import type { Source } from "../sources/source.js";
+import type { Project } from "../model/note.js";
+import type { Source } from "../projects/source.js";
 import type { Store } from "../store/store.js";
 import { needsPublishing, publish, publishedRevision } from "./publish.js";
 import { type ProjectReport, type SyncOptions, syncProject } from "./sync-project.js";

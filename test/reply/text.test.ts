@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { compareVersions, readVersion } from "../../src/notes/versions.js";
+import { renderText } from "../../src/adapters/terminal/render.js";
+import { compareVersions, readVersion } from "../../src/model/versions.js";
 import { changeDetails } from "../../src/reply/change.js";
 import { excerpt } from "../../src/reply/excerpt.js";
 import { markdownToRich } from "../../src/reply/markdown.js";
 import { paragraph, plainText } from "../../src/reply/reply.js";
 import { replyToMarkdown } from "../../src/reply/to-markdown.js";
-import { renderText } from "../../src/terminal/render.js";
 import { catalogOf } from "../support/catalog.js";
 
 const replyOf = (markdown) => ({ summary: "", blocks: [paragraph(markdownToRich(markdown))] });

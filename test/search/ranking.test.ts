@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { describe, expect, it } from "vitest";
-import { answer } from "../../src/chat/answer.js";
-import { intentsOf } from "../../src/search/intent.js";
+import { answer } from "../../src/features/answer/answer.js";
+import { intentsOf } from "../../src/question/intent.js";
 import { dictionarySize } from "../../src/search/spelling.js";
 import { catalogOf } from "../support/catalog.js";
 import { sampleCatalog, shelfOf } from "./shelves.js";

@@ -1,9 +1,9 @@
 import MiniSearch from "minisearch";
 import { expect, it } from "vitest";
-import { parseGlossary } from "../../src/search/glossary.js";
+import { parseGlossary } from "../../src/question/glossary.js";
+import { chunksOf, termOf, wordsOf } from "../../src/question/words.js";
 import { buildIndex, loadIndex } from "../../src/search/search-index.js";
 import { BM25 } from "../../src/search/term-index.js";
-import { chunksOf, termOf, wordsOf } from "../../src/search/words.js";
 import { catalogOf } from "../support/catalog.js";
 import { sampleCatalog, shelfOf } from "./shelves.js";
 

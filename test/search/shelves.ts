@@ -1,4 +1,4 @@
-import type { Catalog } from "../../src/notes/catalog.js";
+import type { Catalog } from "../../src/model/catalog.js";
 import { buildIndex, loadIndex, type Shelf } from "../../src/search/search-index.js";
 import { catalogOf } from "../support/catalog.js";
 

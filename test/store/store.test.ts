@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import { expect, it, onTestFinished } from "vitest";
-import { sampleFolder } from "../../src/cli/sample.js";
+import { sampleFolder } from "../../src/server/sample.js";
 import { openStore } from "../../src/store/store.js";
 import { scratchFolder } from "../support/bot.js";
 import { freshDatabase } from "../support/database.js";

@@ -1,11 +1,11 @@
 import { openShelves } from "../../scripts/support.js";
-import { alertsOf } from "../../src/notes/alerts.js";
-import type { Catalog } from "../../src/notes/catalog.js";
-import { changesOf } from "../../src/notes/changes.js";
-import { groupNotes } from "../../src/notes/grouping.js";
-import type { Note } from "../../src/notes/model.js";
-import { compareVersions } from "../../src/notes/versions.js";
-import { kubernetes } from "../../src/sources/kubernetes/index.js";
+import { alertsOf } from "../../src/derive/alerts.js";
+import { groupNotes } from "../../src/derive/grouping/groups.js";
+import type { Catalog } from "../../src/model/catalog.js";
+import { changesOf } from "../../src/model/changes.js";
+import type { Note } from "../../src/model/note.js";
+import { compareVersions } from "../../src/model/versions.js";
+import { kubernetes } from "../../src/projects/kubernetes/index.js";
 import { IN_MEMORY } from "../../src/store/store.js";
 
 /** A Kubernetes catalog of these notes; what a note leaves out is empty. */

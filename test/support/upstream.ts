@@ -4,8 +4,8 @@ import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync 
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
-import { sampleFolder } from "../../src/cli/sample.js";
-import { compareVersions, minorOf } from "../../src/notes/versions.js";
+import { compareVersions, minorOf } from "../../src/model/versions.js";
+import { sampleFolder } from "../../src/server/sample.js";
 import { CHANGELOG_FOLDER } from "./corpus.js";
 
 export const CVE_FEED = "kubernetes.io/docs/reference/issues-security/official-cve-feed/index.json";

@@ -1,0 +1,56 @@
+import { createInterface } from "node:readline";
+import { InputError } from "../../base/errors.js";
+import type { Answer } from "../../features/answer/answer.js";
+import { answerQuestion } from "../../features/answer/ask.js";
+import { say } from "../../reply/reply.js";
+import { NOTHING_STORED, withParts } from "../../server/parts.js";
+import type { Settings } from "../../server/settings.js";
+import { libraryOf } from "../../sync/library.js";
+import { ensurePublished } from "../../sync/sync.js";
+import { renderText, textOptionsFor } from "../terminal/render.js";
+
+export function runAsk(settings: Settings, words: string[], { json }: { json?: boolean }): Promise<void> {
+  return withParts(settings, async ({ store, projects }) => {
+    for (const project of projects) await ensurePublished(store, project);
+    const shelves = await libraryOf(store.db, projects)();
+    if (shelves.length === 0) throw new InputError(NOTHING_STORED);
+    const context = { store, projects, shelves: async () => shelves, clock: Date.now };
+
+    for await (const question of words.length > 0
+      ? [words.join(" ")]
+      : createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+      if (words.length === 0 && question.trim() === "") continue;
+      const started = performance.now();
+      const { answered, reply, results } = await answerQuestion(context, question.trim()).catch(refusal);
+      // "More results" is a chat command, which `ask` does not take.
+      const shown = { ...reply, blocks: reply.blocks.filter(({ type }) => type !== "actions") };
+      if (!json) {
+        console.log(`${renderText(shown, textOptionsFor(process.stdout))}${words.length > 0 ? "" : "\n"}`);
+        continue;
+      }
+      const text = renderText(shown);
+      const found = results.map(({ project, text, prs, versions, sigs, kinds }) => ({
+        project,
+        text,
+        prs,
+        versions,
+        sigs,
+        kinds,
+      }));
+      console.log(
+        JSON.stringify({
+          answered,
+          text,
+          results: found,
+          ms: Number((performance.now() - started).toFixed(2)),
+        }),
+      );
+    }
+  });
+}
+
+/** One refused question does not end a batch of them. */
+function refusal(error: unknown): Omit<Answer, "subject"> {
+  if (!(error instanceof InputError)) throw error;
+  return { answered: false, reply: say(error.message), results: [] };
+}

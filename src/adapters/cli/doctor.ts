@@ -1,0 +1,78 @@
+import { messageOf } from "../../base/errors.js";
+import type { Source } from "../../projects/source.js";
+import { printable } from "../../reply/printable.js";
+import { counted } from "../../reply/reply.js";
+import { configuredSources, withParts } from "../../server/parts.js";
+import { readBotSettings, readSettings, type Settings } from "../../server/settings.js";
+import { releaseHashes } from "../../store/releases.js";
+import { crawl } from "../../sync/crawl.js";
+import { createFetcher } from "../../sync/fetcher/index.js";
+
+function print(verdict: "ok" | "warn" | "FAIL", subject: string, detail: string): void {
+  console.log(printable(`${verdict.padEnd(4)}  ${subject}: ${detail}`));
+  if (verdict === "FAIL") process.exitCode = 1;
+}
+
+/** A failed check is printed, and the others still run. */
+async function attempt<T>(subject: string, check: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await check();
+  } catch (error) {
+    print("FAIL", subject, messageOf(error));
+    return undefined;
+  }
+}
+
+export async function runDoctor(env: Record<string, string | undefined>): Promise<void> {
+  const bot = await attempt("Settings", () => readBotSettings(env));
+  if (bot)
+    print(
+      "ok",
+      "Settings",
+      `sync at "${bot.syncCron}", digests after ${counted(bot.digestWaitMinutes, "quiet minute")}`,
+    );
+  if (bot?.slack) {
+    const { diagnoseSlack } = await import("../slack/diagnose.js");
+    for (const { subject, ok, detail } of await diagnoseSlack(bot.slack))
+      print(ok ? "ok" : "FAIL", subject, detail);
+  } else if (bot) {
+    print(
+      "warn",
+      "Slack",
+      "not set up, so `sigwatch start` opens in the terminal. Set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.",
+    );
+  }
+
+  const settings = bot ?? (await attempt("Sources", () => readSettings(env)));
+  if (!settings) return;
+  const sources = await attempt("Sources", () => configuredSources(settings));
+  await attempt("Database", () => checkDatabase(sources ? settings : { ...settings, sources: "kubernetes" }));
+  for (const source of sources ?? []) await checkSource(settings, source);
+}
+
+function checkDatabase(settings: Settings): Promise<void> {
+  return withParts(settings, async ({ store, projects }) => {
+    let releases = 0;
+    await store.exclusively(async (db) => {
+      for (const { name } of projects) releases += (await releaseHashes(db, name)).size;
+    });
+    print(
+      "ok",
+      "Database",
+      releases > 0 ? `${counted(releases, "release")} stored` : "empty until the first sync",
+    );
+  });
+}
+
+/** Old minors and each release's labels are left out, to stay well within GitHub's limits. */
+async function checkSource({ mirror }: Settings, source: Source): Promise<void> {
+  const fetcher = createFetcher({ mirror });
+  const { bodies, problems } = await crawl(source, fetcher, {
+    only: ({ refresh }) => refresh !== "once" && refresh !== "weekly",
+  });
+  await fetcher.close();
+  const { name } = source.project;
+  if (bodies.size > 0) print("ok", name, `${counted(bodies.size, "document")} read`);
+  for (const { role, title, message } of problems)
+    print(role === "notes" ? "FAIL" : "warn", `${name}, ${title}`, message);
+}

@@ -1,0 +1,105 @@
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { InputError } from "../../base/errors.js";
+import { CLUSTER_PROJECT } from "../../model/cluster.js";
+import { printable } from "../../reply/printable.js";
+import { environment, readBotSettings, readSettings } from "../../server/settings.js";
+
+const { version, description } = JSON.parse(
+  readFileSync(new URL("../../../package.json", import.meta.url), "utf8"),
+);
+const settings = () => readSettings(environment());
+const openCatalog = async (project?: string) =>
+  (await import("../../server/parts.js")).openCatalog(settings(), project);
+
+// Each command loads its own code, so that `ask` does not wait for Bolt.
+const program = new Command("sigwatch")
+  .description(description)
+  .version(version)
+  .showHelpAfterError()
+  .exitOverride();
+
+program
+  .command("start")
+  .description("run the bot in Slack or, with no Slack settings, in this terminal")
+  .action(async () => (await import("./start.js")).runStart(await readBotSettings(environment())));
+
+program
+  .command("sync")
+  .description("fetch and store what is new")
+  .action(async () => (await import("./sync.js")).runSync(settings()));
+
+program
+  .command("ask")
+  .description("answer a question, or one on each line of stdin")
+  .argument("[question...]")
+  .option("--json", "print a line of JSON for each question")
+  // A question is often about a flag.
+  .allowUnknownOption()
+  .action(async (words, options) => (await import("./ask.js")).runAsk(settings(), words, options));
+
+program
+  .command("export")
+  .description("print a line of JSON for each note")
+  .option("--project <name>", "only this project")
+  .option("--release <version>", "only this release, or every release of this minor")
+  .action(async (options) => (await import("./export.js")).runExport(settings(), options));
+
+program
+  .command("check")
+  .description("find removed and deprecated APIs in manifests")
+  .argument("<files...>", "YAML or JSON files, folders of them, or - for standard input")
+  .requiredOption("-t, --target <version>", "the Kubernetes version to check against, such as 1.31")
+  .option("--json", "print JSON")
+  .addHelpText("after", "\nExit status: 1 if an API is removed, 2 if input could not be judged, else 0.")
+  .action(async (paths, options) =>
+    (await import("./check.js")).runCheck(await openCatalog(CLUSTER_PROJECT), paths, options),
+  );
+
+program
+  .command("upgrade")
+  .description("list what can break between two versions, as Markdown")
+  .argument("<from>", "the version you run, such as 1.28 or v1.28.4-gke.100")
+  .argument("<to>", "the version you want")
+  .option("--sig <names...>", "only these SIGs, or another project's areas")
+  .option("--project <name>", "another configured project")
+  .option("--json", "print JSON")
+  .action(async (from, to, options) =>
+    (await import("./upgrade.js")).runUpgrade(await openCatalog(options.project), from, to, options),
+  );
+
+program
+  .command("mirror")
+  .description("write a mirror for an air-gapped site")
+  .argument("<dir>")
+  .action(async (folder) => (await import("./mirror.js")).runMirror(settings(), folder));
+
+program
+  .command("doctor")
+  .description("check settings, Slack, the database and each source")
+  .action(async () => (await import("./doctor.js")).runDoctor(environment()));
+
+program
+  .command("copy-database")
+  .description("copy the SQLite database in DATABASE_URL into an empty PostgreSQL one")
+  .argument("<postgres-url>")
+  .action(async (url) => (await import("./copy-database.js")).runCopyDatabase(settings(), url));
+
+program
+  .command("demo")
+  .description("show a question, a subscription and a release day on the built-in sample")
+  .action(async () => (await import("./demo.js")).runDemo());
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === "EPIPE" ? undefined : 2),
+);
+
+try {
+  await program.enablePositionalOptions().parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError))
+    console.error(error instanceof InputError ? printable(error.message) : error);
+  // Exit 1 means "something is removed" to `check`, so no failure may end with it.
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+}

@@ -1,0 +1,103 @@
+import { once } from "node:events";
+import { dirname, join } from "node:path";
+import { destination, type Logger, pino } from "pino";
+import { say } from "../../reply/reply.js";
+import { Bot } from "../../server/bot.js";
+import { type Routes, serveHttp } from "../../server/http.js";
+import { type Parts, scheduledScope, syncParts, withParts } from "../../server/parts.js";
+import { SAMPLE_LABEL, SAMPLE_SETTINGS } from "../../server/sample.js";
+import type { BotSettings } from "../../server/settings.js";
+import { liftPauses, pausesIn, WHOLE_WORKSPACE } from "../../store/pauses.js";
+import { releaseHashes } from "../../store/releases.js";
+import { sqlitePath } from "../../store/store.js";
+import type { SlackSettings } from "../slack/app.js";
+import { Terminal } from "../terminal/session.js";
+import { printProblems, withProgressBar } from "./progress.js";
+
+const COMMANDS_PER_MINUTE = 60;
+
+const stopSignal = () => Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
+
+export async function runStart(settings: BotSettings): Promise<void> {
+  const log = pino({ level: settings.logLevel }, destination({ dest: process.stderr.fd, sync: true }));
+  await withParts(settings, (parts) =>
+    settings.slack ? runInSlack(parts, settings, settings.slack, log) : runInTerminal(parts, settings, log),
+  );
+  // Open connections and a terminal's input would keep the process alive.
+  process.stdout.write("", () => process.exit());
+}
+
+async function serve({ port }: BotSettings, bot: Bot, routes: Partial<Routes> = {}) {
+  const unready = async () =>
+    (await bot.shelves()).length === 0 ? "no notes have been read yet" : routes.unready?.();
+  return port === undefined ? undefined : serveHttp(port, { ...routes, metrics: bot.metrics, unready });
+}
+
+async function runInSlack(
+  parts: Parts,
+  settings: BotSettings,
+  slackSettings: SlackSettings,
+  log: Logger,
+): Promise<void> {
+  const slack = await (await import("../slack/app.js")).connectSlack(slackSettings, log);
+  const { sender } = slack;
+  const { db } = parts.store;
+  const stopped = stopSignal();
+  // Slack has just accepted the token, so whatever was wrong with an earlier one is over.
+  await liftPauses(db, sender.workspace, [WHOLE_WORKSPACE]);
+
+  const bot = new Bot({ parts, settings, sender, log, commandsPerMinute: COMMANDS_PER_MINUTE });
+  bot.start("now");
+  const listening = slack
+    .listen(bot.chat)
+    .then(() =>
+      log.info(
+        { mode: slack.requestListener ? "http" : "socket", port: settings.port },
+        "sigwatch is listening",
+      ),
+    );
+  async function unready(): Promise<string | undefined> {
+    const refusal = (await pausesIn(db, sender.workspace)).find(({ channel }) => channel === WHOLE_WORKSPACE);
+    return refusal?.reason ?? (slack.isConnected() ? undefined : "not connected to Slack");
+  }
+  try {
+    const server = await serve(settings, bot, { slackEvents: slack.requestListener, unready });
+    await Promise.race([stopped, listening.then(() => stopped)]);
+    log.info("Stopping");
+    server?.close();
+  } finally {
+    await Promise.all([slack.stop(), bot.stop()]);
+  }
+}
+
+async function runInTerminal(parts: Parts, settings: BotSettings, log: Logger): Promise<void> {
+  const scope = scheduledScope(settings);
+  printProblems((await withProgressBar((onProgress) => syncParts(parts, { scope, onProgress }))) ?? []);
+  const stored = await Promise.all(parts.projects.map(({ name }) => releaseHashes(parts.store.db, name)));
+  const path = sqlitePath(settings.databaseUrl);
+  const historyFile = path && join(dirname(path), "terminal-history");
+
+  async function converse(terminal: Terminal, bot: Bot, sync: "synced" | "never"): Promise<void> {
+    const server = await serve(settings, bot);
+    bot.start(sync);
+    await bot.flush();
+    if (process.stdin.isTTY) terminal.print(say("Ask a question, or type `help`. Ctrl-D ends."));
+    await Promise.race([terminal.converse(bot.chat), stopSignal()]);
+    await bot.stop();
+    await bot.flush();
+    server?.close();
+  }
+
+  if (stored.some((releases) => releases.size > 0)) {
+    const terminal = new Terminal({ historyFile });
+    return converse(terminal, new Bot({ parts, settings, sender: terminal.sender, log }), "synced");
+  }
+  console.error(
+    "No release notes could be read and none are stored, so this run uses the built-in sample. Nothing of it is saved.\n",
+  );
+  await withParts(SAMPLE_SETTINGS, async (sample) => {
+    await syncParts(sample, { scope: "all" });
+    const terminal = new Terminal({ historyFile, label: SAMPLE_LABEL });
+    await converse(terminal, new Bot({ parts: sample, settings, sender: terminal.sender, log }), "never");
+  });
+}

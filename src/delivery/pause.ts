@@ -1,0 +1,44 @@
+import { unique } from "../base/collections.js";
+import { pausedNotice } from "../reply/notices.js";
+import { clustersIn } from "../store/clusters.js";
+import { dropPending, enqueue, reschedule } from "../store/outbox.js";
+import { addPause, liftPauses } from "../store/pauses.js";
+import type { Db } from "../store/schema.js";
+import { subscriptionsIn } from "../store/subscriptions.js";
+import type { Place } from "./sender.js";
+
+/* Each of these runs within `Store.exclusively`. */
+
+async function ownersOf(db: Db, { workspace, channel }: Place): Promise<string[]> {
+  const owned = [
+    ...(await subscriptionsIn(db, workspace, channel)),
+    ...(await clustersIn(db, workspace, [channel])),
+  ];
+  return unique(owned.map(({ createdBy }) => createdBy));
+}
+
+/** Stops planning for a channel that refuses posts, and tells the people who subscribed it, once. */
+export async function pause(db: Db, place: Place, reason: string, now: number): Promise<void> {
+  if (!(await addPause(db, { ...place, reason, since: now }))) return;
+  const reply = pausedNotice(place.channel, reason);
+  const owners = (await ownersOf(db, place)).filter((user) => user !== place.channel);
+  await enqueue(
+    db,
+    place.workspace,
+    owners.map((channel) => ({ channel, reply })),
+    now,
+  );
+  await forgetIfUnwanted(db, place);
+}
+
+/** Tries a paused channel again at once. */
+export async function resume(db: Db, { workspace, channel }: Place, now: number): Promise<void> {
+  if (await liftPauses(db, workspace, [channel])) await reschedule(db, workspace, channel, now);
+}
+
+/** What waits for a paused channel is dropped only when nobody wants anything posted there any more. */
+export async function forgetIfUnwanted(db: Db, place: Place): Promise<void> {
+  if ((await ownersOf(db, place)).length > 0) return;
+  if (await liftPauses(db, place.workspace, [place.channel]))
+    await dropPending(db, place.workspace, place.channel);
+}

@@ -1,0 +1,17 @@
+import { cvesIn } from "../model/cves.js";
+import type { AlertType, ParsedNote } from "../model/note.js";
+import { announcementsIn, CUE } from "./english/announcements.js";
+
+export function alertsOf({ text, kinds, authors }: ParsedNote): AlertType[] {
+  // A security section tells of old versions and mitigations, which announces nothing.
+  if (kinds.includes("security") && text.startsWith("#")) return ["security"];
+
+  const alerts = new Set<AlertType>(announcementsIn(text).map(({ type }) => type));
+  if (kinds.includes("removal")) alerts.add("removal");
+  // Kubernetes files removals under Deprecation too, so the wording has the first say.
+  // A contributor's label is sometimes a slip and needs a word to back it; an editor's heading does not.
+  const isCredible = authors.length === 0 || CUE.test(text) || /disabl|legacy/i.test(text);
+  if (kinds.includes("deprecation") && alerts.size === 0 && isCredible) alerts.add("deprecation");
+  if (kinds.includes("security") || cvesIn(text).length > 0) alerts.add("security");
+  return [...alerts].sort();
+}

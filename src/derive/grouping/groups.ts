@@ -1,0 +1,189 @@
+import { groupBy, listsBy, unique } from "../../base/collections.js";
+import type { Group } from "../../model/changes.js";
+import { cvesIn } from "../../model/cves.js";
+import type { Note } from "../../model/note.js";
+import { compareVersions, isPatch, minorOf } from "../../model/versions.js";
+import { markReverts } from "./reverts.js";
+import { contradict, likeness, type Word, type Wording, wordingReader } from "./wording.js";
+
+interface Entry {
+  position: number;
+  note: Note;
+  wording: Wording;
+  minor: string;
+  patch: boolean;
+}
+
+/** Entries known to be one change. Joining moves them all into one strand and leaves the other empty. */
+interface Strand {
+  entries: Entry[];
+}
+
+/** One PR can have two bullets in a release. Below this likeness they are two changes. */
+const SAME_BULLET = 0.6;
+const REWORDED = 0.75;
+/** Enough when one person opened both PRs at about the same time. */
+const REWORDED_BY_AUTHOR = 0.55;
+const SAME_DAYS_IN_PRS = 100;
+const SAME_WEEKS_IN_PRS = 800;
+const SAME_YEAR_IN_PRS = 7000;
+/** Bounds on the search for a backport's original, which keep grouping linear. */
+const RAREST_WORDS = 4;
+const MOST_CANDIDATES = 40;
+
+export function groupNotes(notes: readonly Note[]): Group[] {
+  const read = wordingReader();
+  const branches = new Map(
+    unique(notes.map(({ version }) => version)).map((version) => [
+      version,
+      { minor: minorOf(version), patch: isPatch(version) },
+    ]),
+  );
+  const entries = notes.map((note, position) => {
+    const { minor, patch } = branches.get(note.version) as Pick<Entry, "minor" | "patch">;
+    return { position, note, wording: read(note.text), minor, patch };
+  });
+  const strands = [...groupBy(entries, identityOf).values()].flatMap(splitBullets);
+  joinCopies(strands);
+  joinRewordings(strands.filter(({ entries }) => entries.length > 0));
+  const groups = strands
+    .filter(({ entries }) => entries.length > 0)
+    .map(({ entries }) => ({ notes: entries.map(({ position }) => position).sort((a, b) => a - b) }));
+  return markReverts(groups, notes);
+}
+
+/** What makes notes one change without comparing them: the PR, the advisory, or the text within one x.y.0. */
+function identityOf({ note, wording, minor, patch }: Entry): string | number {
+  const advisory = note.kinds.includes("security") && /^#+ CVE-.*/i.exec(note.text);
+  if (advisory) return cvesIn(advisory[0]).join();
+  return note.prs[0] ?? `${patch ? note.version : minor} ${wording.fingerprint}`;
+}
+
+/** Parts the different bullets of one release; notes of other releases go with the bullet most like them. */
+function splitBullets(entries: Entry[]): Strand[] {
+  if (new Set(entries.map(({ note }) => note.version)).size === entries.length) return [{ entries }];
+  const fullest = [...groupBy(entries, ({ note }) => note.version).values()].reduce((a, b) =>
+    b.length > a.length ? b : a,
+  );
+  const strands: Strand[] = [];
+  for (const entry of new Set([...fullest, ...entries])) {
+    const [closest] = strands
+      .slice(-MOST_CANDIDATES)
+      .map((strand) => ({ strand, alike: likeness(first(strand).wording, entry.wording) }))
+      .sort((a, b) => b.alike - a.alike);
+    const isRepeat = ({ wording }: Entry, alike: number) =>
+      alike >= SAME_BULLET && !contradict(wording, entry.wording);
+    if (closest && (!fullest.includes(entry) || isRepeat(first(closest.strand), closest.alike))) {
+      closest.strand.entries.push(entry);
+    } else strands.push({ entries: [entry] });
+  }
+  return strands;
+}
+
+const first = ({ entries }: Strand) => entries[0] as Entry;
+const isBackport = ({ entries }: Strand) => entries.every(({ patch }) => patch);
+
+/** How far apart two strands are in time, as far as PR numbers tell. */
+function distance(a: Strand, b: Strand): number {
+  const [prA, prB] = [first(a).note.prs[0], first(b).note.prs[0]];
+  return prA && prB ? Math.abs(prA - prB) : 0;
+}
+
+/** A change lands once on a branch, in one x.y.0 at most, and is backported only to older branches. */
+function canJoin(a: Strand, b: Strand): boolean {
+  if (a === b || a.entries.length === 0 || b.entries.length === 0) return false;
+  if (distance(a, b) > SAME_YEAR_IN_PRS) return false;
+  return a.entries.every((one) =>
+    b.entries.every((other) => {
+      if (one.minor === other.minor) return false;
+      if (one.patch && other.patch) return true;
+      return one.patch !== other.patch && one.patch === compareVersions(one.minor, other.minor) < 0;
+    }),
+  );
+}
+
+interface Pair {
+  a: Strand;
+  b: Strand;
+  alike: number;
+}
+
+/** The likest and nearest pairs go first, so that they take the branches before a look-alike can. */
+function joinPairs(pairs: Pair[]): void {
+  const joinedTo = new Map<Strand, Strand>();
+  const current = (strand: Strand): Strand => {
+    const next = joinedTo.get(strand);
+    return next ? current(next) : strand;
+  };
+  pairs.sort((x, y) => y.alike - x.alike || distance(x.a, x.b) - distance(y.a, y.b));
+  for (const pair of pairs) {
+    const [a, b] = [current(pair.a), current(pair.b)];
+    if (!canJoin(a, b)) continue;
+    a.entries.push(...b.entries.splice(0));
+    joinedTo.set(b, a);
+  }
+}
+
+function joinCopies(strands: readonly Strand[]): void {
+  const copies = listsBy(strands, ({ entries }) => entries.map(({ wording }) => wording.fingerprint));
+  joinPairs(
+    [...copies.values()]
+      .filter((same) => same.length > 1)
+      .flatMap((same) =>
+        same.flatMap((a, at) => same.slice(at + 1, at + MOST_CANDIDATES).map((b) => ({ a, b, alike: 1 }))),
+      ),
+  );
+}
+
+const wordingsOf = ({ entries }: Strand) => unique(entries.map(({ wording }) => wording));
+
+function rarestWords(strand: Strand): Word[] {
+  const rarest: Word[] = [];
+  for (const word of first(strand).wording.words) {
+    if (word.uses === 1 || word.uses >= (rarest[RAREST_WORDS - 1]?.uses ?? Number.POSITIVE_INFINITY))
+      continue;
+    const at = rarest.findLastIndex(({ uses }) => uses <= word.uses) + 1;
+    rarest.splice(at, 0, word);
+  }
+  return rarest.slice(0, RAREST_WORDS);
+}
+
+function joinRewordings(strands: readonly Strand[]): void {
+  const byWord = listsBy(strands, rarestWords);
+  const pairs: Pair[] = [];
+  for (const a of strands.filter(isBackport)) {
+    const candidates = rarestWords(a).flatMap((word) => {
+      const users = byWord.get(word) ?? [];
+      return users.length <= MOST_CANDIDATES ? users : [];
+    });
+    for (const b of new Set(candidates)) {
+      const alike = canJoin(a, b) && !predates(a, b) ? rewordingLikeness(a, b) : 0;
+      if (alike > 0) pairs.push({ a, b, alike });
+    }
+  }
+  joinPairs(pairs);
+}
+
+/** A backport follows its original, so a fix that is much older than a look-alike is another fix. */
+function predates(backport: Strand, other: Strand): boolean {
+  const [own, original] = [first(backport).note.prs[0], first(other).note.prs[0]];
+  return (
+    !isBackport(other) && own !== undefined && original !== undefined && own < original - SAME_DAYS_IN_PRS
+  );
+}
+
+/** The likeness of the two strands' closest wordings, or 0 if they are not one change. */
+function rewordingLikeness(a: Strand, b: Strand): number {
+  const authors = new Set(a.entries.flatMap(({ note }) => note.authors));
+  const byOneAuthor =
+    distance(a, b) <= SAME_WEEKS_IN_PRS &&
+    b.entries.some(({ note }) => note.authors.some((author) => authors.has(author)));
+  const needed = byOneAuthor ? REWORDED_BY_AUTHOR : REWORDED;
+  const scores = wordingsOf(a).flatMap((one) =>
+    wordingsOf(b).map((other) => {
+      const alike = likeness(one, other);
+      return alike >= needed && !contradict(one, other) ? alike : 0;
+    }),
+  );
+  return Math.max(...scores);
+}

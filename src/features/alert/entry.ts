@@ -1,0 +1,80 @@
+import { replacementAt } from "../../model/apis.js";
+import type { Catalog } from "../../model/catalog.js";
+import type { Cluster } from "../../model/cluster.js";
+import { arrivalOf, upgradesBetween } from "../../model/minors.js";
+import type { Change } from "../../model/note.js";
+import {
+  compareVersions,
+  firstOnEachBranch,
+  isMinor,
+  isPatch,
+  isPrerelease,
+  minorOf,
+} from "../../model/versions.js";
+import { replacementAdvice, tableLink } from "../../reply/api.js";
+import { changeDetails, mainPrLink } from "../../reply/change.js";
+import { clusterLines } from "../../reply/clusters.js";
+import { gistOf } from "../../reply/gist.js";
+import { type Block, bold, counted, joined, type Rich, rich } from "../../reply/reply.js";
+import { type Outlook, outlookOf } from "./outlook.js";
+
+/** When a deprecated thing goes, and on whose word. */
+export function outlookPhrase(catalog: Catalog, { removedIn, api, removal, forecast }: Outlook): Rich {
+  if (!removedIn) return [];
+  const source = api?.removed ? tableLink(api.removed) : removal && mainPrLink(catalog, removal);
+  if (!api && !removal) return rich(`removal planned for ${removedIn}`);
+  const correction = forecast && forecast !== removedIn ? `, not ${forecast} as the note says` : "";
+  return rich(`gone from ${removedIn}${correction}`, source && rich(" (", source, ")"));
+}
+
+function distance({ version }: Cluster, event: string, at: string): string {
+  const upgrades = upgradesBetween(version, at);
+  if (upgrades > 0) return `${event} is ${counted(upgrades, "upgrade")} away`;
+  const lacksPatch = upgrades === 0 && isPatch(at) && (isMinor(version) || compareVersions(version, at) < 0);
+  return lacksPatch ? `${event} comes with ${at}` : `${event} already applies`;
+}
+
+/** The first release with the change on the cluster's way: on its own branch, or else on the next that has it. */
+function reachesAt(change: Change, { version }: Cluster): string {
+  const ahead = change.versions.filter(
+    (other) => !isPrerelease(other) && upgradesBetween(version, other) >= 0,
+  );
+  return ahead[0] ?? arrivalOf(change);
+}
+
+/** A deprecation or removal: what, from when, what to use instead, and how near it is to each cluster. */
+export function alertEntries(catalog: Catalog, change: Change, clusters: readonly Cluster[]): Block[] {
+  const arrival = arrivalOf(change);
+  const isRemoval = change.alerts.includes("removal");
+  const outlook = outlookOf(catalog, change);
+  const label = isRemoval
+    ? change.alerts.includes("deprecation")
+      ? "Removed or deprecated"
+      : "Removed"
+    : "Deprecated";
+  const verdict = (cluster: Cluster) => {
+    const reaches = reachesAt(change, cluster);
+    if (isRemoval) return distance(cluster, "the removal", reaches);
+    return outlook.removedIn
+      ? distance(cluster, "the removal", outlook.removedIn)
+      : distance(cluster, "the deprecation", reaches);
+  };
+
+  const backports = firstOnEachBranch(change.versions).filter(
+    (version) => isPatch(version) && version !== arrival,
+  );
+  const where = [isPatch(arrival) ? arrival : minorOf(arrival), ...backports].join(", ");
+  const text = joined(
+    [
+      rich(
+        joined([bold(`${label} in ${where}`), !isRemoval && outlookPhrase(catalog, outlook)], ", "),
+        ": ",
+        gistOf(change, 450),
+      ),
+      outlook.api && replacementAdvice(replacementAt(catalog, outlook.api)),
+      ...clusterLines(catalog, clusters, ({ version }) => minorOf(version), verdict),
+    ],
+    "\n",
+  );
+  return [{ type: "entry", text, details: changeDetails(catalog, change) }];
+}

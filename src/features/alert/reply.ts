@@ -1,0 +1,114 @@
+import { groupBy } from "../../base/collections.js";
+import type { Catalog } from "../../model/catalog.js";
+import { changeOf } from "../../model/changes.js";
+import type { Cluster } from "../../model/cluster.js";
+import { kindNoun } from "../../model/kinds.js";
+import { type Mention, needsAction } from "../../model/mentions.js";
+import type { AlertType, Change, Note } from "../../model/note.js";
+import { isPrerelease } from "../../model/versions.js";
+import {
+  mentionText,
+  releasesPhrase,
+  seenBlocks,
+  unlabelledAside,
+  versionsOf,
+} from "../../reply/mentions.js";
+import { aside, type Block, counted, heading, paragraph, plainText, type Reply } from "../../reply/reply.js";
+import { findCve } from "../cves/cves.js";
+import { cveEntries } from "../cves/reply.js";
+import { alertEntries } from "./entry.js";
+
+export interface Alerts {
+  mentions: readonly Mention[];
+  cves: readonly string[];
+  unlabelled: readonly Note[];
+  clusters: readonly Cluster[];
+}
+
+const MOST_IN_LEAD = 4;
+
+/** Most serious first. */
+const TYPES: AlertType[] = ["removal", "deprecation", "security"];
+
+const rankOf = ({ notes }: Mention) =>
+  TYPES.findIndex((type) => notes.some((note) => note.alerts.includes(type)));
+
+/** The change as these notes tell it, on every stable release that carries it. */
+function asMentioned({ change, notes }: Mention): Change {
+  const versions = change.versions.filter(
+    (version) => !isPrerelease(version) || notes.some((note) => note.version === version),
+  );
+  return { ...changeOf(notes), id: change.id, versions, revertedBy: change.revertedBy };
+}
+
+/** Deprecations, removals and CVEs: the most serious in the lead, the rest in the thread. */
+export function alertsReply(catalog: Catalog, { mentions, cves, unlabelled, clusters }: Alerts): Reply {
+  // Every minor drops the gates of features that have long been stable, which few clusters still set.
+  const isGate = ({ change }: Mention) => Number(/feature[ -]?gate/i.test(change.text));
+  const fresh = mentions
+    .filter(({ seen }) => !seen)
+    .sort(
+      (a, b) =>
+        Number(needsAction(b)) - Number(needsAction(a)) || isGate(a) - isGate(b) || rankOf(a) - rankOf(b),
+    );
+  const items: Block[][] = [
+    ...cveItems(catalog, cves, clusters),
+    ...fresh.map((mention) => alertEntries(catalog, asMentioned(mention), clusters)),
+  ];
+  const seen = seenBlocks(
+    catalog,
+    mentions.filter(({ seen }) => seen),
+  );
+  const title = titleOf(catalog, mentions, cves);
+  const [only] = mentions.length === 1 ? mentions : [];
+  const summary = only ? `${title}: ${plainText(mentionText(only, 140))}` : `${title}.`;
+  const footer = unlabelledAside(catalog, "deprecations", unlabelled);
+
+  const total = items.length + mentions.length - fresh.length;
+  if (total <= MOST_IN_LEAD + 1)
+    return { summary, blocks: [heading(title), ...items.flat(), ...seen, ...footer] };
+  const leading = items.slice(0, MOST_IN_LEAD);
+  return {
+    summary,
+    blocks: [
+      heading(title),
+      ...leading.flat(),
+      aside(`${total - leading.length} more follow in the thread.`),
+      ...footer,
+    ],
+    thread: [...items.slice(MOST_IN_LEAD).flat(), ...seen],
+  };
+}
+
+/** One bullet, such as a Go update, may name many CVEs that have no advisory of their own. It is shown once. */
+function cveItems(catalog: Catalog, ids: readonly string[], clusters: readonly Cluster[]): Block[][] {
+  const together = groupBy(ids, (id) => {
+    const cve = findCve(catalog, id);
+    return (!cve?.title && cve?.changes[0]) || id;
+  });
+  return [...together.values()].map(([first = "", ...others]) => [
+    ...cveEntries(catalog, first, clusters),
+    ...(others.length > 0 ? [aside(`The same change addresses ${others.join(", ")}.`)] : []),
+  ]);
+}
+
+function titleOf(catalog: Catalog, mentions: readonly Mention[], cves: readonly string[]): string {
+  const counts = TYPES.flatMap((type, rank) => {
+    const { one, many } = kindNoun([type]);
+    const count = mentions.filter((mention) => Math.max(rankOf(mention), 0) === rank).length;
+    return count > 0 ? counted(count, one, many) : [];
+  });
+  const named = cves.length > 2 ? [counted(cves.length, "CVE")] : cves;
+  const what = new Intl.ListFormat("en-GB").format([...named, ...counts]);
+  const where =
+    cves.length > 0
+      ? catalog.project.title
+      : releasesPhrase(catalog, versionsOf(mentions.flatMap(({ notes }) => notes)));
+  return `${what} in ${where}`;
+}
+
+/** A removal without a SIG may be any SIG's, so a channel that follows some is told that there is one. */
+export function unlabelledAlerts(catalog: Catalog, unlabelled: readonly Note[]): Reply {
+  const summary = `${releasesPhrase(catalog, versionsOf(unlabelled))}: something is deprecated or removed, under no ${catalog.project.groupNoun} yet.`;
+  return { summary, blocks: [paragraph(summary), ...unlabelledAside(catalog, "deprecations", unlabelled)] };
+}

@@ -1,0 +1,102 @@
+import { InputError } from "../../base/errors.js";
+import type { Change } from "../../model/note.js";
+import { withSubject } from "../../question/follow-up.js";
+import { plainQuestion } from "../../question/paste.js";
+import type { Reply } from "../../reply/reply.js";
+import { highlighter } from "../../search/highlight.js";
+import { namedShelves } from "../../search/projects.js";
+import { type Findings, search } from "../../search/search.js";
+import type { Shelf } from "../../search/search-index.js";
+import { answerReply } from "./reply.js";
+import { type Story, storyFor } from "./story.js";
+import { leadOf, readAs } from "./wording.js";
+
+export interface Answer {
+  answered: boolean;
+  reply: Reply;
+  /** Up to ten, best first. */
+  results: Change[];
+  /** A question that gives the same answer, short enough for a button. */
+  subject: string;
+}
+
+interface Attempt {
+  findings: Findings;
+  story?: Story;
+  answered: boolean;
+}
+
+const MOST_RESULTS = 10;
+const SHOWN = { first: 3, list: 8, later: 5 };
+/** How much of a question a project must cover to answer it unasked. */
+const SURE = 0.8;
+
+export function answer(
+  shelves: readonly Shelf[],
+  question: string,
+  { now, page = 1, previous }: { now: number; page?: number; previous?: string },
+): Answer {
+  const subject = plainQuestion(withSubject(plainQuestion(question), previous));
+  const { findings, story, answered } = bestAttempt(shelves, subject, now);
+  // Near matches add nothing to a story.
+  const standsAlone = story !== undefined && Boolean(findings.doubt || story.isComplete);
+  const found = standsAlone ? story.changes : findings.changes;
+  const changes = standsAlone ? found : found.filter((change) => !findings.strays.includes(change));
+
+  const onFirstPage = findings.type === "list" && !story ? SHOWN.list : SHOWN.first;
+  const start = page === 1 ? 0 : onFirstPage + (page - 2) * SHOWN.later;
+  const end = page === 1 ? onFirstPage : start + SHOWN.later;
+  // A story already gives a security advisory in full.
+  const shown = changes
+    .slice(start, end)
+    .filter(
+      (change) =>
+        !(story?.changes.includes(change) && change.kinds.includes("security") && change.prs.length === 0),
+    );
+  const isPastEnd = page > 1 && shown.length === 0;
+  const reply = answerReply({
+    catalog: findings.shelf.catalog,
+    story: page === 1 ? story : undefined,
+    lead: isPastEnd ? "There are no more results." : story ? undefined : leadOf(findings, subject),
+    changes: shown,
+    isMatch: highlighter(findings),
+    showProject: shelves.length > 1,
+    readAs: standsAlone ? [] : readAs(findings, subject),
+    more: answered && end < changes.length ? `more ${page + 1} ${subject}` : undefined,
+  });
+  const results = (page === 1 ? found : changes).slice(start, start + MOST_RESULTS);
+  return { answered, reply, results, subject };
+}
+
+function attempt(shelf: Shelf, subject: string, now: number): Attempt {
+  const told = storyFor(shelf.catalog, subject, now);
+  const findings = search(shelf, subject);
+  const story = findings.question.problem && findings.question.hasFilters ? undefined : told;
+  return {
+    findings,
+    story,
+    answered: story !== undefined || (!findings.doubt && findings.changes.length > 0),
+  };
+}
+
+/** The named project answers, or else the default one. Another steps in only when it is sure. */
+function bestAttempt(shelves: readonly Shelf[], subject: string, now: number): Attempt {
+  const [main] = shelves;
+  if (!main)
+    throw new InputError("There are no release notes yet. Run `sigwatch sync`, or wait for the first sync.");
+  const [named = main] = namedShelves(shelves, subject);
+  const first = attempt(named, subject, now);
+
+  // "Prometheus cannot scrape the kubelet" names one project and is about another.
+  if (named !== main && first.findings.reading.inField) {
+    const usual = attempt(main, subject, now);
+    if (usual.answered && (!first.answered || usual.findings.coverage > first.findings.coverage))
+      return usual;
+  }
+  if (first.answered || named !== main || first.findings.reading.inField) return first;
+  const sure = shelves
+    .slice(1)
+    .map((shelf) => attempt(shelf, subject, now))
+    .find(({ answered, findings }) => answered && findings.type !== "list" && findings.coverage >= SURE);
+  return sure ?? first;
+}

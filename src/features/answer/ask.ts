@@ -1,0 +1,25 @@
+import { InputError } from "../../base/errors.js";
+import type { Project } from "../../model/note.js";
+import { type Context, notReadYet } from "../context.js";
+import { staleWarnings } from "../status/command.js";
+import { type Answer, answer } from "./answer.js";
+
+export const LONGEST_QUESTION = 10_000;
+
+/** The answer, with a warning in front if the notes are stale. */
+export async function answerQuestion(
+  context: Omit<Context, "digestWaitMinutes">,
+  question: string,
+  options: { page?: number; previous?: string } = {},
+): Promise<Answer> {
+  if (question.length > LONGEST_QUESTION) {
+    throw new InputError(
+      `That is ${question.length.toLocaleString("en")} characters, and a question can have ${LONGEST_QUESTION.toLocaleString("en")}. Paste only the lines around the error.`,
+    );
+  }
+  const shelves = await context.shelves();
+  if (shelves.length === 0) throw notReadYet(context.projects[0] as Project);
+  const result = answer(shelves, question, { ...options, now: context.clock() });
+  const warnings = await staleWarnings(context, context.projects);
+  return { ...result, reply: { ...result.reply, blocks: [...warnings, ...result.reply.blocks] } };
+}

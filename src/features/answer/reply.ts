@@ -1,0 +1,42 @@
+import type { Catalog } from "../../model/catalog.js";
+import type { Change } from "../../model/note.js";
+import { changeEntry } from "../../reply/change.js";
+import { excerpt, oneLine } from "../../reply/excerpt.js";
+import { aside, type Block, joined, paragraph, plainText, type Reply, sentence } from "../../reply/reply.js";
+
+export interface AnswerView {
+  catalog: Catalog;
+  /** A sentence before the changes, in which backticks mark code. */
+  lead?: string;
+  story?: { summary: string; blocks: Block[] };
+  /** The changes of this page. */
+  changes: Change[];
+  isMatch(word: string): boolean;
+  showProject: boolean;
+  /** How the question was read, part by part. */
+  readAs: string[];
+  /** The command for the next page. */
+  more?: string;
+}
+
+const FIRST_LENGTH = 500;
+const OTHER_LENGTH = 280;
+const SUMMARY_LENGTH = 140;
+
+export function answerReply(view: AnswerView): Reply {
+  const { catalog, lead, story, changes, isMatch, showProject, readAs, more } = view;
+  const blocks: Block[] = [...(story?.blocks ?? [])];
+  if (lead) blocks.push(paragraph(sentence(lead)));
+  changes.forEach((change, place) => {
+    const length = place === 0 && !story ? FIRST_LENGTH : OTHER_LENGTH;
+    blocks.push(changeEntry(catalog, change, { length, isMatch, showProject }));
+  });
+  if (readAs.length > 0) blocks.push(aside("Read as: ", joined(readAs.map(sentence))));
+  if (more) blocks.push({ type: "actions", actions: [{ label: "More results", command: more }] });
+  return { summary: story?.summary ?? summaryOf(lead, blocks), blocks };
+}
+
+function summaryOf(lead: string | undefined, [best]: Block[]): string {
+  if (lead || best?.type !== "entry") return plainText(sentence(lead ?? "")).replace(/:$/, ".");
+  return plainText(excerpt(oneLine(best.text), { length: SUMMARY_LENGTH }));
+}

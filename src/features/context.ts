@@ -1,0 +1,50 @@
+import { InputError } from "../base/errors.js";
+import type { Catalog } from "../model/catalog.js";
+import type { Project } from "../model/note.js";
+import type { Shelf } from "../search/search-index.js";
+import type { Store } from "../store/store.js";
+
+/** What the bot's handlers work with. */
+export interface Context {
+  store: Store;
+  /** The configured projects, the default first. */
+  projects: readonly Project[];
+  /** The projects that have notes. During a first sync this may wait for some. */
+  shelves(): Promise<readonly Shelf[]>;
+  clock(): number;
+  digestWaitMinutes: number;
+  onAnswer?(answered: boolean, ms: number): void;
+}
+
+/** The configured project that this word names. */
+export function projectNamed(projects: readonly Project[], word = ""): Project | undefined {
+  const name = word.toLowerCase();
+  return projects.find((project) => project.name === name || project.aliases?.includes(name));
+}
+
+/** Splits a project's name off the start or the end of a command's words. */
+export function splitProject(
+  { projects }: Context,
+  words: string,
+): { project: Project; named: boolean; rest: string } {
+  const [, first, rest = ""] = /^(?:(?:to|from|for|in)\s+)?([^\s,:]+)[\s,:]*(.*)$/is.exec(words) ?? [];
+  const leading = projectNamed(projects, first);
+  if (leading) return { project: leading, named: true, rest };
+  // After a comma it is one more in a list of SIGs: `node, etcd`.
+  const [, before = "", last] = /^(.*[^\s,])(?<!\band)\s+(\S+)$/is.exec(words.replace(/\s+/g, " ")) ?? [];
+  const trailing = projectNamed(projects, last);
+  if (trailing) return { project: trailing, named: true, rest: before.replace(/ (?:for|in|of)$/i, "") };
+  return { project: projects[0] as Project, named: false, rest: words };
+}
+
+export function notReadYet(project: Project): InputError {
+  return new InputError(
+    `No ${project.title} release notes have been read yet. Try again in a minute; \`status\` shows what the sync is doing.`,
+  );
+}
+
+export async function catalogFor(context: Context, project: Project): Promise<Catalog> {
+  const shelf = (await context.shelves()).find(({ catalog }) => catalog.project.name === project.name);
+  if (!shelf) throw notReadYet(project);
+  return shelf.catalog;
+}

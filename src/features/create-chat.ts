@@ -1,0 +1,84 @@
+import { InputError } from "../base/errors.js";
+import { resume } from "../delivery/pause.js";
+import { minorsOf } from "../model/catalog.js";
+import { KIND_NAMES } from "../model/kinds.js";
+import { sigsOf } from "../model/sigs.js";
+import { say } from "../reply/reply.js";
+import { recordEvent } from "../store/chat-memory.js";
+import type { Asker, Chat, Response } from "./chat.js";
+import { type Context, catalogFor, projectNamed } from "./context.js";
+import { welcomeReply } from "./help/reply.js";
+import { overview } from "./home/overview.js";
+import { runCommand } from "./index.js";
+import { rateLimit } from "./rate-limit.js";
+import { staleWarnings } from "./status/command.js";
+import { describedSubscriptions, removeSubscriptions, storeInterests } from "./subscription/command.js";
+import { previewOf } from "./subscription/preview.js";
+
+export interface ChatOptions {
+  /** For each person. */
+  commandsPerMinute?: number;
+  /** A failure that is not the asker's to mend. */
+  onError(error: unknown): void;
+}
+
+const MINORS_OFFERED = 8;
+
+export function createChat(context: Context, { commandsPerMinute, onError }: ChatOptions): Chat {
+  const { store, projects, clock } = context;
+  const admit = commandsPerMinute === undefined ? undefined : rateLimit(commandsPerMinute);
+
+  async function guarded({ place, user }: Asker, work: () => Promise<Response>): Promise<Response> {
+    try {
+      admit?.(`${place.workspace} ${user}`, clock());
+      return await work();
+    } catch (error) {
+      if (error instanceof InputError) return say(error.message);
+      onError(error);
+      return say(
+        "Something failed inside sigwatch, so that was not done. Try again; if it keeps failing, ask whoever runs sigwatch to read its log and run `sigwatch doctor`.",
+      );
+    }
+  }
+
+  return {
+    respond: (request) => guarded(request, () => runCommand(context, request)),
+
+    subscribe: (asker, interests, replacing) =>
+      guarded(asker, async () => {
+        const project = projectNamed(projects, interests[0]?.project);
+        if (!project)
+          throw new InputError("Choose at least one SIG or alert of a project that sigwatch reads.");
+        const catalog = await catalogFor(context, project);
+        const response = await storeInterests(context, asker, catalog, interests, replacing);
+        return { ...response, blocks: [...response.blocks, ...previewOf(catalog, interests, clock())] };
+      }),
+
+    unsubscribe: (asker, id) =>
+      guarded(asker, () => removeSubscriptions(context, asker, (subscription) => subscription.id === id)),
+
+    home: async (workspace) => ({
+      overview: [
+        ...(await staleWarnings(context, projects)),
+        ...(await context.shelves()).flatMap(({ catalog }) => overview(catalog, clock())),
+      ],
+      subscriptions: await describedSubscriptions(context, workspace),
+    }),
+
+    choices: async () => ({
+      projects: (await context.shelves()).map(({ catalog }) => ({
+        project: catalog.project,
+        sigs: [...sigsOf(catalog).values()].filter(({ current }) => current),
+        kinds: KIND_NAMES.filter((kind) => catalog.notes.some((note) => note.kinds.includes(kind))),
+        minors: [...minorsOf(catalog)].slice(0, MINORS_OFFERED),
+      })),
+    }),
+
+    async joined(place) {
+      await store.exclusively((db) => resume(db, place, clock()));
+      return welcomeReply(projects);
+    },
+
+    isFirstDelivery: (workspace, eventId) => recordEvent(store.db, workspace, eventId, clock()),
+  };
+}

@@ -1,0 +1,78 @@
+import type { Catalog } from "../../model/catalog.js";
+import type { Cluster } from "../../model/cluster.js";
+import { minorOf } from "../../model/versions.js";
+import { mainPrLink, releaseLink } from "../../reply/change.js";
+import { clusterLines } from "../../reply/clusters.js";
+import { oneLine } from "../../reply/excerpt.js";
+import { gistOf } from "../../reply/gist.js";
+import { markdownToRich } from "../../reply/markdown.js";
+import { type Block, joined, link, type Rich, rich } from "../../reply/reply.js";
+import { type Cve, exposureOf, findCve } from "./cves.js";
+
+function cveVerdict(cve: Cve, { version }: Cluster): string {
+  const exposure = exposureOf(cve, version);
+  switch (exposure.state) {
+    case "fixed":
+      return "has the fix";
+    case "behind":
+      return `move to ${exposure.fix} or later`;
+    case "patch-unknown":
+      return `needs ${exposure.fix} or later`;
+    case "branch-unfixed":
+      return `no fix is listed for ${minorOf(version)}; the nearest is ${exposure.fix}`;
+    case "newer":
+      return "newer than every branch with a listed fix";
+    case "older":
+      return "older than the versions listed as affected";
+    case "unknown":
+      return "no fixed version is known";
+  }
+}
+
+/** The CVE's id, severity and title, or the words of the note that names it. */
+export function cveHeadline(cve: Cve, length: number): Rich {
+  const [change] = cve.changes;
+  const title = cve.title ? markdownToRich(cve.title) : change ? gistOf(change, length) : [];
+  return rich(
+    { ...link(cve.id, cve.url), bold: true },
+    cve.severity && `, ${cve.severity}`,
+    ": ",
+    oneLine(title),
+  );
+}
+
+function fixesLine(catalog: Catalog, { fixed, fixesAreListed, fixedElsewhere }: Cve): Rich {
+  if (fixedElsewhere.length > 0 && fixed.length === 0) return rich(`Fixed in ${fixedElsewhere.join("; ")}`);
+  if (fixed.length === 0) return rich("No fixed version is listed; see the advisory.");
+  const versions = joined(
+    fixed.map((version) => releaseLink(catalog, version)),
+    ", ",
+  );
+  return rich(fixesAreListed ? "Fixed in " : "Addressed in the notes of ", versions);
+}
+
+/** A CVE: severity, affected and fixed versions, and the patch that each cluster should move to. */
+export function cveEntries(catalog: Catalog, id: string, clusters: readonly Cluster[]): Block[] {
+  const cve = findCve(catalog, id.toUpperCase());
+  if (!cve) return [];
+  const text = joined(
+    [
+      cveHeadline(cve, 400),
+      cve.affected.length > 0 && `Affects ${cve.affected.join("; ")}`,
+      fixesLine(catalog, cve),
+      ...clusterLines(
+        catalog,
+        cve.fixed.length > 0 ? clusters : [],
+        ({ version }) => version,
+        (cluster) => cveVerdict(cve, cluster),
+      ),
+    ],
+    "\n",
+  );
+  const details = joined([
+    !cve.severity && "Severity not stated",
+    cve.url && link("Advisory", cve.url),
+    ...cve.changes.slice(0, 3).map((change) => mainPrLink(catalog, change)),
+  ]);
+  return [{ type: "entry", text, details }];
+}

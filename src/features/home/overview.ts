@@ -1,0 +1,66 @@
+import { apiRemovals } from "../../model/apis.js";
+import { type Catalog, perCatalog } from "../../model/catalog.js";
+import { compareMinors, isUpcoming, newestMinor, newestReleases, nextMinor } from "../../model/minors.js";
+import { compareVersions, isPrerelease } from "../../model/versions.js";
+import { apiNames, tableLink } from "../../reply/api.js";
+import { mainPrLink, releaseLink, versionsLine } from "../../reply/change.js";
+import { gistOf } from "../../reply/gist.js";
+import { type Block, bold, heading, joined, list, paragraph, type Rich, rich } from "../../reply/reply.js";
+import { outlookOf } from "../alert/outlook.js";
+import { supportSentence } from "../support/reply.js";
+import { supportedMinors } from "../support/support.js";
+
+const BRANCHES_SHOWN = 4;
+const REMOVALS_SHOWN = 5;
+
+function newestLine(catalog: Catalog): Rich {
+  const [newest] = catalog.releases.keys();
+  const finals = [...newestReleases(catalog).values()].slice(-BRANCHES_SHOWN).reverse();
+  const versions = newest && isPrerelease(newest) ? [newest, ...finals] : finals;
+  return joined(
+    versions.map((version) => {
+      const date = catalog.releases.get(version)?.date;
+      return rich(releaseLink(catalog, version), date && ` (${date})`);
+    }),
+  );
+}
+
+/** What the tables and the notes announce for the next three minors, soonest first. */
+const nextRemovals = perCatalog((catalog): Rich[] => {
+  const horizon = nextMinor(nextMinor(nextMinor(newestMinor(catalog) ?? "0.0")));
+  const apis = apiRemovals(catalog).map((removal) => ({
+    minor: removal.removed.version,
+    text: () => rich(apiNames(removal), " (", tableLink(removal.removed), ")"),
+  }));
+  const notes = catalog.changes
+    .filter((change) => change.alerts.includes("deprecation") && !change.revertedBy)
+    .flatMap((change) => {
+      const { removedIn, api } = outlookOf(catalog, change);
+      const source = mainPrLink(catalog, change) ?? versionsLine(catalog, change);
+      return removedIn && !api
+        ? [{ minor: removedIn, text: () => rich(gistOf(change, 160), " (", source, ")") }]
+        : [];
+    });
+  return [...apis, ...notes]
+    .filter(({ minor }) => isUpcoming(catalog, minor) && compareMinors(minor, horizon) <= 0)
+    .sort((a, b) => compareVersions(a.minor, b.minor))
+    .slice(0, REMOVALS_SHOWN)
+    .map(({ minor, text }) => rich(bold(minor), " ", text()));
+});
+
+/** A project at a glance: newest releases, supported minors and next removals. */
+export function overview(catalog: Catalog, now: number): Block[] {
+  const section = (title: string, items: Rich[]) =>
+    items.length > 0 ? [paragraph(bold(title)), list(items)] : [];
+  const supported = supportedMinors(catalog, now).map((minor) => supportSentence(catalog, minor, now));
+  return [
+    heading(catalog.project.title),
+    paragraph(
+      catalog.releases.size > 0
+        ? rich(bold("Newest releases: "), newestLine(catalog))
+        : "No release has been read yet.",
+    ),
+    ...section("Supported", supported),
+    ...section("Next removals", nextRemovals(catalog)),
+  ];
+}

@@ -1,0 +1,146 @@
+import { setImmediate } from "node:timers/promises";
+import { batchesOf } from "../../base/batches.js";
+import { groupBy } from "../../base/collections.js";
+import type { Catalog } from "../../model/catalog.js";
+import { clustersIn } from "../../store/clusters.js";
+import { enqueue, type Posting } from "../../store/outbox.js";
+import type { Db } from "../../store/schema.js";
+import type { Store } from "../../store/store.js";
+import {
+  dueChannels,
+  dueSubscriptions,
+  markPlanned,
+  type Readiness,
+  type StoredSubscription,
+} from "../../store/subscriptions.js";
+import { saveTold, toldIn } from "../../store/told.js";
+import { type Channel, composeFor, type Plan } from "./compose.js";
+import { nextDue } from "./schedule.js";
+import { mattersFor } from "./select.js";
+
+export interface Planning {
+  workspace: string;
+  catalogs: readonly Catalog[];
+  now: number;
+  /** How long upstream must have been quiet before a digest goes out. */
+  waitMs: number;
+}
+
+/** Small enough that a transaction holds up neither Slack's events nor another replica. */
+const CHANNELS_PER_TRANSACTION = 50;
+const LONGEST_WAIT_FACTOR = 3;
+
+/**
+ * Fills the outbox with every alert and digest that is due, and counts them. What a channel has been told is
+ * recorded in the same transaction, so a crash or a second replica neither loses nor repeats anything.
+ */
+export async function planDeliveries(store: Store, planning: Planning): Promise<number> {
+  const { workspace, catalogs, now } = planning;
+  if (catalogs.length === 0) return 0;
+  const readiness = catalogs.map((catalog) => readinessOf(catalog, planning));
+  const plans = new Map<string, Plan>();
+  let planned = 0;
+  for (const channels of batchesOf(
+    await dueChannels(store.db, workspace, readiness, now),
+    CHANNELS_PER_TRANSACTION,
+  )) {
+    planned += await store.exclusively(async (db) =>
+      planBatch(db, planning, await dueSubscriptions(db, workspace, readiness, now, channels), plans),
+    );
+    await setImmediate();
+  }
+  return planned;
+}
+
+/** One patch day's branches land hours apart, so a digest waits for quiet, but not for ever. */
+function readinessOf({ project, revision, news }: Catalog, { now, waitMs }: Planning): Readiness {
+  const releases = news.filter(({ type }) => type === "release");
+  const isQuiet = waitMs === 0 || releases.every(({ foundAt }) => foundAt <= now - waitMs);
+  const overdue = releases.findLast(({ foundAt }) => foundAt <= now - LONGEST_WAIT_FACTOR * waitMs);
+  return { project: project.name, revision, waitsUnlessBefore: isQuiet ? undefined : (overdue?.id ?? 0) };
+}
+
+async function planBatch(
+  db: Db,
+  planning: Planning,
+  due: StoredSubscription[],
+  plans: Map<string, Plan>,
+): Promise<number> {
+  if (due.length === 0) return 0;
+  const { workspace, catalogs, now } = planning;
+  const byChannel = groupBy(due, ({ channel }) => channel);
+  const channels = [...byChannel.keys()];
+  const furthestBehind = {
+    sinceNews: Math.min(...due.map(({ sinceNews }) => sinceNews)),
+    plannedNews: Math.min(...due.map(({ plannedNews }) => plannedNews)),
+  };
+  const told = await toldIn(
+    db,
+    workspace,
+    channels,
+    catalogs.flatMap((catalog) => mattersFor(catalog, furthestBehind, now)),
+  );
+  const clusters = groupBy(await clustersIn(db, workspace, channels), ({ channel }) => channel);
+
+  const outcomes = [...byChannel].map(([channel, subscriptions]) => {
+    const state = {
+      subscriptions,
+      told: told.get(channel) ?? new Map(),
+      clusters: clusters.get(channel) ?? [],
+    };
+    const signature = signatureOf(state);
+    const plan = plans.get(signature) ?? composeFor(catalogs, state, now);
+    plans.set(signature, plan);
+    return { channel, ...plan };
+  });
+
+  const postings: Posting[] = outcomes.flatMap(({ channel, replies }) =>
+    replies.map((reply) => ({ channel, reply })),
+  );
+  await enqueue(db, workspace, postings, now);
+  await saveTold(db, workspace, outcomes);
+  await advance(db, planning, due);
+  return postings.length;
+}
+
+/** Channels with the same signature get the same messages, which are then composed once. */
+function signatureOf({ subscriptions, told, clusters }: Channel): string {
+  return JSON.stringify([
+    subscriptions.map((it) => [
+      it.project,
+      it.topic,
+      it.sig,
+      it.kinds,
+      it.minors,
+      it.prereleases,
+      it.sinceNews,
+      it.plannedNews,
+    ]),
+    [...told],
+    clusters.map(({ name, version, endOfLife }) => [name, version, endOfLife]),
+  ]);
+}
+
+async function advance(
+  db: Db,
+  { catalogs, now }: Planning,
+  due: readonly StoredSubscription[],
+): Promise<void> {
+  for (const { project, revision, news } of catalogs) {
+    const own = due.filter((subscription) => subscription.project === project.name);
+    const plannedNews = (subscription: StoredSubscription) =>
+      Math.max(subscription.plannedNews, news.at(-1)?.id ?? 0);
+    for (const alike of groupBy(own, (it) => JSON.stringify([it.schedule, plannedNews(it)])).values()) {
+      const [first] = alike;
+      await markPlanned(
+        db,
+        alike.map(({ id }) => id),
+        {
+          planned_revision: revision,
+          planned_news: plannedNews(first),
+          due_at: first.schedule ? nextDue(first.schedule, now) : null,
+        },
+      );
+    }
+  }
+}

@@ -1,0 +1,208 @@
+import { InputError } from "../../base/errors.js";
+import type { Catalog } from "../../model/catalog.js";
+import type { Interest, Subscription } from "../../model/subscription.js";
+import { has, readTerms, rejectUnknown, valuesOf } from "../../question/terms.js";
+import {
+  aside,
+  bold,
+  counted,
+  list,
+  paragraph,
+  type Reply,
+  rich,
+  type Span,
+  say,
+  sentence,
+} from "../../reply/reply.js";
+import { pausesIn } from "../../store/pauses.js";
+import { subscriptionsIn } from "../../store/subscriptions.js";
+import type { Asker, Home, Response } from "../chat.js";
+import { type Context, catalogFor, splitProject } from "../context.js";
+import { interestsOf, targetsOf } from "./interests.js";
+import { describeInterest, interestName } from "./reply.js";
+import { subscribe, unsubscribe } from "./subscribe.js";
+
+const EXAMPLES =
+  "For example: `subscribe node, storage`, `subscribe deprecations`, `subscribe security` or `subscribe all weekly`.";
+
+/** With this many words that name nothing, it is a sentence that only starts like the command. */
+const SENTENCE_WORDS = 4;
+
+async function readTargets(context: Context, words: string, consequence: string) {
+  const { project, named, rest } = splitProject(context, words);
+  const own = await catalogFor(context, project);
+  // An area such as `tf.lite` names its project by itself.
+  const candidates = named ? [own] : [own, ...(await context.shelves()).map(({ catalog }) => catalog)];
+  const catalog = candidates.find((candidate) => !has(readTerms(candidate, rest) ?? [], "unknown")) ?? own;
+  const terms = readTerms(catalog, rest);
+  const longestClause = Math.max(
+    ...rest.split(",").map((clause) => valuesOf(readTerms(catalog, clause) ?? [], "unknown").length),
+  );
+  if (!terms || longestClause >= SENTENCE_WORDS) return undefined;
+  rejectUnknown(catalog, terms, consequence);
+  return { catalog, named, terms, targets: targetsOf(terms) };
+}
+
+export async function subscribeCommand(
+  context: Context,
+  asker: Asker,
+  words: string,
+): Promise<Response | undefined> {
+  const read = await readTargets(context, words, "Nothing was stored.");
+  if (!read) return undefined;
+  const { catalog, named, terms } = read;
+  if (has(terms, "unlabelled"))
+    throw new InputError("Notes without a label come with `subscribe all`. Nothing was stored.");
+  if (read.targets.length === 0 && !named) throw new InputError(`Name what to subscribe to. ${EXAMPLES}`);
+  const targets = read.targets.length > 0 ? read.targets : [{ topic: "digest" as const }];
+  const interests = await interestsOf(catalog, targets, terms, async () => asker.zone?.());
+  return storeInterests(context, asker, catalog, interests);
+}
+
+export async function storeInterests(
+  context: Context,
+  asker: Asker,
+  catalog: Catalog,
+  interests: Interest[],
+  replacing?: string,
+): Promise<Response> {
+  const obstacle = await asker.obstacle?.();
+  if (obstacle) throw new InputError(`${obstacle} Nothing was stored, so subscribe again afterwards.`);
+  const { place, user } = asker;
+  const changed = await subscribe(context.store, { place, user, now: context.clock(), interests, replacing });
+
+  const opening = changed.length > 0 ? "Subscribed to" : "Already subscribed to";
+  const waits =
+    interests.some(({ topic, schedule }) => topic === "digest" && !schedule) && context.digestWaitMinutes > 0;
+  const wait = `A digest waits until upstream has been quiet for ${counted(context.digestWaitMinutes, "minute")}, because one patch day's releases land hours apart. `;
+  const catchUp = interests.some(({ topic }) => topic === "digest")
+    ? " `digest` shows the latest one now."
+    : "";
+  return {
+    summary: `${opening} ${names(catalog, interests)}.`,
+    blocks: [
+      paragraph(bold(`${opening}:`)),
+      list(interests.map((interest) => rich(describeInterest(catalog, interest)))),
+      aside(waits && wait, sentence(`Earlier releases are not posted.${catchUp}`)),
+    ],
+    announcement: announcementOf(
+      user,
+      "subscribed this channel to",
+      changed.map((interest) => describeInterest(catalog, interest)),
+    ),
+  };
+}
+
+function names(catalog: Catalog, interests: readonly Interest[]): string {
+  return interests.map((interest) => interestName(catalog, interest)).join(", ");
+}
+
+function announcementOf(user: string, deed: string, what: readonly string[]): Reply | undefined {
+  if (what.length === 0) return undefined;
+  const person: Span = { text: user, mention: { type: "user", id: user } };
+  return {
+    summary: `Someone ${deed} ${what.join(" · ")}.`,
+    blocks:
+      what.length === 1
+        ? [paragraph(person, ` ${deed} ${what[0]}.`)]
+        : [paragraph(person, ` ${deed}:`), list(what.map((text) => rich(text)))],
+  };
+}
+
+export async function unsubscribeCommand(
+  context: Context,
+  asker: Asker,
+  words: string,
+): Promise<Response | undefined> {
+  const read = await readTargets(context, words, "Nothing was changed.");
+  if (!read) return undefined;
+  const { catalog, named, targets, terms } = read;
+  if (targets.length === 0 && (!named || terms.length > 0)) {
+    return withList(
+      context,
+      asker,
+      "Name what to leave, as in `unsubscribe node`, or say `unsubscribe all`.",
+    );
+  }
+  const leavesAll =
+    targets.length === 0 || targets.some(({ topic, sig }) => topic === "digest" && sig === undefined);
+  if (leavesAll && terms.some(({ type }) => !["all", "form", "topic", "separator"].includes(type))) {
+    throw new InputError(
+      "`unsubscribe all` takes no options, and nothing was changed. To change a subscription's options, subscribe to it again.",
+    );
+  }
+  const leavesAlertsToo = leavesAll && !valuesOf(terms, "form").includes("digests");
+  const matches = ({ project, topic, sig }: Subscription) => {
+    const isInScope =
+      project === catalog.project.name ||
+      (leavesAll && !named && context.projects.some(({ name }) => name === project));
+    return (
+      isInScope &&
+      (leavesAlertsToo || targets.some((target) => target.topic === topic && (target.sig ?? sig) === sig))
+    );
+  };
+  return removeSubscriptions(context, asker, matches);
+}
+
+export async function removeSubscriptions(
+  context: Context,
+  asker: Asker,
+  matches: (subscription: Subscription) => boolean,
+): Promise<Response> {
+  const removed = await unsubscribe(context.store, asker.place, matches);
+  if (removed.length === 0)
+    return withList(context, asker, "There is no such subscription here, so nothing was changed.");
+  const shelves = await context.shelves();
+  const what = removed.map((subscription) => {
+    const catalog = shelves.find((shelf) => shelf.catalog.project.name === subscription.project)?.catalog;
+    return catalog ? interestName(catalog, subscription) : subscription.project;
+  });
+  return {
+    ...say(`Unsubscribed from ${what.join(", ")}.`),
+    announcement: announcementOf(asker.user, "unsubscribed this channel from", what),
+  };
+}
+
+/** Subscriptions to a project that is no longer configured are kept, but not shown. */
+export async function describedSubscriptions(
+  context: Context,
+  workspace: string,
+  channel?: string,
+): Promise<Home["subscriptions"]> {
+  const subscriptions = await subscriptionsIn(context.store.db, workspace, channel);
+  if (subscriptions.length === 0) return [];
+  const catalogs = new Map((await context.shelves()).map(({ catalog }) => [catalog.project.name, catalog]));
+  const pauses = new Map(
+    (await pausesIn(context.store.db, workspace)).map((pause) => [pause.channel, pause.reason]),
+  );
+  return subscriptions.flatMap((subscription) => {
+    const catalog = catalogs.get(subscription.project);
+    return catalog
+      ? {
+          subscription,
+          description: describeInterest(catalog, subscription),
+          paused: pauses.get(subscription.channel),
+        }
+      : [];
+  });
+}
+
+export async function subscriptionsCommand(context: Context, { place }: Asker): Promise<Reply> {
+  const described = await describedSubscriptions(context, place.workspace, place.channel);
+  if (described.length === 0) return say(`There are no subscriptions here. ${EXAMPLES}`);
+  const summary = `${counted(described.length, "subscription")} here`;
+  const paused = described[0]?.paused;
+  return {
+    summary,
+    blocks: [
+      paragraph(bold(`${summary}:`)),
+      list(described.map(({ description }) => rich(description))),
+      ...(paused ? [paragraph(bold("Paused: "), sentence(paused))] : []),
+    ],
+  };
+}
+
+async function withList(context: Context, asker: Asker, text: string): Promise<Reply> {
+  const { summary, blocks } = say(text);
+  return { summary, blocks: [...blocks, ...(await subscriptionsCommand(context, asker)).blocks] };
+}

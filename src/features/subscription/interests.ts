@@ -1,0 +1,126 @@
+import { InputError } from "../../base/errors.js";
+import type { Catalog } from "../../model/catalog.js";
+import type { Interest, Schedule, Topic } from "../../model/subscription.js";
+import { USUAL_SLOT } from "../../model/subscription.js";
+import { isMinor, minorOf } from "../../model/versions.js";
+import { has, type Term, valuesOf } from "../../question/terms.js";
+
+export interface Target {
+  topic: Topic;
+  sig?: string;
+}
+
+const ALERT_TOPICS = ["deprecations", "security"] as const;
+const MOST_MINORS_IN_A_RANGE = 50;
+
+/**
+ * What the terms subscribe to. SIGs narrow `deprecations` when they stand right beside it (`deprecations node,
+ * apps`); set apart (`node, apps and deprecations`) they get digests, and the alerts cover every SIG.
+ */
+export function targetsOf(terms: readonly Term[]): Target[] {
+  const sigs = valuesOf(terms, "sig");
+  const named = valuesOf(terms, "topic");
+  const topics = named.length === 0 && valuesOf(terms, "form").includes("alerts") ? ALERT_TOPICS : named;
+  const isAlerts = (term: Term | undefined) =>
+    term?.type === "topic" || (term?.type === "form" && term.value === "alerts");
+  const besideAlerts = (type: Term["type"], counts = isAlerts) =>
+    terms.some((term, at) => term.type === type && (counts(terms[at - 1]) || counts(terms[at + 1])));
+
+  // CVEs have no SIG, so `security` is never narrowed.
+  const narrowed =
+    topics.includes("deprecations") &&
+    besideAlerts("sig", (term) => isAlerts(term) && (term as { value: string }).value !== "security");
+  const alerts = topics.flatMap((topic): Target[] =>
+    topic === "deprecations" && narrowed ? sigs.map((sig) => ({ topic, sig })) : [{ topic }],
+  );
+
+  // In `all deprecations` and `all node` the word is no subscription of its own.
+  const wantsAll =
+    has(terms, "all") &&
+    !besideAlerts("all") &&
+    !terms.some((term, at) => term.type === "all" && terms[at + 1]?.type === "sig");
+  if (wantsAll || (sigs.length === 0 && valuesOf(terms, "form").includes("digests")))
+    return [{ topic: "digest" }, ...alerts];
+  return [...(narrowed ? [] : sigs).map((sig): Target => ({ topic: "digest", sig })), ...alerts];
+}
+
+function single<T>(values: T[], what: string): T | undefined {
+  if (values.length > 1) throw new InputError(`Give one ${what}, not ${values.length}. Nothing was stored.`);
+  return values[0];
+}
+
+async function scheduleOf(
+  terms: readonly Term[],
+  ownZone: () => Promise<string | undefined>,
+): Promise<Schedule | undefined> {
+  const time = single(valuesOf(terms, "time"), "time");
+  const zone = single(valuesOf(terms, "zone"), "time zone");
+  const weekday = single(valuesOf(terms, "weekday"), "weekday");
+  const period =
+    single(valuesOf(terms, "period"), "period") ??
+    (weekday ? "weekly" : (time ?? zone) ? "daily" : undefined);
+  if (!period) return undefined;
+  if (period === "daily" && weekday)
+    throw new InputError("A daily digest has no weekday. Say `weekly`, or leave the day out.");
+  return {
+    period,
+    time: time ?? USUAL_SLOT.time,
+    zone: zone ?? (await ownZone()) ?? "UTC",
+    weekday: weekday ?? USUAL_SLOT.weekday,
+  };
+}
+
+function minorsOf(
+  { project, releases }: Catalog,
+  { value, onward, until }: Extract<Term, { type: "version" }>,
+): string[] {
+  const numbersOf = (version: string) => minorOf(version).split(".").map(Number) as [number, number];
+  const [major, first] = numbersOf(value);
+  const [newest = ""] = releases.keys();
+  if (major > numbersOf(newest)[0] + 1) {
+    throw new InputError(
+      `${value} is no version of ${project.title}, whose newest is ${newest}. A time is written \`at 09:30\`.`,
+    );
+  }
+  if (until === undefined) {
+    if (isMinor(value) || onward) return [`${minorOf(value)}${onward ? "+" : ""}`];
+    throw new InputError(
+      `Subscriptions follow minors. Write \`${minorOf(value)}\`, or \`${minorOf(value)}+\` for later ones too.`,
+    );
+  }
+  const [lastMajor, last] = numbersOf(until);
+  if (lastMajor !== major || last - first >= MOST_MINORS_IN_A_RANGE) {
+    throw new InputError(
+      `That range is too wide. Write \`${minorOf(value)}+\` for that minor and all later ones.`,
+    );
+  }
+  return Array.from({ length: last - first + 1 }, (_, offset) => `${major}.${first + offset}`);
+}
+
+export async function interestsOf(
+  catalog: Catalog,
+  targets: readonly Target[],
+  terms: readonly Term[],
+  ownZone: () => Promise<string | undefined>,
+): Promise<Interest[]> {
+  const schedule = await scheduleOf(terms, ownZone);
+  const kinds = valuesOf(terms, "kind");
+  if (targets.every(({ topic }) => topic !== "digest")) {
+    if (schedule)
+      throw new InputError(
+        "Alerts are posted as soon as they are found, so they take no period or time. Leave it out.",
+      );
+    if (kinds.length > 0)
+      throw new InputError(
+        "Alerts are found under every kind of note, so they take no kinds. Leave them out.",
+      );
+  }
+  const minors = terms.flatMap((term) => (term.type === "version" ? minorsOf(catalog, term) : []));
+  return targets.map((target) => ({
+    project: catalog.project.name,
+    ...target,
+    minors,
+    prereleases: has(terms, "prereleases"),
+    ...(target.topic === "digest" ? { kinds, schedule } : { kinds: [] }),
+  }));
+}

@@ -1,0 +1,36 @@
+import { unique } from "../../base/collections.js";
+import type { Catalog } from "../../model/catalog.js";
+import { allowsMinor, type Interest } from "../../model/subscription.js";
+import { releasesPhrase } from "../../reply/mentions.js";
+import { aside, type Block, bold, paragraph } from "../../reply/reply.js";
+import { latestReleases } from "../digest/command.js";
+import { composeFor } from "../news/compose.js";
+
+/** The leads that these interests would have been sent for the last release. */
+export function previewOf(catalog: Catalog, interests: readonly Interest[], now: number): Block[] {
+  const minors = interests.some(({ minors }) => minors.length === 0)
+    ? []
+    : unique(interests.flatMap(({ minors }) => minors));
+  const versions = latestReleases(catalog, (version) => allowsMinor(minors, version));
+  if (versions.length === 0)
+    return [aside("No release of those minors is out yet, so there is nothing to preview.")];
+
+  const news = versions.map((subject, position) => ({
+    id: position + 1,
+    type: "release" as const,
+    subject,
+    foundAt: now,
+  }));
+  const subscriptions = interests.map((interest) => ({ ...interest, sinceNews: 0, plannedNews: 0 }));
+  const { replies } = composeFor(
+    [{ ...catalog, news }],
+    { subscriptions, told: new Map(), clusters: [] },
+    now,
+  );
+  const release = releasesPhrase(catalog, versions);
+  if (replies.length === 0) return [paragraph(bold("Preview: "), `${release} would have sent nothing.`)];
+  return [
+    paragraph(bold("Preview: "), `${release} would have sent this, threads aside.`),
+    ...replies.flatMap(({ blocks }) => blocks),
+  ];
+}

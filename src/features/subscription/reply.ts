@@ -1,0 +1,34 @@
+import { Info } from "luxon";
+import type { Catalog } from "../../model/catalog.js";
+import { kindNoun } from "../../model/kinds.js";
+import { sigTitle } from "../../model/sigs.js";
+import type { Interest, Schedule } from "../../model/subscription.js";
+
+function when({ period, time, zone, weekday }: Schedule): string {
+  const day = period === "weekly" ? ` on ${Info.weekdays("long", { locale: "en" })[weekday - 1]}s` : "";
+  return `${period}${day} at ${time} ${zone}`;
+}
+
+/** `SIG Node digests`, `Kubernetes security alerts`. */
+export function interestName(catalog: Catalog, { topic, sig }: Pick<Interest, "topic" | "sig">): string {
+  const { title, groupNoun } = catalog.project;
+  const subject =
+    sig === undefined ? title : `${groupNoun === "SIG" ? "" : `${title} `}${sigTitle(catalog, sig)}`;
+  if (topic === "digest")
+    return sig === undefined ? `${title} digests for all ${groupNoun}s` : `${subject} digests`;
+  return `${subject} ${topic === "security" ? "security alerts" : "deprecations and removals"}`;
+}
+
+/** `SIG Node digests, daily at 09:00 Europe/Berlin; only 1.33+`. */
+export function describeInterest(catalog: Catalog, interest: Interest): string {
+  const { topic, schedule, kinds, minors, prereleases } = interest;
+  const timing = schedule ? when(schedule) : topic === "digest" ? "as releases appear" : "as soon as found";
+  return [
+    `${interestName(catalog, interest)}, ${timing}`,
+    kinds.length > 0 && `only ${kinds.map((kind) => kindNoun([kind]).many).join(", ")}`,
+    minors.length > 0 && `only ${minors.join(", ")}`,
+    prereleases && "with pre-releases",
+  ]
+    .filter(Boolean)
+    .join("; ");
+}

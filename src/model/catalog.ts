@@ -1,0 +1,42 @@
+import type { Facts } from "./facts.js";
+import type { Change, Note, Project, Release } from "./note.js";
+import { minorOf } from "./versions.js";
+
+/** A release, or a CVE, that channels have to hear of. */
+export interface News {
+  /** Rises in the order of discovery, across projects. */
+  id: number;
+  /** A version or a CVE id. */
+  subject: string;
+  type: "release" | "cve";
+  foundAt: number;
+}
+
+/** All that is known of one project at one moment. It never changes, so what is derived from it can be cached. */
+export interface Catalog {
+  project: Project;
+  /** Rises whenever a sync stores something for this project. */
+  revision: number;
+  /** By version, newest first. */
+  releases: ReadonlyMap<string, Release>;
+  /** Newest release first, with the labels of upstream's JSON and of the same PR's other notes joined in. */
+  notes: readonly Note[];
+  changes: readonly Change[];
+  /** A list is absent until its document has been read. */
+  facts: Partial<Facts>;
+  news: readonly News[];
+}
+
+/** Computes a value once for each catalog. */
+export function perCatalog<T>(derive: (catalog: Catalog) => T): (catalog: Catalog) => T {
+  const derived = new WeakMap<Catalog, T>();
+  return (catalog) => {
+    if (!derived.has(catalog)) derived.set(catalog, derive(catalog));
+    return derived.get(catalog) as T;
+  };
+}
+
+/** The minors that have any release, newest first. */
+export const minorsOf = perCatalog(
+  ({ releases }): ReadonlySet<string> => new Set([...releases.keys()].map(minorOf)),
+);

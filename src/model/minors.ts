@@ -1,0 +1,40 @@
+import { type Catalog, perCatalog } from "./catalog.js";
+import { CLUSTER_PROJECT } from "./cluster.js";
+import type { Change } from "./note.js";
+import { compareVersions, isPatch, isPrerelease, minorOf } from "./versions.js";
+
+/** Clusters, API tables and the rule of one minor at a time belong to Kubernetes alone. */
+export const isKubernetes = (catalog: Catalog) => catalog.project.name === CLUSTER_PROJECT;
+
+/** Compares the minors of two versions, oldest first. */
+export const compareMinors = (a: string, b: string) => compareVersions(minorOf(a), minorOf(b));
+
+/** The newest final release of each minor, oldest minor first. */
+export const newestReleases = perCatalog((catalog): ReadonlyMap<string, string> => {
+  const finals = [...catalog.releases.keys()].filter((version) => !isPrerelease(version)).reverse();
+  return new Map(finals.map((version) => [minorOf(version), version]));
+});
+
+export function newestMinor(catalog: Catalog): string | undefined {
+  return [...newestReleases(catalog).keys()].at(-1);
+}
+
+/** Whether the minor is still to be released, as far as the notes tell. */
+export function isUpcoming(catalog: Catalog, minor: string): boolean {
+  return compareMinors(minor, newestMinor(catalog) ?? minor) > 0;
+}
+
+const minorNumber = (version: string) => Number(minorOf(version).split(".")[1]);
+
+export function nextMinor(version: string): string {
+  return minorOf(version).replace(/\d+$/, String(minorNumber(version) + 1));
+}
+
+/** How many upgrades take a cluster from one version's minor to another's. */
+export const upgradesBetween = (from: string, to: string) => minorNumber(to) - minorNumber(from);
+
+/** The release that brought a change to the main line or, for a fix on branches only, its oldest release. */
+export function arrivalOf({ versions }: Change): string {
+  const mainLine = versions.filter((version) => !isPatch(version));
+  return mainLine.find((version) => !isPrerelease(version)) ?? mainLine[0] ?? versions[0] ?? "";
+}

@@ -1,0 +1,107 @@
+import { z } from "zod";
+import { unique } from "../../base/collections.js";
+import { InputError } from "../../base/errors.js";
+import { notesOfBody } from "../changelog/releases.js";
+import type { ParsedRelease, Source, SourceDocument } from "../source.js";
+import { readTag, versionOfTag } from "./tags.js";
+
+const API = "https://api.github.com/";
+/** GitHub lists no more than 1,000 releases, which its smallest pages hold with room to spare. */
+const MOST_PAGES = 50;
+
+const pageSchema = z.array(
+  z.object({
+    tag_name: z.string(),
+    html_url: z.url({ protocol: /^https?$/ }).nullish(),
+    draft: z.boolean().nullish(),
+    prerelease: z.boolean().nullish(),
+    published_at: z.iso.datetime({ offset: true }).nullish(),
+    body: z.string().nullish(),
+  }),
+);
+type Listed = z.infer<typeof pageSchema>[number];
+
+export interface Repository {
+  name: string;
+  /** `OWNER/REPO`. */
+  repository: string;
+  token?: string;
+}
+
+function listedIn(body: string): Listed[] {
+  try {
+    return pageSchema.parse(JSON.parse(body));
+  } catch (cause) {
+    throw new InputError(
+      "the reply is not GitHub's list of releases. Check the mirror or proxy, or try again later.",
+      { cause },
+    );
+  }
+}
+
+function releasesIn(published: readonly Listed[], { name, repository }: Repository): ParsedRelease[] {
+  const tagged = published.flatMap((listed) => {
+    const tag = readTag(listed.tag_name, repository);
+    return tag ? [{ listed, tag }] : [];
+  });
+  const hasNumbers = tagged.some(({ tag }) => !tag.dated);
+  const releases = new Map<string, ParsedRelease>();
+  for (const { listed, tag } of tagged) {
+    // Beside numbered releases, `nightly-2025-04-22` would pass for the newest of all.
+    const isSideBuild = hasNumbers && tag.dated && (listed.prerelease || tag.part);
+    const version = versionOfTag(tag, listed.prerelease ?? false);
+    if (isSideBuild || releases.has(version)) continue;
+    const source = listed.body ?? "";
+    releases.set(version, {
+      version,
+      url: listed.html_url ?? undefined,
+      date: listed.published_at?.slice(0, "YYYY-MM-DD".length),
+      source,
+      notes: () => notesOfBody(source, { name }),
+    });
+  }
+  return [...releases.values()];
+}
+
+/** Refuses a list that has releases and gives none, which would otherwise sync as an empty project. */
+function requireUsableTag(published: readonly Listed[], { repository }: Repository, hasMore: boolean): void {
+  const [newest] = published;
+  if (!newest || published.some(({ tag_name }) => readTag(tag_name, repository))) return;
+  // Test builds can fill a page, with the releases on the next.
+  if (hasMore && published.every(({ prerelease }) => prerelease)) return;
+  throw new InputError(
+    `no published release has a version or a date in its tag (the newest is "${newest.tag_name.slice(0, 60)}"). Use the project's changelog file.`,
+  );
+}
+
+/** A project whose notes are the bodies of its GitHub releases. */
+export function githubReleases(options: Repository): Source {
+  const { name, repository, token } = options;
+  const pageAt = (url: string, place: number): SourceDocument => ({
+    url,
+    title: place === 0 ? `releases of ${repository}` : `releases of ${repository}, page ${place + 1}`,
+    role: "notes",
+    // New releases appear on the first page.
+    refresh: place === 0 ? "tick" : "weekly",
+    authorization: token ? `Bearer ${token}` : undefined,
+    read(body, { nextPage }) {
+      const published = listedIn(body).filter(({ draft }) => !draft);
+      if (place === 0) requireUsableTag(published, options, nextPage !== undefined);
+      return {
+        releases: releasesIn(published, options),
+        // The token goes with every page, so a link that leaves GitHub is not followed.
+        facts: { pages: nextPage?.startsWith(API) ? [nextPage] : [] },
+      };
+    },
+  });
+  const firstPage = `${API}repos/${repository}/releases?per_page=100`;
+  return {
+    project: { name, title: name, groupNoun: "area", pullUrl: `https://github.com/${repository}/pull/` },
+    documents({ pages = [] }) {
+      const inOrder = pages.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true }));
+      return unique([firstPage, ...inOrder])
+        .slice(0, MOST_PAGES)
+        .map(pageAt);
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import { compareVersions } from "../../model/versions.js";
+import type { Source } from "../source.js";
+import { changelogs, minorList } from "./changelogs.js";
+import { labelIndex, labelsOf, releaseDates, sigNames } from "./side-documents.js";
+import { tableDocuments } from "./tables/index.js";
+
+export const kubernetes: Source = {
+  project: {
+    name: "kubernetes",
+    title: "Kubernetes",
+    groupNoun: "SIG",
+    pullUrl: "https://github.com/kubernetes/kubernetes/pull/",
+    aliases: ["k8s"],
+  },
+  documents: ({ minors = [], labelledVersions = [] }) => [
+    minorList,
+    ...changelogs(minors),
+    sigNames,
+    releaseDates,
+    ...tableDocuments,
+    labelIndex,
+    ...labelledVersions.toSorted((a, b) => compareVersions(b, a)).map(labelsOf),
+  ],
+};

@@ -1,0 +1,38 @@
+import type { Facts } from "../model/facts.js";
+import type { ParsedNote, Project, Release } from "../model/note.js";
+
+export interface ParsedRelease extends Release {
+  /** The release's own part of the document. Its notes are parsed again only when this changes. */
+  source: string;
+  notes(): ParsedNote[];
+}
+
+export interface Reading {
+  /** In the document's order. */
+  releases?: ParsedRelease[];
+  facts?: Partial<Facts>;
+}
+
+export interface SourceDocument {
+  /** `https:`, `http:` or `file:`. */
+  url: string;
+  /** How `status` and errors name it: `CHANGELOG-1.33.md`, `CVE feed`. */
+  title: string;
+  /** Without a `notes` document the project's notes are incomplete; a missing `side` document is a warning. */
+  role: "notes" | "side";
+  /** How often a scheduled sync asks for it. */
+  refresh: "tick" | "hourly" | "daily" | "weekly" | "once";
+  /** Releases never leave this document, so one that lacks its oldest was cut short. */
+  keepsReleases?: boolean;
+  /** Sent to the document's own host alone: never to a mirror, nor after a redirect elsewhere. */
+  authorization?: string;
+  /** Pure. Throws an `InputError` that names the cause when the body is not what it should be. */
+  read(body: string, response: { nextPage?: string }): Reading;
+}
+
+/** Names a project's documents and reads them; `sync/` does the fetching. */
+export interface Source {
+  project: Project;
+  /** Newest notes first. Asked again as facts arrive, so one document can lead to others. */
+  documents(facts: Partial<Facts>): SourceDocument[];
+}

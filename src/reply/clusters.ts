@@ -1,0 +1,23 @@
+import { groupBy } from "../base/collections.js";
+import type { Catalog } from "../model/catalog.js";
+import type { Cluster } from "../model/cluster.js";
+import { isKubernetes } from "../model/minors.js";
+import { compareVersions } from "../model/versions.js";
+import { bold, type Rich, rich } from "./reply.js";
+
+/** A line for each verdict, naming the clusters that it applies to with their versions. */
+export function clusterLines(
+  catalog: Catalog,
+  clusters: readonly Cluster[],
+  group: (cluster: Cluster) => string,
+  verdict: (cluster: Cluster) => string,
+): Rich[] {
+  const own = isKubernetes(catalog) ? clusters : [];
+  const byEnding = groupBy(
+    own.toSorted((a, b) => compareVersions(a.version, b.version)),
+    (cluster) => ` (${group(cluster)}): ${verdict(cluster)}`,
+  );
+  return [...byEnding].map(([ending, together]) =>
+    rich(bold(together.map(({ name }) => name).join(", ")), ending),
+  );
+}

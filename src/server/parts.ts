@@ -1,0 +1,77 @@
+import { InputError } from "../base/errors.js";
+import { projectNamed } from "../features/context.js";
+import type { Catalog } from "../model/catalog.js";
+import type { Project } from "../model/note.js";
+import { sourcesFrom } from "../projects/index.js";
+import type { Source } from "../projects/source.js";
+import { openStore, type Store } from "../store/store.js";
+import { createFetcher } from "../sync/fetcher/index.js";
+import { loadCatalog } from "../sync/publish.js";
+import { ensurePublished, sync } from "../sync/sync.js";
+import type { ProjectReport, SyncOptions } from "../sync/sync-project.js";
+import type { Settings } from "./settings.js";
+
+export interface Parts {
+  settings: Settings;
+  store: Store;
+  sources: Source[];
+  projects: Project[];
+}
+
+export function configuredSources({ sources, githubToken }: Settings): Source[] {
+  return sourcesFrom(sources, { githubToken });
+}
+
+export async function withParts<T>(settings: Settings, work: (parts: Parts) => Promise<T>): Promise<T> {
+  const sources = configuredSources(settings);
+  const store = await openStore(settings.databaseUrl);
+  try {
+    return await work({ settings, store, sources, projects: sources.map(({ project }) => project) });
+  } finally {
+    await store.close();
+  }
+}
+
+export type SyncRequest = Pick<SyncOptions, "scope" | "onProgress"> & { skipIfBusy?: boolean };
+
+/** A mirror has no rate limit, so every document of it is checked each time. */
+export const scheduledScope = ({ mirror }: Settings): SyncRequest["scope"] => (mirror ? "all" : "due");
+
+export async function syncParts(
+  { settings, store, sources }: Parts,
+  request: SyncRequest,
+): Promise<ProjectReport[] | undefined> {
+  const fetcher = createFetcher({ mirror: settings.mirror });
+  try {
+    return await sync(store, sources, { ...request, fetcher, clock: Date.now });
+  } finally {
+    await fetcher.close();
+  }
+}
+
+export function configuredProject({ projects }: Parts, name: string): Project {
+  const project = projectNamed(projects, name);
+  if (project) return project;
+  throw new InputError(
+    `"${name}" is not in SIGWATCH_SOURCES, which has ${projects.map(({ name }) => name).join(", ")}.`,
+  );
+}
+
+export const NOTHING_STORED = "No release notes are stored yet. Run `sigwatch sync` first.";
+
+export async function storedCatalog({ store }: Parts, project: Project): Promise<Catalog | undefined> {
+  await ensurePublished(store, project);
+  return loadCatalog(store.db, project);
+}
+
+/** One project's catalog, by default the first one's. */
+export function openCatalog(settings: Settings, name?: string): Promise<Catalog> {
+  return withParts(settings, async (parts) => {
+    const catalog = await storedCatalog(
+      parts,
+      name ? configuredProject(parts, name) : (parts.projects[0] as Project),
+    );
+    if (!catalog) throw new InputError(NOTHING_STORED);
+    return catalog;
+  });
+}

@@ -1,0 +1,14 @@
+import { messageOf } from "../base/errors.js";
+import { syncParts, withParts } from "./parts.js";
+import type { SyncJob, SyncOutcome } from "./sync-process.js";
+
+// The bot was killed. Every commit is whole, so the next sync resumes.
+process.on("disconnect", () => process.exit());
+
+process.once("message", async ({ settings, request }: SyncJob) => {
+  const outcome: SyncOutcome = await withParts(settings, (parts) => syncParts(parts, request)).then(
+    (reports) => ({ reports }),
+    (error) => ({ error: messageOf(error) }),
+  );
+  process.send?.(outcome, () => process.exit());
+});

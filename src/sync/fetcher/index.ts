@@ -1,0 +1,69 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { messageOf } from "../../base/errors.js";
+import type { HttpClient } from "./http.js";
+import { boundedText, FetchError, type Fetched, type FetchRequest } from "./result.js";
+
+export interface Fetcher {
+  /** Undefined when the document still has the request's ETag. Throws `FetchError`. */
+  fetch(request: FetchRequest): Promise<Fetched | undefined>;
+  close(): Promise<void>;
+}
+
+export interface FetcherOptions {
+  /** A folder or base URL that stands for every host. */
+  mirror?: string;
+  /** How long a server may stay silent. A whole request may take six times as long. */
+  timeoutMs?: number;
+}
+
+const SETTLED_AFTER_MS = 2_000;
+
+/** Where a document lies in a mirror folder. */
+export function mirrorPath(folder: string, url: string): string {
+  const { host, pathname } = new URL(url);
+  return join(folder, host, join("/", decodeURIComponent(pathname)));
+}
+
+export function createFetcher({ mirror, timeoutMs = 15_000 }: FetcherOptions): Fetcher {
+  const base = mirror && /^https?:\/\//i.test(mirror) ? new URL(mirror).href.replace(/\/*$/, "/") : undefined;
+  let client: Promise<HttpClient> | undefined;
+  const http = () => {
+    client ??= import("./http.js").then(({ createHttpClient }) =>
+      createHttpClient(timeoutMs, base && new URL(base).origin),
+    );
+    return client;
+  };
+
+  return {
+    async fetch(request) {
+      if (request.url.startsWith("file:")) return readFile(fileURLToPath(request.url), request.etag);
+      if (!mirror) return (await http()).get(request);
+      if (!base) return readFile(mirrorPath(mirror, request.url), request.etag);
+
+      const fetched = await (await http()).get({
+        url: request.url.replace(/^https?:\/\//, base),
+        etag: request.etag,
+      });
+      return fetched && { ...fetched, nextPage: fetched.nextPage?.replace(base, "https://") };
+    },
+    close: async () => (await client)?.close(),
+  };
+}
+
+/** A file's change time serves as its ETag: unlike its modification time, no copy can preserve it. */
+async function readFile(path: string, knownEtag: string | undefined): Promise<Fetched | undefined> {
+  try {
+    const { ino, size, ctimeMs } = await stat(path);
+    // Some file systems keep coarse times, so a file that has only just changed may change again unseen.
+    const etag = Date.now() - ctimeMs > SETTLED_AFTER_MS ? `"${ino}-${size}-${ctimeMs}"` : undefined;
+    if (etag && etag === knownEtag) return undefined;
+    return { etag, body: await boundedText(createReadStream(path, { highWaterMark: 1 << 20 })) };
+  } catch (error) {
+    if (error instanceof FetchError) throw error;
+    const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
+    throw new FetchError(`${path}: ${missing ? "no such file" : messageOf(error)}. Check the path.`);
+  }
+}

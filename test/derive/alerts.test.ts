@@ -1,0 +1,62 @@
+import { describe, expect, it } from "vitest";
+import { alertLabels, scoreAlerts } from "../../scripts/eval/alerts.js";
+import { alertsOf } from "../../src/derive/alerts.js";
+import type { ParsedNote } from "../../src/model/note.js";
+import { corpusCatalog } from "../support/catalog.js";
+import { corpus, inCorpus } from "../support/corpus.js";
+
+const alerts = (text: string, rest: Partial<ParsedNote> = {}) =>
+  alertsOf({ text, prs: [], authors: [], sigs: [], kinds: [], keps: [], actionRequired: false, ...rest });
+
+it.each([
+  "Removed the `QuietDrain` feature gate.",
+  "kubelet: the deprecated `--slow-start` flag has been removed. It was deprecated in 1.20.",
+  "Renamed the metric `a_b_total` to `a_c_total`.",
+  "The `widgets/v1beta1` API is no longer served.",
+  "Dropped support for floppy volumes.",
+  "Floppyshim is removed from the kubelet, so move to another runtime.",
+  "kube-scheduler removed the `FloppyLimits` plugin.",
+  "The old types got removed because they became obsolete when v2 arrived.",
+  "The `QuietDrain` feature gate is always on and can no longer be specified.",
+  "ACTION REQUIRED: REMOVED THE --slow-start FLAG",
+])("sees a removal in: %s", (text) => expect(alerts(text)).toEqual(["removal"]));
+
+it.each([
+  "The `--slow-start` flag is deprecated and will be removed in v1.40.",
+  "Deprecated the `spec.colour` field.",
+  "kubeadm: marked the `tidy` phase as deprecated.",
+  "The `widgets/v1beta1` API will no longer be served in v1.40.",
+])("sees a deprecation in: %s", (text) => expect(alerts(text)).toEqual(["deprecation"]));
+
+it.each([
+  "Fixed removal of a finalizer.",
+  "Fixed a crash when the deprecated `--slow-start` flag is set.",
+  "Removed a misleading warning about the `spec.colour` field.",
+  "The label is removed when the node becomes ready.",
+  "The `--slow-start` flag is no longer deprecated.",
+  "The kubelet no longer logs every probe.",
+  "Finished pods are removed from the kubelet's cache sooner.",
+])("sees nothing in: %s", (text) => expect(alerts(text)).toEqual([]));
+
+it("trusts a section's heading, but not a contributor's label alone", () => {
+  expect(alerts("`old_loader`", { kinds: ["deprecation"] })).toEqual(["deprecation"]);
+  expect(alerts("`old_loader`", { kinds: ["removal"] })).toEqual(["removal"]);
+  expect(alerts("Errors start with a capital.", { kinds: ["deprecation"], authors: ["a"] })).toEqual([]);
+});
+
+it("reads a security section as security only", () => {
+  const text = "### CVE-2022-0001: Logs leak\n\nThe `--logs` flag was removed as a mitigation.";
+  expect(alerts(text, { kinds: ["security"] })).toEqual(["security"]);
+});
+
+describe.skipIf(!corpus)("on the corpus", () => {
+  it("reaches 90% recall at 85% precision in each labelled release", async () => {
+    const catalog = await corpusCatalog();
+    const scores = alertLabels(inCorpus()).map((labels) => scoreAlerts(catalog, labels));
+    expect(scores.length).toBeGreaterThan(0);
+    for (const { recall, precision } of scores) {
+      expect(recall).toBeGreaterThanOrEqual(0.9);
+      expect(precision).toBeGreaterThanOrEqual(0.85);
+    }
+  });
+});

@@ -1,0 +1,75 @@
+import { expect, it } from "vitest";
+import { alertEntries } from "../../../src/features/alert/entry.js";
+import { storyFor } from "../../../src/features/answer/story.js";
+import { cveEntries } from "../../../src/features/cves/reply.js";
+import { overview } from "../../../src/features/home/overview.js";
+import type { Change } from "../../../src/model/note.js";
+import { catalog, NOW, textOf } from "../../support/lifecycle-catalog.js";
+
+const told = (question: string) => textOf(storyFor(catalog, question, NOW)?.blocks);
+
+it.each([
+  [
+    'no matches for kind "CronJob" in version "batch/v1beta1"',
+    /removed in 1.25 .* Use `batch\/v1`, available since 1.21/,
+  ],
+  ["are cron jobs deprecated?", /Earlier notes \(#2\) forecast another version/],
+  ["is PSP removed", /removed in 1.25 .* Pod Security Admission/],
+  ["PodSecurityPolicy", /removed in 1.25/],
+  ["audit.k8s.io/v1beta1", /removed in 1.24 \(according to pluto\)/],
+  ["QuietDrain", /beta since 1.24, off by default since 1.25/],
+  ["is quiet drain beta yet", /1.23 alpha, off by default/],
+  ["drain_wait_seconds is missing", /1.23 added.*1.24 deprecated.*1.25 removed/s],
+  ["kubelet –loud-drain", /deprecated, removal planned for 1.26/],
+  ["does cve-2022-0001 hit 1.24.1", /High \(8.1\).*Fixed in 1.24.3, 1.23.9.*move to 1.24.3/s],
+  ["When is 1.25 end of life?", /2023-10-28.*endoflife.date gives 2023-10-27/],
+  ["1.24 EOL", /unknown/],
+])("tells the story behind: %s", (question, story) => expect(told(question)).toMatch(story));
+
+it.each([
+  "was the policy removed",
+  "is the LoudDrain gate beta",
+  "CVE-2022-9999",
+  "is it supported in kubernetes",
+  "batch/v1beta1 NightJob removed?",
+  "go 1.25 end of life",
+  "rsync --loud-drain hangs",
+  "cronjob timezone removed?",
+  // Named only as the replacement of a deprecated metric.
+  "drain_duration_total_seconds",
+])("has no story for: %s", (question) => expect(storyFor(catalog, question, NOW)).toBeUndefined());
+
+const clusters = [
+  { name: "dev", version: "1.25.1" },
+  { name: "eu", version: "1.23.4" },
+  { name: "us", version: "1.23.9" },
+  { name: "old", version: "1.22" },
+];
+const alert = (pr: number) =>
+  textOf(alertEntries(catalog, catalog.changes.find(({ prs }) => prs.includes(pr)) as Change, clusters));
+
+it("says how far each group of clusters is from a removal, by the guide's date", () => {
+  expect(alert(2)).toContain("gone from 1.25, not 1.24 as the note says");
+  expect(alert(2)).toContain("eu, us (1.23): the removal is 2 upgrades away");
+  expect(alert(2)).toContain("dev (1.25): the removal already applies");
+  expect(alert(5)).toContain("Deprecated in 1.24, gone from 1.25 (#6)");
+});
+
+it("names the patch that each cluster needs for a CVE in the feed alone", () => {
+  const text = textOf(cveEntries(catalog, "CVE-2022-0001", clusters));
+  expect(text).toContain("eu (1.23.4): move to 1.23.9");
+  expect(text).toContain("us (1.23.9): has the fix");
+  expect(text).toContain("old (1.22): no fix is listed for 1.22");
+});
+
+it("does not take another program's version for a Kubernetes patch", () => {
+  const text = textOf(cveEntries(catalog, "CVE-2022-0002", clusters));
+  expect(text).toContain("Fixed in token-addon >= 1.24.1");
+  expect(text).not.toContain("eu (");
+});
+
+it("gives an overview of releases, support and next removals", () => {
+  expect(textOf(overview(catalog, NOW))).toMatch(
+    /1.25.0 · 1.24.0 · 1.23.4.*2023-10-28.*Next removals.*--loud-drain/s,
+  );
+});

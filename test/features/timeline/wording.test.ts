@@ -1,0 +1,116 @@
+import { expect, it } from "vitest";
+import { checkManifests } from "../../../src/features/check/check.js";
+import { exposureOf, findCve } from "../../../src/features/cves/cves.js";
+import { gateFlips, historyOf } from "../../../src/features/timeline/history.js";
+import { historyTimeline } from "../../../src/features/timeline/reply.js";
+import { upgradeReport } from "../../../src/features/upgrade/report.js";
+import { routeOf } from "../../../src/features/upgrade/route.js";
+import { catalogOf } from "../../support/catalog.js";
+import { textOf } from "../../support/lifecycle-catalog.js";
+import { tables } from "../../support/lifecycle-tables.js";
+
+const told = (...notes) =>
+  catalogOf(
+    notes.map(([minor, text], position) => ({ version: `${minor}.0`, prs: [position + 1], text })),
+    tables,
+  );
+const stages = (catalog, name) =>
+  historyOf(catalog, name).milestones.map(({ version, stage }) => `${version} ${stage}`);
+
+it("gives a gate's net change of default in each release", () => {
+  const catalog = told(
+    ["1.40", "Promoted the `FastSweep` feature gate to beta, enabling it by default."],
+    ["1.41", "Disabled `FastSweep` feature gate due to throttling."],
+    ["1.42", "The `FastSweep` feature gate is enabled by default."],
+    ["1.42", "Fixed a leak. The `FastSweep` feature gate is still disabled by default."],
+    ["1.43", "Promoted the `SlowSweep` feature gate to beta, enabled by default."],
+    ["1.43", "Disabled the `SlowSweep` feature gate by default because of late bugs."],
+  );
+  const flips = gateFlips(catalog).filter(({ name }) => name.endsWith("Sweep"));
+  expect(flips.map(({ name, version, onByDefault }) => `${name} ${version} ${onByDefault}`)).toEqual([
+    "FastSweep 1.40 true",
+    "FastSweep 1.41 false",
+    "FastSweep 1.42 true",
+  ]);
+});
+
+it("follows names through renames, lists and reprieves", () => {
+  const catalog = told(
+    [
+      "1.40",
+      "Rename metric `old_count_total` to `new_count_total`. The `old_count_total` metric is deprecated.",
+    ],
+    ["1.40", "Deprecated metrics: `slow_wait_micros` -> `slow_wait_seconds`"],
+    ["1.40", "The `--keep-logs` flag is deprecated."],
+    [
+      "1.42",
+      "The following metrics are removed:\n- With replacements:\n  - `old_count_total` -> `new_count_total`",
+    ],
+    ["1.42", "The `--keep-logs` flag is no longer marked deprecated."],
+    ["1.43", "The following flags are also removed along with the shim `--shim-dir`, `--shim-port`."],
+  );
+  expect(stages(catalog, "old_count_total")).toEqual(["1.40 deprecated", "1.42 removed"]);
+  expect(stages(catalog, "slow_wait_seconds")).toEqual([]);
+  expect(stages(catalog, "--keep-logs")).toEqual(["1.40 deprecated", "1.42 no longer deprecated"]);
+  expect(stages(catalog, "--shim-port")).toEqual(["1.43 removed"]);
+});
+
+it("claims no more in a flag's headline than its notes say", () => {
+  const catalog = told(
+    ["1.30", "The kubelet now enforces `--most-pods` on admission."],
+    ["1.40", "Added a `--most-pods` flag to the load tester."],
+    ["1.41", "kube-apiserver: removed the `--kubelet-region` flag."],
+  );
+  const headline = (name) => textOf(historyTimeline(catalog, historyOf(catalog, name)).slice(0, 1)).trim();
+  expect(headline("--most-pods")).toBe("Flag `--most-pods` in the release notes:");
+  expect(headline("--kubelet-region")).toBe("Flag `--kubelet-region` of kube-apiserver: removed in 1.41.");
+});
+
+it("reads several fixes on a line, an affected range, and another program's bare versions", () => {
+  const advisory = (id, affected, fixed) => ({
+    id,
+    title: "A leak",
+    url: "",
+    description: `## Affected Versions\n- ${affected}\n## Fixed Versions\n- ${fixed}`,
+  });
+  const advisories = [
+    advisory("CVE-2031-0001", "kubelet v1.41.0 - v1.42.1", "kubelet v1.41.3, v1.42.2"),
+    advisory("CVE-2031-0002", "< v1.11.5", "v1.11.5"),
+  ];
+  const catalog = {
+    ...catalogOf([], { advisories }),
+    releases: new Map([["1.11.0", { version: "1.11.0", date: "2018-06-27" }]]),
+  };
+  const states = (id) => ["1.40.1", "1.42.1"].map((version) => exposureOf(findCve(catalog, id), version));
+  expect(states("CVE-2031-0001")).toEqual([{ state: "older" }, { state: "behind", fix: "1.42.2" }]);
+  expect(states("CVE-2031-0002")).toEqual([{ state: "unknown" }, { state: "unknown" }]);
+});
+
+it("gives no all-clear to an API that only a note removes, or to one inside a Template", async () => {
+  const catalog = told(["1.21", "The `batch/v2alpha1` CronJob types are removed."]);
+  const verdict = async (text, target) =>
+    (await checkManifests(catalog, [{ name: "a", read: async () => Buffer.from(text) }], target)).verdict;
+  const alpha = "apiVersion: batch/v2alpha1\nkind: CronJob";
+  expect([await verdict(alpha, "1.20"), await verdict(alpha, "1.21")]).toEqual(["clear", "unjudged"]);
+  expect(
+    await verdict(
+      "apiVersion: v1\nkind: Template\nobjects:\n- {apiVersion: batch/v1beta1, kind: CronJob}",
+      "1.25",
+    ),
+  ).toBe("removed");
+});
+
+it("lists what another project files as a change", () => {
+  const project = { name: "widget", title: "widget", groupNoun: "area" };
+  const catalog = catalogOf(
+    [
+      { version: "2.0.0", text: "Ranges are now open on the left.", kinds: ["change"] },
+      { version: "1.0.0", text: "First." },
+    ],
+    {},
+    project,
+  );
+  expect(upgradeReport(catalog, routeOf(catalog, "1.0", "2.0")).items).toMatchObject([
+    { category: "behaviour" },
+  ]);
+});

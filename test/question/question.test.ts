@@ -1,0 +1,72 @@
+import { expect, it } from "vitest";
+import { withSubject } from "../../src/question/follow-up.js";
+import { plainQuestion } from "../../src/question/paste.js";
+import { readQuestion } from "../../src/question/question.js";
+import { sampleCatalog } from "../search/shelves.js";
+
+const read = (text: string) => readQuestion(sampleCatalog, plainQuestion(text));
+const only = (version: string) => ({ from: version, to: version });
+
+it.each([
+  ["swap in 1.30", [only("1.30")], []],
+  ["swap since v1.28", [{ from: "1.28" }], []],
+  ["swap between 1.28 and 1.30", [{ from: "1.28", to: "1.30" }], []],
+  ["swap v:1.29+", [{ from: "1.29" }], []],
+  ["v1.29.2-gke.100", [only("1.29.2")], []],
+  ["pods crash since we moved to 1.29", [], [only("1.29")]],
+  ["is swap stable in 1.30?", [], [only("1.30")]],
+  ["built with go 1.29.2", [], []],
+])("reads the versions of: %s", (text, ranges, hints) => {
+  expect(read(text)).toMatchObject({ scope: { ranges }, hints });
+});
+
+it.each([
+  ["What’s new in 1.30 for storage", { sigs: ["storage"], kinds: [] }],
+  ["sig node bug fixes", { sigs: ["node"], kinds: ["bug"] }],
+  ["SIG:node,apps kind:features", { sigs: ["node", "apps"], kinds: ["feature"] }],
+  ["what was removed in 1.28", { sigs: [], kinds: ["removal"] }],
+])("reads a request for a list: %s", (text, scope) => {
+  expect(read(text)).toMatchObject({ topic: "", scope });
+});
+
+it.each(["--show-all", "is --version deprecated", "was --node removed in 1.30"])(
+  "reads no list in: %s",
+  (text) => {
+    expect(read(text)).toMatchObject({
+      topic: expect.stringContaining("--"),
+      scope: { sigs: [], kinds: [] },
+    });
+  },
+);
+
+it.each([
+  ["```E0102 03:04:05.678901 77 mount.go:12] mount failed```", "mount failed"],
+  ["2031-01-02T03:04:05Z dial 10.0.0.7:443 refused", "dial refused"],
+  ["pod web-7d9c6b5f4-x2k9q is stuck", "pod is stuck"],
+  ["<@U123> a &gt; b, see <https://example.com|the docs>", "a > b, see the docs"],
+  ["is —drain-grace-period “gone”", 'is --drain-grace-period "gone"'],
+  ["CVE-2031-25743", "CVE-2031-25743"],
+  ["same line\nsame line", "same line"],
+])("cleans %j", (pasted, plain) => {
+  expect(plainQuestion(pasted)).toBe(plain);
+});
+
+it("keeps the error in the middle of a long paste", () => {
+  const lines = Array.from({ length: 200 }, (_, number) => `synced object number ${number} again`);
+  const plain = plainQuestion(lines.toSpliced(100, 0, "failed to detach").join("\n"));
+  expect(plain).toContain("failed to detach");
+  expect(plain.length).toBeLessThanOrEqual(1800);
+});
+
+it.each([
+  ["swap in 1.28?", "and in 1.30?", "swap in 1.30?"],
+  ["swap in 1.28", "is it GA?", "swap is it GA?"],
+  ["swap sig:node", "only sig:apps", "swap sig:apps"],
+  ["swap", "and on Windows?", "swap on Windows?"],
+  ["swap in 1.28", "what about sidecars?", "sidecars in 1.28"],
+  ["swap in 1.28", "kubelet memory leak", "kubelet memory leak"],
+  ["swap in 1.28", "1.30", "1.30"],
+  ["swap in 1.28", "thanks, that is it", "thanks, that is it"],
+])("after %j reads %j as %j", (previous, message, subject) => {
+  expect(withSubject(message, previous)).toBe(subject);
+});
