@@ -1,3 +1,4 @@
+import type { Event } from "./event.js";
 import type { Facts } from "./facts.js";
 import type { Change, Note, Project, Release } from "./note.js";
 import { minorOf } from "./versions.js";
@@ -22,6 +23,8 @@ export interface Catalog {
   /** Newest release first, with the labels of upstream's JSON and of the same PR's other notes joined in. */
   notes: readonly Note[];
   changes: readonly Change[];
+  /** Where sources differ, only the winner's. Each subject's are oldest first. */
+  events: readonly Event[];
   /** A list is absent until its document has been read. */
   facts: Partial<Facts>;
   news: readonly News[];

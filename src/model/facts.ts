@@ -1,3 +1,4 @@
+import type { Event } from "./event.js";
 import type { LifecycleFacts } from "./lifecycle-facts.js";
 
 /** What upstream's JSON says of one PR in one release. */
@@ -12,6 +13,8 @@ export interface Label {
 
 /** Everything that documents give besides notes. Each is a list, so several documents can add to it. */
 export interface Facts extends LifecycleFacts {
+  /** As each document states them; `Catalog.events` has them settled. */
+  events: Event[];
   /** Minors that have a changelog. */
   minors: string[];
   /** Releases whose labels upstream has published. */

@@ -1,5 +1,5 @@
 import { InputError, messageOf } from "../base/errors.js";
-import { migrate } from "./migrations.js";
+import { migrate } from "./migrations/index.js";
 import type { Db } from "./schema.js";
 
 /** What differs between SQLite and PostgreSQL. Every query is written once, on `db`. */

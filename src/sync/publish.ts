@@ -4,6 +4,7 @@ import { groupNotes } from "../derive/grouping/groups.js";
 import { withLabels } from "../derive/labels.js";
 import type { Catalog, News } from "../model/catalog.js";
 import { changesOf, type Group } from "../model/changes.js";
+import type { Event } from "../model/event.js";
 import { type Facts, mergeFacts } from "../model/facts.js";
 import type { Change, Note, Project, Release } from "../model/note.js";
 import { compareVersions } from "../model/versions.js";
@@ -20,6 +21,7 @@ interface Content {
   releases: Release[];
   notes: Note[];
   groups: Group[];
+  events: Event[];
   facts: Partial<Facts>;
   news: News[];
 }
@@ -28,14 +30,14 @@ const GROUPS_AT_ONCE = 2_000;
 
 /** Lets Slack's events in as it goes. */
 async function catalogOf(project: Project, revision: number, content: Content): Promise<Catalog> {
-  const { releases, notes, groups, facts, news } = content;
+  const { releases, notes, groups, events, facts, news } = content;
   const changes: Change[] = [];
   for (const batch of batchesOf(groups, GROUPS_AT_ONCE)) {
     await setImmediate();
     changes.push(...changesOf(notes, batch));
   }
   const byVersion = new Map(releases.map((release) => [release.version, release]));
-  return { project, revision, releases: byVersion, notes, changes, facts, news };
+  return { project, revision, releases: byVersion, notes, changes, events, facts, news };
 }
 
 /** The revision of the stored catalog, if this build wrote it. */
@@ -58,7 +60,12 @@ export async function publish(db: Db, project: Project): Promise<void> {
   const stored = (await storedReleases(db, project.name)).sort((a, b) =>
     compareVersions(b.version, a.version),
   );
-  const { labels = [], dates = [], ...facts } = mergeFacts([...(await factsOf(db, project.name)).values()]);
+  const {
+    labels = [],
+    dates = [],
+    events = [],
+    ...facts
+  } = mergeFacts([...(await factsOf(db, project.name)).values()]);
   const dateOf = new Map(dates.map(({ version, date }) => [version, date]));
   const notes = withLabels(
     stored.flatMap((release) => release.notes),
@@ -68,6 +75,7 @@ export async function publish(db: Db, project: Project): Promise<void> {
     releases: stored.map(({ version, url, date }) => ({ version, url, date: date ?? dateOf.get(version) })),
     notes,
     groups: groupNotes(notes),
+    events,
     facts: { ...facts, dates },
     news: await newsOf(db, project.name),
   };

@@ -39,6 +39,7 @@ export function catalogOf(
     releases,
     notes,
     changes: changesOf(notes, groupNotes(notes)),
+    events: facts.events ?? [],
     facts,
     news: [],
   };

@@ -1,0 +1,45 @@
+import type { Subject } from "./subject.js";
+
+export type Step =
+  | "added"
+  | "alpha"
+  | "beta"
+  | "stable"
+  /** Only a gate's default or lock changes. */
+  | "default"
+  | "deprecated"
+  | "undeprecated"
+  /** Still accepted, and does nothing. */
+  | "ineffective"
+  /** Refused or gone. A gate that goes after it was stable leaves its feature on. */
+  | "removed";
+
+/** Most trusted first. */
+export const SOURCE_ORDER = ["binary", "code", "guide", "page", "table", "note"] as const;
+
+export interface EventSource {
+  type: (typeof SOURCE_ORDER)[number];
+  url?: string;
+}
+
+/** What happened to a subject, or is planned for it. */
+export interface Event {
+  subject: Subject;
+  step: Step;
+  /** A minor (`1.31`), or a patch where the step was taken in one (`1.31.1`). */
+  version: string;
+  /** Where only a span is known, its first minor; `version` is then the first in which the step is certain. */
+  earliest?: string;
+  /** Said of a version that was not out yet. */
+  forecast?: boolean;
+  /** Of a gate, from this version on. */
+  onByDefault?: boolean;
+  locked?: boolean;
+  /** What to move to, the preferred one first. */
+  replacements?: { name: string; since?: string }[];
+  /** In Markdown, what to do where no name says it. */
+  advice?: string;
+  source: EventSource;
+  /** The notes that tell of it, whichever source dates it: a change's id and its sentence, in Markdown. */
+  told?: { change: string; sentence: string }[];
+}

@@ -1,0 +1,33 @@
+export type SubjectType =
+  | "api"
+  | "field"
+  | "flag"
+  | "gate"
+  | "metric"
+  | "plugin"
+  | "label"
+  | "config"
+  /** Anything else that notes name: `dockershim`, `tf.estimator`. */
+  | "name";
+
+/**
+ * A thing with a life.
+ *
+ * | type | name | owner |
+ * | --- | --- | --- |
+ * | api, config | `batch/v1beta1`, `kubeadm.k8s.io/v1beta2` | the kind |
+ * | field | `spec.loadBalancerIP` | the kind; `Pod` for any pod template |
+ * | flag | `--cloud-provider` | the program |
+ * | plugin | `glusterfs` | `admission`, `volume`, `auth` or `scheduler` |
+ * | gate, metric, label (also an annotation or a taint), name | as users write it | none |
+ */
+export interface Subject {
+  type: SubjectType;
+  name: string;
+  /** Absent also where a note does not say whose it is. */
+  owner?: string;
+}
+
+export function subjectKey({ type, name, owner = "" }: Subject): string {
+  return `${type} ${owner} ${name}`;
+}
