@@ -1,8 +1,11 @@
+import type { Provider } from "./provider.js";
+
 /** A cluster that a channel says it runs. */
 export interface Cluster {
   name: string;
   /** A minor or a release: `1.29`, `1.29.4`. */
   version: string;
+  provider?: Provider;
   /** `YYYY-MM-DD`, for a managed cluster whose vendor sets its own date. */
   endOfLife?: string;
 }

@@ -1,3 +1,5 @@
+import type { Provider } from "./provider.js";
+
 /** One CVE in the official feed. */
 export interface Advisory {
   /** `CVE-2023-5528`. */
@@ -52,9 +54,21 @@ export interface SupportPeriod {
   nextPatch?: { version: string; date: string };
 }
 
+/** When a managed service offers a minor. Dates are `YYYY-MM-DD`. */
+export interface ProviderPeriod {
+  provider: Provider;
+  url: string;
+  minor: string;
+  released: string;
+  /** Of standard support. */
+  endOfLife?: string;
+  endOfExtended?: string;
+}
+
 export interface LifecycleFacts {
   advisories: Advisory[];
   apiRows: ApiRow[];
   featureGates: FeatureGate[];
   supportPeriods: SupportPeriod[];
+  providerPeriods: ProviderPeriod[];
 }

@@ -1,7 +1,8 @@
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
-import type { SupportPeriod } from "../../model/lifecycle-facts.js";
+import type { ProviderPeriod, SupportPeriod } from "../../model/lifecycle-facts.js";
 import { newestReleases } from "../../model/minors.js";
+import type { Provider } from "../../model/provider.js";
 import { compareVersions, minorOf } from "../../model/versions.js";
 
 /** All that the calendars say of a minor. `calendar` and `url` name the source of `endOfLife`. */
@@ -37,14 +38,19 @@ export function supportOf(catalog: Catalog, minor: string): Support | undefined 
   };
 }
 
-/** `YYYY-MM-DD`. */
-export function endOfLife(catalog: Catalog, minor: string): string | undefined {
-  return supportOf(catalog, minor)?.endOfLife;
+export function providerPeriodsOf(catalog: Catalog, provider: Provider): ProviderPeriod[] {
+  return (catalog.facts.providerPeriods ?? []).filter((period) => period.provider === provider);
 }
 
-/** A managed cluster's own date wins over upstream's. */
+/** The end of standard support, as `YYYY-MM-DD`. Upstream's date never stands in for a provider's. */
+export function endOfLife(catalog: Catalog, minor: string, provider?: Provider): string | undefined {
+  if (!provider) return supportOf(catalog, minor)?.endOfLife;
+  return providerPeriodsOf(catalog, provider).find((period) => period.minor === minor)?.endOfLife;
+}
+
+/** A date that the channel gave wins over any calendar. */
 export function endOfLifeOfCluster(catalog: Catalog, cluster: Cluster): string | undefined {
-  return cluster.endOfLife ?? endOfLife(catalog, minorOf(cluster.version));
+  return cluster.endOfLife ?? endOfLife(catalog, minorOf(cluster.version), cluster.provider);
 }
 
 const DAY = 24 * 60 * 60 * 1000;
@@ -55,7 +61,15 @@ export function daysUntil(date: string, now: number): number {
 }
 
 /** The released minors that are not known to have reached their end of life, newest first. */
-export function supportedMinors(catalog: Catalog, now: number): string[] {
+export function supportedMinors(catalog: Catalog, now: number, provider?: Provider): string[] {
+  if (provider) {
+    return providerPeriodsOf(catalog, provider)
+      .filter(({ endOfLife, endOfExtended }) => {
+        const end = endOfExtended ?? endOfLife;
+        return !end || daysUntil(end, now) >= 0;
+      })
+      .map(({ minor }) => minor);
+  }
   const minors = [...newestReleases(catalog).keys()].reverse();
   const dates = minors.map((minor) => endOfLife(catalog, minor));
   // A minor newer than every calendar has no date yet; an old one without a date is simply long gone.

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { PROVIDERS, type Provider } from "../../../model/provider.js";
 import { minorSchema, parseYaml, tableDocument } from "./table.js";
 
 const RELEASE_DATA = "https://raw.githubusercontent.com/kubernetes/website/main/data/releases";
@@ -75,29 +76,59 @@ const productSchema = z.object({
         releaseDate: date,
         eoas: dateIfKnown,
         eol: dateIfKnown,
+        eoes: dateIfKnown,
         latest: z.string().optional(),
       }),
     )
     .min(1),
 });
 
+function cyclesIn(page: string) {
+  const frontMatter = /^---\n(.*?)\n---$/ms.exec(page)?.[1];
+  if (frontMatter === undefined) throw new Error("no complete front matter");
+  return productSchema.parse(parseYaml(frontMatter)).releases;
+}
+
+const productPage = (product: string) =>
+  `https://raw.githubusercontent.com/endoflife-date/endoflife.date/master/products/${product}.md`;
+
 export const endOfLifeCalendar = tableDocument({
-  url: "https://raw.githubusercontent.com/endoflife-date/endoflife.date/master/products/kubernetes.md",
+  url: productPage("kubernetes"),
   title: "endoflife.date calendar",
   refresh: "daily",
-  read(body) {
-    const frontMatter = /^---\n(.*?)\n---$/ms.exec(body)?.[1];
-    if (frontMatter === undefined) throw new Error("no complete front matter");
-    return {
-      supportPeriods: productSchema.parse(parseYaml(frontMatter)).releases.map((cycle) => ({
-        calendar: "endoflife.date",
-        url: "https://endoflife.date/kubernetes",
+  read: (body) => ({
+    supportPeriods: cyclesIn(body).map((cycle) => ({
+      calendar: "endoflife.date",
+      url: "https://endoflife.date/kubernetes",
+      minor: cycle.releaseCycle,
+      released: cycle.releaseDate,
+      maintenanceFrom: cycle.eoas,
+      endOfLife: cycle.eol,
+      latestPatch: cycle.latest,
+    })),
+  }),
+});
+
+const PRODUCTS: Record<Provider, string> = {
+  eks: "amazon-eks",
+  gke: "google-kubernetes-engine",
+  aks: "azure-kubernetes-service",
+};
+
+export const providerCalendars = PROVIDERS.map((provider) =>
+  tableDocument({
+    url: productPage(PRODUCTS[provider]),
+    title: `${provider.toUpperCase()} calendar`,
+    refresh: "daily",
+    read: (body) => ({
+      providerPeriods: cyclesIn(body).map((cycle) => ({
+        provider,
+        url: `https://endoflife.date/${PRODUCTS[provider]}`,
         minor: cycle.releaseCycle,
         released: cycle.releaseDate,
-        maintenanceFrom: cycle.eoas,
         endOfLife: cycle.eol,
-        latestPatch: cycle.latest,
+        endOfExtended: cycle.eoes,
       })),
-    };
-  },
-});
+    }),
+  }),
+);

@@ -1,5 +1,5 @@
 import type { SourceDocument } from "../../source.js";
-import { endOfLifeCalendar, releaseSchedule, retiredBranches } from "./calendars.js";
+import { endOfLifeCalendar, providerCalendars, releaseSchedule, retiredBranches } from "./calendars.js";
 import { cveFeed } from "./cve-feed.js";
 import { featureGateList } from "./feature-gates.js";
 import { migrationGuide } from "./migration-guide.js";
@@ -14,4 +14,5 @@ export const tableDocuments: SourceDocument[] = [
   releaseSchedule,
   retiredBranches,
   endOfLifeCalendar,
+  ...providerCalendars,
 ];
