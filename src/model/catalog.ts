@@ -1,3 +1,4 @@
+import type { CveRecord } from "./cves.js";
 import type { Event } from "./event.js";
 import type { Facts } from "./facts.js";
 import type { Change, Note, Project, Release } from "./note.js";
@@ -25,6 +26,7 @@ export interface Catalog {
   changes: readonly Change[];
   /** Where sources differ, only the winner's. Each subject's are oldest first. */
   events: readonly Event[];
+  cves: readonly CveRecord[];
   /** A list is absent until its document has been read. */
   facts: Partial<Facts>;
   news: readonly News[];

@@ -10,3 +10,30 @@ export const advisoryHeadingOf = ({ text }: { text: string }) => /^#+ CVE-.*/.ex
 export function cvesOfNote(note: { text: string }): string[] {
   return cvesIn(advisoryHeadingOf(note) ?? note.text);
 }
+
+/** What the advisories, the range databases and the release notes together say of one CVE. */
+export interface CveRecord {
+  id: string;
+  /** In Markdown. Absent where only a bullet names the CVE. */
+  title?: string;
+  url?: string;
+  /** `High (8.8)`. */
+  severity?: string;
+  /** An advisory's own lines: `kubelet v1.27.0 - v1.27.1`. */
+  affected: string[];
+  /** The oldest version that any source calls affected, unless that is every version. */
+  introduced?: string;
+  /** The first release with the fix on each branch, newest first. */
+  fixed: string[];
+  /**
+   * - `listed`: a source lists the fixes.
+   * - `unfixed`: a source lists the affected versions, and no release has a fix.
+   * - `mentioned`: `fixed` holds the releases whose notes name the CVE, mostly a dependency's.
+   * - `elsewhere`: it is in software that is released apart.
+   * - `unknown`: it is announced, and no source gives versions.
+   */
+  fixes: "listed" | "unfixed" | "mentioned" | "elsewhere" | "unknown";
+  /** Fixes in software that is released apart: `secrets-store-csi-driver >= 1.3.3`. */
+  fixedElsewhere: string[];
+  changeIds: string[];
+}

@@ -10,6 +10,21 @@ export interface Advisory {
   description?: string;
 }
 
+/** What one database of version ranges says of one CVE. */
+export interface Vulnerability {
+  id: string;
+  /** The database's name. */
+  source: string;
+  url: string;
+  title?: string;
+  /** The other software that it is in, whose versions these then are. */
+  software?: string;
+  /** CVSS. */
+  vector?: string;
+  introduced?: string;
+  fixed: string[];
+}
+
 /** What one table says of one kind in one API version. Versions of Kubernetes are minors. */
 export interface ApiRow {
   table: "guide" | "pluto";
@@ -67,6 +82,7 @@ export interface ProviderPeriod {
 
 export interface LifecycleFacts {
   advisories: Advisory[];
+  vulnerabilities: Vulnerability[];
   apiRows: ApiRow[];
   featureGates: FeatureGate[];
   supportPeriods: SupportPeriod[];

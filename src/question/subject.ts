@@ -1,10 +1,10 @@
 import { unique } from "../base/collections.js";
 import { changesNaming, gateNames, namesIn, PROGRAMS } from "../derive/english/names.js";
-import { type Cve, findCve } from "../features/cves/cves.js";
 import { type History, historyOf } from "../features/timeline/history.js";
 import { type Api, apiRemovals, apisOf } from "../model/apis.js";
 import { type Catalog, perCatalog } from "../model/catalog.js";
 import { cvesIn } from "../model/cves.js";
+import { type Cve, findCve } from "../model/exposure.js";
 import { isKubernetes } from "../model/minors.js";
 import type { Change } from "../model/note.js";
 import { minorOf, readVersion } from "../model/versions.js";

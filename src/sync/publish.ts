@@ -1,9 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import { batchesOf } from "../base/batches.js";
+import { deriveCves } from "../derive/cves.js";
 import { groupNotes } from "../derive/grouping/groups.js";
 import { withLabels } from "../derive/labels.js";
 import type { Catalog, News } from "../model/catalog.js";
 import { changesOf, type Group } from "../model/changes.js";
+import type { CveRecord } from "../model/cves.js";
 import type { Event } from "../model/event.js";
 import { type Facts, mergeFacts } from "../model/facts.js";
 import type { Change, Note, Project, Release } from "../model/note.js";
@@ -22,6 +24,7 @@ interface Content {
   notes: Note[];
   groups: Group[];
   events: Event[];
+  cves: CveRecord[];
   facts: Partial<Facts>;
   news: News[];
 }
@@ -30,14 +33,14 @@ const GROUPS_AT_ONCE = 2_000;
 
 /** Lets Slack's events in as it goes. */
 async function catalogOf(project: Project, revision: number, content: Content): Promise<Catalog> {
-  const { releases, notes, groups, events, facts, news } = content;
+  const { releases, notes, groups, events, cves, facts, news } = content;
   const changes: Change[] = [];
   for (const batch of batchesOf(groups, GROUPS_AT_ONCE)) {
     await setImmediate();
     changes.push(...changesOf(notes, batch));
   }
   const byVersion = new Map(releases.map((release) => [release.version, release]));
-  return { project, revision, releases: byVersion, notes, changes, events, facts, news };
+  return { project, revision, releases: byVersion, notes, changes, events, cves, facts, news };
 }
 
 /** The revision of the stored catalog, if this build wrote it. */
@@ -71,10 +74,21 @@ export async function publish(db: Db, project: Project): Promise<void> {
     stored.flatMap((release) => release.notes),
     labels,
   );
+  const releases = stored.map(({ version, url, date }) => ({
+    version,
+    url,
+    date: date ?? dateOf.get(version),
+  }));
+  const groups = groupNotes(notes);
   const content: Content = {
-    releases: stored.map(({ version, url, date }) => ({ version, url, date: date ?? dateOf.get(version) })),
+    releases,
     notes,
-    groups: groupNotes(notes),
+    groups,
+    cves: deriveCves(
+      changesOf(notes, groups),
+      facts,
+      new Map(releases.map((release) => [release.version, release])),
+    ),
     events,
     facts: { ...facts, dates },
     news: await newsOf(db, project.name),

@@ -1,5 +1,6 @@
 import { openShelves } from "../../scripts/support.js";
 import { alertsOf } from "../../src/derive/alerts.js";
+import { deriveCves } from "../../src/derive/cves.js";
 import { groupNotes } from "../../src/derive/grouping/groups.js";
 import type { Catalog } from "../../src/model/catalog.js";
 import { changesOf } from "../../src/model/changes.js";
@@ -33,12 +34,14 @@ export function catalogOf(
   const releases = new Map(
     notes.map(({ version }) => [version, { version, url: `https://example.com/${version}` }]),
   );
+  const changes = changesOf(notes, groupNotes(notes));
   return {
     project,
     revision: 1,
     releases,
     notes,
-    changes: changesOf(notes, groupNotes(notes)),
+    changes,
+    cves: deriveCves(changes, facts, releases),
     events: facts.events ?? [],
     facts,
     news: [],

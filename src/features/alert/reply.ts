@@ -2,6 +2,7 @@ import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { changeOf } from "../../model/changes.js";
 import type { Cluster } from "../../model/cluster.js";
+import { findCve } from "../../model/exposure.js";
 import { kindNoun } from "../../model/kinds.js";
 import { type Mention, needsAction } from "../../model/mentions.js";
 import type { AlertType, Change, Note } from "../../model/note.js";
@@ -14,7 +15,6 @@ import {
   versionsOf,
 } from "../../reply/mentions.js";
 import { aside, type Block, counted, heading, paragraph, plainText, type Reply } from "../../reply/reply.js";
-import { findCve } from "../cves/cves.js";
 import { cveEntries } from "../cves/reply.js";
 import { alertEntries } from "./entry.js";
 

@@ -1,5 +1,6 @@
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
+import { type Cve, exposureOf, findCve } from "../../model/exposure.js";
 import { minorOf } from "../../model/versions.js";
 import { mainPrLink, releaseLink } from "../../reply/change.js";
 import { clusterLines } from "../../reply/clusters.js";
@@ -7,7 +8,6 @@ import { oneLine } from "../../reply/excerpt.js";
 import { gistOf } from "../../reply/gist.js";
 import { markdownToRich } from "../../reply/markdown.js";
 import { type Block, joined, link, type Rich, rich } from "../../reply/reply.js";
-import { type Cve, exposureOf, findCve } from "./cves.js";
 
 function cveVerdict(cve: Cve, { version }: Cluster): string {
   const exposure = exposureOf(cve, version);
@@ -24,8 +24,10 @@ function cveVerdict(cve: Cve, { version }: Cluster): string {
       return "newer than every branch with a listed fix";
     case "older":
       return "older than the versions listed as affected";
+    case "unfixed":
+      return "affected; no release has a fix, so see the advisory for a mitigation";
     case "unknown":
-      return "no fixed version is known";
+      return "not known, since no source lists versions";
   }
 }
 
@@ -41,14 +43,15 @@ export function cveHeadline(cve: Cve, length: number): Rich {
   );
 }
 
-function fixesLine(catalog: Catalog, { fixed, fixesAreListed, fixedElsewhere }: Cve): Rich {
+function fixesLine(catalog: Catalog, { fixed, fixes, fixedElsewhere }: Cve): Rich {
   if (fixedElsewhere.length > 0 && fixed.length === 0) return rich(`Fixed in ${fixedElsewhere.join("; ")}`);
+  if (fixes === "unfixed") return rich("No release has a fix.");
   if (fixed.length === 0) return rich("No fixed version is listed; see the advisory.");
   const versions = joined(
     fixed.map((version) => releaseLink(catalog, version)),
     ", ",
   );
-  return rich(fixesAreListed ? "Fixed in " : "Addressed in the notes of ", versions);
+  return rich(fixes === "listed" ? "Fixed in " : "Addressed in the notes of ", versions);
 }
 
 /** A CVE: severity, affected and fixed versions, and the patch that each cluster should move to. */
@@ -62,7 +65,7 @@ export function cveEntries(catalog: Catalog, id: string, clusters: readonly Clus
       fixesLine(catalog, cve),
       ...clusterLines(
         catalog,
-        cve.fixed.length > 0 ? clusters : [],
+        cve.fixes !== "elsewhere" ? clusters : [],
         ({ version }) => version,
         (cluster) => cveVerdict(cve, cluster),
       ),

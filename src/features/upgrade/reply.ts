@@ -94,7 +94,7 @@ export function itemSources(catalog: Catalog, item: UpgradeItem): Rich {
     case "cve": {
       const fix = item.cve.fixed.find((version) => minorOf(version) === item.hop) ?? item.cve.fixed[0];
       return joined([
-        fix && rich(item.cve.fixesAreListed ? "fixed in " : "addressed in ", releaseLink(catalog, fix)),
+        fix && rich(item.cve.fixes === "listed" ? "fixed in " : "addressed in ", releaseLink(catalog, fix)),
         ...notes,
       ]);
     }

@@ -1,11 +1,11 @@
 import { SAYS_GATE } from "../../derive/english/names.js";
 import { type ApiRemoval, apiRemovals, beyondTables, missingTables } from "../../model/apis.js";
 import type { Catalog } from "../../model/catalog.js";
+import { type Cve, cveIdsOf, exposureOf, findCve, severityRank } from "../../model/exposure.js";
 import { arrivalOf, compareMinors, isKubernetes, isUpcoming, newestReleases } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import { compareVersions, isMinor, minorOf } from "../../model/versions.js";
 import { apisAffectedBy, outlookOf } from "../alert/outlook.js";
-import { type Cve, cveIdsOf, exposureOf, findCve, severityRank } from "../cves/cves.js";
 import { type Flip, gateFlips, gateListReach } from "../timeline/history.js";
 import { hopOf, type Route } from "./route.js";
 

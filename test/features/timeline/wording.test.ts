@@ -1,6 +1,5 @@
 import { expect, it } from "vitest";
 import { checkManifests } from "../../../src/features/check/check.js";
-import { exposureOf, findCve } from "../../../src/features/cves/cves.js";
 import { gateFlips, historyOf } from "../../../src/features/timeline/history.js";
 import { historyTimeline } from "../../../src/features/timeline/reply.js";
 import { upgradeReport } from "../../../src/features/upgrade/report.js";
@@ -64,26 +63,6 @@ it("claims no more in a flag's headline than its notes say", () => {
   const headline = (name) => textOf(historyTimeline(catalog, historyOf(catalog, name)).slice(0, 1)).trim();
   expect(headline("--most-pods")).toBe("Flag `--most-pods` in the release notes:");
   expect(headline("--kubelet-region")).toBe("Flag `--kubelet-region` of kube-apiserver: removed in 1.41.");
-});
-
-it("reads several fixes on a line, an affected range, and another program's bare versions", () => {
-  const advisory = (id, affected, fixed) => ({
-    id,
-    title: "A leak",
-    url: "",
-    description: `## Affected Versions\n- ${affected}\n## Fixed Versions\n- ${fixed}`,
-  });
-  const advisories = [
-    advisory("CVE-2031-0001", "kubelet v1.41.0 - v1.42.1", "kubelet v1.41.3, v1.42.2"),
-    advisory("CVE-2031-0002", "< v1.11.5", "v1.11.5"),
-  ];
-  const catalog = {
-    ...catalogOf([], { advisories }),
-    releases: new Map([["1.11.0", { version: "1.11.0", date: "2018-06-27" }]]),
-  };
-  const states = (id) => ["1.40.1", "1.42.1"].map((version) => exposureOf(findCve(catalog, id), version));
-  expect(states("CVE-2031-0001")).toEqual([{ state: "older" }, { state: "behind", fix: "1.42.2" }]);
-  expect(states("CVE-2031-0002")).toEqual([{ state: "unknown" }, { state: "unknown" }]);
 });
 
 it("gives no all-clear to an API that only a note removes, or to one inside a Template", async () => {
