@@ -14,10 +14,11 @@ export async function clustersIn(
 ): Promise<StoredCluster[]> {
   const query = db.selectFrom("clusters").selectAll().where("workspace", "=", workspace).orderBy("name");
   const rows = await (channels ? query.where("channel", "in", channels) : query).execute();
-  return rows.map(({ channel, name, version, end_of_life, created_by }) => ({
+  return rows.map(({ channel, name, version, provider, end_of_life, created_by }) => ({
     channel,
     name,
     version,
+    provider: provider ?? undefined,
     endOfLife: end_of_life ?? undefined,
     createdBy: created_by,
   }));
@@ -26,9 +27,14 @@ export async function clustersIn(
 export async function saveCluster(
   db: Db,
   workspace: string,
-  { channel, name, version, endOfLife, createdBy }: StoredCluster,
+  { channel, name, version, provider, endOfLife, createdBy }: StoredCluster,
 ): Promise<void> {
-  const values = { version, end_of_life: endOfLife ?? null, created_by: createdBy };
+  const values = {
+    version,
+    provider: provider ?? null,
+    end_of_life: endOfLife ?? null,
+    created_by: createdBy,
+  };
   await db
     .insertInto("clusters")
     .values({ workspace, channel, name, ...values })
@@ -36,6 +42,7 @@ export async function saveCluster(
     .execute();
 }
 
+/** With what they use. Call within a transaction. */
 export async function deleteClusters(
   db: Db,
   workspace: string,
@@ -47,4 +54,11 @@ export async function deleteClusters(
     .where((eb) => eb.and({ workspace, channel }))
     .where("name", "in", names)
     .execute();
+  for (const table of ["inventories", "uses"] as const) {
+    await db
+      .deleteFrom(table)
+      .where((eb) => eb.and({ workspace, channel }))
+      .where("cluster", "in", names)
+      .execute();
+  }
 }

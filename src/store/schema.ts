@@ -1,4 +1,5 @@
 import type { Kysely } from "kysely";
+import type { Provider } from "../model/provider.js";
 
 /* Times are epoch milliseconds, flags are 0 or 1 and structures are JSON text, so both databases hold the same rows. */
 
@@ -93,6 +94,32 @@ export interface OutboxRow {
   created_at: number;
 }
 
+interface OfCluster {
+  workspace: string;
+  channel: string;
+  cluster: string;
+}
+
+/** All of one cluster's uses of one subject with one value. */
+export interface UsesRow extends OfCluster {
+  position: number;
+  /** The subject's name, in the form by which it is looked up. */
+  name: string;
+  count: number;
+  /** The first few are apart from the rest, since most messages name no more. */
+  first: string;
+  rest: string;
+}
+
+export interface ScanRow extends OfCluster {
+  /** When it may be claimed. A claim moves this forward, which is its lease. */
+  due_at: number;
+  claim: string | null;
+  /** In a row, since the last good scan. */
+  failures: number;
+  error: string | null;
+}
+
 export interface Tables {
   projects: { name: string; revision: number };
   documents: DocumentRow;
@@ -106,9 +133,14 @@ export interface Tables {
     channel: string;
     name: string;
     version: string;
+    provider: Provider | null;
     end_of_life: string | null;
     created_by: string;
   };
+  /** `outline` is the inventory without its uses. */
+  inventories: OfCluster & { origin: "scan" | "upload"; taken_at: number; outline: string };
+  uses: UsesRow;
+  scans: ScanRow;
   /** What a channel has been told of one matter, such as a release: a list of note keys, CVE ids or reminders. */
   told: { workspace: string; channel: string; matter: string; items: string };
   /** Many channels get the same digest, so it is stored once. */

@@ -136,7 +136,7 @@ async function forget(
   const wanted = names.join() === "all" ? known : names.filter((name) => name !== "and");
   const unknown = wanted.find((name) => !known.includes(name));
   if (unknown === undefined && wanted.length > 0) {
-    await deleteClusters(context.store.db, place.workspace, place.channel, wanted);
+    await context.store.exclusively((db) => deleteClusters(db, place.workspace, place.channel, wanted));
     return say(`Forgot ${wanted.join(", ")}.`);
   }
   if (!isSurelyCommand && names.length > 1) return undefined;

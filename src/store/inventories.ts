@@ -1,0 +1,138 @@
+import { batchesOf } from "../base/batches.js";
+import { groupBy, unique } from "../base/collections.js";
+import { type Subject, subjectKey } from "../model/subject.js";
+import type { Inventory, Use } from "../model/use.js";
+import type { Db, Tables, UsesRow } from "./schema.js";
+
+export interface ClusterKey {
+  workspace: string;
+  channel: string;
+  cluster: string;
+}
+
+export interface Provenance {
+  origin: Tables["inventories"]["origin"];
+  takenAt: number;
+}
+
+export type StoredInventory = Inventory & Provenance;
+
+/** An inventory without its uses. */
+export type Outline = Omit<StoredInventory, "uses"> & { channel: string; cluster: string };
+
+/** One cluster's uses of one subject with one value. */
+export interface UseGroup {
+  channel: string;
+  cluster: string;
+  count: number;
+  /** The first few of them. */
+  uses: [Use, ...Use[]];
+}
+
+const USES_AT_HAND = 3;
+const GROUP_COLUMNS = ["channel", "cluster", "count", "first"] as const;
+
+/** A note may write a name in another case, a flag without its dashes, and a histogram without a series' suffix. */
+const lookUpName = ({ name }: Pick<Subject, "name">) =>
+  name.toLowerCase().replace(/^-+|_(?:bucket|sum|count)$/g, "");
+
+/** Replaces what the cluster is known to use. Call within a transaction. */
+export async function saveInventory(
+  db: Db,
+  key: ClusterKey,
+  { uses, origin, takenAt, objects, version, nodes, unseen }: StoredInventory,
+): Promise<void> {
+  const values = { origin, taken_at: takenAt, outline: JSON.stringify({ objects, version, nodes, unseen }) };
+  await db
+    .insertInto("inventories")
+    .values({ ...key, ...values })
+    .onConflict((conflict) => conflict.columns(["workspace", "channel", "cluster"]).doUpdateSet(values))
+    .execute();
+  await db
+    .deleteFrom("uses")
+    .where((eb) => eb.and({ ...key }))
+    .execute();
+  const groups = groupBy(uses, ({ subject, value = "" }) => `${subjectKey(subject)} ${value}`);
+  const rows = [...groups.values()].map((alike, position) => ({
+    ...key,
+    position,
+    name: lookUpName(alike[0].subject),
+    count: alike.length,
+    first: JSON.stringify(alike.slice(0, USES_AT_HAND)),
+    rest: JSON.stringify(alike.slice(USES_AT_HAND)),
+  }));
+  for (const batch of batchesOf(rows)) await db.insertInto("uses").values(batch).execute();
+}
+
+/** Which clusters of these channels have an inventory, and how old it is. */
+export async function outlinesIn(db: Db, workspace: string, channels: readonly string[]): Promise<Outline[]> {
+  const rows = await db
+    .selectFrom("inventories")
+    .selectAll()
+    .where("workspace", "=", workspace)
+    .where("channel", "in", channels)
+    .orderBy("cluster")
+    .execute();
+  return rows.map(({ channel, cluster, origin, taken_at, outline }) => ({
+    ...JSON.parse(outline),
+    channel,
+    cluster,
+    origin,
+    takenAt: taken_at,
+  }));
+}
+
+/** All that one cluster is known to use. */
+export async function inventoryOf(db: Db, key: ClusterKey): Promise<StoredInventory | undefined> {
+  const outline = (await outlinesIn(db, key.workspace, [key.channel])).find(
+    ({ cluster }) => cluster === key.cluster,
+  );
+  if (!outline) return undefined;
+  const rows = await db
+    .selectFrom("uses")
+    .select(["first", "rest"])
+    .where((eb) => eb.and({ ...key }))
+    .orderBy("position")
+    .execute();
+  return { ...outline, uses: rows.flatMap(({ first, rest }) => [...JSON.parse(first), ...JSON.parse(rest)]) };
+}
+
+const groupOf = ({ first, ...row }: Pick<UsesRow, (typeof GROUP_COLUMNS)[number]>): UseGroup => ({
+  ...row,
+  uses: JSON.parse(first),
+});
+
+/**
+ * What the clusters of these channels use that goes by one of these subjects' names, whatever its type or owner.
+ * It costs what it finds, however large the inventories are.
+ */
+export async function groupsNamed(
+  db: Db,
+  workspace: string,
+  channels: readonly string[],
+  subjects: readonly Pick<Subject, "name">[],
+): Promise<UseGroup[]> {
+  const groups: UseGroup[] = [];
+  for (const names of batchesOf(unique(subjects.map(lookUpName)))) {
+    const rows = await db
+      .selectFrom("uses")
+      .select(GROUP_COLUMNS)
+      .where("workspace", "=", workspace)
+      .where("name", "in", names)
+      .where("channel", "in", channels)
+      .execute();
+    for (const row of rows) groups.push(groupOf(row));
+  }
+  return groups;
+}
+
+/** Every subject that one cluster uses, without the long lists of places. */
+export async function groupsOf(db: Db, key: ClusterKey): Promise<UseGroup[]> {
+  const rows = await db
+    .selectFrom("uses")
+    .select(GROUP_COLUMNS)
+    .where((eb) => eb.and({ ...key }))
+    .orderBy("position")
+    .execute();
+  return rows.map(groupOf);
+}
