@@ -20,6 +20,8 @@ export const SOURCE_ORDER = ["binary", "code", "guide", "page", "table", "note"]
 export interface EventSource {
   type: (typeof SOURCE_ORDER)[number];
   url?: string;
+  /** By way of the history table, in which the sources are already weighed against each other. */
+  shipped?: boolean;
 }
 
 /** What happened to a subject, or is planned for it. */
@@ -30,6 +32,8 @@ export interface Event {
   version: string;
   /** Where only a span is known, its first minor; `version` is then the first in which the step is certain. */
   earliest?: string;
+  /** The newest minor up to which the source would also have shown the subject's coming, going or next stage. */
+  knownThrough?: string;
   /** Said of a version that was not out yet. */
   forecast?: boolean;
   /** Of a gate, from this version on. */
@@ -43,3 +47,9 @@ export interface Event {
   /** The notes that tell of it, whichever source dates it: a change's id and its sentence, in Markdown. */
   told?: { change: string; sentence: string }[];
 }
+
+/** The `earliest` of a step that was taken before its source begins. */
+export const BEGINNING = "1.0";
+
+/** Tells only that the subject was there when its source begins, which is no news of that version. */
+export const isOpening = ({ step, earliest }: Event) => step === "added" && earliest === BEGINNING;

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import type { Stage } from "../../../model/timeline.js";
 import { compareVersions } from "../../../model/versions.js";
+import { gateEvents } from "./gate-events.js";
 import { minorSchema, parseYaml, tableDocument } from "./table.js";
 
 const PATH = "master/test/compatibility_lifecycle/reference/versioned_feature_list.yaml";
@@ -27,11 +29,24 @@ export const featureGateList = tableDocument({
   url: `https://raw.githubusercontent.com/kubernetes/kubernetes/${PATH}`,
   title: "feature-gate list",
   refresh: "daily",
-  read: (body) => ({
-    featureGates: listSchema.parse(parseYaml(body)).map(({ name, versionedSpecs }) => ({
+  read(body) {
+    const url = `https://github.com/kubernetes/kubernetes/blob/${PATH}`;
+    const featureGates = listSchema.parse(parseYaml(body)).map(({ name, versionedSpecs }) => ({
       name,
-      url: `https://github.com/kubernetes/kubernetes/blob/${PATH}`,
+      url,
       stages: versionedSpecs.toSorted((a, b) => compareVersions(a.version, b.version)),
-    })),
-  }),
+    }));
+    const knownThrough = featureGates
+      .flatMap(({ stages }) => stages.map(({ version }) => version))
+      .sort(compareVersions)
+      .at(-1);
+    const events = featureGates.flatMap(({ name, stages }) =>
+      gateEvents(
+        name,
+        stages.map((spec) => ({ ...spec, stage: (spec.stage === "GA" ? "stable" : spec.stage) as Stage })),
+        { source: { type: "code", url }, knownThrough },
+      ),
+    );
+    return { featureGates, events };
+  },
 });

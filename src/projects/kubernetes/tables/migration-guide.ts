@@ -1,4 +1,5 @@
 import type { ApiRow } from "../../../model/lifecycle-facts.js";
+import { apiEvents } from "./api-events.js";
 import { tableDocument } from "./table.js";
 
 const SITE = "https://kubernetes.io";
@@ -65,6 +66,6 @@ export const migrationGuide = tableDocument({
       .slice(1)
       .flatMap(rowsOf);
     if (apiRows.length === 0) throw new Error('no complete chapter "Removed APIs by release"');
-    return { apiRows };
+    return { apiRows, events: apiEvents(apiRows) };
   },
 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ApiRow } from "../../../model/lifecycle-facts.js";
+import { apiEvents } from "./api-events.js";
 import { minorSchema, parseYaml, tableDocument } from "./table.js";
 
 const optionalMinor = z.preprocess((value) => value || undefined, minorSchema.optional());
@@ -26,8 +27,8 @@ export const plutoTable = tableDocument({
   url: "https://raw.githubusercontent.com/FairwindsOps/pluto/master/versions.yaml",
   title: "pluto API table",
   refresh: "daily",
-  read: (body) => ({
-    apiRows: tableSchema
+  read(body) {
+    const apiRows = tableSchema
       .parse(parseYaml(body))
       ["deprecated-versions"].filter((row) => row.component === "k8s")
       .map(
@@ -42,6 +43,7 @@ export const plutoTable = tableDocument({
             ? [{ apiVersion: row["replacement-api"], since: row["replacement-available-in"] }]
             : [],
         }),
-      ),
-  }),
+      );
+    return { apiRows, events: apiEvents(apiRows) };
+  },
 });
