@@ -5,5 +5,5 @@ import { evaluateQuestions } from "./questions.js";
 
 const corpus = corpusFolder();
 const shelves = await openShelves(IN_MEMORY, process.env.SIGWATCH_SOURCES);
-evaluateQuestions(shelves, corpus);
+await evaluateQuestions(shelves, corpus);
 evaluateAlerts(shelves[0].catalog, corpus);

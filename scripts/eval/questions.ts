@@ -26,8 +26,8 @@ function readLines(file: string | URL): Labelled[] {
 /** Every third line is never tuned on, so its misses are counted and not listed. */
 const isSetAside = (_: Labelled, line: number) => line % 3 === 2;
 
-function outcomeOf(shelves: readonly Shelf[], labelled: Labelled): Outcome {
-  const { answered, results } = answer(shelves, labelled.q, { now: Date.now() });
+async function outcomeOf(shelves: readonly Shelf[], labelled: Labelled): Promise<Outcome> {
+  const { answered, results } = await answer(shelves, labelled.q, { now: Date.now() });
   const isRight = ({ project, prs }: (typeof results)[number]) =>
     project === "kubernetes" && prs.some((pr) => labelled.prs?.includes(pr));
   return { ...labelled, answered, place: results.findIndex(isRight) + 1 };
@@ -57,15 +57,18 @@ function missLine({ q, kind, prs, answered, place }: Outcome): string {
   return `  ${fault.padEnd(9)} ${kind.padEnd(14)} ${q}`;
 }
 
-export function evaluateQuestions(shelves: readonly Shelf[], corpusFolder: string): void {
+export async function evaluateQuestions(shelves: readonly Shelf[], corpusFolder: string): Promise<void> {
   const names = ["questions.jsonl", "unanswerable.jsonl"];
   const corpus = names.map((name) => readLines(join(corpusFolder, "eval", name)));
-  const run = (questions: Labelled[]) => questions.map((labelled) => outcomeOf(shelves, labelled));
-  const tuned = run(corpus.flatMap((lines) => lines.filter((labelled, line) => !isSetAside(labelled, line))));
-  const setAside = run(corpus.flatMap((lines) => lines.filter(isSetAside)));
-  const own = run(names.flatMap((name) => readLines(new URL(`own-${name}`, import.meta.url))));
+  const run = (questions: Labelled[]) =>
+    Promise.all(questions.map((labelled) => outcomeOf(shelves, labelled)));
+  const tuned = await run(
+    corpus.flatMap((lines) => lines.filter((labelled, line) => !isSetAside(labelled, line))),
+  );
+  const setAside = await run(corpus.flatMap((lines) => lines.filter(isSetAside)));
+  const own = await run(names.flatMap((name) => readLines(new URL(`own-${name}`, import.meta.url))));
 
-  const ownSetAside = run(readLines(new URL("own-set-aside.jsonl", import.meta.url)));
+  const ownSetAside = await run(readLines(new URL("own-set-aside.jsonl", import.meta.url)));
 
   console.log("Misses among the questions that were tuned on:");
   for (const outcome of [...tuned, ...own]) {

@@ -1,7 +1,10 @@
 import { InputError } from "../base/errors.js";
+import type { Place } from "../delivery/sender.js";
 import type { Catalog } from "../model/catalog.js";
+import type { Cluster } from "../model/cluster.js";
 import type { Project } from "../model/note.js";
 import type { Shelf } from "../search/search-index.js";
+import { clustersIn } from "../store/clusters.js";
 import type { Store } from "../store/store.js";
 
 /** What the bot's handlers work with. */
@@ -35,6 +38,13 @@ export function splitProject(
   const trailing = projectNamed(projects, last);
   if (trailing) return { project: trailing, named: true, rest: before.replace(/ (?:for|in|of)$/i, "") };
   return { project: projects[0] as Project, named: false, rest: words };
+}
+
+export function clustersOf(
+  { store }: Pick<Context, "store">,
+  { place }: { place: Place },
+): Promise<Cluster[]> {
+  return clustersIn(store.db, place.workspace, [place.channel]);
 }
 
 export function notReadYet(project: Project): InputError {

@@ -9,8 +9,8 @@ import type { Asker, Chat, Response } from "./chat.js";
 import { type Context, catalogFor, projectNamed } from "./context.js";
 import { welcomeReply } from "./help/reply.js";
 import { overview } from "./home/overview.js";
-import { runCommand } from "./index.js";
 import { rateLimit } from "./rate-limit.js";
+import { respond } from "./respond.js";
 import { staleWarnings } from "./status/command.js";
 import { describedSubscriptions, removeSubscriptions, storeInterests } from "./subscription/command.js";
 import { previewOf } from "./subscription/preview.js";
@@ -42,7 +42,7 @@ export function createChat(context: Context, { commandsPerMinute, onError }: Cha
   }
 
   return {
-    respond: (request) => guarded(request, () => runCommand(context, request)),
+    respond: (request) => guarded(request, () => respond(context, request)),
 
     subscribe: (asker, interests, replacing) =>
       guarded(asker, async () => {

@@ -1,5 +1,7 @@
 import { intentsOf } from "./intent.js";
-import { contentWords, FILTERS, SIG_IN_WORDS, VERSIONS } from "./question.js";
+import { FILTERS, SIG_IN_WORDS } from "./scoping.js";
+import { contentWords } from "./sentence.js";
+import { VERSIONS } from "./versions.js";
 
 const CONTINUES = /^(?:(?:and|but|ok|so),? )?(?:what|how) about\b|^(?:and|also|only|just|same for)\b/i;
 const REFERS_BACK = /\b(?:it|that|this|they|them|those)\b/i;

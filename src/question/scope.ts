@@ -1,10 +1,12 @@
 import type { Change } from "../model/note.js";
 import { compareVersions, isMinor, isPrerelease, minorOf } from "../model/versions.js";
 
-/** Both ends are included. A minor stands for all its releases. */
+/** A minor stands for all its releases. */
 export interface VersionRange {
   from?: string;
   to?: string;
+  /** The end itself is left out, as in "before 1.25". */
+  exclusive?: boolean;
 }
 
 /** What a change must have to be listed. An empty list allows everything. */
@@ -17,9 +19,10 @@ export interface Scope {
 export const isUnlimited = ({ sigs, kinds, ranges }: Scope) =>
   sigs.length + kinds.length + ranges.length === 0;
 
-export function inRange(version: string, { from, to }: VersionRange): boolean {
+export function inRange(version: string, { from, to, exclusive }: VersionRange): boolean {
   const against = (end: string) => compareVersions(isMinor(end) ? minorOf(version) : version, end);
-  return (!from || against(from) >= 0) && (!to || against(to) <= 0);
+  const isInside = (order: number) => (exclusive ? order > 0 : order >= 0);
+  return (!from || isInside(against(from))) && (!to || isInside(-against(to)));
 }
 
 function hasKind({ kinds, alerts, actionRequired }: Change, kind: string): boolean {

@@ -1,12 +1,11 @@
 import { unique } from "../base/collections.js";
 import type { Change } from "../model/note.js";
-import { type Question, readQuestion } from "../question/question.js";
+import type { Question } from "../question/question.js";
 import { isUnlimited, within } from "../question/scope.js";
 import { type Reading, readConcepts } from "./concepts.js";
 import { type Doubt, doubtAbout } from "./confidence.js";
 import { byImportance, lookUp } from "./look-up.js";
 import type { Match } from "./matching.js";
-import { withoutName } from "./projects.js";
 import { type Ranked, rank } from "./ranking.js";
 import type { Shelf } from "./search-index.js";
 import { subjectAmong } from "./subject.js";
@@ -38,13 +37,10 @@ const WORDS_BESIDE_A_PR = 3;
 /** Matches within a scope that cover this much are good enough; else those outside it must cover this much more. */
 const SCOPED = { enough: 0.7, margin: 0.25 };
 
-/** `text` has been through `plainQuestion`. */
-export function search(shelf: Shelf, text: string): Findings {
+export function search(shelf: Shelf, question: Question): Findings {
   const { catalog, index } = shelf;
-  const unnamed = withoutName(catalog.project, text);
-  const question = readQuestion(catalog, unnamed);
   const reading = readConcepts(index, question.topic);
-  const isNamed = unnamed !== text;
+  const isNamed = question.namesProject;
   const found = { shelf, question, reading, coverage: 1, strays: [] };
   const inScope = within(question.scope, catalog.releases.keys());
   const rankAmong = (allowed: (change: Change) => boolean) => rank(shelf, question, reading, allowed);

@@ -21,7 +21,12 @@ export function runAsk(settings: Settings, words: string[], { json }: { json?: b
       : createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
       if (words.length === 0 && question.trim() === "") continue;
       const started = performance.now();
-      const { answered, reply, results } = await answerQuestion(context, question.trim()).catch(refusal);
+      const {
+        answered,
+        reply,
+        results,
+        verdict = null,
+      } = await answerQuestion(context, question.trim()).catch(refusal);
       // "More results" is a chat command, which `ask` does not take.
       const shown = { ...reply, blocks: reply.blocks.filter(({ type }) => type !== "actions") };
       if (!json) {
@@ -40,6 +45,7 @@ export function runAsk(settings: Settings, words: string[], { json }: { json?: b
       console.log(
         JSON.stringify({
           answered,
+          verdict,
           text,
           results: found,
           ms: Number((performance.now() - started).toFixed(2)),

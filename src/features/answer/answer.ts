@@ -1,28 +1,36 @@
 import { InputError } from "../../base/errors.js";
+import { CLUSTER_PROJECT } from "../../model/cluster.js";
 import type { Change } from "../../model/note.js";
+import type { Verdict } from "../../model/verdict.js";
 import { withSubject } from "../../question/follow-up.js";
 import { plainQuestion } from "../../question/paste.js";
+import { projectIn } from "../../question/project.js";
+import { readQuestion } from "../../question/question.js";
 import type { Reply } from "../../reply/reply.js";
 import { highlighter } from "../../search/highlight.js";
-import { namedShelves } from "../../search/projects.js";
 import { type Findings, search } from "../../search/search.js";
 import type { Shelf } from "../../search/search-index.js";
+import type { Asked, Lead } from "../feature.js";
+import { FEATURES } from "../index.js";
 import { answerReply } from "./reply.js";
-import { type Story, storyFor } from "./story.js";
+import { storyFor } from "./story.js";
 import { leadOf, readAs } from "./wording.js";
 
 export interface Answer {
   answered: boolean;
   reply: Reply;
+  verdict?: Verdict;
   /** Up to ten, best first. */
   results: Change[];
   /** A question that gives the same answer, short enough for a button. */
   subject: string;
 }
 
+type Setting = Pick<Asked, "now"> & Partial<Pick<Asked, "clusters" | "channel">>;
+
 interface Attempt {
   findings: Findings;
-  story?: Story;
+  story?: Lead;
   answered: boolean;
 }
 
@@ -31,16 +39,16 @@ const SHOWN = { first: 3, list: 8, later: 5 };
 /** How much of a question a project must cover to answer it unasked. */
 const SURE = 0.8;
 
-export function answer(
+export async function answer(
   shelves: readonly Shelf[],
   question: string,
-  { now, page = 1, previous }: { now: number; page?: number; previous?: string },
-): Answer {
+  { page = 1, previous, ...setting }: Setting & { page?: number; previous?: string },
+): Promise<Answer> {
   const subject = plainQuestion(withSubject(plainQuestion(question), previous));
-  const { findings, story, answered } = bestAttempt(shelves, subject, now);
+  const { findings, story, answered } = await bestAttempt(shelves, subject, setting);
   // Near matches add nothing to a story.
   const standsAlone = story !== undefined && Boolean(findings.doubt || story.isComplete);
-  const found = standsAlone ? story.changes : findings.changes;
+  const found = standsAlone ? (story.changes ?? []) : findings.changes;
   const changes = standsAlone ? found : found.filter((change) => !findings.strays.includes(change));
 
   const onFirstPage = findings.type === "list" && !story ? SHOWN.list : SHOWN.first;
@@ -51,7 +59,7 @@ export function answer(
     .slice(start, end)
     .filter(
       (change) =>
-        !(story?.changes.includes(change) && change.kinds.includes("security") && change.prs.length === 0),
+        !(story?.changes?.includes(change) && change.kinds.includes("security") && change.prs.length === 0),
     );
   const isPastEnd = page > 1 && shown.length === 0;
   const reply = answerReply({
@@ -65,13 +73,18 @@ export function answer(
     more: answered && end < changes.length ? `more ${page + 1} ${subject}` : undefined,
   });
   const results = (page === 1 ? found : changes).slice(start, start + MOST_RESULTS);
-  return { answered, reply, results, subject };
+  return { answered, reply, verdict: story?.verdict, results, subject };
 }
 
-function attempt(shelf: Shelf, subject: string, now: number): Attempt {
-  const told = storyFor(shelf.catalog, subject, now);
-  const findings = search(shelf, subject);
-  const story = findings.question.problem && findings.question.hasFilters ? undefined : told;
+async function attempt(shelf: Shelf, subject: string, setting: Setting): Promise<Attempt> {
+  const { catalog } = shelf;
+  const clusters = (catalog.project.name === CLUSTER_PROJECT && setting.clusters) || [];
+  const question = readQuestion(catalog, subject, clusters);
+  const answerer = FEATURES.map(({ answers }) => answers?.[question.intent]).find(Boolean);
+  const story =
+    (await answerer?.({ ...setting, question, catalog, clusters })) ??
+    (question.problem && question.hasFilters ? undefined : storyFor(catalog, subject, setting.now));
+  const findings = search(shelf, question);
   return {
     findings,
     story,
@@ -80,23 +93,27 @@ function attempt(shelf: Shelf, subject: string, now: number): Attempt {
 }
 
 /** The named project answers, or else the default one. Another steps in only when it is sure. */
-function bestAttempt(shelves: readonly Shelf[], subject: string, now: number): Attempt {
+async function bestAttempt(shelves: readonly Shelf[], subject: string, setting: Setting): Promise<Attempt> {
   const [main] = shelves;
   if (!main)
     throw new InputError("There are no release notes yet. Run `sigwatch sync`, or wait for the first sync.");
-  const [named = main] = namedShelves(shelves, subject);
-  const first = attempt(named, subject, now);
+  const project = projectIn(
+    shelves.map(({ catalog }) => catalog.project),
+    subject,
+  );
+  const named = shelves.find(({ catalog }) => catalog.project === project) ?? main;
+  const first = await attempt(named, subject, setting);
 
   // "Prometheus cannot scrape the kubelet" names one project and is about another.
   if (named !== main && first.findings.reading.inField) {
-    const usual = attempt(main, subject, now);
+    const usual = await attempt(main, subject, setting);
     if (usual.answered && (!first.answered || usual.findings.coverage > first.findings.coverage))
       return usual;
   }
   if (first.answered || named !== main || first.findings.reading.inField) return first;
-  const sure = shelves
-    .slice(1)
-    .map((shelf) => attempt(shelf, subject, now))
-    .find(({ answered, findings }) => answered && findings.type !== "list" && findings.coverage >= SURE);
+  const others = await Promise.all(shelves.slice(1).map((shelf) => attempt(shelf, subject, setting)));
+  const sure = others.find(
+    ({ answered, findings }) => answered && findings.type !== "list" && findings.coverage >= SURE,
+  );
   return sure ?? first;
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../../base/errors.js";
+import type { Place } from "../../delivery/sender.js";
 import type { Project } from "../../model/note.js";
-import { type Context, notReadYet } from "../context.js";
+import { type Context, clustersOf, notReadYet } from "../context.js";
 import { staleWarnings } from "../status/command.js";
 import { type Answer, answer } from "./answer.js";
 
@@ -10,7 +11,7 @@ export const LONGEST_QUESTION = 10_000;
 export async function answerQuestion(
   context: Omit<Context, "digestWaitMinutes">,
   question: string,
-  options: { page?: number; previous?: string } = {},
+  { place, ...options }: { page?: number; previous?: string; place?: Place } = {},
 ): Promise<Answer> {
   if (question.length > LONGEST_QUESTION) {
     throw new InputError(
@@ -19,7 +20,12 @@ export async function answerQuestion(
   }
   const shelves = await context.shelves();
   if (shelves.length === 0) throw notReadYet(context.projects[0] as Project);
-  const result = answer(shelves, question, { ...options, now: context.clock() });
+  const result = await answer(shelves, question, {
+    ...options,
+    now: context.clock(),
+    clusters: place && (await clustersOf(context, { place })),
+    channel: place && { store: context.store, place },
+  });
   const warnings = await staleWarnings(context, context.projects);
   return { ...result, reply: { ...result.reply, blocks: [...warnings, ...result.reply.blocks] } };
 }

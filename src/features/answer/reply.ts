@@ -3,12 +3,13 @@ import type { Change } from "../../model/note.js";
 import { changeEntry } from "../../reply/change.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
 import { aside, type Block, joined, paragraph, plainText, type Reply, sentence } from "../../reply/reply.js";
+import type { Lead } from "../feature.js";
 
 export interface AnswerView {
   catalog: Catalog;
   /** A sentence before the changes, in which backticks mark code. */
   lead?: string;
-  story?: { summary: string; blocks: Block[] };
+  story?: Lead;
   /** The changes of this page. */
   changes: Change[];
   isMatch(word: string): boolean;
@@ -33,7 +34,18 @@ export function answerReply(view: AnswerView): Reply {
   });
   if (readAs.length > 0) blocks.push(aside("Read as: ", joined(readAs.map(sentence))));
   if (more) blocks.push({ type: "actions", actions: [{ label: "More results", command: more }] });
-  return { summary: story?.summary ?? summaryOf(lead, blocks), blocks };
+  if (!story) return { summary: summaryOf(lead, blocks), blocks };
+  return {
+    summary: story.summary ?? firstLineOf(blocks),
+    blocks,
+    ...(story.thread && { thread: story.thread }),
+  };
+}
+
+function firstLineOf([first]: Block[]): string {
+  const text =
+    !first || !("text" in first) ? "" : first.type === "heading" ? first.text : plainText(first.text);
+  return text.split("\n", 1)[0] ?? "";
 }
 
 function summaryOf(lead: string | undefined, [best]: Block[]): string {

@@ -9,7 +9,8 @@ const MOST_WORDS_SHOWN = 10;
 const MOST_NAMES_SHOWN = 3;
 const LONGEST_NAME = 80;
 
-function rangeWords({ from, to }: VersionRange): string {
+function rangeWords({ from, to, exclusive }: VersionRange): string {
+  if (exclusive) return from ? `after ${from}` : `before ${to}`;
   if (from === to) return `${from}`;
   return from && to ? `${from} to ${to}` : from ? `${from} and later` : `${to} and earlier`;
 }

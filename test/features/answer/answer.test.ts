@@ -8,7 +8,7 @@ import { catalogOf } from "../../support/catalog.js";
 const kubernetes = await shelfOf(sampleCatalog);
 const now = Date.UTC(2031, 0, 1);
 const ask = (question: string, page?: number) => answer([kubernetes], question, { now, page });
-const prsOf = (question: string) => ask(question).results.map(({ prs }) => prs[0]);
+const prsOf = async (question: string) => (await ask(question)).results.map(({ prs }) => prs[0]);
 
 function textOf({ blocks }: Reply): string {
   return blocks
@@ -42,10 +42,10 @@ describe("the first result", () => {
     ["a PR's address", "<https://github.com/kubernetes/kubernetes/pull/1005/files|this one>", 1005],
     ["a CVE", "cve-2031-25743", 1011],
     ["a KEP", "kep 4242", 1012],
-  ])("follows %s", (_, question, pr) => {
-    expect(ask(question).answered).toBe(true);
-    expect(prsOf(question)[0]).toBe(pr);
-    expect(prsOf(question.toUpperCase())).toEqual(prsOf(question));
+  ])("follows %s", async (_, question, pr) => {
+    expect((await ask(question)).answered).toBe(true);
+    expect((await prsOf(question))[0]).toBe(pr);
+    expect(await prsOf(question.toUpperCase())).toEqual(await prsOf(question));
   });
 });
 
@@ -63,16 +63,16 @@ describe("no answer", () => {
     ["swap v:soon", "soon is not a version"],
     ["swap sig:storage", "SIG Storage"],
     ["", "I found nothing"],
-  ])("to %j says why", (question, reason) => {
-    const { answered, reply } = ask(question);
+  ])("to %j says why", async (question, reason) => {
+    const { answered, reply } = await ask(question);
     expect(answered).toBe(false);
     expect(textOf(reply)).toContain(reason);
   });
 });
 
 describe("the reply", () => {
-  it("gives a change once, with its backport, the match in bold and how the question was read", () => {
-    const { reply } = ask("kubelet memroy leak sig:node");
+  it("gives a change once, with its backport, the match in bold and how the question was read", async () => {
+    const { reply } = await ask("kubelet memroy leak sig:node");
     expect(textOf(reply)).toContain("1.30.0; backported to 1.29.2");
     expect(textOf(reply)).toContain(
       "memory (for “memroy”), leak · about a problem or its fix · only SIG Node",
@@ -82,14 +82,16 @@ describe("the reply", () => {
     });
   });
 
-  it("says when the answer lies outside the version that was named", () => {
-    expect(textOf(ask("psp in 1.30").reply)).toMatch(
+  it("says when the answer lies outside the version that was named", async () => {
+    expect(textOf((await ask("psp in 1.30")).reply)).toMatch(
       /^Nothing on that for 1\.30.*\nRemoved PodSecurityPolicy/,
     );
   });
 
-  it("pages through every result once", () => {
-    const pages = Array.from({ length: 60 }, (_, page) => ask("1.27", page + 1).reply);
+  it("pages through every result once", async () => {
+    const pages = await Promise.all(
+      Array.from({ length: 60 }, async (_, page) => (await ask("1.27", page + 1)).reply),
+    );
     const entries = pages.flatMap((page) => textOf(page).match(/image \d+/g) ?? []);
     expect([entries.length, new Set(entries).size]).toEqual([300, 300]);
     expect(pages[0]?.blocks.at(-1)).toEqual({
@@ -97,16 +99,16 @@ describe("the reply", () => {
       actions: [{ label: "More results", command: "more 2 1.27" }],
     });
     expect(pages.at(-1)?.blocks.at(-1)?.type).toBe("entry");
-    expect(ask("1.27", 61).reply.summary).toBe("There are no more results.");
+    expect((await ask("1.27", 61)).reply.summary).toBe("There are no more results.");
   });
 
-  it("keeps the subject for a follow-up", () => {
-    const { subject } = ask("swap in 1.28");
-    const { results } = answer([kubernetes], "and in 1.30?", { now, previous: subject });
+  it("keeps the subject for a follow-up", async () => {
+    const { subject } = await ask("swap in 1.28");
+    const { results } = await answer([kubernetes], "and in 1.30?", { now, previous: subject });
     expect(results.map(({ prs }) => prs)).toEqual([[1002]]);
   });
 
-  it("has a subject that fits a button and gives the same results, whatever was typed", () => {
+  it("has a subject that fits a button and gives the same results, whatever was typed", async () => {
     const piece = fc.oneof(
       fc.string({ unit: "grapheme" }),
       fc.constantFrom(
@@ -122,12 +124,12 @@ describe("the reply", () => {
         "a-".repeat(900),
       ),
     );
-    fc.assert(
-      fc.property(fc.array(piece), (pieces) => {
-        const { subject, results, reply } = ask(pieces.join(" "));
+    await fc.assert(
+      fc.asyncProperty(fc.array(piece), async (pieces) => {
+        const { subject, results, reply } = await ask(pieces.join(" "));
         expect(subject.length).toBeLessThanOrEqual(1800);
         expect(reply.summary).not.toBe("");
-        expect(ask(subject).results).toEqual(results);
+        expect((await ask(subject)).results).toEqual(results);
       }),
       { seed: 1 },
     );
@@ -157,12 +159,12 @@ describe("with another project", async () => {
     ["what's new in loom 2.1", "loom"],
     ["bobbin winding", "loom"],
     ["loom pods hit a kubelet memory leak when probes time out", "kubernetes"],
-  ])("%j is answered from %s", (question, name) => {
-    const { answered, results } = askBoth(question);
+  ])("%j is answered from %s", async (question, name) => {
+    const { answered, results } = await askBoth(question);
     expect([answered, results[0]?.project]).toEqual([true, name]);
   });
 
-  it("names the project of each result", () => {
-    expect(textOf(askBoth("kubelet memory leak").reply)).toContain("Kubernetes 1.30.0");
+  it("names the project of each result", async () => {
+    expect(textOf((await askBoth("kubelet memory leak")).reply)).toContain("Kubernetes 1.30.0");
   });
 });

@@ -1,18 +1,16 @@
 import type { Project } from "../model/note.js";
-import type { Shelf } from "./search-index.js";
 
 function namePattern({ name, title, aliases = [] }: Project, follows: string): RegExp {
   const names = [name, title, ...aliases].map((word) => word.replace(/[^\p{L}\p{N} -]/gu, "."));
   return new RegExp(`(?<![\\w./-])(?:${names.join("|")})${follows}`, "giu");
 }
 
-/** The projects that a question names, in a word of its own or as in `tensorflow::Status`, first named first. */
-export function namedShelves(shelves: readonly Shelf[], text: string): Shelf[] {
-  return shelves
-    .map((shelf) => ({ shelf, at: text.search(namePattern(shelf.catalog.project, "(?![\\w-])")) }))
+/** The project that a question names first, in a word of its own or as in `tensorflow::Status`. */
+export function projectIn(projects: readonly Project[], text: string): Project | undefined {
+  return projects
+    .map((project) => ({ project, at: text.search(namePattern(project, "(?![\\w-])")) }))
     .filter(({ at }) => at >= 0)
-    .sort((a, b) => a.at - b.at)
-    .map(({ shelf }) => shelf);
+    .sort((a, b) => a.at - b.at)[0]?.project;
 }
 
 /** Within a project's own notes its name says nothing, except as a part of an identifier. */

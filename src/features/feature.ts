@@ -1,0 +1,45 @@
+import type { Place } from "../delivery/sender.js";
+import type { Catalog } from "../model/catalog.js";
+import type { Cluster } from "../model/cluster.js";
+import type { Change } from "../model/note.js";
+import type { Verdict } from "../model/verdict.js";
+import type { Intent, Question } from "../question/question.js";
+import type { Block } from "../reply/reply.js";
+import type { Store } from "../store/store.js";
+import type { Request, Response } from "./chat.js";
+import type { Context } from "./context.js";
+
+/** `words` follow the command's own. Undefined when they do not fit, which makes the text a question. */
+export type Command = (context: Context, request: Request, words: string) => Promise<Response | undefined>;
+
+export interface Asked {
+  question: Question;
+  catalog: Catalog;
+  now: number;
+  /** The asking channel's, where the project has clusters. */
+  clusters: readonly Cluster[];
+  /** Absent on the command line. */
+  channel?: { store: Store; place: Place };
+}
+
+/** What an answer opens with. */
+export interface Lead {
+  blocks: Block[];
+  /** By default, the first line of the blocks. */
+  summary?: string;
+  thread?: Block[];
+  /** The notes that it rests on, best first. They are listed below it if the search finds nothing better. */
+  changes?: Change[];
+  verdict?: Verdict;
+  /** Search results would add nothing. */
+  isComplete?: boolean;
+}
+
+/** Undefined leaves the question to the search. */
+export type Answerer = (asked: Asked) => Lead | undefined | Promise<Lead | undefined>;
+
+export interface Feature {
+  /** By the word that starts them. */
+  commands?: Record<string, Command>;
+  answers?: Partial<Record<Intent, Answerer>>;
+}

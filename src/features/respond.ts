@@ -1,0 +1,46 @@
+import { holdsManifest, readCommand } from "../question/command.js";
+import { lastSubject, saveSubject } from "../store/chat-memory.js";
+import { answerQuestion, LONGEST_QUESTION } from "./answer/ask.js";
+import type { Request, Response } from "./chat.js";
+import type { Context } from "./context.js";
+import type { Command } from "./feature.js";
+import { FEATURES } from "./index.js";
+
+const more: Command = async (context, request, words) => {
+  const [, page, question] = /^([1-9]\d?)\s+(.+)$/s.exec(words) ?? [];
+  return question ? ask(context, request, question, Number(page)) : undefined;
+};
+
+const COMMANDS = new Map([
+  ...FEATURES.flatMap(({ commands = {} }) => Object.entries(commands)),
+  ["more", more],
+]);
+
+async function ask(
+  context: Context,
+  { place, conversation }: Request,
+  question: string,
+  page?: number,
+): Promise<Response> {
+  const started = performance.now();
+  const { db } = context.store;
+  const previous = conversation && !page ? await lastSubject(db, place.workspace, conversation) : undefined;
+  const { answered, reply, subject } = await answerQuestion(context, question, { page, previous, place });
+  if (conversation)
+    await saveSubject(db, place.workspace, conversation, subject.replaceAll("\0", ""), context.clock());
+  context.onAnswer?.(answered, performance.now() - started);
+  return { ...reply, shareCommand: answered ? `more ${page ?? 1} ${subject}` : undefined };
+}
+
+/** Runs the command that a message is, or else answers it as a question. */
+export async function respond(context: Context, request: Request): Promise<Response> {
+  const { text, files = [], lookUpOnly } = request;
+  const typed = lookUpOnly ? undefined : readCommand(text);
+  const impliesCheck =
+    typed?.verb !== "check" && (holdsManifest(text) || (text.trim() === "" && files.length > 0));
+  const command = impliesCheck ? { verb: "check", words: text } : typed;
+  // Only a manifest may be longer than a question.
+  const mayRun = command && (command.verb === "check" || text.length <= LONGEST_QUESTION);
+  const response = mayRun && (await COMMANDS.get(command.verb)?.(context, request, command.words));
+  return response || ask(context, request, text);
+}

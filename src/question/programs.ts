@@ -1,0 +1,60 @@
+import type { Mention, Role } from "./versions.js";
+
+/** How people call each program. The control plane and the nodes stand for the API server and the kubelet. */
+const NAMES = {
+  "kube-proxy": "kube.?proxy",
+  "cloud-controller-manager": "cloud.controller.managers?|ccm",
+  "kube-controller-manager": "(?:kube.)?controller.managers?|kcm",
+  "kube-scheduler": "(?:kube.)?schedulers?",
+  "kube-apiserver": "(?:kube.)?api.?servers?",
+  kubelet: "kubelets?",
+  kubectl: "kubectl",
+  kubeadm: "kubeadm",
+};
+const PARTS = {
+  "control-plane": "(?:control.?planes?|masters?|cp)(?: nodes?)?|server",
+  kubelet: "(?:worker )?node(?:s|.?pools?|.?groups?)?|workers?|agents?|data.?plane",
+  kubectl: "client|cli",
+};
+
+export type Program = keyof typeof NAMES;
+
+const patternOf = (names: string[]) =>
+  new RegExp(`(?<![\\w-])(?:${names.map((name) => `(${name})`).join("|")})(?![\\w-])`, "g");
+
+export const PROGRAM_WORDS = patternOf(Object.values(NAMES));
+export const PART_WORDS = patternOf([...Object.values(NAMES), ...Object.values(PARTS)]);
+
+/** What a lower-case text names, in order. */
+export function partsIn(text: string, pattern = PART_WORDS) {
+  const names = [...Object.keys(NAMES), ...Object.keys(PARTS)] as (Program | "control-plane")[];
+  return [...text.matchAll(pattern)].map((match) => ({
+    name: names[match.slice(1).findIndex(Boolean)] as Program | "control-plane",
+    start: match.index,
+    end: match.index + match[0].length,
+  }));
+}
+
+/** Says whose each version is: "nodes on 1.27 with a 1.30 control plane". One that is nobody's is the control plane's. */
+export function withOwners(text: string, all: Mention["versions"]): Mention["versions"] {
+  // Of a move, what counts is where it ends.
+  const versions = all.filter(
+    ({ role }, at) => role !== "from" || all[at + 1]?.role !== "to" || all.length === 2,
+  );
+  const named = partsIn(text).filter(({ name }) => name !== "kubeadm");
+  const parts = named.filter(({ name }, at) => name !== named[at - 1]?.name);
+  const roles = new Map<number, string>();
+  for (const [at, { name, start, end }] of parts.entries()) {
+    const gap = ({ position, version }: (typeof versions)[number]) =>
+      position > start ? position - end : start - position - version.length;
+    const free = versions.filter(({ position }) => !roles.has(position));
+    const own = parts.length === versions.length ? versions[at] : free.toSorted((a, b) => gap(a) - gap(b))[0];
+    if (own) roles.set(own.position, name);
+  }
+  // An API server is the control plane, unless it is compared with nothing but another.
+  const isAmongPeers = parts.every(({ name }) => name === "kube-apiserver") && versions.length > 1;
+  return versions.map((asked) => {
+    const role = roles.get(asked.position) ?? "control-plane";
+    return { ...asked, role: (role === "kube-apiserver" && !isAmongPeers ? "control-plane" : role) as Role };
+  });
+}
