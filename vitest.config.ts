@@ -7,7 +7,7 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     env: { SIGWATCH_MIRROR: closed, SLACK_API_URL: `${closed}/api/` },
-    globalSetup: "test/support/announce-skips.ts",
+    globalSetup: ["test/support/announce-skips.ts", "test/support/run-folder.ts"],
     testTimeout: 120_000,
     hookTimeout: 180_000,
   },

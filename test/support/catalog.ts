@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { inject } from "vitest";
 import { openShelves } from "../../scripts/support.js";
 import { alertsOf } from "../../src/derive/alerts.js";
 import { deriveCves } from "../../src/derive/cves.js";
@@ -7,7 +9,6 @@ import { changesOf } from "../../src/model/changes.js";
 import type { Note } from "../../src/model/note.js";
 import { compareVersions } from "../../src/model/versions.js";
 import { kubernetes } from "../../src/projects/kubernetes/index.js";
-import { IN_MEMORY } from "../../src/store/store.js";
 
 /** A Kubernetes catalog of these notes; what a note leaves out is empty. */
 export function catalogOf(
@@ -50,9 +51,9 @@ export function catalogOf(
 
 let shelves: ReturnType<typeof openShelves> | undefined;
 
-/** The whole corpus through the real pipeline, read once for each test file. */
+/** The whole corpus through the real pipeline, parsed by the first test file of a run that asks. */
 export function corpusShelves() {
-  shelves ??= openShelves(IN_MEMORY);
+  shelves ??= openShelves(`file:${join(inject("runFolder"), "corpus.db")}`);
   return shelves;
 }
 
