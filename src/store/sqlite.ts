@@ -1,20 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import {
-  CompiledQuery,
-  type DatabaseConnection,
-  Kysely,
-  SqliteAdapter,
-  type SqliteDatabase,
-  SqliteDialect,
-  SqliteDriver,
-} from "kysely";
+import { Kysely, SqliteAdapter, type SqliteDatabase, SqliteDialect } from "kysely";
 import Database from "libsql";
 import pRetry from "p-retry";
 import type { Tables } from "./schema.js";
+import { isBusy, PatientDriver, READ_WAIT_MS } from "./sqlite-driver.js";
+import { guardAgainstRemoval } from "./sqlite-guard.js";
 import type { Store } from "./store.js";
-
-const BUSY_TIMEOUT_MS = 30_000;
 
 /**
  * libsql 0.5 frees a connection twice, which can crash the process, unless a statement outlives it.
@@ -28,13 +20,6 @@ class Connection extends Database {
   }
 }
 
-/** A transaction that starts as a reader fails at its first write if another process wrote meanwhile. */
-class WriteFirstDriver extends SqliteDriver {
-  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
-    await connection.executeQuery(CompiledQuery.raw("begin immediate"));
-  }
-}
-
 /** Kysely would migrate SQLite outside a transaction, so a kill could leave half a schema. */
 class TransactionalAdapter extends SqliteAdapter {
   override get supportsTransactionalDdl(): boolean {
@@ -42,17 +27,15 @@ class TransactionalAdapter extends SqliteAdapter {
   }
 }
 
-const isBusy = (error: unknown) => (error as { code?: string }).code === "SQLITE_BUSY";
-
 export async function openSqlite(path: string): Promise<Store> {
   const inMemory = path === ":memory:";
   if (!inMemory) mkdirSync(dirname(path), { recursive: true });
   const file = await connectWithWal(path);
   const lock = new FileLock(inMemory ? path : `${path}-sync-lock`);
+  const guard = inMemory ? () => {} : guardAgainstRemoval(file, path);
 
-  const config = { database: file as unknown as SqliteDatabase };
-  const dialect = new SqliteDialect(config);
-  dialect.createDriver = () => new WriteFirstDriver(config);
+  const dialect = new SqliteDialect({ database: file as unknown as SqliteDatabase });
+  dialect.createDriver = () => new PatientDriver(file, guard);
   dialect.createAdapter = () => new TransactionalAdapter();
   const db = new Kysely<Tables>({ dialect });
 
@@ -64,7 +47,7 @@ export async function openSqlite(path: string): Promise<Store> {
     async close() {
       try {
         // libsql keeps the file open until its statements are collected, so it would not do this by itself.
-        await db.executeQuery(CompiledQuery.raw("pragma wal_checkpoint(passive)"));
+        await db.connection().execute(async () => void file.exec("pragma wal_checkpoint(passive)"));
       } finally {
         await db.destroy();
         lock.close();
@@ -74,7 +57,7 @@ export async function openSqlite(path: string): Promise<Store> {
 }
 
 async function connectWithWal(path: string): Promise<Connection> {
-  const file = new Connection(path, { timeout: BUSY_TIMEOUT_MS });
+  const file = new Connection(path, { timeout: READ_WAIT_MS });
   try {
     // Two processes that create the file together can collide here, and the busy timeout does not cover it.
     await pRetry(() => file.exec("pragma journal_mode = wal"), {
@@ -82,6 +65,8 @@ async function connectWithWal(path: string): Promise<Connection> {
       minTimeout: 20,
       shouldRetry: ({ error }) => isBusy(error),
     });
+    // The first read creates the log file.
+    file.exec("select 1 from sqlite_master limit 1");
     return file;
   } catch (error) {
     file.close();
