@@ -19,7 +19,7 @@ const ALLOWED = {
   reply: ["derive"],
   delivery: ["store", "reply"],
   features: ["derive", "question", "search", "inventory", "store", "reply", "delivery"],
-  server: ["projects", "sync", "search", "inventory", "store", "features", "reply", "delivery", "adapters"],
+  server: ["projects", "sync", "search", "inventory", "store", "features", "reply", "delivery"],
   adapters: [
     "projects",
     "sync",

@@ -1,6 +1,6 @@
+import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { config as loadEnvFile } from "dotenv";
-import type { SlackSettings } from "../adapters/slack/app.js";
+import { parseEnv } from "node:util";
 import { InputError } from "../base/errors.js";
 
 export interface Settings {
@@ -8,6 +8,14 @@ export interface Settings {
   mirror?: string;
   sources: string;
   githubToken?: string;
+}
+
+export interface SlackSettings {
+  botToken: string;
+  /** Chooses Socket Mode. */
+  appToken?: string;
+  signingSecret?: string;
+  apiUrl?: string;
 }
 
 export interface BotSettings extends Settings {
@@ -26,10 +34,27 @@ const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
 /** The process's settings over those in `.env`. One that is empty counts as unset. */
 export function environment(): Environment {
-  loadEnvFile({ quiet: true });
+  // Into `process.env`, where libraries look for the proxy and the colour settings.
+  for (const [name, value] of Object.entries(parseEnv(envFile()))) process.env[name] ??= value;
   return Object.fromEntries(
-    Object.entries(process.env).map(([name, value]) => [name, value?.trim() || undefined]),
+    Object.entries(process.env).map(([name, value = ""]) => [name, unquoted(value.trim()) || undefined]),
   );
+}
+
+/** `docker --env-file` and `kubectl --from-env-file` pass on the quotes around a value. */
+const unquoted = (value: string) => value.replace(/^(["'])(.*)\1$/s, "$2").trim();
+
+/** Only lines that set something: Node 20 takes any other for the start of the next name. */
+function envFile(): string {
+  try {
+    const lines = readFileSync(".env", "utf8").split("\n");
+    return lines
+      .map((line) => `${line.trim()}\n`)
+      .filter((line) => /^(export )?\w+\s*=/.test(line))
+      .join("");
+  } catch {
+    return "";
+  }
 }
 
 /** The settings that every command needs. */

@@ -6,11 +6,10 @@ import { Bot } from "../../server/bot.js";
 import { type Routes, serveHttp } from "../../server/http.js";
 import { type Parts, scheduledScope, syncParts, withParts } from "../../server/parts.js";
 import { SAMPLE_LABEL, SAMPLE_SETTINGS } from "../../server/sample.js";
-import type { BotSettings } from "../../server/settings.js";
+import type { BotSettings, SlackSettings } from "../../server/settings.js";
 import { liftPauses, pausesIn, WHOLE_WORKSPACE } from "../../store/pauses.js";
 import { releaseHashes } from "../../store/releases.js";
 import { sqlitePath } from "../../store/store.js";
-import type { SlackSettings } from "../slack/app.js";
 import { Terminal } from "../terminal/session.js";
 import { printProblems, withProgressBar } from "./progress.js";
 

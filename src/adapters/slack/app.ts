@@ -3,7 +3,8 @@ import { App, webApi } from "@slack/bolt";
 import type { Logger } from "pino";
 import type { Sender } from "../../delivery/sender.js";
 import type { Chat } from "../../features/chat.js";
-import { type Connection, openConnection, type SlackSettings } from "./connection.js";
+import type { SlackSettings } from "../../server/settings.js";
+import { type Connection, openConnection } from "./connection.js";
 import { checkAppToken, checkBotToken, requireSigningSecret } from "./credentials.js";
 import { Directory } from "./directory.js";
 import { causeOf } from "./failures.js";
@@ -15,8 +16,6 @@ import { listenToMessages } from "./listeners/messages.js";
 import { httpInlet, type Inlet, socketInlet } from "./receivers.js";
 import { Replies } from "./replies.js";
 import { slackSender } from "./sender.js";
-
-export type { SlackSettings };
 
 export interface Slack {
   sender: Sender;

@@ -3,15 +3,8 @@ import { type Logger as BoltLogger, webApi } from "@slack/bolt";
 import pRetry from "p-retry";
 import type { Logger } from "pino";
 import { type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit } from "undici";
+import type { SlackSettings } from "../../server/settings.js";
 import { boltLogger } from "./logger.js";
-
-export interface SlackSettings {
-  botToken: string;
-  /** Chooses Socket Mode. */
-  appToken?: string;
-  signingSecret?: string;
-  apiUrl?: string;
-}
 
 /** How requests reach Slack: through the environment's proxy, and bounded in time. */
 export interface Connection {

@@ -1,7 +1,8 @@
 import { webApi } from "@slack/bolt";
 import pRetry from "p-retry";
 import { InputError } from "../../base/errors.js";
-import type { Connection, SlackSettings } from "./connection.js";
+import type { SlackSettings } from "../../server/settings.js";
+import type { Connection } from "./connection.js";
 import { causeOf, errorCode, toDeliveryError } from "./failures.js";
 
 export interface Identity {

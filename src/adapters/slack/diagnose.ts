@@ -1,6 +1,7 @@
 import { pino } from "pino";
 import { messageOf } from "../../base/errors.js";
-import { openConnection, type SlackSettings } from "./connection.js";
+import type { SlackSettings } from "../../server/settings.js";
+import { openConnection } from "./connection.js";
 import { checkAppToken, checkBotToken, requireSigningSecret } from "./credentials.js";
 import { HISTORY_SCOPES, NEEDED_SCOPES } from "./scopes.js";
 

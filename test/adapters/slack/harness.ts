@@ -3,7 +3,7 @@ import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
-import { connectSlack, type SlackSettings } from "../../../src/adapters/slack/app.js";
+import { connectSlack } from "../../../src/adapters/slack/app.js";
 import { type TestBotOptions, testBot } from "../../support/bot.js";
 import { SIGNING_SECRET, startSlack, type View } from "../../support/slack/index.js";
 
@@ -26,7 +26,7 @@ export async function loopbackSlack(options?: { history: boolean }) {
 /** The real adapter, connected to `slack` but not yet listening, with all that it logs. */
 export async function adapterFor(slack: Awaited<ReturnType<typeof startSlack>>, mode: Mode = "socket") {
   const logs: string[] = [];
-  const forHttp: Partial<SlackSettings> = { appToken: undefined, signingSecret: SIGNING_SECRET };
+  const forHttp = { appToken: undefined, signingSecret: SIGNING_SECRET };
   const adapter = await connectSlack(
     { ...slack.settings, ...(mode === "http" && forHttp) },
     pino({ level: "trace" }, { write: (line) => logs.push(line) }),
