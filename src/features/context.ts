@@ -6,6 +6,7 @@ import type { Project } from "../model/note.js";
 import type { Shelf } from "../search/search-index.js";
 import { clustersIn } from "../store/clusters.js";
 import type { Store } from "../store/store.js";
+import type { Trouble } from "./status/trouble.js";
 
 /** What the bot's handlers work with. */
 export interface Context {
@@ -16,6 +17,8 @@ export interface Context {
   shelves(): Promise<readonly Shelf[]>;
   clock(): number;
   digestWaitMinutes: number;
+  /** The background work that is failing in this process. */
+  troubles?(): Trouble[];
   onAnswer?(answered: boolean, ms: number): void;
 }
 

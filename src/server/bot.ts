@@ -6,17 +6,17 @@ import { Courier } from "../delivery/courier.js";
 import { DeliveryError, type Sender } from "../delivery/sender.js";
 import type { Chat } from "../features/chat.js";
 import { createChat } from "../features/create-chat.js";
-import { planDeliveries } from "../features/news/plan.js";
-import { planReminders, planStaleNotices } from "../features/news/reminders.js";
-import { isKubernetes } from "../model/minors.js";
+import type { LastSync } from "../features/news/reminders.js";
 import type { Shelf } from "../search/search-index.js";
-import { prune } from "../store/prune.js";
+import { stalenessOf } from "../store/documents.js";
 import { libraryOf } from "../sync/library.js";
+import { Alarm } from "./alarm.js";
+import { Health } from "./health.js";
+import { DELIVERY, JOBS, type Job, NOTICES } from "./jobs.js";
 import { Metrics } from "./metrics.js";
-import type { Parts } from "./parts.js";
-import { scheduledScope } from "./parts.js";
+import { type Parts, scheduledScope } from "./parts.js";
 import type { BotSettings } from "./settings.js";
-import { syncInChild } from "./sync-process.js";
+import { SYNC, syncInChild } from "./sync-process.js";
 
 export interface BotOptions {
   parts: Parts;
@@ -24,43 +24,55 @@ export interface BotOptions {
   sender: Sender;
   log: Logger;
   commandsPerMinute?: number;
+  clock?(): number;
+  sync?: typeof syncInChild;
 }
 
-const PLAN_EVERY_MS = 500;
-const DISPATCH_EVERY_MS = 100;
 const PAUSE_AFTER_FAILURE_MS = 5_000;
+/** A job that carries news takes seconds. After this long it waits for something that will not come. */
+const HUNG_AFTER_MS = 5 * 60_000;
 /** How long a command waits for a project's very first sync before it goes on without that project. */
 const FIRST_NOTES_WAIT_MS = 30_000;
 
-/** The running bot: a chat, a sync on schedule, and two loops that ask the database what is due. */
+/** The running bot: a chat, a sync on schedule, and the jobs. */
 export class Bot {
   readonly chat: Chat;
   readonly metrics: Metrics;
   readonly shelves: () => Promise<Shelf[]>;
+  private readonly clock: () => number;
   private readonly courier: Courier;
+  private readonly health: Health;
+  private readonly alarm: Job;
   private readonly stopping = new AbortController();
-  private readonly loops: Promise<void>[] = [];
-  private firstSync: Promise<void> = Promise.resolve();
-  private hasSynced = true;
-  private isSyncing = false;
+  private loops: Promise<void>[] = [];
+  private syncing?: Promise<void>;
+  /** Whoever does not start the bot with a sync has just run one. */
+  private lastSync?: LastSync;
   private task?: ScheduledTask;
 
   constructor(private readonly options: BotOptions) {
-    const { parts, settings, sender, log, commandsPerMinute } = options;
+    const { parts, settings, sender, log, commandsPerMinute, clock = Date.now } = options;
     const { store, projects } = parts;
+    const troubles = () => this.health.troubles();
+    const alarm = new Alarm(sender);
+    this.clock = clock;
+    this.lastSync = { startedAt: clock() };
+    this.alarm = { name: "alarm", everyMs: 60_000, run: (run) => alarm.check(run, troubles()) };
     this.shelves = libraryOf(store.db, projects);
-    this.metrics = new Metrics(parts, sender.workspace);
+    this.health = new Health(log, clock);
+    this.metrics = new Metrics(parts, sender.workspace, this.health, clock);
     this.courier = new Courier({
       store,
       sender,
-      clock: Date.now,
+      clock,
       onOutcome: (...outcome) => this.notePost(...outcome),
     });
     this.chat = createChat(
       {
         store,
         projects,
-        clock: Date.now,
+        clock,
+        troubles,
         digestWaitMinutes: settings.digestWaitMinutes,
         shelves: () => this.shelvesOnceRead(),
         onAnswer: (answered, ms) => this.metrics.countAnswer(answered, ms),
@@ -73,101 +85,92 @@ export class Bot {
   start(sync: "now" | "synced" | "never"): void {
     const { settings, log } = this.options;
     if (sync === "now") {
-      this.hasSynced = false;
-      this.firstSync = this.tick();
+      this.lastSync = undefined;
+      this.sync();
     }
     if (sync !== "never") {
-      const logger = {
-        info: () => {},
-        debug: () => {},
-        warn: () => {},
-        error: (error: unknown) => log.error(messageOf(error)),
-      };
-      this.task = schedule(settings.syncCron, () => this.tick(), { timezone: "UTC", logger });
+      const ignore = () => {};
+      const error = (cause: unknown) => log.error(messageOf(cause));
+      const logger = { info: ignore, debug: ignore, warn: ignore, error };
+      this.task = schedule(settings.syncCron, () => this.sync(), { timezone: "UTC", logger });
     }
-    this.loops.push(
-      this.repeat("Planning", PLAN_EVERY_MS, () => this.plan()),
-      this.repeat("Delivery", DISPATCH_EVERY_MS, () => this.courier.dispatch()),
-    );
+    this.loops = [...JOBS, this.alarm].map((job) => this.repeat(job));
   }
 
   /** Posts all that is due now. */
   async flush(): Promise<void> {
-    await this.keepHouse();
-    await this.plan();
-    await this.courier.drain();
+    for (const job of [...JOBS.filter(({ carriesNews }) => carriesNews), this.alarm]) await this.run(job);
+    await this.run({ ...DELIVERY, run: () => this.courier.drain() });
+  }
+
+  /** Syncs, unless a sync is running. Then the notices go out, however it ended. */
+  sync(): Promise<void> {
+    this.syncing ??= this.syncOnce().finally(() => {
+      this.syncing = undefined;
+    });
+    return this.syncing;
   }
 
   /** Finishes the posts in hand. A sync is ended: it commits a document at a time, and resumes. */
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.task?.destroy();
-    await Promise.all(this.loops);
+    await Promise.all([...this.loops, this.syncing]);
     await this.courier.settle();
   }
 
   private async shelvesOnceRead(): Promise<Shelf[]> {
     const shelves = await this.shelves();
-    if (shelves.length === this.options.parts.projects.length || this.hasSynced) return shelves;
-    await Promise.race([this.firstSync, sleep(FIRST_NOTES_WAIT_MS, undefined, { ref: false })]);
+    if (shelves.length === this.options.parts.projects.length || this.lastSync) return shelves;
+    await Promise.race([this.syncing, sleep(FIRST_NOTES_WAIT_MS, undefined, { ref: false })]);
     return this.shelves();
   }
 
-  private async tick(): Promise<void> {
-    if (this.isSyncing) return;
-    this.isSyncing = true;
-    const { parts, log } = this.options;
-    try {
-      const request = { scope: scheduledScope(parts.settings), skipIfBusy: this.hasSynced };
-      for (const report of await syncInChild({ settings: parts.settings, request }, this.stopping.signal)) {
-        const { project, checked, addedReleases, problems } = report;
-        this.metrics.countSync(report);
-        log.info({ project, checked, added: addedReleases.length, failed: problems.length }, "Synced");
-        for (const { title, message } of problems.slice(0, 5))
-          log.warn({ project, document: title, cause: message }, "Could not read a document");
-      }
-      await this.keepHouse();
-    } catch (error) {
-      if (!this.stopping.signal.aborted) log.error({ cause: messageOf(error) }, "A sync failed");
-    } finally {
-      this.isSyncing = false;
-      this.hasSynced = true;
+  private async syncOnce(): Promise<void> {
+    const startedAt = this.clock();
+    const { signal } = this.stopping;
+    const endedWell = await this.health.attempt(SYNC, () => this.syncAndLog(startedAt), signal);
+    if (signal.aborted) return;
+    if (!endedWell) for (const { name } of this.options.parts.projects) this.metrics.countSyncErrors(name, 1);
+    this.lastSync = { startedAt, failure: this.health.troubles().find(({ job }) => job === SYNC)?.cause };
+    await this.run(NOTICES);
+  }
+
+  private async syncAndLog(startedAt: number): Promise<void> {
+    const { parts, log, sync = syncInChild } = this.options;
+    // This fails if the bot's database file is gone, where the child would sync into a new one.
+    await parts.store.exclusively(async () => {});
+    const request = { scope: scheduledScope(parts.settings), skipIfBusy: this.lastSync !== undefined };
+    const reports = await sync({ settings: parts.settings, request }, { signal: this.stopping.signal, log });
+    if (!reports) log.info("Another process is syncing");
+    for (const { project, checked, addedReleases, problems } of reports ?? []) {
+      this.metrics.countSyncErrors(project, problems.length);
+      log.info({ project, checked, added: addedReleases.length, failed: problems.length }, "Synced");
+      for (const { title, message } of problems.slice(0, 5))
+        log.warn({ project, document: title, cause: message }, "Could not read a document");
+    }
+    for (const { name: project } of parts.projects) {
+      const stale = await stalenessOf(parts.store.db, project, startedAt);
+      if (stale)
+        log.error({ project, since: new Date(stale.since), cause: stale.error }, "The notes are stale");
     }
   }
 
-  private async keepHouse(): Promise<void> {
-    const { parts, sender } = this.options;
-    const moment = { workspace: sender.workspace, now: Date.now() };
-    for (const { catalog } of await this.shelves()) {
-      await planStaleNotices(parts.store, catalog, moment);
-      if (isKubernetes(catalog)) await planReminders(parts.store, catalog, moment);
-    }
-    await prune(parts.store, moment.now);
+  private async run({ name, carriesNews, run }: Job): Promise<boolean> {
+    const { parts, settings, sender, log } = this.options;
+    const { shelves, courier, lastSync, health } = this;
+    const { signal } = this.stopping;
+    const moment = { workspace: sender.workspace, now: this.clock() };
+    const work = () => run({ ...moment, parts, settings, shelves, courier, lastSync, signal, log });
+    const hung = () => health.failed(name, "A run has not ended. Check the database, or restart sigwatch.");
+    const watch = carriesNews ? setInterval(hung, HUNG_AFTER_MS) : undefined;
+    return health.attempt(name, work, signal).finally(() => clearInterval(watch));
   }
 
-  private async plan(): Promise<void> {
-    const { parts, settings, sender } = this.options;
-    const catalogs = (await this.shelves()).map(({ catalog }) => catalog);
-    // After downtime, an overdue digest waits for the sync, so that a channel gets one catch-up and not two.
-    if (!this.hasSynced) return;
-    await planDeliveries(parts.store, {
-      workspace: sender.workspace,
-      catalogs,
-      now: Date.now(),
-      waitMs: settings.digestWaitMinutes * 60_000,
-    });
-  }
-
-  private async repeat(name: string, everyMs: number, work: () => Promise<unknown>): Promise<void> {
+  private async repeat(job: Job): Promise<void> {
     const { signal } = this.stopping;
     while (!signal.aborted) {
-      const pauseMs = await work().then(
-        () => everyMs,
-        (error) => {
-          this.options.log.error({ cause: messageOf(error) }, `${name} failed and will be tried again`);
-          return PAUSE_AFTER_FAILURE_MS;
-        },
-      );
+      const pauseMs = (await this.run(job)) ? job.everyMs : Math.max(job.everyMs, PAUSE_AFTER_FAILURE_MS);
       await sleep(pauseMs, undefined, { signal }).catch(() => {});
     }
   }
@@ -175,8 +178,14 @@ export class Bot {
   private notePost(channel: string, error?: unknown): void {
     const outcome = !error ? "sent" : error instanceof DeliveryError ? error.failure : "error";
     this.metrics.countPost(outcome);
-    const level = outcome === "wait" || outcome === "uncertain" ? "warn" : "error";
-    if (error) this.options.log[level]({ channel, outcome, cause: messageOf(error) }, "Could not post");
+    // Slack's plain refusals are recorded in the database, where every replica's `status` finds them.
+    if (outcome === "error" || outcome === "uncertain") this.health.failed(DELIVERY.name, error, channel);
+    else if (!error) this.health.recovered(DELIVERY.name, channel);
+    else
+      this.options.log[outcome === "wait" ? "warn" : "error"](
+        { channel, outcome, cause: messageOf(error) },
+        "Could not post",
+      );
   }
 }
 

@@ -30,7 +30,10 @@ export async function serveHttp(port: number, routes: Routes): Promise<Server> {
     if (path === "/slack/events" && request.method === "POST" && routes.slackEvents)
       return routes.slackEvents(request, response);
     const page = await pageAt(path, routes).catch(
-      (): Page => ({ status: 503, body: "the database does not answer\n" }),
+      (error): Page => ({
+        status: 503,
+        body: `${error instanceof InputError ? error.message : "the database does not answer"}\n`,
+      }),
     );
     response.writeHead(page.status ?? 200, { "content-type": page.type ?? "text/plain" }).end(page.body);
   });

@@ -1,16 +1,20 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { documentsOf } from "../store/documents.js";
+import { documentsOf, stalenessOf } from "../store/documents.js";
 import { backlogOf } from "../store/outbox.js";
 import { pausesIn } from "../store/pauses.js";
-import type { ProjectReport } from "../sync/sync-project.js";
+import type { Health } from "./health.js";
+import { JOBS } from "./jobs.js";
 import type { Parts } from "./parts.js";
+import { SYNC } from "./sync-process.js";
 
-/** Counters are this process's own. Gauges are read from the database at each scrape, so all replicas agree. */
+/** Counters and jobs are this process's own. The rest is read from the database at each scrape, so all replicas agree. */
 export class Metrics {
   private readonly registry = new Registry();
-  private readonly syncErrors = this.counter("sync_errors_total", "Documents that a sync could not read", [
-    "source",
-  ]);
+  private readonly syncErrors = this.counter(
+    "sync_errors_total",
+    "Documents not read, and syncs that broke off",
+    ["source"],
+  );
   private readonly syncAge = this.gauge("sync_age_seconds", "Time since a source's newest notes were read", [
     "source",
   ]);
@@ -18,6 +22,11 @@ export class Metrics {
     "source",
     "role",
   ]);
+  private readonly stale = this.gauge("notes_stale", "1 while answers warn that a source's notes are stale", [
+    "source",
+  ]);
+  private readonly jobErrors = this.counter("job_errors_total", "Failed runs of a background job", ["job"]);
+  private readonly jobFailing = this.gauge("job_failing_seconds", "How long a job has been failing", ["job"]);
   private readonly depth = this.gauge("outbox_depth", "Deliveries waiting to be posted");
   private readonly age = this.gauge("outbox_age_seconds", "Age of the oldest waiting delivery");
   private readonly paused = this.gauge("paused_channels", "Channels that refuse posts");
@@ -32,13 +41,15 @@ export class Metrics {
   constructor(
     private readonly parts: Parts,
     private readonly workspace: string,
+    private readonly health: Health,
+    private readonly clock: () => number,
   ) {
     collectDefaultMetrics({ register: this.registry });
     for (const { name } of parts.projects) this.syncErrors.inc({ source: name }, 0);
   }
 
-  countSync({ project, problems }: ProjectReport): void {
-    this.syncErrors.inc({ source: project }, problems.length);
+  countSyncErrors(source: string, count: number): void {
+    this.syncErrors.inc({ source }, count);
   }
 
   countPost(outcome: string): void {
@@ -52,12 +63,19 @@ export class Metrics {
 
   async scrape(): Promise<{ type: string; body: string }> {
     const { store, projects } = this.parts;
-    const secondsSince = (time: number) => (Date.now() - time) / 1000;
+    const secondsSince = (time: number) => (this.clock() - time) / 1000;
+    this.jobErrors.reset();
+    for (const job of [SYNC, ...JOBS.map(({ name }) => name)]) {
+      const trouble = this.health.troubles().find((candidate) => candidate.job === job);
+      this.jobFailing.set({ job }, trouble ? secondsSince(trouble.since) : 0);
+      this.jobErrors.inc({ job }, this.health.errors.get(job) ?? 0);
+    }
     for (const { name: source } of projects) {
       const documents = (await documentsOf(store.db, source)).filter(({ listed }) => listed);
       const newest = documents.filter(({ role, refresh }) => role === "notes" && refresh === "tick");
       const readAt = newest.flatMap(({ read_at }) => read_at ?? []);
       this.syncAge.set({ source }, readAt.length > 0 ? secondsSince(Math.min(...readAt)) : process.uptime());
+      this.stale.set({ source }, (await stalenessOf(store.db, source, this.clock())) ? 1 : 0);
       for (const role of ["notes", "side"]) {
         this.failing.set(
           { source, role },

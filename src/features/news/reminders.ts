@@ -16,6 +16,13 @@ interface Moment {
   now: number;
 }
 
+/** The running bot's latest sync that has ended. */
+export interface LastSync {
+  startedAt: number;
+  /** Why it did not run to its end. */
+  failure?: string;
+}
+
 /** What holds for a channel now, and the reply about those of the items that it has not heard. */
 interface Standing {
   items: string[];
@@ -68,10 +75,16 @@ export async function planReminders(store: Store, catalog: Catalog, moment: Mome
 }
 
 /** Silence must not read as "no deprecations", so subscribers hear once of each outage that lasts a day. */
-export async function planStaleNotices(store: Store, { project }: Catalog, moment: Moment): Promise<void> {
-  const staleness = await stalenessOf(store.db, project.name, moment.now);
-  if (!staleness?.error) return;
-  const notice = staleNotice(project, staleness);
+export async function planStaleNotices(
+  store: Store,
+  { project }: Pick<Catalog, "project">,
+  moment: Moment,
+  lastSync: LastSync = { startedAt: moment.now },
+): Promise<void> {
+  // Notes that no sync has had a chance to renew, after downtime or on a slow schedule, are no outage.
+  const staleness = await stalenessOf(store.db, project.name, lastSync.startedAt);
+  if (!staleness) return;
+  const notice = staleNotice(project, { ...staleness, error: lastSync.failure ?? staleness.error });
   // Documents that failed together were last read moments apart, and may recover one by one.
   const standing = { items: [new Date(staleness.since).toISOString().slice(0, 10)], reply: () => notice };
   const channels = await subscribedChannels(store.db, moment.workspace, project.name);

@@ -1,4 +1,4 @@
-import { groupBy } from "../../base/collections.js";
+import { groupBy, unique } from "../../base/collections.js";
 import type { Place } from "../../delivery/sender.js";
 import type { Project } from "../../model/note.js";
 import { compareVersions } from "../../model/versions.js";
@@ -20,6 +20,7 @@ import { backlogOf } from "../../store/outbox.js";
 import { type Pause, pausesIn, WHOLE_WORKSPACE } from "../../store/pauses.js";
 import { releaseHashes } from "../../store/releases.js";
 import type { Context } from "../context.js";
+import { troubleLine } from "./trouble.js";
 
 const MOST_FAILURES_NAMED = 5;
 const MOST_PAUSES_NAMED = 20;
@@ -38,7 +39,9 @@ export async function staleWarnings(
 
 export async function statusCommand(context: Context, place: Place): Promise<Reply> {
   const { store, projects } = context;
+  const troubles = context.troubles?.() ?? [];
   const blocks = await staleWarnings(context, projects);
+  if (troubles.length > 0) blocks.push(list(troubles.slice(0, MOST_FAILURES_NAMED).map(troubleLine)));
   let failing = 0;
   for (const project of projects) {
     const documents = (await documentsOf(store.db, project.name)).filter(({ listed }) => listed);
@@ -66,8 +69,9 @@ export async function statusCommand(context: Context, place: Place): Promise<Rep
     paragraph(waiting, refused > 0 && ` ${counted(refused, "post")} refused this week.`),
   );
   if (pauses.length > 0) blocks.push(list(pauseLines(pauses)));
+  const jobs = unique(troubles.map(({ job }) => `${job} failing, `)).join("");
   return {
-    summary: `sigwatch status: ${counted(failing, "document")} failing, ${counted(pending, "post")} waiting, ${pauses.length} paused.`,
+    summary: `sigwatch status: ${jobs}${counted(failing, "document")} failing, ${counted(pending, "post")} waiting, ${pauses.length} paused.`,
     blocks,
   };
 }

@@ -1,0 +1,39 @@
+import { channelMention, utcTime } from "../../reply/notices.js";
+import { aside, bold, paragraph, type Reply, type Rich, rich, sentence } from "../../reply/reply.js";
+
+/** Background work that failed the last time that this process tried it. */
+export interface Trouble {
+  job: string;
+  /** Set when only the posts to this channel fail. */
+  channel?: string;
+  /** When it began to fail. */
+  since: number;
+  cause: string;
+}
+
+const LONGEST_CAUSE = 400;
+
+export function troubleLine({ job, channel, since, cause }: Trouble): Rich {
+  return rich(
+    bold(`The ${job} job has been failing`),
+    channel !== undefined && rich(" for ", channelMention(channel)),
+    ` since ${utcTime(since)}: `,
+    cause.slice(0, LONGEST_CAUSE),
+  );
+}
+
+export function outageNotice(since: number, trouble: Trouble): Reply {
+  const summary = `sigwatch has not been able to post alerts or digests here since ${utcTime(since)}.`;
+  return {
+    summary,
+    blocks: [
+      paragraph(bold(summary)),
+      paragraph(
+        sentence(
+          "Silence here does not mean that nothing was deprecated. Ask whoever runs sigwatch to read its log and run `sigwatch doctor`.",
+        ),
+      ),
+      aside(troubleLine(trouble)),
+    ],
+  };
+}

@@ -1,0 +1,54 @@
+import { union } from "../base/collections.js";
+import { DeliveryError, type Sender } from "../delivery/sender.js";
+import { outageNotice, type Trouble } from "../features/status/trouble.js";
+import { subscribedChannels } from "../store/subscriptions.js";
+import { JOBS, type Run } from "./jobs.js";
+import { SYNC } from "./sync-process.js";
+
+const DAY = 24 * 60 * 60_000;
+/** A shorter failure of the outbox is no reason to go around it. */
+const GRACE_MS = 10 * 60_000;
+
+/** Tells subscribed channels, once, that news has not reached them for a day, when the outbox cannot. */
+export class Alarm {
+  /** As last read, for when the database no longer answers. */
+  private channels: string[] = [];
+  private readonly told = new Set<string>();
+
+  constructor(private readonly sender: Sender) {}
+
+  async check({ parts: { store, projects }, workspace, now, signal }: Run, troubles: Trouble[]) {
+    this.channels = await Promise.all(
+      projects.map(({ name }) => subscribedChannels(store.db, workspace, name)),
+    )
+      .then((lists) => union(...lists))
+      .catch(() => this.channels);
+    const ofSync = troubles.find(({ job }) => job === SYNC);
+    const lasting = troubles.filter(
+      ({ job, since }) => since <= now - GRACE_MS && JOBS.find(({ name }) => name === job)?.carriesNews,
+    );
+    for (const channel of this.channels) {
+      const trouble = lasting.find((candidate) => (candidate.channel ?? channel) === channel);
+      if (!trouble) this.told.delete(channel);
+      if (!trouble || this.told.has(channel) || signal.aborted) continue;
+      // A full disk stops the sync first, and the outbox only once the notice about that is due.
+      const since = Math.min(trouble.since, ofSync?.since ?? now);
+      if (since <= now - DAY) await this.tell(channel, since, trouble);
+    }
+  }
+
+  private async tell(channel: string, since: number, trouble: Trouble): Promise<void> {
+    const { sender } = this;
+    const envelope = { channel, id: "outage" };
+    try {
+      // Another replica may have told them.
+      if (await sender.find(envelope, since)) return void this.told.add(channel);
+      // Marked first: without history, a notice that is never confirmed would be repeated every minute.
+      this.told.add(channel);
+      await sender.post(sender.render(outageNotice(since, trouble))[0], envelope);
+    } catch (error) {
+      if (!(error instanceof DeliveryError)) throw error;
+      if (error.failure === "wait") this.told.delete(channel);
+    }
+  }
+}

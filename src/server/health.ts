@@ -1,0 +1,51 @@
+import type { Logger } from "pino";
+import { messageOf } from "../base/errors.js";
+import type { Trouble } from "../features/status/trouble.js";
+
+/** A failed post is tried again within a minute, so one that is not heard of for longer went out elsewhere. */
+const POST_TROUBLE_LAPSES_MS = 5 * 60_000;
+
+/** What is failing in this process. It is kept in memory, because the database may be what fails. */
+export class Health {
+  /** Failures of each job since the start. */
+  readonly errors = new Map<string, number>();
+  private readonly failing = new Map<string, Trouble & { lastAt: number }>();
+
+  constructor(
+    private readonly log: Logger,
+    private readonly clock: () => number,
+  ) {}
+
+  /** Runs a job and says whether it ended well. */
+  async attempt(job: string, work: () => Promise<unknown>, signal: AbortSignal): Promise<boolean> {
+    try {
+      await work();
+      this.recovered(job);
+      return true;
+    } catch (error) {
+      if (!signal.aborted) this.failed(job, error);
+      return false;
+    }
+  }
+
+  failed(job: string, error: unknown, channel?: string): void {
+    const cause = messageOf(error);
+    const key = `${job} ${channel}`;
+    const lastAt = this.clock();
+    this.failing.set(key, { job, channel, cause, lastAt, since: this.failing.get(key)?.since ?? lastAt });
+    this.errors.set(job, (this.errors.get(job) ?? 0) + 1);
+    this.log.error({ job, channel, cause }, "A job failed and will be tried again");
+  }
+
+  recovered(job: string, channel?: string): void {
+    if (this.failing.delete(`${job} ${channel}`)) this.log.info({ job, channel }, "A job works again");
+  }
+
+  /** The oldest first. */
+  troubles(): Trouble[] {
+    for (const [key, { channel, lastAt }] of this.failing) {
+      if (channel !== undefined && lastAt < this.clock() - POST_TROUBLE_LAPSES_MS) this.failing.delete(key);
+    }
+    return [...this.failing.values()];
+  }
+}

@@ -1,0 +1,68 @@
+import type { Logger } from "pino";
+import type { Courier } from "../delivery/courier.js";
+import { planDeliveries } from "../features/news/plan.js";
+import { type LastSync, planReminders, planStaleNotices } from "../features/news/reminders.js";
+import { CLUSTER_PROJECT } from "../model/cluster.js";
+import type { Shelf } from "../search/search-index.js";
+import { prune } from "../store/prune.js";
+import type { Parts } from "./parts.js";
+import type { BotSettings } from "./settings.js";
+
+/** What a job is given at each run. */
+export interface Run {
+  parts: Parts;
+  settings: BotSettings;
+  workspace: string;
+  now: number;
+  shelves(): Promise<Shelf[]>;
+  courier: Courier;
+  /** Absent until the sync that the bot starts with has ended, well or not. */
+  lastSync?: LastSync;
+  /** Aborted when the bot stops, which waits for every run in hand. */
+  signal: AbortSignal;
+  log: Logger;
+}
+
+export interface Job {
+  /** One word, for `status`, the log and the metrics. */
+  name: string;
+  /** The pause between two runs. The first is at the start. */
+  everyMs: number;
+  /** News cannot reach a channel while it fails. */
+  carriesNews?: boolean;
+  /** What it throws is logged, counted and shown by `status` until a run ends well. */
+  run(run: Run): Promise<unknown>;
+}
+
+const MINUTE = 60_000;
+
+export const NOTICES: Job = { name: "notices", everyMs: MINUTE, carriesNews: true, run: planNotices };
+export const DELIVERY: Job = {
+  name: "delivery",
+  everyMs: 100,
+  carriesNews: true,
+  run: ({ courier }) => courier.dispatch(),
+};
+
+/** All that a running bot does unasked, besides the sync. No job waits for another. */
+export const JOBS: Job[] = [
+  NOTICES,
+  { name: "planning", everyMs: 500, carriesNews: true, run: planNews },
+  DELIVERY,
+  { name: "pruning", everyMs: 15 * MINUTE, run: ({ parts, now }) => prune(parts.store, now) },
+];
+
+async function planNotices({ parts: { store, projects }, workspace, now, shelves, lastSync }: Run) {
+  if (lastSync)
+    for (const project of projects) await planStaleNotices(store, { project }, { workspace, now }, lastSync);
+  const shelf = (await shelves()).find(({ catalog }) => catalog.project.name === CLUSTER_PROJECT);
+  if (shelf) await planReminders(store, shelf.catalog, { workspace, now });
+}
+
+async function planNews({ parts, settings, workspace, now, shelves, lastSync }: Run) {
+  const catalogs = (await shelves()).map(({ catalog }) => catalog);
+  // After downtime, an overdue digest waits for the sync, so that a channel gets one catch-up and not two.
+  if (!lastSync) return;
+  const waitMs = settings.digestWaitMinutes * MINUTE;
+  await planDeliveries(parts.store, { workspace, catalogs, now, waitMs });
+}

@@ -1,0 +1,172 @@
+import { join } from "node:path";
+import { sql } from "kysely";
+import { pino } from "pino";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { renderText } from "../../src/adapters/terminal/render.js";
+import { say } from "../../src/reply/reply.js";
+import { Bot } from "../../src/server/bot.js";
+import { configuredSources, syncParts } from "../../src/server/parts.js";
+import { readBotSettings } from "../../src/server/settings.js";
+import { enqueue } from "../../src/store/outbox.js";
+import { openStore } from "../../src/store/store.js";
+import { DAY, MINUTE, scratchFolder } from "../support/bot.js";
+import { Upstream } from "../support/upstream.js";
+
+const KILLED = "Its process ended with SIGKILL.";
+
+/** The real bot on SQLite, on a clock that the test moves, with C1 subscribed. It syncs in this process. */
+async function setUp() {
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.parse("2026-03-02T12:00:00Z") });
+  onTestFinished(() => void vi.useRealTimers());
+  const upstream = new Upstream(scratchFolder());
+  const settings = await readBotSettings({
+    SIGWATCH_MIRROR: upstream.folder,
+    SIGWATCH_MODEL_URL: "off",
+    SIGWATCH_DIGEST_WAIT_MINUTES: "0",
+    DATABASE_URL: `file:${join(scratchFolder(), "bot.db")}`,
+  });
+  const store = await openStore(settings.databaseUrl);
+  onTestFinished(() => store.close());
+  const sources = configuredSources(settings);
+  const parts = { settings, store, sources, projects: sources.map(({ project }) => project) };
+  const posted = [];
+  const logs = [];
+  const sender = {
+    workspace: "T1",
+    paceMs: 0,
+    render: (reply) => [renderText(reply)],
+    post: async (text, { channel }) => String(posted.push(`${channel} ${text}`)),
+    find: async () => undefined,
+  };
+  const sync = vi.fn((job) => syncParts(parts, job.request));
+  const bot = new Bot({ parts, settings, sender, sync, log: pino({}, { write: (line) => logs.push(line) }) });
+  const ask = async (text, channel = "C1") =>
+    renderText(await bot.chat.respond({ text, user: "U1", place: { workspace: "T1", channel } }));
+  await bot.sync();
+  await ask("subscribe node");
+  await bot.flush();
+
+  return {
+    ...{ upstream, store, sender, sync, bot, ask, logs },
+    metric: async (name) =>
+      Number((await bot.metrics.scrape()).body.split(`\nsigwatch_${name} `)[1].split("\n")[0]),
+    /** Moves the clock, syncs, and gives what is then posted. */
+    async postedAfter(ms, { syncs = true } = {}) {
+      vi.setSystemTime(Date.now() + ms);
+      if (syncs) await bot.sync();
+      await bot.flush();
+      return posted.splice(0);
+    },
+  };
+}
+
+const failWrites = (store, table) =>
+  sql
+    .raw(`create trigger broken before insert on ${table} begin select raise(abort, 'disk is full'); end`)
+    .execute(store.db);
+const release = (upstream) => upstream.release("1.42.1", [{ pr: 7, text: "Probes close.", sigs: ["Node"] }]);
+
+describe("a sync that never ends well", () => {
+  it("shows in status, the metrics and the log at once, and in the channel after a day, once", async () => {
+    const { sync, ask, logs, metric, postedAfter } = await setUp();
+    sync.mockRejectedValue(new Error(KILLED));
+    expect([...(await postedAfter(MINUTE)), ...(await postedAfter(MINUTE))]).toEqual([]);
+    expect(await ask("status")).toContain(
+      `The sync job has been failing since 2026-03-02 12:01 UTC: ${KILLED}`,
+    );
+    expect(await metric('sync_errors_total{source="kubernetes"}')).toBe(2);
+    expect(await metric('job_errors_total{job="sync"}')).toBe(2);
+    expect(await metric('job_failing_seconds{job="sync"}')).toBe(60);
+    expect(logs.join("")).toContain(KILLED);
+
+    expect(await postedAfter(DAY)).toEqual([expect.stringMatching(/^C1 .*stale.*SIGKILL/s)]);
+    expect(await metric('notes_stale{source="kubernetes"}')).toBe(1);
+    expect(await postedAfter(DAY)).toEqual([]);
+
+    sync.mockReset();
+    expect(await postedAfter(MINUTE)).toEqual([]);
+    expect(await ask("status")).not.toMatch(/job has been failing|stale/);
+    expect(await metric('job_failing_seconds{job="sync"}')).toBe(0);
+  });
+
+  it("holds up no end-of-life reminder", async () => {
+    const { sync, ask, postedAfter } = await setUp();
+    await ask("cluster prod 1.33 until 2026-06-30", "C2");
+    sync.mockRejectedValue(new Error(KILLED));
+    expect(await postedAfter(115 * DAY)).toContainEqual(expect.stringMatching(/^C2 End of life is near/));
+  });
+
+  it("is told of when another process keeps the sync lock for a day", async () => {
+    const { sync, logs, postedAfter } = await setUp();
+    sync.mockResolvedValue(undefined);
+    expect(await postedAfter(DAY)).toEqual([expect.stringContaining("stale")]);
+    expect(logs.join("")).toContain("The notes are stale");
+  });
+
+  it("is not supposed after downtime, before a sync has had its chance", async () => {
+    const { postedAfter } = await setUp();
+    expect([...(await postedAfter(3 * DAY, { syncs: false })), ...(await postedAfter(0))]).toEqual([]);
+  });
+
+  it("is told of past the outbox when the disk is full", async () => {
+    const { store, sync, postedAfter } = await setUp();
+    await failWrites(store, "outbox");
+    sync.mockRejectedValue(new Error("disk is full"));
+    expect([...(await postedAfter(MINUTE)), ...(await postedAfter(DAY))]).toEqual([]);
+    expect(await postedAfter(10 * MINUTE)).toEqual([
+      expect.stringMatching(/^C1 .*not been able.*disk is full/s),
+    ]);
+  });
+});
+
+it("tells of a planner that keeps failing, and loses nothing by it", async () => {
+  const { upstream, store, ask, metric, postedAfter } = await setUp();
+  await failWrites(store, "outbox");
+  release(upstream);
+  expect([...(await postedAfter(MINUTE)), ...(await postedAfter(DAY - MINUTE))]).toEqual([]);
+  expect(await ask("status")).toMatch(/planning job has been failing.*disk is full/);
+  expect(await metric('job_failing_seconds{job="planning"}')).toBe((DAY - MINUTE) / 1000);
+  expect(await postedAfter(MINUTE)).toEqual([
+    expect.stringMatching(/^C1 .*since 2026-03-02 12:01.*planning/s),
+  ]);
+  expect(await postedAfter(DAY)).toEqual([]);
+
+  await sql`drop trigger broken`.execute(store.db);
+  expect(await postedAfter(MINUTE)).toEqual([expect.stringContaining("Probes close")]);
+});
+
+it("tells only the channel whose posts keep failing inside the courier", async () => {
+  const { store, sender, ask, metric, postedAfter } = await setUp();
+  await ask("subscribe node", "C2");
+  const { render } = sender;
+  sender.render = (reply) => (reply.summary === "Unreadable" ? reply.no.such.field : render(reply));
+  await store.exclusively((db) =>
+    enqueue(db, "T1", [{ channel: "C1", reply: say("Unreadable") }], Date.now()),
+  );
+  const posts = [];
+  for (let waited = 0; waited <= DAY + 8 * MINUTE; waited += 4 * MINUTE)
+    posts.push(...(await postedAfter(4 * MINUTE, { syncs: false })));
+  expect(posts).toEqual([expect.stringMatching(/^C1 .*not been able/)]);
+  expect(await ask("status")).toContain("delivery job has been failing for #C1");
+  expect(await metric('job_failing_seconds{job="delivery"}')).toBeGreaterThan(DAY / 1000);
+});
+
+it("tells the channels that it last knew of when the database no longer answers", async () => {
+  const { store, postedAfter } = await setUp();
+  await sql`drop table subscriptions`.execute(store.db);
+  expect(await postedAfter(MINUTE)).toEqual([]);
+  expect(await postedAfter(DAY)).toEqual([expect.stringMatching(/^C1 .*not been able/)]);
+});
+
+it("reports a job that hangs", async () => {
+  const { store, bot, logs } = await setUp();
+  const gate = new EventTarget();
+  const held = store.exclusively(() => new Promise((resolve) => gate.addEventListener("open", resolve)));
+  vi.useRealTimers();
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  const flushed = bot.flush();
+  await vi.advanceTimersByTimeAsync(5 * MINUTE);
+  expect(logs.join("")).toContain("A run has not ended");
+  gate.dispatchEvent(new Event("open"));
+  await Promise.all([held, flushed]);
+});
