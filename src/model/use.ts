@@ -33,3 +33,25 @@ export interface Inventory {
   /** What could not be seen, and why. */
   unseen: string[];
 }
+
+/** The evidence of a taint that is only tolerated, which does no harm beside its successor. */
+export const TOLERATION = "toleration";
+
+/** The subjects that a use may be known under, the closest first. */
+export function subjectsOf({ subject }: Pick<Use, "subject">): Subject[] {
+  const { type, name, owner } = subject;
+  // A histogram or a summary is queried through its series.
+  const family = type === "metric" ? name.replace(/_(?:bucket|sum|count)$/, "") : name;
+  if (family !== name) return [subject, { type, name: family }];
+  // A note does not always say whose flag or plugin it means.
+  return owner ? [subject, { type, name }] : [subject];
+}
+
+/** People write a kind in any case, and sources differ on whether a config's version is an API. */
+export function matchKey({ type, name, owner = "" }: Subject): string {
+  return `${type === "config" ? "api" : type} ${owner} ${name}`.toLowerCase();
+}
+
+export function isUseOf(use: Pick<Use, "subject">, subject: Subject): boolean {
+  return subjectsOf(use).some((known) => matchKey(known) === matchKey(subject));
+}

@@ -1,0 +1,21 @@
+import { programsIn, readArguments, type Word } from "../arguments.js";
+import type { Node } from "../node.js";
+import type { Reader } from "../resource.js";
+
+const wordsOf = (list: Node): Word[] => list.children.map((at) => ({ text: at.text, at }));
+
+function commandOf(container: Node): Word[] {
+  const command = wordsOf(container.get("command"));
+  const args = wordsOf(container.get("args"));
+  if (command.length > 0) return [...command, ...args];
+  // The image's entry point runs, unless the arguments start with a program of their own.
+  if (programsIn(args).length > 0) return args;
+  const image = container.get("image");
+  return [{ text: image.text.replace(/@.*|:[^/]*$/gs, ""), at: image }, ...args];
+}
+
+/** Kubernetes' own programs, run as static pods or by any workload. */
+export const readContainers: Reader = (resource) =>
+  [...resource.within("containers"), ...resource.within("initContainers")]
+    .flatMap((container) => programsIn(commandOf(container)))
+    .flatMap(({ program, words }) => readArguments(program, words, "command line"));

@@ -1,0 +1,26 @@
+import type { Reader } from "../resource.js";
+import { readApi } from "./api.js";
+import { readContainers } from "./containers.js";
+import { readExtraArgs, readK3sArgs } from "./extra-args.js";
+import { readFeatureGates } from "./feature-gates.js";
+import { readFields } from "./fields.js";
+import { readLabels } from "./labels.js";
+import { readMetrics } from "./metrics.js";
+import { readKubeconfig, readSchedulerPlugins } from "./plugins.js";
+import { readVolumes } from "./volumes.js";
+
+export const OBJECT_READERS: readonly Reader[] = [
+  readApi,
+  readContainers,
+  readExtraArgs,
+  readFeatureGates,
+  readFields,
+  readVolumes,
+  readLabels,
+  readMetrics,
+  readSchedulerPlugins,
+  readKubeconfig,
+];
+
+/** For YAML and JSON with no `apiVersion` and `kind`. */
+export const FILE_READERS: readonly Reader[] = [readMetrics, readK3sArgs];

@@ -1,0 +1,86 @@
+import type { Subject } from "../model/subject.js";
+import type { ObjectName } from "../model/use.js";
+import { Node } from "./node.js";
+
+/** A use, before it is given its object and line. */
+export interface Sighting {
+  subject: Subject;
+  value?: string;
+  evidence: string;
+  at: Node;
+}
+
+export type Reader = (resource: Resource) => Sighting[];
+
+const LONGEST_NAME = 253;
+
+/** What the server writes, and what only describes other objects. */
+const NOT_ENTERED = new Set(["status", "managedFields", "openAPIV3Schema", "data", "env"]);
+
+const BUILT_IN_GROUP = /^[a-z]*$|\.k8s\.io$/;
+const CONFIG_GROUP = /^(?:kubeadm|audit|apiserver|(?:kube\w+|apiserver)\.config)\.k8s\.io$/;
+
+/** One document as the readers see it. A rule file or a dashboard has no `apiVersion` and `kind`. */
+export class Resource {
+  readonly group: string;
+  private readonly collections = new Map<string, Node[]>();
+
+  constructor(
+    readonly root: Node,
+    readonly apiVersion = root.get("apiVersion").text,
+    readonly kind = root.get("kind").text,
+  ) {
+    this.group = apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/"))).toLowerCase();
+    this.index(root);
+  }
+
+  /** A file that one of Kubernetes' programs reads, as opposed to an object that the server keeps. */
+  get isConfig(): boolean {
+    return CONFIG_GROUP.test(this.group);
+  }
+
+  get isBuiltIn(): boolean {
+    return this.kind !== "" && BUILT_IN_GROUP.test(this.group);
+  }
+
+  is(kind: string): boolean {
+    return this.isBuiltIn && this.kind.toLowerCase() === kind.toLowerCase();
+  }
+
+  get object(): ObjectName {
+    const metadata = this.root.get("metadata");
+    const textOf = (key: string) => metadata.get(key).text.slice(0, LONGEST_NAME);
+    return {
+      apiVersion: this.apiVersion.slice(0, LONGEST_NAME),
+      kind: this.kind.slice(0, LONGEST_NAME),
+      name: textOf("name") || textOf("generateName"),
+      namespace: textOf("namespace") || undefined,
+    };
+  }
+
+  /** Every list or map under this key, at any depth: custom resources hold pod templates where they like. */
+  all(key: string): Node[] {
+    return this.collections.get(key) ?? [];
+  }
+
+  /** The items or values of all of them. */
+  within(key: string): Node[] {
+    return this.all(key).flatMap((node) => node.children);
+  }
+
+  private index(parent: Node): void {
+    const values = parent.value as Record<string, unknown>;
+    const isList = Array.isArray(values);
+    for (const key of isList ? values.keys() : Object.keys(values)) {
+      const value = values[key];
+      if (typeof value !== "object" || value === null || NOT_ENTERED.has(key as string)) continue;
+      const node = new Node(value, key, parent);
+      if (typeof key === "string") {
+        const known = this.collections.get(key);
+        if (known) known.push(node);
+        else this.collections.set(key, [node]);
+      }
+      this.index(node);
+    }
+  }
+}

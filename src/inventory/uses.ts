@@ -1,0 +1,56 @@
+import { YAMLException } from "js-yaml";
+import { subjectKey } from "../model/subject.js";
+import type { Use } from "../model/use.js";
+import { isRecord, Node } from "./node.js";
+import { FILE_READERS, OBJECT_READERS } from "./readers/index.js";
+import { Resource, type Sighting } from "./resource.js";
+import { isUnitFile, readUnitFile } from "./unit-file.js";
+import { AliasError, YamlDocument } from "./yaml.js";
+
+/** Where an object may hold another file as text: a ConfigMap's data, and a Grafana operator's dashboard. */
+function textsIn(resource: Resource): Node[] {
+  const { root } = resource;
+  if (resource.is("ConfigMap")) return root.get("data").children;
+  return resource.kind === "GrafanaDashboard" ? [root.get("spec").get("json")] : [];
+}
+
+const WORTH_PARSING = /\.config\.k8s\.io\/|(?:kubeadm|audit|apiserver)\.k8s\.io\/|\bexpr"?:/;
+
+/** A component config, rule file, dashboard or env file inside an object. Other text is not ours to judge. */
+function sightingsInText(at: Node): Sighting[] {
+  if (typeof at.value !== "string") return [];
+  if (/kube/i.test(at.value) && isUnitFile(at.value)) return readUnitFile(at, at.name) ?? [];
+  if (!WORTH_PARSING.test(at.value)) return [];
+  try {
+    return new YamlDocument(at.value).roots
+      .filter(({ value }) => isRecord(value))
+      .map((root) => new Resource(root))
+      .flatMap((inner) => (inner.isConfig ? OBJECT_READERS : FILE_READERS).flatMap((read) => read(inner)))
+      .map((sighting) => ({ ...sighting, at }));
+  } catch (error) {
+    if (error instanceof YAMLException || error instanceof AliasError) return [];
+    throw error;
+  }
+}
+
+export function sightingsIn(resource: Resource): Sighting[] {
+  if (!resource.kind) return FILE_READERS.flatMap((read) => read(resource));
+  return [...OBJECT_READERS.flatMap((read) => read(resource)), ...textsIn(resource).flatMap(sightingsInText)];
+}
+
+/** The first of those that say the same. */
+export function distinct(sightings: Sighting[]): Sighting[] {
+  if (sightings.length < 2) return sightings;
+  const seen = new Set<string>();
+  return sightings.filter(({ subject, value, evidence }) => {
+    const key = `${subjectKey(subject)} ${value} ${evidence}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
+/** What one parsed object uses. Its own `apiVersion` is the one use of type `api`. */
+export function usesOf(parsed: object): Use[] {
+  const resource = new Resource(new Node(parsed));
+  const { object } = resource;
+  return distinct(sightingsIn(resource)).map(({ at: _, ...use }) => ({ ...use, object }));
+}
