@@ -24,6 +24,8 @@ export interface Facts extends LifecycleFacts {
   dates: { version: string; date: string }[];
   /** Addresses of further pages of a paged list. */
   pages: string[];
+  /** The files of a folder, by the address of its listing. */
+  files: { listing: string; name: string; digest?: string }[];
 }
 
 export function mergeFacts(parts: readonly Partial<Facts>[]): Partial<Facts> {

@@ -39,6 +39,8 @@ export interface Note extends ParsedNote {
   alerts: AlertType[];
   /** The alerts as first read, where an edit has changed them since: an edit is never news. */
   firstAlerts?: AlertType[];
+  /** It came of reading old words another way, so it is no news to a channel that has had the release. */
+  quiet?: boolean;
 }
 
 export interface Release {

@@ -10,18 +10,22 @@ export interface ParsedRelease extends Release {
 export interface Reading {
   /** In the document's order. */
   releases?: ParsedRelease[];
+  /** Headings that seem to be a release's and could not be read as one. */
+  unread?: string[];
   facts?: Partial<Facts>;
 }
 
 export interface SourceDocument {
   /** `https:`, `http:` or `file:`. */
   url: string;
-  /** How `status` and errors name it: `CHANGELOG-1.33.md`, `CVE feed`. */
+  /** How `status` and errors name it: `CHANGELOG-1.33.md`, `CVE feed`. The files of a folder share one. */
   title: string;
   /** Without a `notes` document the project's notes are incomplete; a missing `side` document is a warning. */
   role: "notes" | "side";
   /** How often a scheduled sync asks for it. */
   refresh: "tick" | "hourly" | "daily" | "weekly" | "once";
+  /** What its folder's listing says of its content. With one, it is fetched only when that changes. */
+  digest?: string;
   /** Releases never leave this document, so one that lacks its oldest was cut short. */
   keepsReleases?: boolean;
   /** Sent to the document's own host alone: never to a mirror, nor after a redirect elsewhere. */
@@ -33,6 +37,8 @@ export interface SourceDocument {
 /** Names a project's documents and reads them; `sync/` does the fetching. */
 export interface Source {
   project: Project;
+  /** Facts that come with the program, and so need no document. */
+  shipped?(): Partial<Facts>;
   /** Newest notes first. Asked again as facts arrive, so one document can lead to others. */
   documents(facts: Partial<Facts>): SourceDocument[];
 }

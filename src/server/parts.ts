@@ -59,8 +59,11 @@ export function configuredProject({ projects }: Parts, name: string): Project {
 
 export const NOTHING_STORED = "No release notes are stored yet. Run `sigwatch sync` first.";
 
-export async function storedCatalog({ store }: Parts, project: Project): Promise<Catalog | undefined> {
-  await ensurePublished(store, project);
+export async function storedCatalog(
+  { store, sources }: Parts,
+  project: Project,
+): Promise<Catalog | undefined> {
+  await ensurePublished(store, sources.find((source) => source.project === project) as Source);
   return loadCatalog(store.db, project);
 }
 

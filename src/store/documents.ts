@@ -65,16 +65,14 @@ export async function updateDocuments(
   }
 }
 
-/** By document, in a fixed order. */
-export async function factsOf(db: Db, project: string): Promise<Map<string, Partial<Facts>>> {
+export async function storedFacts(db: Db, project: string) {
   const rows = await db
     .selectFrom("documents")
-    .select(["url", "facts"])
+    .select(["url", "reader", "facts"])
     .where("project", "=", project)
     .where("facts", "is not", null)
     .execute();
-  rows.sort((a, b) => (a.url < b.url ? -1 : 1));
-  return new Map(rows.map(({ url, facts }) => [url, JSON.parse(facts ?? "{}")]));
+  return rows.map((row) => ({ ...row, facts: JSON.parse(row.facts ?? "{}") as Partial<Facts> }));
 }
 
 const STALE_AFTER_MS = 24 * 60 * 60_000;
@@ -96,4 +94,15 @@ export async function stalenessOf(db: Db, project: string, now: number): Promise
     .execute();
   const [oldest] = rows.filter(({ since }) => since <= now - STALE_AFTER_MS);
   return oldest && { since: oldest.since, error: oldest.error ?? undefined };
+}
+
+/** Takes the remote documents in which releases appear as unread since then, for this reason. */
+export async function markStale(db: Db, { since, error }: Staleness): Promise<void> {
+  await db
+    .updateTable("documents")
+    .set({ read_at: since, error })
+    .where((eb) => eb.and({ listed: 1, role: "notes", refresh: "tick" }))
+    .where("url", "not like", "file:%")
+    .where("error", "is", null)
+    .execute();
 }

@@ -14,9 +14,10 @@ export interface DocumentRow {
   first_listed_at: number;
   /** Whether its releases are news at the first reading: a new minor's file. */
   starts_as_news: number;
+  /** Or the digest that its listing gave. */
   etag: string | null;
   hash: string | null;
-  /** The build that read it. */
+  /** The format in which it was read. */
   reader: string | null;
   facts: string | null;
   tried_at: number | null;
@@ -49,6 +50,7 @@ export interface NewsRow {
 export interface CatalogRow {
   project: string;
   revision: number;
+  /** Its format. */
   build: string;
   content: string;
   search_index: string;
@@ -123,6 +125,8 @@ export interface ScanRow extends OfCluster {
 export interface Tables {
   projects: { name: string; revision: number };
   documents: DocumentRow;
+  /** The last good body of each document. */
+  bodies: { project: string; url: string; changed_at: number; next_page: string | null; body: string };
   releases: ReleaseRow;
   cves: { project: string; id: string };
   news: NewsRow;

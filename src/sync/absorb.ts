@@ -1,76 +1,103 @@
-import { InputError } from "../base/errors.js";
 import type { News } from "../model/catalog.js";
 import { cvesOfNote } from "../model/cves.js";
 import type { Facts } from "../model/facts.js";
-import type { SourceDocument } from "../projects/source.js";
+import { type Body, saveBody } from "../store/bodies.js";
 import { bumpRevision } from "../store/catalogs.js";
-import { type DocumentState, updateDocuments } from "../store/documents.js";
+import { updateDocuments } from "../store/documents.js";
 import { addCves, addNews } from "../store/news.js";
 import { saveReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
 import { compare, type Update } from "./compare.js";
-import type { Fetched } from "./fetcher/result.js";
-import { BUILD } from "./hash.js";
+import type { Listed } from "./due.js";
+import { FORMAT, formatOf } from "./format.js";
+import { requireWholeTables } from "./losses.js";
 
-export interface Arrival {
-  document: SourceDocument;
-  state: DocumentState;
-  fetched: Fetched;
+export type Write = (transaction: Db) => Promise<void>;
+
+export async function commit(db: Db, writes: readonly Write[]): Promise<void> {
+  if (writes.length === 0) return;
+  await db.transaction().execute(async (transaction) => {
+    for (const write of writes) await write(transaction);
+  });
+}
+
+export interface Arrival extends Body {
   hash: string;
-  now: number;
+  etag?: string;
+  /** Absent for a stored body that is read again. */
+  now?: number;
 }
 
 export interface Absorbed {
+  write: Write;
   facts?: Partial<Facts>;
+  hasReleases: boolean;
   addedReleases: string[];
+  /** What could not be read. The rest is stored all the same, and the last good body stays. */
+  trouble?: string;
 }
+
+/** A loss that upstream has not mended in this time was meant, and is no longer reported. */
+const LOSS_REPORTED_MS = 20 * 60 * 60_000;
 
 export function readSuccessfully(now: number) {
   return { tried_at: now, read_at: now, error: null, failures: 0, paused_until: null };
 }
 
-/** Stores what is new in a changed document, and the news of it, in one transaction. No release is ever deleted. */
-export async function absorb(db: Db, arrival: Arrival): Promise<Absorbed> {
-  const { document, state, fetched, hash, now } = arrival;
-  const { project } = state;
-  const { releases = [], facts } = document.read(fetched.body, fetched);
-  const { updates, cutShort } = await compare(db, { document, state, bodyHash: hash }, releases);
-  const mayHoldNews = state.hash !== null && state.hash !== hash;
-  const isError = cutShort && document.keepsReleases;
+/** Reads a body, and gives the write that stores it with its releases, facts and news. No release is ever deleted. */
+export async function absorb(
+  db: Db,
+  listed: Listed,
+  arrival: Arrival,
+  earlierFacts: Partial<Facts> = {},
+): Promise<Absorbed> {
+  const { document, state } = listed;
+  const { project, url } = state;
+  const { hash, now } = arrival;
+  const textChanged = state.hash !== hash;
+  const reading = document.read(arrival.body, arrival);
+  const { facts } = reading;
+  if (textChanged && document.role === "side") requireWholeTables(facts, earlierFacts);
+  const { updates, gaps, losses } = await compare(db, listed, reading, textChanged);
+  const isSettled = state.failures > 0 && (now ?? 0) - (state.read_at ?? 0) >= LOSS_REPORTED_MS;
+  const troubles = [...(isSettled && !document.keepsReleases ? [] : gaps), ...(isSettled ? [] : losses)];
 
-  await db.transaction().execute(async (transaction) => {
-    const cvesOf = (...statuses: Update["status"][]) =>
-      updates
-        .filter(({ status }) => statuses.includes(status))
-        .flatMap(({ release }) => release.notes.flatMap(cvesOfNote));
-    const news: Omit<News, "id">[] = updates
-      .filter(({ status }) => status === "news")
-      .map(({ release }) => ({ type: "release", subject: release.version, foundAt: now }));
+  const cvesOf = (status: Update["status"]) =>
+    updates.filter((it) => it.status === status).flatMap(({ release }) => release.notes.flatMap(cvesOfNote));
+
+  async function write(db: Db): Promise<void> {
     const later = [...cvesOf("edited"), ...(facts?.advisories ?? []).map(({ id }) => id)];
-    await addCves(transaction, project, [...cvesOf("history"), ...(mayHoldNews ? [] : later)]);
-    const firstSeen = await addCves(transaction, project, [...cvesOf("news"), ...later]);
-    news.push(...firstSeen.map((subject) => ({ type: "cve" as const, subject, foundAt: now })));
-
+    const mayHoldNews = textChanged && state.hash !== null;
+    await addCves(db, project, [...cvesOf("history"), ...cvesOf("reread"), ...(mayHoldNews ? [] : later)]);
+    const cves = await addCves(db, project, [...cvesOf("news"), ...later]);
+    const versions = updates.filter(({ status }) => status === "news").map(({ release }) => release.version);
+    const newsOf = (type: News["type"]) => (subject: string) => ({ type, subject, foundAt: now ?? 0 });
+    await addNews(db, project, [...versions.map(newsOf("release")), ...cves.map(newsOf("cve"))]);
     await saveReleases(
-      transaction,
+      db,
       project,
       updates.map(({ release }) => release),
     );
-    await addNews(transaction, project, news);
-    if (updates.length > 0 || facts) await bumpRevision(transaction, project);
-    if (isError) return;
-    await updateDocuments(transaction, project, [document.url], {
-      ...readSuccessfully(now),
-      etag: fetched.etag ?? null,
-      hash,
-      reader: BUILD,
+    const factsChanged = facts && JSON.stringify(facts) !== JSON.stringify(earlierFacts);
+    if (updates.length > 0 || factsChanged) await bumpRevision(db, project);
+    if (troubles.length > 0) return;
+
+    if (now !== undefined && (textChanged || formatOf(state.reader) === 1))
+      await saveBody(db, project, url, arrival, now);
+    await updateDocuments(db, project, [url], {
+      ...(now !== undefined && { ...readSuccessfully(now), etag: arrival.etag ?? null, hash }),
+      reader: String(FORMAT),
       facts: facts ? JSON.stringify(facts) : null,
     });
-  });
+  }
 
-  if (isError) throw new InputError("It arrived cut short. The stored notes stay; sync again later.");
   return {
+    write,
     facts,
-    addedReleases: updates.filter(({ status }) => status !== "edited").map(({ release }) => release.version),
+    hasReleases: updates.length > 0,
+    addedReleases: updates
+      .filter(({ status }) => status === "news" || status === "history")
+      .map(({ release }) => release.version),
+    trouble: troubles.length > 0 ? `${troubles.join(" ")} The stored notes stay.` : undefined,
   };
 }

@@ -3,7 +3,7 @@ import { alertsOf } from "../derive/alerts.js";
 import type { Note, ParsedNote } from "../model/note.js";
 import { hashOf } from "./hash.js";
 
-const wordsOf = (note: ParsedNote) => note.text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+export const wordsOf = (note: ParsedNote) => note.text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 export const isStartOf = (start: ParsedNote, whole: ParsedNote) =>
   start.text !== whole.text && whole.text.startsWith(start.text);
@@ -43,6 +43,7 @@ export function reconcile(
 
   pairBy((note) => `${note.prs[0]} ${note.text}`);
   pairBy((note) => note.prs[0]?.toString());
+  pairBy((note) => wordsOf(note).join(" "));
   for (const note of unpaired()) {
     if (vanished.size === 0) break;
     pair(note, vanished.size > MOST_COMPARED ? vanished.values().next().value : likest(note, vanished));
@@ -63,6 +64,7 @@ export function reconcile(
       key: old?.key ?? freshKey(note, taken),
       alerts,
       ...(firstAlerts.join() !== alerts.join() && { firstAlerts }),
+      ...(old?.quiet && { quiet: true }),
     };
   });
 }
@@ -70,7 +72,10 @@ export function reconcile(
 function likest(note: ParsedNote, candidates: Iterable<Note>): Note | undefined {
   const words = new Set(wordsOf(note));
   const scored = [...candidates]
-    .map((old) => ({ old, likeness: isStartOf(old, note) ? 1 : sharedWords(words, new Set(wordsOf(old))) }))
+    .map((old) => ({
+      old,
+      likeness: isStartOf(old, note) || isStartOf(note, old) ? 1 : sharedWords(words, new Set(wordsOf(old))),
+    }))
     .filter(
       ({ old, likeness }) =>
         likeness >=

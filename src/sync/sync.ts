@@ -1,14 +1,64 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Project } from "../model/note.js";
 import type { Source } from "../projects/source.js";
+import { lastRemoteChange, storedBody } from "../store/bodies.js";
+import { documentsOf, markStale } from "../store/documents.js";
+import type { Db } from "../store/schema.js";
 import type { Store } from "../store/store.js";
+import { absorb, commit } from "./absorb.js";
+import { allFacts, factsOf } from "./facts.js";
+import { type Pause, politely } from "./fetcher/polite.js";
+import { FetchError } from "./fetcher/result.js";
+import { formatOf, isOlder } from "./format.js";
 import { needsPublishing, publish, publishedRevision } from "./publish.js";
-import { type ProjectReport, type SyncOptions, syncProject } from "./sync-project.js";
+import type { Problem, ProjectReport } from "./report.js";
+import { type SyncOptions, syncProject } from "./sync-project.js";
 
 const LOCK_POLL_MS = 200;
+const MIRROR_SILENT_MS = 14 * 24 * 60 * 60_000;
 
 async function whenUnlocked(store: Store, work: () => Promise<void>): Promise<void> {
   while (!(await store.withSyncLock(work))) await sleep(LOCK_POLL_MS);
+}
+
+/** Derives again from the stored bodies what an older format derived, and publishes. Nothing is fetched. */
+async function catchUp(db: Db, source: Source): Promise<void> {
+  const project = source.project.name;
+  const older = (await documentsOf(db, project)).filter(
+    ({ reader, listed }) => listed && isOlder(reader) && formatOf(reader) !== 1,
+  );
+  if (older.length > 0) {
+    const facts = await factsOf(db, project);
+    const states = new Map(older.map((state) => [state.url, state]));
+    for (const document of source.documents(allFacts(source, facts))) {
+      const state = states.get(document.url);
+      const body = state && (await storedBody(db, project, state.url));
+      if (!body) continue;
+      // A body that this build refuses stays older, so the sync fetches it and reports the cause.
+      const absorbed = await absorb(db, { document, state }, { ...body, hash: state.hash ?? "" }).catch(
+        () => {},
+      );
+      if (absorbed) await commit(db, [absorbed.write]);
+    }
+  }
+  await publish(db, source);
+}
+
+async function pausesOf(db: Db, sources: readonly Source[], now: number): Promise<Pause[]> {
+  const states = await Promise.all(sources.map(({ project }) => documentsOf(db, project.name)));
+  return states.flat().flatMap(({ url, paused_until, error }) => {
+    const pauseMs = (paused_until ?? 0) - now;
+    return pauseMs > 0 ? { url, error: new FetchError(error ?? "", { pauseMs }) } : [];
+  });
+}
+
+/** A mirror answers whether or not anyone still fills it, so only its silence tells. */
+async function checkMirror(db: Db, now: number): Promise<Problem[]> {
+  const since = await lastRemoteChange(db);
+  if (since === undefined || now - since < MIRROR_SILENT_MS) return [];
+  const day = new Date(since).toISOString().slice(0, 10);
+  const message = `Nothing in the mirror has changed since ${day}, so releases may be missing. Write it again with \`sigwatch mirror\`.`;
+  await markStale(db, { since, error: message });
+  return [{ title: "mirror", role: "side", message }];
 }
 
 /** One sync of every source. Undefined if another process is syncing and this one was told not to wait. */
@@ -17,14 +67,18 @@ export async function sync(
   sources: readonly Source[],
   options: SyncOptions & { skipIfBusy?: boolean },
 ): Promise<ProjectReport[] | undefined> {
+  const { db } = store;
+  const { fetcher, clock, scope } = options;
   const reports: ProjectReport[] = [];
   async function work(): Promise<void> {
     // What an upgrade or a kill left unpublished must not wait for a slow upstream.
-    for (const { project } of sources) await publish(store.db, project);
+    for (const source of sources) await catchUp(db, source);
+    const fetch = politely(fetcher, scope === "forced" ? [] : await pausesOf(db, sources, clock()));
     for (const source of sources) {
-      reports.push(await syncProject(store.db, source, options));
-      await publish(store.db, source.project);
+      reports.push(await syncProject(db, source, fetch, options));
+      await publish(db, source);
     }
+    if (fetcher.mirror) reports[0]?.problems.push(...(await checkMirror(db, clock())));
   }
   if (!options.skipIfBusy) await whenUnlocked(store, work);
   else if (!(await store.withSyncLock(work))) return undefined;
@@ -32,9 +86,10 @@ export async function sync(
 }
 
 /** For a command that only reads. It waits for a running sync only if there is nothing else to read. */
-export async function ensurePublished(store: Store, project: Project): Promise<void> {
-  if (!(await needsPublishing(store.db, project.name))) return;
-  const work = () => publish(store.db, project);
-  if ((await publishedRevision(store.db, project.name)) === undefined) await whenUnlocked(store, work);
+export async function ensurePublished(store: Store, source: Source): Promise<void> {
+  const project = source.project.name;
+  if (!(await needsPublishing(store.db, project))) return;
+  const work = () => catchUp(store.db, source);
+  if ((await publishedRevision(store.db, project)) === undefined) await whenUnlocked(store, work);
   else await store.withSyncLock(work);
 }

@@ -10,8 +10,8 @@ import { ensurePublished } from "../../sync/sync.js";
 import { renderText, textOptionsFor } from "../terminal/render.js";
 
 export function runAsk(settings: Settings, words: string[], { json }: { json?: boolean }): Promise<void> {
-  return withParts(settings, async ({ store, projects }) => {
-    for (const project of projects) await ensurePublished(store, project);
+  return withParts(settings, async ({ store, sources, projects }) => {
+    for (const source of sources) await ensurePublished(store, source);
     const shelves = await libraryOf(store.db, projects)();
     if (shelves.length === 0) throw new InputError(NOTHING_STORED);
     const context = { store, projects, shelves: async () => shelves, clock: Date.now };

@@ -106,7 +106,9 @@ function asFetchError(error: unknown, host: string): FetchError {
   if (cause instanceof FetchError) return cause;
   const { code = "", name } = cause as NodeJS.ErrnoException;
   if (name === "TimeoutError" || /^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(code)) {
-    return new FetchError(`${host} timed out before the document was complete. Sync again later.`);
+    return new FetchError(`${host} timed out before the document was complete. Sync again later.`, {
+      timedOut: true,
+    });
   }
   const unreachable = UNREACHABLE.has(code);
   return new FetchError(

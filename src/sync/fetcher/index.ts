@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
+import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "../../base/errors.js";
@@ -7,6 +7,7 @@ import type { HttpClient } from "./http.js";
 import { boundedText, FetchError, type Fetched, type FetchRequest } from "./result.js";
 
 export interface Fetcher {
+  mirror?: string;
   /** Undefined when the document still has the request's ETag. Throws `FetchError`. */
   fetch(request: FetchRequest): Promise<Fetched | undefined>;
   close(): Promise<void>;
@@ -38,8 +39,12 @@ export function createFetcher({ mirror, timeoutMs = 15_000 }: FetcherOptions): F
   };
 
   return {
+    mirror,
     async fetch(request) {
-      if (request.url.startsWith("file:")) return readFile(fileURLToPath(request.url), request.etag);
+      if (request.url.startsWith("file:")) {
+        const path = fileURLToPath(request.url);
+        return request.url.endsWith("/") ? listFolder(path) : readFile(path, request.etag);
+      }
       if (!mirror) return (await http()).get(request);
       if (!base) return readFile(mirrorPath(mirror, request.url), request.etag);
 
@@ -62,8 +67,23 @@ async function readFile(path: string, knownEtag: string | undefined): Promise<Fe
     if (etag && etag === knownEtag) return undefined;
     return { etag, body: await boundedText(createReadStream(path, { highWaterMark: 1 << 20 })) };
   } catch (error) {
-    if (error instanceof FetchError) throw error;
-    const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
-    throw new FetchError(`${path}: ${missing ? "no such file" : messageOf(error)}. Check the path.`);
+    throw asFetchError(error, path);
   }
+}
+
+/** In the form of GitHub's contents API. */
+async function listFolder(path: string): Promise<Fetched> {
+  try {
+    const entries = await readdir(path, { withFileTypes: true });
+    const files = entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name);
+    return { body: JSON.stringify(files.sort().map((name) => ({ name }))) };
+  } catch (error) {
+    throw asFetchError(error, path);
+  }
+}
+
+function asFetchError(error: unknown, path: string): FetchError {
+  if (error instanceof FetchError) return error;
+  const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
+  return new FetchError(`${path}: ${missing ? "no such file" : messageOf(error)}. Check the path.`);
 }

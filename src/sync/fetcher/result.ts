@@ -20,6 +20,7 @@ export class FetchError extends Error {
       passing?: boolean;
       /** The host does not answer at all, so its other documents need not be tried now. */
       unreachable?: boolean;
+      timedOut?: boolean;
       /** The host asks to be left alone for this long. */
       pauseMs?: number;
     } = {},

@@ -1,0 +1,39 @@
+import { changesOf, type Group } from "../model/changes.js";
+import type { CveRecord } from "../model/cves.js";
+import type { Event } from "../model/event.js";
+import type { Facts } from "../model/facts.js";
+import type { Note, Release } from "../model/note.js";
+import { compareVersions } from "../model/versions.js";
+import { deriveCves } from "./cves.js";
+import { groupNotes } from "./grouping/groups.js";
+import { withLabels } from "./labels.js";
+
+/** What a catalog holds of upstream, as plain data. */
+export interface Content {
+  releases: Release[];
+  notes: Note[];
+  groups: Group[];
+  events: Event[];
+  cves: CveRecord[];
+  facts: Partial<Facts>;
+}
+
+/** Joins what a project's documents say, each of which was read alone. */
+export function deriveContent(read: readonly (Release & { notes: Note[] })[], all: Partial<Facts>): Content {
+  const { labels = [], dates = [], events = [], files: _, ...facts } = all;
+  const newestFirst = read.toSorted((a, b) => compareVersions(b.version, a.version));
+  const dateOf = new Map(dates.map(({ version, date }) => [version, date]));
+  const releases = newestFirst.map(({ version, url, date }) => ({
+    version,
+    url,
+    date: date ?? dateOf.get(version),
+  }));
+  const notes = withLabels(
+    newestFirst.flatMap((release) => release.notes),
+    labels,
+  );
+  const groups = groupNotes(notes);
+  const changes = changesOf(notes, groups);
+  const cves = deriveCves(changes, facts, new Map(releases.map((release) => [release.version, release])));
+  return { releases, notes, groups, events, cves, facts: { ...facts, dates } };
+}

@@ -1,0 +1,23 @@
+import { type Facts, mergeFacts } from "../model/facts.js";
+import type { Source } from "../projects/source.js";
+import { storedFacts } from "../store/documents.js";
+import type { Db } from "../store/schema.js";
+import { formatOf } from "./format.js";
+import { upgradeFacts } from "./format-1.js";
+
+export type FactsByDocument = Map<string, Partial<Facts>>;
+
+export async function factsOf(db: Db, project: string): Promise<FactsByDocument> {
+  return new Map(
+    (await storedFacts(db, project)).map(({ url, reader, facts }) => [
+      url,
+      formatOf(reader) === 1 ? upgradeFacts(facts) : facts,
+    ]),
+  );
+}
+
+/** What the source ships and what its documents give, in an order that does not depend on when they arrived. */
+export function allFacts(source: Source, facts: FactsByDocument): Partial<Facts> {
+  const read = [...facts].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, own]) => own);
+  return mergeFacts([source.shipped?.() ?? {}, ...read]);
+}

@@ -1,0 +1,97 @@
+import { InputError } from "../base/errors.js";
+import type { Facts } from "../model/facts.js";
+import type { Note } from "../model/note.js";
+import { isStartOf, wordsOf } from "./reconcile.js";
+
+/* What is stored is not given up for a poorer reading, and old words in a new form are not news. */
+
+/** Upstream withdraws a note now and then. When more go at once, the text or the reader is at fault. */
+const MOST_WITHDRAWN = 3;
+const SMALLEST_TABLE = 6;
+
+/** Refuses a document whose tables have lost most of their rows, as they do when a column or a heading is renamed. */
+export function requireWholeTables(facts: Partial<Facts> = {}, earlier: Partial<Facts>): void {
+  for (const [name, { length }] of Object.entries(facts)) {
+    const before = earlier[name as keyof Facts]?.length ?? 0;
+    if (before >= SMALLEST_TABLE && length < before / 2) {
+      throw new InputError(
+        `It gives ${length} entries where it gave ${before}, so its form may have changed. What was read before is kept.`,
+      );
+    }
+  }
+}
+
+/** A new format may find other notes or labels in the same text. They are for those who have yet to hear of it. */
+export function afterRereading(read: readonly Note[], stored: readonly Note[]): Note[] {
+  const earlier = new Map(stored.map((note) => [note.key, note]));
+  const labelsOf = (note?: Note) => note && `${note.sigs} ${note.kinds} ${note.actionRequired}`;
+  return read.map((note) =>
+    labelsOf(note) === labelsOf(earlier.get(note.key)) ? note : { ...note, quiet: true },
+  );
+}
+
+const identityOf = (note: Note) => note.prs[0] ?? wordsOf(note).join(" ");
+
+/** A release's notes without those that are another's, unless it had them too. */
+export function withoutNotesOf(
+  others: readonly Note[],
+  read: readonly Note[],
+  stored: readonly Note[],
+): Note[] {
+  const foreign = new Set(others.map(identityOf));
+  const own = new Set(stored.map(({ key }) => key));
+  return read.filter((note) => own.has(note.key) || !foreign.has(identityOf(note)));
+}
+
+function isPoorer(note: Note, old: Note): boolean {
+  if ((["prs", "sigs", "kinds"] as const).some((list) => old[list].length > 0 && note[list].length === 0))
+    return true;
+  // With the same words, it is a heading that no longer says so.
+  const lostWeight =
+    (old.actionRequired && !note.actionRequired) || old.alerts.some((alert) => !note.alerts.includes(alert));
+  return lostWeight && note.text.endsWith(old.text);
+}
+
+function phrasesOf(note: Note): string[] {
+  const words = wordsOf(note);
+  return words.slice(0, Math.max(1, words.length - 2)).map((_, at) => words.slice(at, at + 3).join(" "));
+}
+
+/** Tells a stored note that was split, repeated or put under another title from one that upstream has added. */
+function retellingOf(stored: readonly Note[]): (note: Note) => boolean {
+  const prs = new Set(stored.flatMap((note) => note.prs));
+  const known = new Set(stored.flatMap(phrasesOf));
+  return (note) => {
+    const phrases = phrasesOf(note);
+    const shared = phrases.filter((phrase) => known.has(phrase)).length;
+    return note.prs.every((pr) => prs.has(pr)) && shared >= 0.7 * phrases.length;
+  };
+}
+
+/** What to store of a release whose text has changed. `isLast`: it ends its document, which may be cut short. */
+export function afterEdit(
+  read: Note[],
+  stored: readonly Note[],
+  isLast: boolean,
+): { notes: Note[]; hasLoss: boolean } {
+  if (stored.length === 0) return { notes: read, hasLoss: false };
+  const current = new Map(read.map((note) => [note.key, note]));
+  const storedKeys = new Set(stored.map(({ key }) => key));
+  const gone = stored.filter(({ key }) => !current.has(key));
+  const poorer = new Set(
+    stored.filter((old) => {
+      const note = current.get(old.key);
+      return note && (isPoorer(note, old) || (isLast && note === read.at(-1) && isStartOf(note, old)));
+    }),
+  );
+  const hasLoss = poorer.size > 0 || gone.length > Math.min(MOST_WITHDRAWN, read.length);
+  const added = read.filter(({ key }) => !storedKeys.has(key));
+  const retold = new Set(added.length > 0 ? added.filter(retellingOf(stored)) : []);
+  // Whether the last notes were withdrawn or cut off cannot be told, so they stay and nothing is reported.
+  const mayBeCut = isLast && added.length === 0 && gone.at(-1) === stored.at(-1);
+  if (!hasLoss && !mayBeCut)
+    return { notes: read.map((note) => (retold.has(note) ? { ...note, quiet: true } : note)), hasLoss };
+
+  const kept = stored.map((old) => (poorer.has(old) ? old : (current.get(old.key) ?? old)));
+  return { notes: [...kept, ...added.filter((note) => !retold.has(note))], hasLoss };
+}
