@@ -7,6 +7,7 @@ import { compareVersions } from "../model/versions.js";
 import { deriveCves } from "./cves.js";
 import { groupNotes } from "./grouping/groups.js";
 import { withLabels } from "./labels.js";
+import { settle } from "./settle.js";
 
 /** What a catalog holds of upstream, as plain data. */
 export interface Content {
@@ -35,5 +36,6 @@ export function deriveContent(read: readonly (Release & { notes: Note[] })[], al
   const groups = groupNotes(notes);
   const changes = changesOf(notes, groups);
   const cves = deriveCves(changes, facts, new Map(releases.map((release) => [release.version, release])));
-  return { releases, notes, groups, events, cves, facts: { ...facts, dates } };
+  const versions = releases.map(({ version }) => version);
+  return { releases, notes, groups, events: settle(events, versions), cves, facts: { ...facts, dates } };
 }

@@ -30,6 +30,10 @@ function openReleases({ news }: Catalog, { sinceNews, plannedNews }: Cursor, now
     .map(({ subject }) => subject);
 }
 
+/** The releases that it has not been through at all. */
+const freshReleases = (catalog: Catalog, { plannedNews }: Cursor, now: number) =>
+  openReleases(catalog, { sinceNews: plannedNews, plannedNews }, now);
+
 /** Every matter that a selection for subscriptions this far behind can read. */
 export function mattersFor(catalog: Catalog, cursor: Cursor, now: number): string[] {
   const { name } = catalog.project;
@@ -115,11 +119,12 @@ export class Selector {
   }
 
   private untold(form: Form, subscriptions: readonly Served[], counts: (note: Note) => boolean): Note[] {
-    const wanted = subscriptions.flatMap((subscription) =>
-      notesIn(this.catalog, openReleases(this.catalog, subscription, this.now)).filter(
-        (note) => counts(note) && wants(subscription, note),
-      ),
-    );
+    const wanted = subscriptions.flatMap((subscription) => {
+      const fresh = freshReleases(this.catalog, subscription, this.now);
+      return notesIn(this.catalog, openReleases(this.catalog, subscription, this.now)).filter(
+        (note) => (!note.quiet || fresh.includes(note.version)) && counts(note) && wants(subscription, note),
+      );
+    });
     return unique(wanted).filter((note) => !this.hasTold(form, note));
   }
 
@@ -127,11 +132,7 @@ export class Selector {
     if (subscriptions.some(({ sig }) => sig === undefined)) return [];
     return unique(
       subscriptions.flatMap((subscription) => {
-        const fresh = openReleases(
-          this.catalog,
-          { ...subscription, sinceNews: subscription.plannedNews },
-          this.now,
-        );
+        const fresh = freshReleases(this.catalog, subscription, this.now);
         return notesIn(this.catalog, fresh).filter(
           (note) => note.sigs.length === 0 && counts(note) && passesFilter(subscription, note),
         );
