@@ -1,12 +1,19 @@
 import { cvesIn } from "../model/cves.js";
+import { isAhead } from "../model/minors.js";
 import type { AlertType, ParsedNote } from "../model/note.js";
 import { announcementsIn, CUE } from "./english/announcements.js";
 
-export function alertsOf({ text, kinds, authors }: ParsedNote): AlertType[] {
+export function alertsOf({ text, kinds, authors, version }: ParsedNote & { version?: string }): AlertType[] {
   // A security section tells of old versions and mitigations, which announces nothing.
   if (kinds.includes("security") && text.startsWith("#")) return ["security"];
 
-  const alerts = new Set<AlertType>(announcementsIn(text).map(({ type }) => type));
+  // "Is removed in v1.40", said earlier, is a warning and no removal.
+  const isForecast = (minor?: string) => minor && version && isAhead(minor, version);
+  const alerts = new Set<AlertType>(
+    announcementsIn(text).map((announced) =>
+      isForecast(announced.version) ? "deprecation" : announced.type,
+    ),
+  );
   if (kinds.includes("removal")) alerts.add("removal");
   // Kubernetes files removals under Deprecation too, so the wording has the first say.
   // A contributor's label is sometimes a slip and needs a word to back it; an editor's heading does not.

@@ -5,8 +5,10 @@ import type { Facts } from "../model/facts.js";
 import type { Note, Release } from "../model/note.js";
 import { compareVersions } from "../model/versions.js";
 import { deriveCves } from "./cves.js";
+import { noteEvents } from "./events.js";
 import { groupNotes } from "./grouping/groups.js";
 import { withLabels } from "./labels.js";
+import { withReadings } from "./readings.js";
 import { settle } from "./settle.js";
 
 /** What a catalog holds of upstream, as plain data. */
@@ -19,8 +21,12 @@ export interface Content {
   facts: Partial<Facts>;
 }
 
-/** Joins what a project's documents say, each of which was read alone. */
-export function deriveContent(read: readonly (Release & { notes: Note[] })[], all: Partial<Facts>): Content {
+/** Joins what a project's documents say, each of which was read alone. `earlier` only saves work. */
+export function deriveContent(
+  read: readonly (Release & { notes: Note[] })[],
+  all: Partial<Facts>,
+  earlier?: Content,
+): Content {
   const { labels = [], dates = [], events = [], files: _, ...facts } = all;
   const newestFirst = read.toSorted((a, b) => compareVersions(b.version, a.version));
   const dateOf = new Map(dates.map(({ version, date }) => [version, date]));
@@ -29,13 +35,14 @@ export function deriveContent(read: readonly (Release & { notes: Note[] })[], al
     url,
     date: date ?? dateOf.get(version),
   }));
-  const notes = withLabels(
+  const labelled = withLabels(
     newestFirst.flatMap((release) => release.notes),
     labels,
   );
-  const groups = groupNotes(notes);
+  const { notes, groups } = withReadings({ notes: labelled, groups: groupNotes(labelled) }, earlier);
   const changes = changesOf(notes, groups);
   const cves = deriveCves(changes, facts, new Map(releases.map((release) => [release.version, release])));
   const versions = releases.map(({ version }) => version);
-  return { releases, notes, groups, events: settle(events, versions), cves, facts: { ...facts, dates } };
+  const settled = settle([...events, ...noteEvents(changes, events)], versions);
+  return { releases, notes, groups, events: settled, cves, facts: { ...facts, dates } };
 }

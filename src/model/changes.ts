@@ -1,4 +1,5 @@
 import { type Change, type Note, noteId } from "./note.js";
+import type { Reading } from "./reading.js";
 import { compareVersions, isPatch, isPrerelease } from "./versions.js";
 
 /** Which notes make one change, as positions in the list of notes. Plain data, so a sync can store it. */
@@ -6,6 +7,7 @@ export interface Group {
   notes: number[];
   /** The note that took the change back. */
   revertedBy?: number;
+  reading?: Reading;
 }
 
 function union<T>(notes: readonly Note[], values: (note: Note) => readonly T[]): T[] {
@@ -14,13 +16,19 @@ function union<T>(notes: readonly Note[], values: (note: Note) => readonly T[]):
   return [...all];
 }
 
+const byVersion = (a: Note, b: Note) => compareVersions(a.version, b.version);
+
+/** The release team edits the notes of an x.y.0, so that wording is the best. There must be at least one note. */
+export function bestOf(unordered: readonly Note[]): Note {
+  const notes = unordered.toSorted(byVersion);
+  return notes.find(({ version }) => !isPatch(version) && !isPrerelease(version)) ?? (notes.at(-1) as Note);
+}
+
 /** The change that these notes tell. There must be at least one. */
 export function changeOf(unordered: readonly Note[]): Change {
-  const notes = unordered.toSorted((a, b) => compareVersions(a.version, b.version));
+  const notes = unordered.toSorted(byVersion);
   const oldest = notes[0] as Note;
-  // The release team edits the notes of an x.y.0, so that wording is the best.
-  const best =
-    notes.find(({ version }) => !isPatch(version) && !isPrerelease(version)) ?? notes.at(-1) ?? oldest;
+  const best = bestOf(notes);
   const bestFirst = [best, ...notes];
   return {
     id: noteId(oldest),
@@ -42,6 +50,7 @@ export function changesOf(notes: readonly Note[], groups: readonly Group[]): Cha
     const change = changeOf(group.notes.map((position) => notes[position] as Note));
     const revert = group.revertedBy === undefined ? undefined : notes[group.revertedBy];
     if (revert) change.revertedBy = { version: revert.version, prs: revert.prs };
+    if (group.reading) change.reading = group.reading;
     return change;
   });
 }

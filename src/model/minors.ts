@@ -38,3 +38,9 @@ export function arrivalOf({ versions }: Change): string {
   const mainLine = versions.filter((version) => !isPatch(version));
   return mainLine.find((version) => !isPrerelease(version)) ?? mainLine[0] ?? versions[0] ?? "";
 }
+
+/** Whether a minor that a note names is one of its project's later ones, and not some other program's. */
+export function isAhead(minor: string, release: string): boolean {
+  const majors = Number.parseInt(minor, 10) - Number.parseInt(release, 10);
+  return compareMinors(minor, release) > 0 && (majors === 0 || (majors === 1 && minor.endsWith(".0")));
+}

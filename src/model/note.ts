@@ -1,3 +1,5 @@
+import type { Reading } from "./reading.js";
+
 export type AlertType = "deprecation" | "removal" | "security";
 
 export interface Project {
@@ -70,6 +72,7 @@ export interface Change {
   alerts: AlertType[];
   /** The later note that took this change back. */
   revertedBy?: { version: string; prs: number[] };
+  reading?: Reading;
 }
 
 export function noteId(note: Pick<Note, "version" | "key">): string {

@@ -31,3 +31,6 @@ export interface Subject {
 export function subjectKey({ type, name, owner = "" }: Subject): string {
   return `${type} ${owner} ${name}`;
 }
+
+/** A kind in an API version, served or in a config file. */
+export const isApi = ({ type }: Subject) => type === "api" || type === "config";

@@ -49,13 +49,14 @@ export async function needsPublishing(db: Db, project: string): Promise<boolean>
 export async function publish(db: Db, source: Source): Promise<void> {
   const { project } = source;
   if (!(await needsPublishing(db, project.name))) return;
-  const previous = await catalogColumns(db, project.name, ["build", "search_index"]);
+  const previous = await catalogColumns(db, project.name, ["build", "content", "search_index"]);
   // A running bot loads a catalog only when its revision has risen.
   if (previous && isOlder(previous.build)) await bumpRevision(db, project.name);
   const revision = await storedRevision(db, project.name);
   const facts = allFacts(source, await factsOf(db, project.name));
+  const earlier = previous && formatOf(previous.build) === FORMAT ? JSON.parse(previous.content) : undefined;
   const stored: Stored = {
-    ...deriveContent(await storedReleases(db, project.name), facts),
+    ...deriveContent(await storedReleases(db, project.name), facts, earlier),
     news: await newsOf(db, project.name),
   };
   await saveCatalog(db, {

@@ -52,7 +52,7 @@ export function reconcile(
   const taken = new Set(stored.map((note) => note.key));
   return parsed.map((note) => {
     const old = earlier.get(note);
-    const alerts = alertsOf(note);
+    const alerts = alertsOf({ ...note, version });
     // The end of a file that was cut short is no edit.
     const wasCutOff =
       old !== undefined && old === stored.at(-1) && isStartOf(old, note) && old.prs.length === 0;

@@ -1,13 +1,12 @@
 import { join } from "node:path";
 import { inject } from "vitest";
 import { openShelves } from "../../scripts/support.js";
+import { groupBy } from "../../src/base/collections.js";
 import { alertsOf } from "../../src/derive/alerts.js";
-import { deriveCves } from "../../src/derive/cves.js";
-import { groupNotes } from "../../src/derive/grouping/groups.js";
+import { deriveContent } from "../../src/derive/catalog.js";
 import type { Catalog } from "../../src/model/catalog.js";
 import { changesOf } from "../../src/model/changes.js";
 import type { Note } from "../../src/model/note.js";
-import { compareVersions } from "../../src/model/versions.js";
 import { kubernetes } from "../../src/projects/kubernetes/index.js";
 
 /** A Kubernetes catalog of these notes; what a note leaves out is empty. */
@@ -16,35 +15,32 @@ export function catalogOf(
   facts: Catalog["facts"] = {},
   project = kubernetes.project,
 ): Catalog {
-  const notes = partial
-    .map((given, position) => {
-      const note = {
-        project: project.name,
-        key: `n${position}`,
-        prs: [],
-        authors: [],
-        sigs: [],
-        kinds: [],
-        keps: [],
-        actionRequired: false,
-        ...given,
-      };
-      return { alerts: alertsOf(note), ...note };
-    })
-    .sort((a, b) => compareVersions(b.version, a.version));
-  const releases = new Map(
-    notes.map(({ version }) => [version, { version, url: `https://example.com/${version}` }]),
-  );
-  const changes = changesOf(notes, groupNotes(notes));
+  const notes = partial.map((given, position) => {
+    const note = {
+      project: project.name,
+      key: `n${position}`,
+      prs: [],
+      authors: [],
+      sigs: [],
+      kinds: [],
+      keps: [],
+      actionRequired: false,
+      ...given,
+    };
+    return { alerts: alertsOf(note), ...note };
+  });
+  const read = [...groupBy(notes, ({ version }) => version)].map(([version, notes]) => ({
+    version,
+    url: `https://example.com/${version}`,
+    notes,
+  }));
+  const { groups, releases, ...content } = deriveContent(read, facts);
   return {
+    ...content,
     project,
     revision: 1,
-    releases,
-    notes,
-    changes,
-    cves: deriveCves(changes, facts, releases),
-    events: facts.events ?? [],
-    facts,
+    releases: new Map(releases.map((release) => [release.version, release])),
+    changes: changesOf(content.notes, groups),
     news: [],
   };
 }

@@ -1,8 +1,15 @@
 import { namesIn } from "./names.js";
 
+/** The noun phrase that a verb is about, and the rest of the sentence after the verb's object. */
+export interface Phrase {
+  words: string;
+  following: string;
+}
+
 const VERBS = {
   removal: /\b(?:remov|drop|renam|delet|replac|retir)\w*(?: of\b)?|\bno longer\b|\bunsupported\b/i,
   deprecation: /\b(?:deprecat|remov)\w*(?: of\b)?/i,
+  restoration: /\b(?:restor|reinstat|re-?add|re-?introduc)\w*|\b(?:removal of|(?:added|brought|put) back)\b/i,
 };
 const PASSIVE = /\b(?:is|are|was|were|be|been|being|as|can|will)(?: \w+){0,2} $/i;
 /** In "X no longer supports Y" it is Y that goes. */
@@ -41,7 +48,7 @@ export function isAboutAPart(plain: string): boolean {
 }
 
 /** The names that a noun phrase is about, as opposed to those that own or place the thing. */
-function headsOf(phrase: string, following: string): string[] {
+function headsIn({ words: phrase, following }: Phrase): string[] {
   return namesIn(phrase).filter((name) => {
     const start = phrase.indexOf(name);
     const rest = phrase.slice(start + name.length);
@@ -51,11 +58,13 @@ function headsOf(phrase: string, following: string): string[] {
   });
 }
 
-/** The names that a deprecation or removal is about, as opposed to their replacements. */
-export function affectedNames(plain: string, type: keyof typeof VERBS): string[] {
+export const headsOf = (phrase: Phrase) => (isAboutAPart(phrase.words) ? [] : headsIn(phrase));
+
+/** What a deprecation or removal is about, as opposed to its replacement. */
+export function affectedPhrase(plain: string, type: keyof typeof VERBS): Phrase {
   const words = masked(plain);
   const verb = VERBS[type].exec(words);
-  if (!verb) return [];
+  if (!verb) return { words: "", following: "" };
   const start = verb.index + verb[0].length;
   const end = start + `${words.slice(start)};`.search(END_OF_OBJECT);
   const [before, object] = [words.slice(0, verb.index), words.slice(start, end)];
@@ -63,7 +72,7 @@ export function affectedNames(plain: string, type: keyof typeof VERBS): string[]
   const isPassive = PASSIVE.test(before) && !LOSES.test(words.slice(verb.index));
   // "The following flags are removed along with X: --a, --b" names them last.
   if (isPassive && /\bthe following\b/i.test(before) && !before.includes("XXX"))
-    return namesIn(plain.slice(start));
+    return { words: namesIn(plain.slice(start)).join(", "), following: "" };
   // So does "These flags have been removed `--a`", but "`A` has been renamed `B`" does not.
   const isListed = object.startsWith(":") || (object.startsWith(" XX") && !/^renam/i.test(verb[0]));
   const hasObject = object.includes("XXX") ? !isPassive || isListed : !isPassive && !NO_OBJECT.test(object);
@@ -72,7 +81,7 @@ export function affectedNames(plain: string, type: keyof typeof VERBS): string[]
   const phrase = hasObject
     ? plain.slice(start, end)
     : plain.slice(subjectStart, verb.index).replace(LEAD_IN, "");
-  return isAboutAPart(phrase) ? [] : headsOf(phrase, plain.slice(end));
+  return { words: phrase.trim(), following: plain.slice(end) };
 }
 
 /** "Adds `--b` for those who set `--a`" introduces the first name alone. */
@@ -81,5 +90,9 @@ export function introducedNames(clause: string): string[] {
   const phrase = clause.slice(0, end);
   // Past the first name and its noun, a sentence tells what the new thing does.
   const opening = /^.*?X{3,}[^\s,]*(?: \w+)?/.exec(masked(phrase))?.[0] ?? "";
-  return isAboutAPart(opening) ? [] : headsOf(phrase, clause.slice(end));
+  return isAboutAPart(opening) ? [] : headsIn({ words: phrase, following: clause.slice(end) });
 }
+
+/** For the callers that still ask for bare names. */
+export const affectedNames = (plain: string, type: keyof typeof VERBS) =>
+  headsOf(affectedPhrase(plain, type));

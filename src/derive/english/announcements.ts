@@ -2,6 +2,8 @@
 export interface Announcement {
   sentence: string;
   type: "deprecation" | "removal";
+  /** Of a removal, the minor that the sentence gives for it. */
+  version?: string;
 }
 
 const anyOf = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
@@ -166,6 +168,14 @@ export function forecastIn(sentence: string): string | undefined {
   return forecast < 0 ? undefined : /^[^,;(]{0,90}?\bv?(\d+\.\d+)/.exec(plain.slice(forecast))?.[1];
 }
 
+const DATED_REMOVAL =
+  /\b(?:removed|dropped|no longer (?:be )?(?:served|supported|available|accepted))(?: \w+ly)?(?: from (?:the )?[\w-]+)? (?:in|from|as of|starting(?: in| with| from)?) (?:Kubernetes |k8s |release |version )?v?(\d+\.\d+)|^(?:in|from|as of|starting(?: in| with| from)?) (?:Kubernetes |k8s |release |version )?v?(\d+\.\d+)[.\d]*,/i;
+
+function removalDateIn(sentence: string): string | undefined {
+  const [, after, before] = DATED_REMOVAL.exec(plainWords(sentence).replace(WILL_GO, "")) ?? [];
+  return after ?? before;
+}
+
 function typeOf(sentence: string): Announcement["type"] | undefined {
   const plain = plainWords(sentence);
   if (REPAIR.test(plain)) return undefined;
@@ -180,7 +190,9 @@ export function announcementsIn(markdown: string): Announcement[] {
   if (!CUE.test(markdown)) return [];
   const announcements = sentencesOf(markdown).flatMap((sentence) => {
     const type = CUE.test(sentence) ? typeOf(sentence) : undefined;
-    return type ? [{ sentence, type }] : [];
+    return type
+      ? [{ sentence, type, version: type === "removal" ? removalDateIn(sentence) : undefined }]
+      : [];
   });
   // "It was deprecated in 1.20" is the history of a removal, and no new deprecation.
   const removes = announcements.some(({ type }) => type === "removal");

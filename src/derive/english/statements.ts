@@ -1,23 +1,11 @@
 import { unique } from "../../base/collections.js";
-import type { Change } from "../../model/note.js";
-import { affectedNames, introducedNames, isAboutAPart } from "./affected.js";
-import { announcementsIn, forecastIn, plainWords, sentencesOf } from "./announcements.js";
+import type { Statement } from "../../model/reading.js";
+import { affectedPhrase, introducedNames, isAboutAPart } from "./affected.js";
+import { type Announcement, forecastIn, plainWords, sentencesOf } from "./announcements.js";
 import { gatesIn, namesIn } from "./names.js";
+import { type Setting, subjectsIn, typedNames } from "./subjects.js";
 
-export type Stage = "added" | "alpha" | "beta" | "GA" | "deprecated" | "no longer deprecated" | "removed";
-
-/** What one sentence of a note says happened to some flags, gates or metrics. */
-export interface Statement {
-  names: string[];
-  stage?: Stage;
-  onByDefault?: boolean;
-  /** The minor that the sentence itself gives for the stage: "GA since v1.22". */
-  since?: string;
-  /** The minor in which the sentence says that they will go. */
-  forecast?: string;
-  /** In Markdown. */
-  sentence: string;
-}
+type Progress = Pick<Statement, "step" | "version" | "onByDefault"> & { names: string[] };
 
 const STAGE = String.raw`(GA|stable|general(?:ly)? availab\w+|beta|alpha)\b(?![./-]\w)(?: (?:in|since|as of) (?:Kubernetes )?v?(\d+\.\d+))?`;
 const PROMOTION = new RegExp(
@@ -34,9 +22,11 @@ const QUOTED = /^revert\w* (?:a change|the change|graduat|promot).*|, given that
 const UNCHANGED = /\b(?:still|remains?)\b/i;
 const DEPRECATED_NOW = /(?<!\bwill (?:\w+ )?be )deprecat/i;
 const UNDEPRECATED = /\bno longer (?:marked )?(?:as )?deprecated\b|\bun-?deprecat/i;
+const RESTORATION =
+  /\b(?:been|was|were|is|are) (?:\w+ly )?(?:restored|reinstated|re-?added|re-?introduced|(?:added|brought|put) back)\b|^(?:[\w -]{1,30}: )?(?:restor(?:e[ds]?)|reinstate[ds]?|re-?add(?:ed|s)?|re-?introduce[ds]?|revert(?:ed|s)? (?:the )?removal of) /i;
 
 /** The names that a clause is about. Where it calls some of them gates, those. */
-function subjectsOf(clause: string, names: string[]): string[] {
+function ownNames(clause: string, names: string[]): string[] {
   const gates = gatesIn(clause);
   const ownGates = gates.filter((gate) => names.includes(gate));
   if (ownGates.length > 0) return ownGates;
@@ -44,28 +34,28 @@ function subjectsOf(clause: string, names: string[]): string[] {
 }
 
 /** A promotion, an introduction or a new default. */
-function progressIn(clause: string): Omit<Statement, "sentence"> | undefined {
+function progressIn(clause: string): Progress | undefined {
   const isFact = (match: RegExpExecArray | null): match is RegExpExecArray =>
     match !== null &&
     !HYPOTHETICAL.test(clause.slice(0, endOf(match)).replace(/\bwill (?:now )?be (?=\w+ by)/, ""));
   const [promotion, switched] = [PROMOTION.exec(clause), DEFAULT.exec(clause)];
   const onByDefault = isFact(switched) ? Boolean(switched[1] ?? switched[2] ?? switched[3]) : undefined;
   if (isFact(promotion)) {
-    const [, word = "", since] = promotion;
-    const stage = /^alpha/i.test(word) ? "alpha" : /^beta/i.test(word) ? "beta" : "GA";
-    return { names: subjectsOf(clause, namesUpTo(promotion)), stage, since, onByDefault };
+    const [, word = "", version] = promotion;
+    const step = /^alpha/i.test(word) ? "alpha" : /^beta/i.test(word) ? "beta" : "stable";
+    return { names: ownNames(clause, namesUpTo(promotion)), step, version, onByDefault };
   }
   if (INTRODUCTION.test(clause)) {
     const stage = /(?<![./-])\b(alpha|beta)\b(?![./-]\w)/i.exec(clause)?.[1]?.toLowerCase();
     return {
-      names: subjectsOf(clause, introducedNames(clause)),
-      stage: stage === "alpha" || stage === "beta" ? stage : "added",
+      names: ownNames(clause, introducedNames(clause)),
+      step: stage === "alpha" || stage === "beta" ? stage : "added",
       onByDefault,
     };
   }
-  if (UNDEPRECATED.test(clause)) return { names: namesIn(clause), stage: "no longer deprecated" };
+  if (UNDEPRECATED.test(clause)) return { names: namesIn(clause), step: "undeprecated" };
   if (!isFact(switched) || UNCHANGED.test(clause)) return undefined;
-  return { names: subjectsOf(clause, namesUpTo(switched)), onByDefault };
+  return { names: ownNames(clause, namesUpTo(switched)), step: "default", onByDefault };
 }
 
 const endOf = (match: RegExpExecArray) => match.index + match[0].length;
@@ -79,37 +69,61 @@ function clausesOf(plain: string): string[] {
   return first && second ? [first, `${verb}${second}`] : plain.split("; ");
 }
 
-function read(text: string): Statement[] {
-  const types = new Map(announcementsIn(text).map(({ sentence, type }) => [sentence, type]));
-  const gates = unique(gatesIn(text));
-  const sentences = sentencesOf(text);
-  const statements = sentences.flatMap((sentence, position): Statement[] => {
+/** `implied` are the names that the sentence means where it has none. */
+function statementsOf(setting: Setting, announced: Announcement | undefined, implied: string[]): Statement[] {
+  const { sentence, plain } = setting;
+  const affected = (verb: Parameters<typeof affectedPhrase>[1]) => {
+    const subjects = subjectsIn(affectedPhrase(plain, verb), setting);
+    return subjects.length > 0 ? subjects : typedNames(implied, setting);
+  };
+  if (RESTORATION.test(plain)) return [{ subjects: affected("restoration"), step: "restored", sentence }];
+
+  const statements: Statement[] = clausesOf(plain.replace(QUOTED, ""))
+    .flatMap((clause) => progressIn(clause) ?? [])
+    // A removal that recalls a promotion without dating it says nothing of when that was.
+    .filter(({ version }) => announced?.type !== "removal" || version)
+    .map(({ names, ...progress }) => ({
+      subjects: typedNames(names.length > 0 ? names : implied, setting),
+      ...progress,
+      sentence,
+    }));
+  if (!announced) return statements;
+
+  const subjects = affected(announced.type);
+  const planned = forecastIn(sentence);
+  if (announced.type === "removal" && !/\bpartial/i.test(plain))
+    statements.push({ subjects, step: "removed", version: announced.version, sentence });
+  else if (DEPRECATED_NOW.test(plain)) statements.push({ subjects, step: "deprecated", sentence });
+  if (planned) statements.push({ subjects, step: "removed", version: planned, isPlan: true, sentence });
+  return statements;
+}
+
+export function statementsIn(note: string, announcements: readonly Announcement[]): Statement[] {
+  const gates = unique(gatesIn(note));
+  const sentences = sentencesOf(note);
+  const statements = sentences.flatMap((sentence, position) => {
     const plain = plainWords(sentence);
     // "The following flags:" means the items below, and "the feature gate" the note's only gate.
     const below = plain.endsWith(":") && !isAboutAPart(plain) ? listBelow(sentences, position) : [];
-    const isImplied =
+    const meansGate =
       gates.length === 1 &&
       namesIn(plain).length === 0 &&
       /\b(?:feature|gate)\b|^(?:it|promoted|graduated)\b/i.test(plain);
-    const orImplied = (names: string[]) => (names.length > 0 ? names : isImplied ? gates : below);
-
-    const type = types.get(sentence);
-    const progress = clausesOf(plain.replace(QUOTED, ""))
-      .flatMap((clause) => progressIn(clause) ?? [])
-      // A removal that recalls a promotion without dating it says nothing of when that was.
-      .filter(({ since }) => type !== "removal" || since)
-      .map((statement) => ({ ...statement, names: orImplied(statement.names), sentence }));
-    if (!type) return progress;
-
-    const stage = type === "removal" ? "removed" : DEPRECATED_NOW.test(plain) ? "deprecated" : undefined;
-    const names = orImplied(affectedNames(plain, type));
-    return [...progress, { names, stage, forecast: forecastIn(sentence), sentence }];
+    const announced = announcements.find((announcement) => announcement.sentence === sentence);
+    return statementsOf({ sentence, plain, note }, announced, meansGate ? gates : below);
   });
   // After a rename that only deprecates the old name, it is still there.
-  const kept = statements.flatMap(({ stage, names }) => (stage === "deprecated" ? names : []));
-  const isKept = ({ stage, sentence, names }: Statement) =>
-    stage === "removed" && /\brenam/i.test(sentence) && names.some((name) => kept.includes(name));
-  return statements.filter((statement) => !isKept(statement));
+  const kept = statements.flatMap(({ step, subjects }) => (step === "deprecated" ? subjects : []));
+  const isKept = ({ step, sentence, subjects }: Statement) =>
+    step === "removed" &&
+    /\brenam/i.test(sentence) &&
+    subjects.some(({ name }) => kept.some((other) => other.name === name));
+  // A removal's date is worth keeping even where its subject has no name.
+  return statements.filter(
+    (statement) =>
+      !isKept(statement) &&
+      (statement.subjects.length > 0 || (statement.step === "removed" && statement.version)),
+  );
 }
 
 /** The first name of each item that follows a sentence, as long as items start with a name or with code. */
@@ -122,12 +136,4 @@ function listBelow(sentences: string[], position: number): string[] {
     else if (!sentence.startsWith("`") && (name || names.length > 0 || !item.endsWith(":"))) break;
   }
   return names;
-}
-
-const statementsByChange = new WeakMap<Change, Statement[]>();
-
-export function statementsOf(change: Change): Statement[] {
-  const statements = statementsByChange.get(change) ?? read(change.text);
-  statementsByChange.set(change, statements);
-  return statements;
 }

@@ -1,4 +1,4 @@
-import { statementsOf } from "../../derive/english/statements.js";
+import { statementsOf } from "../../derive/english/old-statements.js";
 import { type Api, apisNamedIn } from "../../model/apis.js";
 import type { Catalog } from "../../model/catalog.js";
 import { arrivalOf, compareMinors } from "../../model/minors.js";

@@ -1,5 +1,5 @@
 import { changesNaming, gateNames } from "../../derive/english/names.js";
-import { type Statement, statementsOf } from "../../derive/english/statements.js";
+import { type Statement, statementsOf } from "../../derive/english/old-statements.js";
 import { type Catalog, perCatalog } from "../../model/catalog.js";
 import { arrivalOf, compareMinors, nextMinor } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";

@@ -1,0 +1,41 @@
+/** The programs that have flags, and how notes write them. */
+const PROGRAMS = Object.entries({
+  kubelet: /\bkubelets?\b/i,
+  kubectl: /\bkubectl\b/i,
+  kubeadm: /\bkubeadm\b/i,
+  "kube-apiserver": /\bapi.?servers?\b/i,
+  "kube-scheduler": /\bscheduler\b/i,
+  "kube-proxy": /kube.proxy/i,
+  "kube-controller-manager": /(?<!cloud.)controller.manager|\bkcm\b/i,
+  "cloud-controller-manager": /cloud.controller.manager|\bccm\b/i,
+});
+
+/** `--kubelet-port` and `/etc/kubernetes/kubelet.conf` name no program. */
+const FLAG_OR_PATH = /--[\w-]+|\S*[/_]\S*/g;
+const LEAD_IN = /^(?:\W*action.required\W*)?([\w `-]{1,30}): /i;
+/** One subcommand may lose a flag that the others keep. */
+const SUBCOMMAND =
+  /\b(?:for|on|from|in|to|of) (?:the )?(kube(?:adm|ctl) (?!and|as|is|to|in|for|with|command)[a-z][a-z-]+)/;
+/** What follows is the reason or the way out, and may be about another program. */
+const END_OF_CLAIM = /\b(?:which|that|since|because|given|use|instead|please|favou?r)\b|;/i;
+
+export function programsIn(text: string): string[] {
+  const words = text.replace(FLAG_OR_PATH, "");
+  return PROGRAMS.filter(([, pattern]) => pattern.test(words)).map(([program]) => program);
+}
+
+/** The program that a text opens with, as in "kubeadm: …". */
+export const leadingProgram = (text: string) => programsIn(LEAD_IN.exec(text)?.[1] ?? "")[0];
+
+/** Whose flags a sentence of a note is about; none where the note does not say. */
+export function ownersOfFlags(sentence: string, note: string): string[] {
+  const command = SUBCOMMAND.exec(sentence)?.[1];
+  if (command) return [command];
+  const leading = leadingProgram(sentence) ?? leadingProgram(note);
+  if (leading) return [leading];
+  const [claim = ""] = sentence.replace(FLAG_OR_PATH, "").split(END_OF_CLAIM, 1);
+  const claimed = programsIn(claim);
+  if (claimed.length > 0) return claimed;
+  const named = programsIn(note);
+  return named.length === 1 ? named : [];
+}

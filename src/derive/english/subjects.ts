@@ -1,0 +1,165 @@
+import { unique } from "../../base/collections.js";
+import type { Subject } from "../../model/subject.js";
+import { headsOf, type Phrase } from "./affected.js";
+import { gatesIn, SAYS_GATE } from "./names.js";
+import { ownersOfFlags, programsIn } from "./programs.js";
+
+/** Where a phrase stands. */
+export interface Setting {
+  /** In Markdown. */
+  sentence: string;
+  plain: string;
+  note: string;
+}
+
+type Reader = (phrase: Phrase, setting: Setting) => Subject[];
+
+const ADJECTIVES =
+  /\b(?:the|an?|all|both|now|already|long|previously|deprecated|legacy|obsolete|unused|experimental|alpha|beta|GA|in-?tree|built-?in|support(?: for)?)(?: |$)/gi;
+const AUXILIARIES = / (?:is|are|was|were|ha(?:s|ve)|will|which|that)\b.*|, .*/;
+/** A name after one of these is the place or the occasion: "the toleration for the `a/b` taint". */
+const PREPOSITION = / (?:of|for|in|on|by|from|with|when|about) /;
+
+/** The phrase without its adjectives and its verb. */
+const coreOf = (words: string) => words.replace(ADJECTIVES, "").replace(/[.:]$/, "").trim();
+const isQuoted = (name: string, { sentence }: Setting) => sentence.includes(`\`${name}\``);
+const isPlaced = (name: string, core: string) => PREPOSITION.test(core.slice(0, core.indexOf(name)));
+const lowerFirst = (word: string) => word.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+
+/** What an installer stops setting is still there for everyone else. */
+const INSTALLER = /kubeadm|kube-up/i;
+const PLUGIN_NOUN =
+  /\b(?:(admission) (?:plugin|controller)|(auth)(?:entication)? (?:plugin|provider)|(?:storage )?(volume|storage) (?:plugin|driver|type)|plugin)s?\b/i;
+const NAME_LIST = /^[\w-]+(?:(?: ?, ?| and |, and )[\w-]+)*$/;
+
+/** "The `a` and `b` auth plugins", "admission plugin `A`", "X volume plugin (`kubernetes.io/x`)". */
+const plugins: Reader = ({ words }, setting) => {
+  const core = coreOf(words);
+  const noun = PLUGIN_NOUN.exec(core);
+  if (!noun || INSTALLER.test(setting.plain)) return [];
+  const [, admission, auth, volume] = noun;
+  const isScheduler = programsIn(setting.plain).includes("kube-scheduler");
+  const owner = volume ? "volume" : ((admission ?? auth)?.toLowerCase() ?? (isScheduler && "scheduler"));
+  if (!owner) return [];
+  const before = core.slice(0, noun.index).replace(/\b(?:kube-)?scheduler /i, "");
+  const after = core.slice(noun.index + noun[0].length).replace(AUXILIARIES, "");
+  const registered = volume && /\( ?kubernetes\.io\/([\w-]+)\)/.exec(setting.plain)?.[1];
+  const list = registered || before.trim() || after.trim();
+  if (!NAME_LIST.test(list) || /^(?:two|three|four|some|these|following)$/i.test(list)) return [];
+  // A volume goes by its key in a manifest: `git-repo` is `gitRepo`.
+  const spelled = (name: string) =>
+    volume ? lowerFirst(name).replace(/-(\w)/g, (_, letter) => letter.toUpperCase()) : name;
+  return list.split(/ ?,(?: and)? ?| and /).map((name) => ({ type: "plugin", name: spelled(name), owner }));
+};
+
+const KEY = /(?<![\w./-])(?:[a-z\d-]+\.)*(?:kubernetes|k8s)\.io\/[\w.-]*\w(?![\w/-])/g;
+
+const labels: Reader = ({ words, following }, { plain }) => {
+  if (INSTALLER.test(plain)) return [];
+  // A key that is taken out of one place is still good in others.
+  if (!/\b(?:label|annotation|taint)s?\b/i.test(words) || /^from\b/.test(following)) return [];
+  const core = coreOf(words);
+  return (core.match(KEY) ?? [])
+    .filter((key) => !isPlaced(key, core))
+    .map((key) => ({ type: "label", name: key.replace(/^(container\.[^/]+\/).*/, "$1*") }));
+};
+
+const PATH =
+  /(?<![\w./])(?:([A-Z]\w+)\.|\.)?((?:[Ss]pec|[Ss]tatus|metadata(?!\.annotations|\.labels))(?:\.\w+)+)(?![\w/])/g;
+const KIND_AFTER = /^(?: field)? (?:of|in|for|on|from) (?:an? |the )?([A-Z][a-z]\w+|pod|node|service)\b/;
+const KIND_BEFORE = /\b((?!The|Deprecated|Removed|Dropped)[A-Z][a-z]\w+|pod|node|service)(?:'s)? $/;
+const CONFIGS = Object.entries({
+  KubeletConfiguration: /kubelet(?:'s)? ?config/i,
+  KubeProxyConfiguration: /kube.?proxy(?:'s)? ?config/i,
+});
+
+function kindAround(path: string, plain: string): string | undefined {
+  const start = plain.indexOf(path);
+  const kind = (KIND_AFTER.exec(plain.slice(start + path.length)) ??
+    KIND_BEFORE.exec(plain.slice(0, start)))?.[1];
+  return kind?.replace(/^./, (letter) => letter.toUpperCase());
+}
+
+/** `Service.spec.a`, "the pod `status.a` field", "the `a` field of the kubelet config". */
+const fields: Reader = ({ words }, setting) => {
+  // A field that one API version lacks is still good in the others.
+  if (/\b(?:in|from) (?:the )?(?:\S+\/)?v\d(?:(?:alpha|beta)\d)?\b(?!\.\d)/.test(setting.plain)) return [];
+  const core = coreOf(words);
+  const paths = [...core.matchAll(PATH)].filter(([path]) => !isPlaced(path, core));
+  if (paths.length > 0) {
+    return paths.map(([path, kind, name = ""]) => ({
+      type: "field",
+      name: name.split(".").map(lowerFirst).join("."),
+      owner: kind ?? kindAround(path, setting.plain),
+    }));
+  }
+  const [owner] = CONFIGS.find(([, pattern]) => pattern.test(setting.plain)) ?? [];
+  if (!owner || !/\b(?:field|option|setting)s?\b/.test(core)) return [];
+  return (core.match(/(?<![\w-])\.?[A-Za-z][\w.]*/g) ?? [])
+    .filter(
+      (name) =>
+        isQuoted(name, setting) && !isPlaced(name, core) && !/^kube(?:let|proxy)(?:config|$)/i.test(name),
+    )
+    .map((name) => ({ type: "field", name: lowerFirst(name.replace(/^\./, "")), owner }));
+};
+
+const API_VERSION =
+  /(?<![\w./-])(?:[A-Za-z][\w.]*\/v\d+(?:(?:alpha|beta)\d+)?|v\d(?:alpha|beta)\d+)(?![\w/]|\.\d)/g;
+const KIND = /(?<!^|: |[\w/-])(?!Kubernetes|APIs)[A-Z]+[a-z]\w*|^[A-Z]+[a-z]+[A-Z]\w*/g;
+/** The API stays where only a part of it goes, or one client stops using it. */
+const NOT_THE_API = /\b(?:fields?|flags?|metrics?|annotations?|objects|gRPC|CRI|clients?|in kubectl)\b/i;
+const WAY_OUT = /\b(?:use|in favou?r of|migrate|replaced|renamed)\b/i;
+
+/** The name is a bare version where the sentence gives a kind and no group. */
+const apis: Reader = ({ words, following }, { plain }) => {
+  const [claim = ""] = plain.split(WAY_OUT, 1);
+  if (NOT_THE_API.test(claim)) return [];
+  const home = /\b(?:resource|kind|type)s?$/.test(words) && /^from /.test(following) ? following : "";
+  const versions = unique(words.match(API_VERSION) ?? home.match(API_VERSION) ?? []);
+  const kinds = unique(claim.replace(API_VERSION, "-").match(KIND) ?? []);
+  return versions.flatMap((version): Subject[] => {
+    const name = version.toLowerCase();
+    const type = /(?:config|kubeadm)\.k8s\.io\//.test(name) ? "config" : "api";
+    if (kinds.length > 0) return kinds.map((owner) => ({ type, name, owner }));
+    return name.includes("/") ? [{ type, name }] : [];
+  });
+};
+
+const COMPONENT = /^([\w.-]+) (?:component|module|add-?on|binary|tool|package)$/i;
+
+/** A single word that is plainly a name: "the dockershim component", or `tf.estimator` in code. */
+const words: Reader = (phrase, setting) => {
+  const core = coreOf(phrase.words.replace(/^after [^,]*, /i, "").replace(AUXILIARIES, ""));
+  const isCode = /^[a-z][\w.-]*$/.test(core) && !/^v\d/.test(core) && isQuoted(core, setting);
+  const name = COMPONENT.exec(core)?.[1] ?? (isCode ? core : undefined);
+  return name && programsIn(name).length === 0 ? [{ type: "name", name: lowerFirst(name) }] : [];
+};
+
+/** Flags and metrics are known by their shape. A CamelCase name is a gate where the note calls it one. */
+export function typedNames(names: readonly string[], { plain, note }: Setting): Subject[] {
+  const isListOfGates = SAYS_GATE.test(plain) && plain.endsWith(":");
+  return unique(names).flatMap((name): Subject[] => {
+    if (name.startsWith("--")) {
+      const owners = ownersOfFlags(plain, note);
+      return owners.length > 0
+        ? owners.map((owner) => ({ type: "flag", name, owner }))
+        : [{ type: "flag", name }];
+    }
+    if (name.includes("_")) return [{ type: "metric", name }];
+    return [{ type: isListOfGates || gatesIn(note).includes(name) ? "gate" : "name", name }];
+  });
+}
+
+/** What the phrase of a deprecation or removal names. */
+export function subjectsIn(phrase: Phrase, setting: Setting): Subject[] {
+  // Gates are set through a flag, which outlives them.
+  const heads = headsOf(phrase).filter(
+    (name) => name !== "--feature-gates" || !SAYS_GATE.test(setting.plain.replace(name, "")),
+  );
+  const named = typedNames(heads, setting);
+  const described = [plugins, labels, fields, apis]
+    .map((read) => read(phrase, setting))
+    .find(({ length }) => length);
+  if (described) return [...described, ...named.filter(({ type }) => type !== "name")];
+  return named.length > 0 ? named : words(phrase, setting);
+}

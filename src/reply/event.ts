@@ -1,0 +1,62 @@
+import { unique } from "../base/collections.js";
+import type { Catalog } from "../model/catalog.js";
+import type { Event } from "../model/event.js";
+import type { Replacement } from "../model/replacement.js";
+import type { Subject } from "../model/subject.js";
+import { changesTelling } from "../model/told.js";
+import { mainPrLink, versionsLine } from "./change.js";
+import { markdownToRich } from "./markdown.js";
+import { code, joined, link, type Rich, rich, type Span } from "./reply.js";
+
+/** A version that only pluto gives may be its guess, so it is always attributed. */
+const SOURCES = {
+  binary: "release binaries",
+  code: "gate list",
+  guide: "migration guide",
+  page: "reference page",
+  table: "according to pluto",
+};
+
+/** The table that dates an event; nothing where only a note does. */
+export function sourceLink({ source }: Event): Span | undefined {
+  return source.type === "note" ? undefined : link(SOURCES[source.type], source.url);
+}
+
+/** The table that dates an event, and the first note that tells of it. */
+export function evidenceOf(catalog: Catalog, event: Event): Rich {
+  const [change] = changesTelling(catalog, event);
+  return joined([
+    sourceLink(event),
+    change && (mainPrLink(catalog, change) ?? versionsLine(catalog, change)),
+  ]);
+}
+
+/** `A, B and C`. */
+export function listed(parts: (string | Span)[]): Rich {
+  return joined([joined(parts.slice(0, -1), ", "), parts.at(-1)], " and ");
+}
+
+const NOUNS = { field: "field", flag: "flag", gate: "feature gate", metric: "metric", plugin: "plugin" };
+
+/** Subjects of one type and owner, or APIs: "kubelet flags `--a` and `--b`", "`batch/v1beta1` CronJob". */
+export function subjectNames(subjects: readonly Subject[]): Rich {
+  const names = unique(subjects.map(({ name }) => name));
+  const owners = unique(subjects.flatMap(({ owner }) => owner ?? []));
+  const type = subjects[0]?.type ?? "name";
+  if (type === "api" || type === "config") return joined([listed(names.map(code)), listed(owners)], " ");
+  const noun = type !== "name" && type !== "label" && `${NOUNS[type]}${names.length > 1 ? "s" : ""}`;
+  return joined([listed(owners), noun, listed(names.map(code))], " ");
+}
+
+/** One sentence on what to move to; nothing where no source says. */
+export function replacementAdvice({ name, since, until, available, advice }: Replacement): Rich {
+  if (!name) return advice ? markdownToRich(advice) : [];
+  if (!available) return rich("Its replacement ", code(name), ` is only available from ${since}.`);
+  return rich(
+    "Use ",
+    code(name),
+    since && `, available since ${since}`,
+    until && ` (until its own removal in ${until})`,
+    ".",
+  );
+}
