@@ -36,10 +36,12 @@ oauth_config:
       - im:history # hear direct messages
       - im:write # find its direct message with a person
       - users:read # read a person's time zone
+      - mpim:read # see whether it can post in a group message
       # Optional. When Slack does not confirm a post, these let sigwatch look for it before posting
       # again. Without them nothing is lost, but such a post may appear twice.
       # - channels:history
       # - groups:history
+      # - mpim:history
 
 settings:
   socket_mode_enabled: true

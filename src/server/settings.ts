@@ -12,7 +12,7 @@ export interface Settings {
 
 export interface SlackSettings {
   botToken: string;
-  /** Chooses Socket Mode. */
+  /** Chooses Socket Mode. Without it there is a signing secret. */
   appToken?: string;
   signingSecret?: string;
   apiUrl?: string;

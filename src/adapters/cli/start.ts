@@ -57,7 +57,7 @@ async function runInSlack(
     );
   async function unready(): Promise<string | undefined> {
     const refusal = (await pausesIn(db, sender.workspace)).find(({ channel }) => channel === WHOLE_WORKSPACE);
-    return refusal?.reason ?? (slack.isConnected() ? undefined : "not connected to Slack");
+    return refusal?.reason ?? slack.obstacle();
   }
   try {
     const server = await serve(settings, bot, { slackEvents: slack.requestListener, unready });

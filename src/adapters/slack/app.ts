@@ -4,8 +4,8 @@ import type { Logger } from "pino";
 import type { Sender } from "../../delivery/sender.js";
 import type { Chat } from "../../features/chat.js";
 import type { SlackSettings } from "../../server/settings.js";
-import { type Connection, openConnection } from "./connection.js";
-import { checkAppToken, checkBotToken, requireSigningSecret } from "./credentials.js";
+import { openConnection } from "./connection.js";
+import { checkAppToken, checkBotToken } from "./credentials.js";
 import { Directory } from "./directory.js";
 import { causeOf } from "./failures.js";
 import { fileReader } from "./files.js";
@@ -13,7 +13,7 @@ import { listenToCommands } from "./listeners/commands.js";
 import { listenToForm } from "./listeners/form.js";
 import { listenToHome } from "./listeners/home.js";
 import { listenToMessages } from "./listeners/messages.js";
-import { httpInlet, type Inlet, socketInlet } from "./receivers.js";
+import { httpInlet, socketInlet } from "./receivers.js";
 import { Replies } from "./replies.js";
 import { slackSender } from "./sender.js";
 
@@ -23,7 +23,8 @@ export interface Slack {
   listen(chat: Chat): Promise<void>;
   /** In HTTP mode, takes the requests for `/slack/events`. */
   requestListener?: RequestListener;
-  isConnected(): boolean;
+  /** Why no events arrive; undefined when they do. */
+  obstacle(): string | undefined;
   /** Takes no more events, and lets the answers in hand finish. */
   stop(): Promise<void>;
 }
@@ -32,7 +33,9 @@ export interface Slack {
 export async function connectSlack(settings: SlackSettings, log: Logger): Promise<Slack> {
   const connection = openConnection(settings, log);
   const { workspace, botId, botUserId } = await checkBotToken(settings, connection);
-  const inlet = await inletFor(settings, connection, log);
+  const { appToken, signingSecret = "" } = settings;
+  if (appToken) await checkAppToken(appToken, connection);
+  const inlet = appToken ? socketInlet(appToken, connection, log) : httpInlet(signingSecret, connection);
   const app = new App({
     token: settings.botToken,
     botId,
@@ -54,11 +57,10 @@ export async function connectSlack(settings: SlackSettings, log: Logger): Promis
   return {
     sender: slackSender(new webApi.WebClient(settings.botToken, connection.once), workspace),
     requestListener: inlet.requestListener,
-    isConnected: inlet.isOpen,
+    obstacle: inlet.obstacle,
     async listen(chat) {
       const services = {
         chat,
-        log,
         botUserId,
         client: app.client,
         directory: new Directory(app.client, workspace, log),
@@ -74,10 +76,4 @@ export async function connectSlack(settings: SlackSettings, log: Logger): Promis
       await Promise.allSettled(inHand);
     },
   };
-}
-
-async function inletFor(settings: SlackSettings, connection: Connection, log: Logger): Promise<Inlet> {
-  if (!settings.appToken) return httpInlet(requireSigningSecret(settings), connection);
-  await checkAppToken(settings.appToken, connection);
-  return socketInlet(settings.appToken, connection, log);
 }

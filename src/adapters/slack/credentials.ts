@@ -36,16 +36,10 @@ export async function checkBotToken(settings: SlackSettings, connection: Connect
   };
 }
 
-export async function checkAppToken(appToken: string, connection: Connection): Promise<void> {
-  await tryToken("SLACK_APP_TOKEN", appToken, connection, (client) => client.apps.connections.open());
-}
-
-export function requireSigningSecret({ signingSecret }: SlackSettings): string {
-  if (signingSecret) return signingSecret;
-  throw new InputError(
-    "Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP mode. " +
-      "Both are on the app's Basic Information page.",
-  );
+/** Gives the address of a WebSocket. */
+export async function checkAppToken(appToken: string, connection: Connection): Promise<string> {
+  const open = (client: webApi.WebClient) => client.apps.connections.open();
+  return (await tryToken("SLACK_APP_TOKEN", appToken, connection, open)).url ?? "";
 }
 
 async function tryToken<Answer>(

@@ -1,9 +1,12 @@
+import { once } from "node:events";
 import { pino } from "pino";
+import { WebSocket } from "undici";
 import { messageOf } from "../../base/errors.js";
 import type { SlackSettings } from "../../server/settings.js";
-import { openConnection } from "./connection.js";
-import { checkAppToken, checkBotToken, requireSigningSecret } from "./credentials.js";
-import { HISTORY_SCOPES, NEEDED_SCOPES } from "./scopes.js";
+import { type Connection, openConnection } from "./connection.js";
+import { checkAppToken, checkBotToken } from "./credentials.js";
+import { SOCKET_REMEDY } from "./receivers.js";
+import { NEEDED_SCOPES, OPTIONAL_SCOPES } from "./scopes.js";
 
 export interface Diagnosis {
   subject: string;
@@ -12,30 +15,42 @@ export interface Diagnosis {
 }
 
 const ADD_SCOPE = "Add it on the app's OAuth & Permissions page and reinstall the app.";
+const HANDSHAKE_MS = 10_000;
 
-/** Checks the tokens and scopes. It posts nothing and opens no socket, so it is safe beside a running bot. */
+/** Checks the tokens, the scopes and the way to Slack. It posts nothing. */
 export async function diagnoseSlack(settings: SlackSettings): Promise<Diagnosis[]> {
   const connection = openConnection(settings, pino({ enabled: false }));
   const { appToken } = settings;
-  let scopes: Diagnosis[] = [];
-  const tokens = await Promise.all([
-    diagnosis("SLACK_BOT_TOKEN", async () => {
+  const following: Diagnosis[] = [];
+  const tokens = [
+    await diagnosis("SLACK_BOT_TOKEN", async () => {
       const identity = await checkBotToken(settings, connection);
-      scopes = diagnoseScopes(identity.scopes);
+      following.push(...diagnoseScopes(identity.scopes));
       return `Accepted for the workspace ${identity.workspaceName}.`;
     }),
-    appToken
-      ? diagnosis("SLACK_APP_TOKEN", async () => {
-          await checkAppToken(appToken, connection);
-          return "Accepted for Socket Mode.";
-        })
-      : diagnosis("SLACK_SIGNING_SECRET", async () => {
-          requireSigningSecret(settings);
-          return "Set, for HTTP mode. Only a request from Slack can show whether it is right.";
-        }),
-  ]);
+    await diagnosis(appToken ? "SLACK_APP_TOKEN" : "SLACK_SIGNING_SECRET", async () => {
+      if (!appToken) return "Set, for HTTP mode. Only a request from Slack can show whether it is right.";
+      const address = await checkAppToken(appToken, connection);
+      following.unshift(await diagnosis("WebSocket", () => tryHandshake(address, connection)));
+      return "Accepted for Socket Mode.";
+    }),
+  ];
   await connection.dispatcher.destroy();
-  return [...tokens, ...scopes];
+  return [...tokens, ...following];
+}
+
+/** Closes at once, because Slack shares a running bot's events among all open sockets. */
+async function tryHandshake(address: string, { dispatcher }: Connection): Promise<string> {
+  const socket = new WebSocket(address, { dispatcher });
+  const signal = AbortSignal.timeout(HANDSHAKE_MS);
+  const [event] = await Promise.race([once(socket, "open", { signal }), once(socket, "close")]).catch(
+    () => [],
+  );
+  socket.close();
+  // The rest of the address is a ticket.
+  const { host } = new URL(address);
+  if (event?.type === "open") return `Opened to ${host}.`;
+  throw new Error(`Slack's API answers, but no WebSocket opens to ${host}. ${SOCKET_REMEDY}`);
 }
 
 async function diagnosis(subject: string, check: () => Promise<string>): Promise<Diagnosis> {
@@ -55,12 +70,10 @@ function diagnoseScopes(granted: string[] | undefined): Diagnosis[] {
     ok: granted.includes(scope),
     detail: granted.includes(scope) ? "Granted." : `Missing: sigwatch needs it to ${purpose}. ${ADD_SCOPE}`,
   }));
-  const optional = Object.entries(HISTORY_SCOPES).map(([scope, where]) => ({
+  const optional = Object.entries(OPTIONAL_SCOPES).map(([scope, without]) => ({
     subject: `scope ${scope} (optional)`,
     ok: true,
-    detail: granted.includes(scope)
-      ? "Granted."
-      : `Not granted: in ${where}, a post that Slack did not confirm may appear twice. ${ADD_SCOPE}`,
+    detail: granted.includes(scope) ? "Granted." : `Not granted: ${without}. ${ADD_SCOPE}`,
   }));
   return [...needed, ...optional];
 }

@@ -12,6 +12,7 @@ const UNSEEN_CHANNEL =
 
 export const isDirectMessage = (channel: string) => channel.startsWith("D");
 export const isUser = (id: string) => /^[UW]/.test(id);
+export const isPersonal = (channel: string) => isDirectMessage(channel) || isUser(channel);
 
 export async function directMessageWith(client: webApi.WebClient, user: string): Promise<string> {
   const { channel } = await client.conversations.open({ users: user });

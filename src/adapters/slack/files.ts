@@ -1,3 +1,4 @@
+import type { webApi } from "@slack/bolt";
 import { fetch, type Response } from "undici";
 import { InputError } from "../../base/errors.js";
 import { bytesUpTo, LARGEST_MANIFEST_BYTES, LARGEST_MANIFEST_MB } from "../../base/limits.js";
@@ -5,6 +6,9 @@ import type { Connection } from "./connection.js";
 import { causeOf } from "./failures.js";
 
 export interface Upload {
+  id?: string;
+  /** In a Slack Connect channel, `check_file_info`: the event names the file and says no more of it. */
+  file_access?: string;
   name?: string | null;
   size?: number;
   url_private?: string;
@@ -12,8 +16,15 @@ export interface Upload {
 }
 
 const TIMEOUT_MS = 60_000;
+const MOST_REDIRECTS = 5;
 
 export const nameOf = (upload: Upload) => upload.name ?? "the file";
+
+/** A stub that cannot be filled in stays as it is, and reading it then says what to do. */
+export async function described(client: webApi.WebClient, upload: Upload): Promise<Upload> {
+  if (upload.file_access !== "check_file_info" || !upload.id) return upload;
+  return (await client.files.info({ file: upload.id }).catch(() => undefined))?.file ?? upload;
+}
 
 /** Downloads what a person uploaded. Every failure is an `InputError`. */
 export function fileReader(token: string, connection: Connection): (upload: Upload) => Promise<Uint8Array> {
@@ -27,13 +38,7 @@ export function fileReader(token: string, connection: Connection): (upload: Uplo
       );
     }
     try {
-      // fetch drops the Authorization header when a redirect leaves the origin.
-      const response = await fetch(address, {
-        headers: { authorization: `Bearer ${token}` },
-        dispatcher: connection.dispatcher,
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      });
-      return await contentOf(response, name);
+      return await contentOf(await download(address, token, connection), name);
     } catch (error) {
       if (error instanceof InputError) throw error;
       throw new InputError(
@@ -43,11 +48,31 @@ export function fileReader(token: string, connection: Connection): (upload: Uplo
   };
 }
 
-/** A file's address can name any host, and the token must reach Slack alone. */
+/** On Enterprise Grid a file redirects to another of Slack's hosts, where fetch itself would drop the token. */
+async function download(first: string, token: string, { dispatcher, once }: Connection): Promise<Response> {
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  let address = first;
+  let hasLeftSlack = false;
+  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    // For good: another host must not choose what is asked of Slack with the token.
+    hasLeftSlack ||= !isOnSlack(address, once.slackApiUrl);
+    const headers = hasLeftSlack ? undefined : { authorization: `Bearer ${token}` };
+    const response = await fetch(address, { headers, dispatcher, signal, redirect: "manual" });
+    const location = response.headers.get("location");
+    if (response.ok || !location) return response;
+    await response.body?.cancel();
+    address = new URL(location, address).href;
+  }
+  throw new Error("too many redirects");
+}
+
+/** A file's address can name any host. The token is for slack.com, the API's own host, and their subdomains. */
 export function isOnSlack(address: string, apiUrl: string): boolean {
   if (!URL.canParse(address)) return false;
-  const { origin, protocol, hostname } = new URL(address);
-  return origin === new URL(apiUrl).origin || (protocol === "https:" && /(^|\.)slack\.com$/.test(hostname));
+  const { protocol, host } = new URL(address);
+  return [new URL("https://slack.com"), new URL(apiUrl)].some(
+    (slack) => protocol === slack.protocol && `.${host}`.endsWith(`.${slack.host}`),
+  );
 }
 
 async function contentOf(response: Response, name: string): Promise<Uint8Array> {

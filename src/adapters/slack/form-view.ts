@@ -1,10 +1,11 @@
 import type { types, ViewOutput } from "@slack/bolt";
 import { IANAZone, Info } from "luxon";
+import { batchesOf } from "../../base/batches.js";
 import type { Choices } from "../../features/chat.js";
 import type { Interest, Schedule, Topic } from "../../model/subscription.js";
 import { USUAL_SLOT } from "../../model/subscription.js";
 import type { Block } from "../../reply/reply.js";
-import { isDirectMessage, isUser } from "./directory.js";
+import { isPersonal } from "./directory.js";
 import { LIMITS, label, section } from "./elements.js";
 import { renderView } from "./render.js";
 
@@ -116,7 +117,7 @@ export function formView({ projects }: Choices, context: FormContext, current?: 
 }
 
 function channelField({ channel, replacing }: FormContext): types.KnownBlock {
-  const shared = channel && !isDirectMessage(channel) && !isUser(channel) ? channel : undefined;
+  const shared = channel && !isPersonal(channel) ? channel : undefined;
   if (replacing) return section(shared ? `In <#${shared}>` : "In your direct messages");
   const select: types.ConversationsSelect = {
     type: "conversations_select",
@@ -158,10 +159,10 @@ function anyOf(
   const unlisted = initial.filter((value) => !among(offered, [value])).map((value) => option(value));
   const options = [...unlisted, ...offered];
   if (options.length === 0) return [];
-  const groups = Array.from({ length: Math.ceil(options.length / LIMITS.options) }, (_, position) => {
-    const members = options.slice(position * LIMITS.options, (position + 1) * LIMITS.options);
-    return { label: label(`From ${members[0]?.value}`), options: members };
-  });
+  const groups = batchesOf(options, LIMITS.options).map((members) => ({
+    label: label(`From ${members[0]?.value}`),
+    options: members,
+  }));
   const select: types.MultiStaticSelect = {
     type: "multi_static_select",
     placeholder: label(whenEmpty),

@@ -1,7 +1,7 @@
 import type { types } from "@slack/bolt";
 import type { Home } from "../../features/chat.js";
 import { type Block, bold, paragraph, rich, type Span, sentence } from "../../reply/reply.js";
-import { isDirectMessage, isUser } from "./directory.js";
+import { isPersonal } from "./directory.js";
 import { button, buttonRow, header, LIMITS, label, smallPrint } from "./elements.js";
 import { renderView } from "./render.js";
 
@@ -54,10 +54,9 @@ function subscriptionBlocks({
   description,
   paused,
 }: Home["subscriptions"][number]) {
-  const where: Span =
-    isDirectMessage(channel) || isUser(channel)
-      ? bold("Direct messages")
-      : { text: channel, mention: { type: "channel", id: channel } };
+  const where: Span = isPersonal(channel)
+    ? bold("Direct messages")
+    : { text: channel, mention: { type: "channel", id: channel } };
   const confirm = {
     title: label("Remove subscription"),
     text: label(description, 300),

@@ -1,24 +1,14 @@
 import { unique } from "../../base/collections.js";
+import { withoutSlackMarkup } from "../../base/slack-markup.js";
 
-const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
-
-/**
- * What the person typed, without the mention of the bot. Slack escapes three characters, and wraps
- * mentions and anything like a host name (`networking.k8s.io`) in angle brackets, even inside code.
- */
+/** What the person typed, without the mention of the bot. */
 export function typedText(text: string, botUserId: string): string {
-  return text
+  const named = text
     .replace(new RegExp(`<@${botUserId}(\\|[^<>]*)?>[,:]? ?`, "g"), "")
     .replace(/<([@#!])([^<>|]+)(?:\|([^<>]*))?>/g, (_, sigil: string, id: string, name?: string) =>
       sigil === "!" ? name || `@${id}` : sigil + (name || id),
-    )
-    .replace(
-      /<([a-z][a-z+.-]*:[^<>|\s]+)(?:\|([^<>]*))?>/gi,
-      (_, address: string, words?: string) => words || address,
-    )
-    .replace(/&(?:amp|lt|gt);/g, (entity) => ENTITIES[entity] ?? entity)
-    .replaceAll("\u00a0", " ")
-    .trim();
+    );
+  return withoutSlackMarkup(named).replaceAll("\u00a0", " ").trim();
 }
 
 export interface PostedMessage {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RespondFn, types, webApi } from "@slack/bolt";
+import type { types, webApi } from "@slack/bolt";
 import type { Logger } from "pino";
 import { InputError } from "../../base/errors.js";
 import type { Response } from "../../features/chat.js";
 import { type Reply, say } from "../../reply/reply.js";
-import { isDirectMessage, isUser } from "./directory.js";
+import { isPersonal } from "./directory.js";
 import { button, buttonRow, LIMITS, smallPrint } from "./elements.js";
 import { causeOf, errorCode, toDeliveryError } from "./failures.js";
 import { type Message, renderReply } from "./render.js";
@@ -13,6 +13,13 @@ import { NO_PREVIEWS, PACE_MS } from "./sender.js";
 export const SHARE_ACTION = "share";
 /** A `response_url` lasts five uses. One is kept for reporting a failure, and one for tidying up. */
 export const MESSAGES_PER_RESPONSE_URL = 3;
+
+/** Answers where a command was typed or a button pressed. */
+export type Respond = (
+  message:
+    | (Message & { response_type: "ephemeral" | "in_channel"; replace_original: false })
+    | { delete_original: true },
+) => Promise<unknown>;
 
 /** The ways in which an answer reaches a person. Digests and alerts go through the outbox instead. */
 export class Replies {
@@ -38,7 +45,7 @@ export class Replies {
   }
 
   /** Shows a reply to `user` alone. A private message has no thread, so a long reply goes to their direct messages. */
-  async showPrivately(response: Response, user: string, respond: RespondFn | undefined): Promise<void> {
+  async showPrivately(response: Response, user: string, respond: Respond | undefined): Promise<void> {
     if (!respond) return this.post(response, user);
     const messages = renderReply(response);
     const isLong = messages.length > MESSAGES_PER_RESPONSE_URL;
@@ -54,7 +61,7 @@ export class Replies {
 
   /** Tells the channel of a changed subscription. The change stands even if this fails. */
   async announce({ announcement }: Response, channel: string): Promise<void> {
-    if (!announcement || isDirectMessage(channel) || isUser(channel)) return;
+    if (!announcement || isPersonal(channel)) return;
     await this.post(announcement, channel).catch((error) =>
       this.log.warn({ channel, cause: causeOf(error) }, "Could not announce a changed subscription"),
     );
@@ -78,7 +85,7 @@ export class Replies {
 export async function respondWith(
   messages: Message[],
   audience: "ephemeral" | "in_channel",
-  respond: RespondFn,
+  respond: Respond,
 ) {
   for (const message of messages) {
     await respond({ ...message, ...NO_PREVIEWS, response_type: audience, replace_original: false });

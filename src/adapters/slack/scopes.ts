@@ -11,8 +11,12 @@ export const NEEDED_SCOPES = {
   "users:read": "read a person's time zone",
 };
 
-/** With these, a post whose outcome is unknown is looked up before it is sent again. */
-export const HISTORY_SCOPES = {
-  "channels:history": "public channels",
-  "groups:history": "private channels",
+const twice = (where: string) => `in ${where}, a post that Slack did not confirm may appear twice`;
+
+/** What happens without each. An app made from an earlier manifest has none of them. */
+export const OPTIONAL_SCOPES = {
+  "mpim:read": "`subscribe` may not notice a group message in which sigwatch cannot post",
+  "channels:history": twice("public channels"),
+  "groups:history": twice("private channels"),
+  "mpim:history": twice("group messages"),
 };

@@ -14,7 +14,6 @@ describe("starting", () => {
     [{ botToken: "xoxb-wrong" }, /SLACK_BOT_TOKEN \(invalid_auth\).*OAuth & Permissions/],
     [{ botToken: "xoxb-a\nb" }, /^SLACK_BOT_TOKEN .*stray character/],
     [{ appToken: "xapp-wrong" }, /SLACK_APP_TOKEN \(invalid_auth\).*connections:write/],
-    [{ appToken: undefined }, /SLACK_APP_TOKEN.*SLACK_SIGNING_SECRET/],
   ])("stops at %o, naming the setting", async (wrong, message) => {
     const slack = await loopbackSlack();
     const error = await connectSlack({ ...slack.settings, ...wrong }, pino({ enabled: false })).catch(
@@ -59,7 +58,7 @@ describe("Socket Mode", () => {
     const { slack, adapter } = await running();
     slack.disconnect(how);
     expect((await slack.command(QUESTION)).text).toContain("1.24");
-    expect(adapter.isConnected()).toBe(true);
+    expect(adapter.obstacle()).toBeUndefined();
   });
 
   it.each([{ type: "server-error" }, { type: "refuse", error: "invalid_auth" }])(
@@ -73,13 +72,22 @@ describe("Socket Mode", () => {
     },
   );
 
+  it("says what to allow when the network blocks WebSockets", async () => {
+    const slack = await loopbackSlack();
+    slack.blocksWebSockets = true;
+    const { adapter, logs } = await adapterFor(slack);
+    adapter.listen({});
+    await vi.waitFor(() => expect(adapter.obstacle()).toContain("wss-primary.slack.com"), 30_000);
+    expect(logs.join("")).toContain("Allow WebSockets");
+  });
+
   it("stops while it is reconnecting", async () => {
     const { slack, adapter, logs } = await running();
     slack.appTokenRevoked = true;
     slack.disconnect();
     await vi.waitFor(() => expect(logs.join("")).toContain("token_revoked"), 30_000);
     await adapter.stop();
-    expect(adapter.isConnected()).toBe(false);
+    expect(adapter.obstacle()).toContain("not connected");
   });
 });
 
@@ -95,11 +103,28 @@ describe("HTTP mode", () => {
       {},
       signed(body, "another secret"),
       signed(body, SIGNING_SECRET, Date.now() - 600_000),
+      signed(body, SIGNING_SECRET, Date.now() + 600_000),
     ]) {
       expect((await post(requestUrl, headers)).status).toBe(401);
     }
-    expect((await fetch(`${requestUrl}`)).status).toBe(405);
-    expect((await post(`${requestUrl}/more`, signed(body))).status).toBe(404);
+  });
+
+  it("refuses a signed body that is no object, or too large, and goes on", async () => {
+    const { slack } = await running("http");
+    const status = async (body, type = "application/json") =>
+      (
+        await fetch(slack.requestUrl, {
+          method: "POST",
+          body,
+          headers: { ...signed(body), "content-type": type },
+        })
+      ).status;
+    for (const odd of ["null", "1", '"text"', "true", "[]", "", "{"]) {
+      expect(await status(odd)).toBe(400);
+      expect(await status(`payload=${odd}`, "application/x-www-form-urlencoded")).toBe(400);
+    }
+    expect(await status(`"${"x".repeat(5 * 2 ** 20)}"`)).toBe(413);
+    expect((await slack.command(QUESTION)).text).toContain("1.24");
   });
 
   it("has Slack try again while it is not listening", async () => {
@@ -124,7 +149,7 @@ it.each(["socket", "http"] as const)(
     gate.dispatchEvent(new Event("open"));
     await stopped;
     expect(replies).toHaveLength(1);
-    expect(adapter.isConnected()).toBe(false);
+    expect(adapter.obstacle()).toContain("not connected");
   },
 );
 

@@ -79,6 +79,17 @@ describe("buttons", () => {
     });
   });
 
+  it("are answered beside a thread that the bot cannot write in", async () => {
+    const { slack } = await running();
+    const { reply } = await slack.mention("kubelet");
+    slack.channel(CHANNEL, { botIsMember: false });
+    expect((await slack.click(reply, "More results")).reply).toMatchObject({
+      thread_ts: undefined,
+      visibleTo: USER,
+      text: expect.stringContaining("kubelet"),
+    });
+  });
+
   it("share in a channel that the bot is not in, unless that needs a thread", async () => {
     const { slack, bot } = await running();
     slack.channel(CHANNEL, { botIsMember: false });
@@ -121,6 +132,7 @@ describe("subscribing", () => {
     ["C1", { botIsMember: false }, "/invite @sigwatch"],
     ["C1", { botIsMember: false, private: true }, "/invite @sigwatch"],
     ["C1", { archived: true }, "archived"],
+    ["CGROUP", { botIsMember: false, private: true, isGroupMessage: true }, "group message"],
     ["DOTHERS", {}, "your own direct message"],
   ])("in %s %o gives the remedy and stores nothing", async (channel, state, remedy) => {
     const { slack, subscriptions } = await running();

@@ -9,7 +9,7 @@ it("passes an app made from the manifest, and says what the optional scopes woul
   const diagnoses = await diagnoseSlack(slack.settings);
   expect(diagnoses.filter(({ ok }) => !ok)).toEqual([]);
   expect(diagnoses.find(({ subject }) => subject.includes("channels:history"))?.detail).toContain("twice");
-  expect(slack.sockets).toEqual([]);
+  await slack.until(() => slack.sockets.length === 0);
 });
 
 it("names a missing scope and how to add it", async () => {
@@ -27,10 +27,17 @@ it("reports both tokens when they are swapped, and quotes neither", async () => 
   expect(JSON.stringify(found)).not.toContain("-loopback");
 });
 
-it("asks for one of the two modes", async () => {
-  const { settings } = await loopbackSlack();
-  expect(await failures({ ...settings, appToken: undefined })).toMatchObject([
-    { subject: "SLACK_SIGNING_SECRET" },
+it("names the hosts to allow when the network blocks WebSockets, which HTTP mode does not need", async () => {
+  const slack = await loopbackSlack();
+  slack.blocksWebSockets = true;
+  expect(await failures(slack.settings)).toEqual([
+    { subject: "WebSocket", ok: false, detail: expect.stringContaining("wss-primary.slack.com") },
   ]);
-  expect(await failures({ ...settings, appToken: undefined, signingSecret: "secret" })).toEqual([]);
+  expect(await failures({ ...slack.settings, appToken: undefined, signingSecret: "secret" })).toEqual([]);
+});
+
+it("passes an app that was made before the manifest had mpim:read", async () => {
+  const slack = await loopbackSlack();
+  slack.scopes.delete("mpim:read");
+  expect(await failures(slack.settings)).toEqual([]);
 });

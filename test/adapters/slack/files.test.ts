@@ -1,4 +1,5 @@
 import { pino } from "pino";
+import { Agent } from "undici";
 import { expect, it } from "vitest";
 import { openConnection } from "../../../src/adapters/slack/connection.js";
 import { fileReader, isOnSlack } from "../../../src/adapters/slack/files.js";
@@ -40,6 +41,30 @@ it("leaves the token behind when Slack redirects elsewhere", async () => {
   const upload = slack.upload("a.yaml", (response) => response.writeHead(302, { location: foreign }).end());
   expect(String(await read(upload))).toBe("from elsewhere");
   expect(authorizations).toEqual([undefined]);
+});
+
+it("takes the token to another of Slack's hosts, as Enterprise Grid needs, and never back from elsewhere", async () => {
+  const seen = [];
+  const { origin } = await serve(({ url, headers: { host, authorization } }, response) => {
+    seen.push(`${host.split(":")[0]} ${authorization}`);
+    const [, next, ...rest] = url.split("/");
+    if (next) response.writeHead(302, { location: `${at(next)}/${rest.join("/")}` });
+    response.end("kind: Pod");
+  });
+  const at = (name) => origin.replace("127.0.0.1", `${name}.localhost`);
+  // Every name is the one loopback server.
+  const lookup = (_name, _options, done) => done(null, [{ address: "127.0.0.1", family: 4 }]);
+  const connection = openConnection({ apiUrl: `${at("slack")}/api/` }, pino({ enabled: false }));
+  const read = fileReader("token", { ...connection, dispatcher: new Agent({ connect: { lookup } }) });
+
+  expect(String(await read({ url_private: `${at("slack")}/grid.slack/notslack/slack` }))).toBe("kind: Pod");
+  expect(seen).toEqual([
+    "slack.localhost Bearer token",
+    "grid.slack.localhost Bearer token",
+    "notslack.localhost undefined",
+    "slack.localhost undefined",
+  ]);
+  await expect(read({ url_private: at("slack") + "/slack".repeat(9) })).rejects.toThrow("too many redirects");
 });
 
 it("takes 20 MB and refuses more, whatever size Slack stated", async () => {

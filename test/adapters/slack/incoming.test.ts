@@ -9,6 +9,8 @@ it.each([
     "networking.k8s.io/v1beta1 Ingress",
   ],
   ["see <https://example.com/?a=1&amp;b=2>", "see https://example.com/?a=1&b=2"],
+  ["<https://github.com/a/b/pull/12|this fix>?", "https://github.com/a/b/pull/12?"],
+  ["<https://example.com/a/long/path|example.com/a/…/path>", "https://example.com/a/long/path"],
   ["<mailto:a@b.io|a@b.io>", "a@b.io"],
   ["1.28 -&gt; 1.31 &amp;lt; &lt;http://x|y&gt;", "1.28 -> 1.31 &lt; <http://x|y>"],
   ["<@U2|bob> <#C1|ops> <!here> <!subteam^S1|@sre>", "@bob #ops @here @sre"],

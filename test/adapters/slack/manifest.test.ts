@@ -3,13 +3,13 @@ import { App } from "@slack/bolt";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { parse } from "yaml";
 import { LOOK_UP_SHORTCUT, SLASH_COMMAND } from "../../../src/adapters/slack/listeners/commands.js";
-import { HISTORY_SCOPES, NEEDED_SCOPES } from "../../../src/adapters/slack/scopes.js";
+import { NEEDED_SCOPES, OPTIONAL_SCOPES } from "../../../src/adapters/slack/scopes.js";
 import { manifest } from "../../support/slack/index.js";
 import { running } from "./harness.js";
 
 const read = (path: string) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");
-const needed = Object.keys(NEEDED_SCOPES);
-const all = [...needed, ...Object.keys(HISTORY_SCOPES)];
+const all = Object.keys({ ...NEEDED_SCOPES, ...OPTIONAL_SCOPES });
+const needed = [...Object.keys(NEEDED_SCOPES), "mpim:read"];
 
 it("asks for the scopes that doctor checks, with history as a commented option, and documents each", () => {
   expect(manifest.oauth_config.scopes.bot).toEqual(needed);
@@ -20,10 +20,12 @@ it("asks for the scopes that doctor checks, with history as a commented option, 
 it("asks for no scope that goes unused", async () => {
   const { slack } = await running();
   await slack.command("subscribe node daily");
+  slack.channel("CGROUP", { isGroupMessage: true });
+  await slack.command("subscribe node", { channel: "CGROUP" });
   await slack.mention("help");
   await slack.dm("check 1.25", { files: [slack.upload("pod.yaml", "apiVersion: v1\nkind: Pod\n")] });
   await slack.openHome();
-  expect([...slack.scopesUsed].sort()).toEqual(needed);
+  expect([...slack.scopesUsed].sort()).toEqual(needed.toSorted());
   expect(slack.calls.filter(({ error }) => error)).toEqual([]);
 });
 

@@ -85,6 +85,20 @@ it("checks a manifest that is pasted, through Slack's links, or uploaded", async
   expect((await slack.dm("check 1.25", { files: [huge] })).text).toContain("20 MB");
 });
 
+it("reads a file that arrives as a stub in a Slack Connect channel", async () => {
+  const { slack } = await running();
+  const stub = slack.stubOf(slack.upload("ingress.yaml", INGRESS));
+  expect((await slack.mention("check 1.25", { files: [stub] })).text).toContain("shop");
+  slack.fileInfo.clear();
+  expect((await slack.mention("check 1.25", { files: [stub] })).text).toContain("paste its text");
+});
+
+it("finds a pull request whose pasted address Slack has shortened", async () => {
+  const { slack } = await running();
+  const { text } = await slack.mention("https://github.com/kubernetes/kubernetes/pull/97252");
+  expect(text).toMatch(/dockershim/i);
+});
+
 it("announces in the channel a subscription that was made in a thread", async () => {
   const { slack } = await running();
   await slack.mention("subscribe security");

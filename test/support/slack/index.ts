@@ -59,7 +59,7 @@ const EVENT_SCOPES: Record<string, string> = {
 
 export async function startSlack({ history = false } = {}): Promise<LoopbackSlack> {
   const slack = new LoopbackSlack();
-  if (history) slack.scopes.add("channels:history").add("groups:history");
+  if (history) slack.scopes.add("channels:history").add("groups:history").add("mpim:history");
   return slack.start();
 }
 
@@ -290,6 +290,12 @@ function asSlackSendsIt(typed: string): string {
     .replaceAll("<", "&lt;")
     .replaceAll(">", "&gt;")
     .replace(/(https?:\/\/\S+)|\b[a-z][a-z0-9.-]*\.(?:io|com|org)\b(?:\/[\w/-]+)?/g, (name, address) =>
-      address ? `<${address}>` : `<http://${name}|${name}>`,
+      address ? linked(address) : `<http://${name}|${name}>`,
     );
+}
+
+/** Slack's client labels a long pasted address with its two ends. */
+function linked(address: string): string {
+  const bare = address.replace(/^https?:\/\//, "");
+  return bare.length > 40 ? `<${address}|${bare.slice(0, 24)}…${bare.slice(-4)}>` : `<${address}>`;
 }

@@ -53,6 +53,8 @@ export class SlackServer extends Workspace {
   fault?: (call: Call) => Fault | undefined;
   /** In HTTP mode, the bot's `/slack/events`. Unset, events go through a socket. */
   requestUrl?: string;
+  /** A proxy that lets plain requests through and refuses the upgrade. */
+  blocksWebSockets = false;
   readonly calls: Call[] = [];
   readonly scopesUsed = new Set<string>();
   readonly sockets: WebSocket[] = [];
@@ -65,9 +67,10 @@ export class SlackServer extends Workspace {
   private readonly http = createServer((request, response) =>
     this.serve(request, response).catch(() => response.destroy()),
   );
-  private readonly webSockets = new WebSocketServer({ server: this.http }).on("connection", (socket) =>
-    this.greet(socket),
-  );
+  private readonly webSockets = new WebSocketServer({
+    server: this.http,
+    verifyClient: () => !this.blocksWebSockets,
+  }).on("connection", (socket) => this.greet(socket));
   private turn = 0;
 
   async start(): Promise<this> {
@@ -134,6 +137,13 @@ export class SlackServer extends Workspace {
       size: typeof content === "function" ? 1 : Buffer.byteLength(content),
       url_private: this.origin + path,
     };
+  }
+
+  /** The same file as an event in a Slack Connect channel names it. `files.info` has the rest. */
+  stubOf(file: object) {
+    const id = this.newId("F");
+    this.fileInfo.set(id, { id, ...file });
+    return { id, mode: "file_access", file_access: "check_file_info" };
   }
 
   protected newResponseUrl(channel: string, user: string, original?: Message) {
@@ -247,8 +257,11 @@ export class SlackServer extends Workspace {
     if (target.original && (args.delete_original || args.replace_original !== false))
       target.original.deleted = true;
     if (args.delete_original) return {};
+    // Only a public response can name a thread.
     target.messages.push(
-      this.store(target.channel, args, args.response_type === "in_channel" ? undefined : target.user),
+      args.response_type === "in_channel"
+        ? this.store(target.channel, args)
+        : this.store(target.channel, { ...args, thread_ts: undefined }, target.user),
     );
     return {};
   }

@@ -30,7 +30,11 @@ export function webApi(
     return state;
   }
 
-  const family = (id = "") => (id.startsWith("D") ? "im" : slack.channel(id).private ? "groups" : "channels");
+  function family(id = "") {
+    if (id.startsWith("D")) return "im";
+    if (slack.channel(id).isGroupMessage) return "mpim";
+    return slack.channel(id).private ? "groups" : "channels";
+  }
 
   function page<Item>(items: Item[], { cursor, limit }: Args) {
     const start = Number(cursor ?? 0);
@@ -77,6 +81,19 @@ export function webApi(
       return { channel, ts, ...(isDropped && { warning: "invalid_metadata_schema" }) };
     },
 
+    "chat.postEphemeral": (args) => {
+      need("chat:write");
+      if (!visible(args.channel).botIsMember) throw new Refusal("not_in_channel");
+      return { message_ts: slack.store(args.channel ?? "", args, args.user).ts };
+    },
+
+    "files.info": ({ file: id }) => {
+      need("files:read");
+      const file = slack.fileInfo.get(String(id));
+      if (!file) throw new Refusal("file_not_found");
+      return { file };
+    },
+
     "conversations.history": (args) =>
       history(args, (all) => all.filter(({ thread_ts }) => !thread_ts).reverse()),
 
@@ -88,8 +105,8 @@ export function webApi(
       }),
 
     "conversations.info": ({ channel: id }) => {
-      const state = visible(id);
       need(`${family(id)}:read`);
+      const state = visible(id);
       return {
         channel: { id, is_private: state.private, is_archived: state.archived, is_member: state.botIsMember },
       };

@@ -16,6 +16,8 @@ export const directChannel = (user: string) => `DBOT${user}`;
 
 export interface ChannelState {
   private: boolean;
+  /** A direct message among several people. Its id looks like a channel's. */
+  isGroupMessage?: boolean;
   archived: boolean;
   deleted: boolean;
   botIsMember: boolean;
@@ -81,6 +83,7 @@ export class Workspace {
   readonly views: View[] = [];
   readonly triggers = new Map<string, { user: string; issuedAt: number }>();
   readonly channels = new Map<string, ChannelState>();
+  readonly fileInfo = new Map<string, object>();
   private readonly timelines = new Map<string, Message[]>();
   private serial = 0;
   private lastMicroseconds = 0;

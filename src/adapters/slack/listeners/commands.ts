@@ -3,9 +3,10 @@ import { InputError } from "../../../base/errors.js";
 import type { Request } from "../../../features/chat.js";
 import { aside, type Reply } from "../../../reply/reply.js";
 import { directMessageWith } from "../directory.js";
+import { errorCode } from "../failures.js";
 import { typedText, wordsOf } from "../incoming.js";
 import { COMMAND_ACTION, renderReply } from "../render.js";
-import { MESSAGES_PER_RESPONSE_URL, respondWith, SHARE_ACTION } from "../replies.js";
+import { MESSAGES_PER_RESPONSE_URL, type Respond, respondWith, SHARE_ACTION } from "../replies.js";
 import { openForm } from "./form.js";
 import type { Services } from "./services.js";
 
@@ -19,7 +20,7 @@ interface Origin {
   thread?: string;
   trigger: string;
   /** Absent for a button in a modal or the Home tab. */
-  respond?: RespondFn;
+  respond?: Respond;
 }
 
 /** The slash command, the buttons under a reply, and the message shortcut. All are answered privately. */
@@ -44,20 +45,20 @@ export function listenToCommands(app: App, services: Services): void {
   app.action<BlockButtonAction>(new RegExp(`^${COMMAND_ACTION}:`), async ({ ack, action, body, respond }) => {
     await ack();
     const origin = body.channel
-      ? originIn(body.channel.id, body, respond)
+      ? originIn(services, body.channel.id, body, respond)
       : await originInView(services, body);
     await orExplain(origin, () => run(services, origin, action.value ?? ""));
   });
 
   app.action<BlockButtonAction>(SHARE_ACTION, async ({ ack, action, body, respond }) => {
     await ack();
-    const origin = originIn(body.channel?.id ?? body.container.channel_id, body, respond);
+    const origin = originIn(services, body.channel?.id ?? body.container.channel_id, body, respond);
     await orExplain(origin, () => share(services, origin, action.value ?? ""));
   });
 
   app.shortcut<MessageShortcut>(LOOK_UP_SHORTCUT, async ({ ack, shortcut, respond }) => {
     await ack();
-    const origin = originIn(shortcut.channel.id, shortcut, respond);
+    const origin = originIn(services, shortcut.channel.id, shortcut, respond);
     await orExplain(origin, async () => {
       const text = typedText(wordsOf(shortcut.message), botUserId);
       if (!text)
@@ -68,18 +69,28 @@ export function listenToCommands(app: App, services: Services): void {
 }
 
 /** What is done in a thread is answered in that thread. */
-function originIn(channel: string, body: BlockButtonAction | MessageShortcut, respond: RespondFn): Origin {
+function originIn(
+  { client }: Services,
+  channel: string,
+  body: BlockButtonAction | MessageShortcut,
+  respond: RespondFn,
+): Origin {
   const parent: string | undefined =
     body.message?.thread_ts ?? ("container" in body ? body.container.thread_ts : undefined);
   // The lead of a thread names itself as its parent.
   const thread = parent === body.message?.ts ? undefined : parent;
-  return {
-    user: body.user.id,
-    channel,
-    thread,
-    trigger: body.trigger_id,
-    respond: (message) => respond(Object.assign({ thread_ts: thread }, message)),
+  const user = body.user.id;
+  const inThread: Respond = async (message) => {
+    if ("delete_original" in message) return respond(message);
+    if (message.response_type === "in_channel") return respond({ ...message, thread_ts: thread });
+    // A response_url puts only public messages in a thread. The Web API can, where the bot is a member.
+    const { text, blocks } = message;
+    return client.chat.postEphemeral({ channel, user, thread_ts: thread, text, blocks }).catch((error) => {
+      if (!errorCode(error)) throw error;
+      return respond(message);
+    });
   };
+  return { user, channel, thread, trigger: body.trigger_id, respond: thread ? inThread : respond };
 }
 
 /** A button in a modal or the Home tab has no channel and no `response_url`, so it is answered by direct message. */

@@ -1,6 +1,6 @@
 import type { App } from "@slack/bolt";
 import { isDirectMessage } from "../directory.js";
-import { nameOf, type Upload } from "../files.js";
+import { described, nameOf, type Upload } from "../files.js";
 import { typedText } from "../incoming.js";
 import type { Services } from "./services.js";
 
@@ -44,16 +44,17 @@ export function listenToMessages(app: App, services: Services): void {
 }
 
 async function answer(services: Services, heard: Heard, eventId: string, thread: string | undefined) {
-  const { chat, directory, replies, readFile, botUserId } = services;
+  const { chat, client, directory, replies, readFile, botUserId } = services;
   const { user, channel } = heard;
   if (!user || heard.bot_id || heard.edited || !WRITTEN_BY_A_PERSON.includes(heard.subtype)) return;
   await replies.orExplain(
     async () => {
       if (!(await chat.isFirstDelivery(directory.workspace, eventId))) return;
+      const uploads = heard.files && (await Promise.all(heard.files.map((file) => described(client, file))));
       const response = await chat.respond({
         ...directory.asker(user, channel),
         text: typedText(heard.text ?? "", botUserId),
-        files: heard.files?.map((upload) => ({ name: nameOf(upload), read: () => readFile(upload) })),
+        files: uploads?.map((upload) => ({ name: nameOf(upload), read: () => readFile(upload) })),
         conversation: isDirectMessage(channel) ? channel : `${channel}/${thread}`,
       });
       await replies.post(response, channel, thread);

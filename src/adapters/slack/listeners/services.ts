@@ -1,5 +1,4 @@
 import type { webApi } from "@slack/bolt";
-import type { Logger } from "pino";
 import type { Chat } from "../../../features/chat.js";
 import type { Directory } from "../directory.js";
 import type { Upload } from "../files.js";
@@ -13,5 +12,4 @@ export interface Services {
   replies: Replies;
   readFile(upload: Upload): Promise<Uint8Array>;
   botUserId: string;
-  log: Logger;
 }
