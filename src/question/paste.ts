@@ -1,4 +1,5 @@
 import { unique } from "../base/collections.js";
+import { withoutSlackMarkup } from "../base/slack-markup.js";
 
 /** What differs from one cluster's log to the next, and so can be in no release note. */
 const NOISE = [
@@ -23,17 +24,10 @@ const LONGEST = 1800;
 const PIECE = /.{1,400}(?: |$)|.{1,400}/gu;
 const ERROR = /\b(?:err|fail|panic|fatal|unable|cannot|invalid|denied|forbidden|unknown|warn)/i;
 
-const ENTITIES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
-
 /** A message without Slack's markup, typographic punctuation or repeated lines, in at most 1,800 characters. */
 export function plainQuestion(message: string): string {
-  const text = message
+  const text = withoutSlackMarkup(message.replace(/<[@#!][^<>\s]{1,80}>/g, " "))
     .normalize("NFKC")
-    .replace(/<[@#!][^<>\s]{1,80}>/g, " ")
-    .replace(/<(https?:\/\/[^\s<>|]{1,500})(?:\|([^<>]{1,200}))?>/gi, (_, url: string, label?: string) =>
-      label === undefined || /\/(?:pull|issues)\/\d/i.test(url) ? url : label,
-    )
-    .replace(/&(?:lt|gt|amp);/g, (entity) => ENTITIES[entity] ?? entity)
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
     .replace(/(?<!\S)[–—](?=\p{L})/gu, "--")
