@@ -1,9 +1,8 @@
 import { CLUSTER_PROJECT } from "../model/cluster.js";
-import type { Project } from "../model/note.js";
-import { checkReply } from "./check/command.js";
+import { check } from "./check/index.js";
 import { clusterCommand } from "./cluster/command.js";
 import { bare, report } from "./commands.js";
-import { catalogFor, clustersOf, projectNamed, splitProject } from "./context.js";
+import { catalogFor, clustersOf, splitProject } from "./context.js";
 import { deprecationsCommand, digestCommand } from "./digest/command.js";
 import type { Feature } from "./feature.js";
 import { help } from "./help/index.js";
@@ -13,17 +12,7 @@ import { upgradeReply } from "./upgrade/command.js";
 
 /** All that a message can ask for, besides a search. */
 export const FEATURES: Feature[] = [
-  {
-    commands: {
-      async check(context, request, words) {
-        const project = projectNamed(context.projects, CLUSTER_PROJECT) ?? (context.projects[0] as Project);
-        return checkReply(await catalogFor(context, project), words, {
-          clusters: await clustersOf(context, request),
-          files: request.files,
-        });
-      },
-    },
-  },
+  check,
 
   { commands: { cluster: clusterCommand, clusters: clusterCommand } },
 

@@ -33,8 +33,4 @@ export class Node {
           .replace(/^[“”‘’]|[“”‘’]$/g, "")
           .trim();
   }
-
-  get path(): (string | number)[] {
-    return this.parent ? [...this.parent.path, this.key] : [];
-  }
 }

@@ -4,7 +4,8 @@ import type { Node } from "./node.js";
 import type { Sighting } from "./resource.js";
 
 const COMMENT_LINE = /^[ \t]*[#;].*\n?/gm;
-const FIRST_LINE = /^\s*(?:\[(?:Unit|Service|Install)\]|(?:export[ \t]+)?\w+[ \t]*=)/i;
+const FIRST_LINE = /^[ \t]*[^\s#;].*/m;
+const SECTION_OR_VARIABLE = /^\s*(?:\[(?:Unit|Service|Install)\]|(?:export[ \t]+)?\w+[ \t]*=)/i;
 const DIRECTIVE = /^[ \t]*(?:ExecStart[ \t]*=[ \t]*[-@+!:]*|Environment[ \t]*=|export[ \t])/gim;
 const ASSIGNMENT = /^(\w+)=(.*)$/s;
 
@@ -21,7 +22,7 @@ const GENERAL_VARIABLE = /^(?:KUBE_\w+|(?:DAEMON_|EXTRA_)?(?:ARGS|OPTS|OPTIONS|F
 const programOf = (variable: string) => PROGRAM_VARIABLES.find(([, name]) => name.test(variable))?.[0];
 
 /** A systemd unit or drop-in, or a file of variables. Told by its text, since a paste has no name. */
-export const isUnitFile = (text: string) => FIRST_LINE.test(text.replace(COMMENT_LINE, ""));
+export const isUnitFile = (text: string) => SECTION_OR_VARIABLE.test(FIRST_LINE.exec(text)?.[0] ?? "");
 
 /** systemd lets a value run on without quotes, so it lasts until the next variable. */
 function variablesIn(command: readonly Word[]): { name: string; words: Word[] }[] {

@@ -1,4 +1,4 @@
-import type { Subject } from "./subject.js";
+import { isApi, type Subject } from "./subject.js";
 
 export interface ObjectName {
   apiVersion: string;
@@ -34,6 +34,13 @@ export interface Inventory {
   unseen: string[];
 }
 
+/** Why part of the input could not be judged. Manifests may hold secrets, so a message never quotes one. */
+export interface Problem {
+  file?: string;
+  line?: number;
+  message: string;
+}
+
 /** The evidence of a taint that is only tolerated, which does no harm beside its successor. */
 export const TOLERATION = "toleration";
 
@@ -43,8 +50,11 @@ export function subjectsOf({ subject }: Pick<Use, "subject">): Subject[] {
   // A histogram or a summary is queried through its series.
   const family = type === "metric" ? name.replace(/_(?:bucket|sum|count)$/, "") : name;
   if (family !== name) return [subject, { type, name: family }];
-  // A note does not always say whose flag or plugin it means.
-  return owner ? [subject, { type, name }] : [subject];
+  if (!owner) return [subject];
+  // A note does not always say whose flag or plugin it means, or in which group an API is.
+  const vague = { type, name };
+  const isOwnApi = isApi(subject) && name.includes(".k8s.io/");
+  return isOwnApi ? [subject, { type, name: name.replace(/.*\//, ""), owner }, vague] : [subject, vague];
 }
 
 /** People write a kind in any case, and sources differ on whether a config's version is an API. */

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { InputError } from "../../base/errors.js";
 import { CLUSTER_PROJECT } from "../../model/cluster.js";
 import { printable } from "../../reply/printable.js";
@@ -47,11 +47,15 @@ program
 
 program
   .command("check")
-  .description("find removed and deprecated APIs in manifests")
-  .argument("<files...>", "YAML or JSON files, folders of them, or - for standard input")
+  .description("find what breaks at a Kubernetes version in manifests, configs, env files and dashboards")
+  .argument("<files...>", "files, folders of YAML and JSON, or - for standard input")
   .requiredOption("-t, --target <version>", "the Kubernetes version to check against, such as 1.31")
   .option("--json", "print JSON")
-  .addHelpText("after", "\nExit status: 1 if an API is removed, 2 if input could not be judged, else 0.")
+  .addOption(new Option("--sarif", "print SARIF 2.1.0, for GitHub's code scanning").conflicts("json"))
+  .addHelpText(
+    "after",
+    "\nExit status: 1 if something is removed or unsupported, 2 if input could not be judged, else 0.",
+  )
   .action(async (paths, options) =>
     (await import("./check.js")).runCheck(await openCatalog(CLUSTER_PROJECT), paths, options),
   );

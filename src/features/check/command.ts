@@ -1,11 +1,13 @@
 import { InputError } from "../../base/errors.js";
+import type { ManifestInput } from "../../inventory/files.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { newestMinor, nextMinor } from "../../model/minors.js";
 import { compareVersions, readVersion } from "../../model/versions.js";
 import { aside, type Reply, say, sentence } from "../../reply/reply.js";
 import type { Request } from "../chat.js";
-import { checkManifests, type ManifestInput, readTarget } from "./check.js";
+import { checkManifests, readTarget } from "./check.js";
+import { missingSources } from "./reach.js";
 import { checkReport } from "./reply.js";
 
 const MOST_LINES = 200;
@@ -72,6 +74,9 @@ export async function checkReply(
       "Send the manifest with the command: paste it in a code block after `check 1.31`, or attach the file.",
     );
   }
+
+  const [missing] = missingSources(catalog);
+  if (missing) return say(`Could not judge this. ${missing.message}`);
 
   const named = tokens.flatMap((token) => clusterNamed(token) ?? []);
   const typed =

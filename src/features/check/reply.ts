@@ -1,10 +1,12 @@
-import { replacementAdvice, tableLink } from "../../reply/api.js";
+import { groupBy } from "../../base/collections.js";
+import type { Problem, Use } from "../../model/use.js";
 import {
   aside,
   type Block,
   bold,
   code,
   counted,
+  joined,
   list,
   paragraph,
   type Reply,
@@ -12,70 +14,68 @@ import {
   rich,
   sentence,
 } from "../../reply/reply.js";
-import type { CheckResult, Finding } from "./check.js";
+import type { CheckResult } from "./check.js";
+import { type Finding, isBlocking } from "./findings.js";
+import { CHECKED, type Reach } from "./reach.js";
+import { findingSentence } from "./wording.js";
 
 const LEAD_LINES = 12;
 
-function findingLine({
-  file,
-  line,
-  apiVersion,
-  kind,
-  name,
-  namespace,
-  status,
-  api,
-  replacement,
-}: Finding): Rich {
-  const { removed, deprecated } = api;
-  const source = removed ?? deprecated;
-  const state =
-    status === "removed"
-      ? rich(bold(`removed in ${removed?.version}`))
-      : rich(
-          bold("deprecated"),
-          removed ? `, to be removed in ${removed.version}` : ", with no removal date",
-        );
-  return rich(
-    `${file}:${line} ${kind} `,
-    name ? code(namespace ? `${namespace}/${name}` : name) : "without a name",
-    ": ",
-    code(apiVersion),
-    status === "removed" ? " was " : " is ",
-    state,
-    source && rich(" (", tableLink(source), ")"),
-    ". ",
-    replacementAdvice(replacement),
-  );
+const fileOf = ({ file, line }: Pick<Use, "file" | "line">) => file && `${file}${line ? `:${line}` : ""}`;
+
+function placeOf({ object, writer, ...use }: Use): Rich {
+  const name = object?.name && code(object.namespace ? `${object.namespace}/${object.name}` : object.name);
+  return joined([fileOf(use), object?.kind, name, writer && `(written by ${writer})`], " ");
 }
 
-function problemLine({ file, line, message }: CheckResult["problems"][number]): Rich {
-  return rich(bold("Not judged"), file && ` ${file}${line ? `:${line}` : ""}`, ": ", sentence(message));
+export function findingLine(finding: Finding): Rich {
+  return joined([placeOf(finding.use), findingSentence(finding)], ": ");
+}
+
+function problemLine(problem: Problem): Rich {
+  return rich(bold("Not judged"), problem.file && ` ${fileOf(problem)}`, ": ", sentence(problem.message));
 }
 
 function verdictOf({ target, verdict, objects, findings, problems }: CheckResult): string {
-  const removed = findings.filter(({ status }) => status === "removed").length;
-  const tally = `${counted(objects, "object")} checked, ${removed} removed, ${findings.length - removed} deprecated`;
+  const count = (status: Finding["status"]) => findings.filter((finding) => finding.status === status).length;
+  const unsupported = count("unsupported") > 0 ? `${count("unsupported")} unsupported, ` : "";
+  const tally = `${counted(objects, "object")} checked, ${count("removed")} removed, ${unsupported}${count("deprecated")} deprecated`;
   if (verdict === "removed") {
     return `Not ready for Kubernetes ${target}: ${tally}${problems.length > 0 ? ", and not everything could be judged" : ""}.`;
   }
-  if (verdict === "clear") return `No removed API for Kubernetes ${target}: ${tally}.`;
+  if (verdict === "clear") return `No removed API for Kubernetes ${target}, and no other blocker: ${tally}.`;
   return `Could not judge this for Kubernetes ${target}${objects > 0 ? `: ${tally} so far` : ""}.`;
+}
+
+const listed = new Intl.ListFormat("en-GB");
+
+/** What an all-clear rests on. */
+function coverageOf(reach: Reach): string {
+  const types = Object.keys(CHECKED) as (keyof typeof CHECKED)[];
+  const parts = [...groupBy(types, (type) => reach[type])].map(
+    ([minor, group]) =>
+      `${listed.format(group.map((type) => CHECKED[type]))} (${minor ? `tables up to ${minor}` : "notes only"})`,
+  );
+  const notes = reach.notes ? ` Release notes are read up to ${reach.notes}.` : "";
+  return `Looked at ${parts.join("; ")}.${notes} Changes of behaviour are not checked: \`upgrade\` lists them.`;
 }
 
 /** `most` bounds the lines listed; the rest are counted. */
 export function checkReport(result: CheckResult, most = Number.POSITIVE_INFINITY): Reply {
-  const { findings, problems, skipped, warnings } = result;
-  const withStatus = (status: Finding["status"]) =>
-    findings.filter((finding) => finding.status === status).slice(0, most);
+  const { findings, problems, skipped, warnings, unseen } = result;
+  const first = (isWanted: (finding: Finding) => boolean) =>
+    findings.filter(isWanted).slice(0, most).map(findingLine);
   const lines = [
-    ...withStatus("removed").map(findingLine),
+    ...first(isBlocking),
     ...problems.slice(0, most).map(problemLine),
-    ...withStatus("deprecated").map(findingLine),
+    ...first(({ trouble }) => trouble === "unsure"),
+    ...first((finding) => !isBlocking(finding) && finding.trouble !== "unsure"),
   ].slice(0, most);
   const unlisted = findings.length + problems.length - lines.length;
   const remarks = [
+    result.verdict === "clear" && coverageOf(result.reach),
     ...warnings,
+    ...unseen.map((what) => `Not seen: ${what}`),
     skipped.length > 0 && `Skipped ${counted(skipped.length, "file")} with no Kubernetes object.`,
     unlisted > 0 &&
       `${counted(unlisted, "more line")} left out: \`sigwatch check\` on the command line lists them all.`,

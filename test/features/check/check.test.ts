@@ -4,7 +4,8 @@ import { checkManifests, readTarget } from "../../../src/features/check/check.js
 import { checkReply } from "../../../src/features/check/command.js";
 import { checkReport } from "../../../src/features/check/reply.js";
 import { catalogOf } from "../../support/catalog.js";
-import { catalog, textOf } from "../../support/lifecycle-catalog.js";
+import { textOf } from "../../support/lifecycle-catalog.js";
+import { catalog } from "./history.js";
 
 const CRON = "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata:\n  name: sweep\n";
 const check = (text: string, target = "1.25", against = catalog) =>
@@ -27,13 +28,15 @@ it.each([
   ["JSON", '{"kind": "CronJob",\n\t"apiVersion": "batch/v1beta1", "metadata": {"name": "sweep"}}', 2],
   ["a List", `apiVersion: v1\nkind: List\nitems:\n- ${CRON.replaceAll("\n", "\n  ")}`, 4],
   ["a list in lower case", `apiVersion: v1\nkind: list\nitems:\n- ${CRON.replaceAll("\n", "\n  ")}`, 4],
+  ["a Template", `apiVersion: v1\nkind: Template\nobjects:\n- ${CRON.replaceAll("\n", "\n  ")}`, 4],
+  ["a directive and tags", `%YAML 1.1\n---\n${CRON}a: !vault b\nc: !!int 1\nd: !set [e]\nf: !ref {g: h}`, 3],
   ["a typed list", "apiVersion: batch/v1beta1\nkind: CronJobList\nitems:\n- metadata: {name: sweep}", 4],
   ["a merge", "base: &b {apiVersion: batch/v1beta1, kind: CronJob}\n<<: *b\nmetadata: {name: sweep}", 1],
 ])("finds the object and its line with %s", async (_, text, line) => {
   expect(await check(text)).toMatchObject({
     verdict: "removed",
     problems: [],
-    findings: [{ name: "sweep", line }],
+    findings: [{ use: { object: { name: "sweep" }, line } }],
   });
 });
 
@@ -73,7 +76,7 @@ it("advises a replacement that exists at the target, or says when it comes", asy
   const flow = "apiVersion: flowcontrol.apiserver.k8s.io/v1beta1\nkind: FlowSchema";
   const advice = async (text: string, target: string) =>
     textOf(checkReport(await check(text, target)).blocks);
-  expect(await advice(flow, "1.26")).toMatch(/removed in 1.26 .* Use `\S+v1beta2`/);
+  expect(await advice(flow, "1.26")).toMatch(/removed in 1.26.* Use `\S+v1beta2`/);
   expect(await advice(flow, "1.29")).toMatch(/Use `\S+\/v1`/);
   expect(await advice("apiVersion: extensions/v1beta1\nkind: Ingress", "1.17")).toContain(
     "only available from 1.19",

@@ -1,5 +1,4 @@
 import { expect, it } from "vitest";
-import { checkManifests } from "../../../src/features/check/check.js";
 import { gateFlips, historyOf } from "../../../src/features/timeline/history.js";
 import { historyTimeline } from "../../../src/features/timeline/reply.js";
 import { upgradeReport } from "../../../src/features/upgrade/report.js";
@@ -63,20 +62,6 @@ it("claims no more in a flag's headline than its notes say", () => {
   const headline = (name) => textOf(historyTimeline(catalog, historyOf(catalog, name)).slice(0, 1)).trim();
   expect(headline("--most-pods")).toBe("Flag `--most-pods` in the release notes:");
   expect(headline("--kubelet-region")).toBe("Flag `--kubelet-region` of kube-apiserver: removed in 1.41.");
-});
-
-it("gives no all-clear to an API that only a note removes, or to one inside a Template", async () => {
-  const catalog = told(["1.21", "The `batch/v2alpha1` CronJob types are removed."]);
-  const verdict = async (text, target) =>
-    (await checkManifests(catalog, [{ name: "a", read: async () => Buffer.from(text) }], target)).verdict;
-  const alpha = "apiVersion: batch/v2alpha1\nkind: CronJob";
-  expect([await verdict(alpha, "1.20"), await verdict(alpha, "1.21")]).toEqual(["clear", "unjudged"]);
-  expect(
-    await verdict(
-      "apiVersion: v1\nkind: Template\nobjects:\n- {apiVersion: batch/v1beta1, kind: CronJob}",
-      "1.25",
-    ),
-  ).toBe("removed");
 });
 
 it("lists what another project files as a change", () => {

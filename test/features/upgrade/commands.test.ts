@@ -1,8 +1,5 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { runCheck } from "../../../src/adapters/cli/check.js";
+import { readFileSync } from "node:fs";
+import { describe, expect, it, vi } from "vitest";
 import { runUpgrade } from "../../../src/adapters/cli/upgrade.js";
 import { storyFor } from "../../../src/features/answer/story.js";
 import { checkManifests } from "../../../src/features/check/check.js";
@@ -20,24 +17,6 @@ async function run(command: () => unknown) {
     process.exitCode = undefined;
   }
 }
-
-it("checks a folder, passing over other YAML unless it is named", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "sigwatch-check-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, "values.yaml"), "replicas: 2");
-  writeFileSync(join(folder, "job.YML"), "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: sweep}");
-  const check = (path: string, target: string) =>
-    run(() => runCheck(catalog, [path], { target, json: true }));
-
-  const { exit, output } = await check(folder, "1.25");
-  expect(exit).toBe(1);
-  expect(JSON.parse(output).findings).toMatchObject([
-    { file: join(folder, "job.YML"), line: 1, name: "sweep", removedIn: "1.25", replacement: "batch/v1" },
-  ]);
-  expect((await check(folder, "1.24")).exit).toBe(0);
-  expect((await check(join(folder, "values.yaml"), "1.24")).exit).toBe(2);
-  expect((await check(join(folder, "absent.yaml"), "1.24")).exit).toBe(2);
-});
 
 it("prints an upgrade as Markdown with links, narrowed by SIG", async () => {
   const { output } = await run(() => runUpgrade(catalog, "1.23", "1.25", { sig: ["node"] }));
@@ -67,24 +46,13 @@ describe.skipIf(!corpus)("on the corpus", () => {
     for (const { apiVersion, kind, removedIn = "" } of rows) {
       const read = async () => Buffer.from(JSON.stringify({ apiVersion, kind }));
       const { findings } = await checkManifests(real, [{ name: kind, read }], removedIn);
-      expect(findings).toMatchObject([{ status: "removed", api: { removed: { version: removedIn } } }]);
+      expect(findings).toMatchObject([{ status: "removed", since: removedIn }]);
       for (const question of [
         `when was ${apiVersion} ${kind} removed?`,
         `${kind} ${apiVersion}`.toLowerCase(),
       ]) {
         expect(storyFor(real, question, NOW)?.summary).toContain(`removed in ${removedIn} (migration guide)`);
       }
-    }
-  });
-
-  it("gives the expected result for every sample manifest", async () => {
-    const cases = JSON.parse(readFileSync(inCorpus("cases/manifests/expected.json"), "utf8"));
-    for (const { file, target, exit, findings } of cases) {
-      const result = await run(async () =>
-        runCheck(await corpusCatalog(), [inCorpus("cases/manifests", file)], { target, json: true }),
-      );
-      expect([exit].flat()).toContain(result.exit);
-      if (findings) expect(JSON.parse(result.output).findings).toMatchObject(findings);
     }
   });
 

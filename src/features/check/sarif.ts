@@ -1,0 +1,94 @@
+import { isAbsolute, relative, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { groupBy } from "../../base/collections.js";
+import type { Problem, Use } from "../../model/use.js";
+import { plainText } from "../../reply/reply.js";
+import type { CheckResult } from "./check.js";
+import { type Finding, isBlocking } from "./findings.js";
+import { typeOf } from "./json.js";
+import { findingLine } from "./reply.js";
+import { adviceOf, findingSentence, nameOf, sourceAddressOf } from "./wording.js";
+
+const NOT_JUDGED = {
+  id: "not-judged",
+  name: "NotJudged",
+  shortDescription: { text: "This input could not be judged" },
+  fullDescription: {
+    text: "sigwatch could not tell whether this works on the target version of Kubernetes.",
+  },
+  help: { text: "The message names the cause and the remedy." },
+};
+
+/** GitHub matches a relative address with the repository's files, and CI runs at its root. */
+function uriOf(file: string): string {
+  const path = relative(".", file);
+  const isOutside = path.startsWith(`..${sep}`) || isAbsolute(path);
+  return isOutside ? pathToFileURL(file).href : path.split(sep).map(encodeURIComponent).join("/") || ".";
+}
+
+/** GitHub refuses a result without a file, so an object in a cluster is given its name as one. */
+function locationsOf({ file, line = 1, object }: Pick<Use, "file" | "line" | "object">) {
+  const inCluster = ["cluster", object?.namespace, object?.kind, object?.name].filter(Boolean).join("/");
+  return [
+    {
+      physicalLocation: { artifactLocation: { uri: uriOf(file ?? inCluster) }, region: { startLine: line } },
+    },
+  ];
+}
+
+const ruleIdOf = (finding: Finding) =>
+  [finding.status, typeOf(finding), finding.use.subject.owner, finding.use.subject.name]
+    .filter(Boolean)
+    .join("/");
+
+const levelOf = (finding: Finding) => (isBlocking(finding) ? "error" : "warning");
+
+/** In a message, square brackets make a link and curly ones a placeholder. */
+const messageOf = (text: string) => ({ text: text.replace(/[[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
+
+function ruleOf([id, [finding]]: [string, [Finding, ...Finding[]]]) {
+  return {
+    id,
+    shortDescription: { text: `${plainText(nameOf(finding))} is ${finding.status}` },
+    fullDescription: { text: plainText(findingSentence(finding)) },
+    help: { text: plainText(adviceOf(finding)) },
+    helpUri: sourceAddressOf(finding),
+    defaultConfiguration: { level: levelOf(finding) },
+  };
+}
+
+const findingResult = (finding: Finding) => ({
+  ruleId: ruleIdOf(finding),
+  level: levelOf(finding),
+  message: messageOf(plainText(findingLine({ ...finding, use: { ...finding.use, file: undefined } }))),
+  locations: locationsOf(finding.use),
+});
+
+const problemResult = (problem: Problem) => ({
+  ruleId: NOT_JUDGED.id,
+  level: "error",
+  message: messageOf(problem.message),
+  locations: locationsOf(problem),
+});
+
+/** SARIF 2.1.0, as GitHub's code scanning takes it. */
+export function toSarif({ findings, problems, warnings, unseen }: CheckResult) {
+  const rules = [...Array.from(groupBy(findings, ruleIdOf), ruleOf), NOT_JUDGED];
+  const notifications = [...warnings, ...unseen].map((text) => ({
+    level: "warning",
+    message: messageOf(text),
+  }));
+  return {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      {
+        tool: { driver: { name: "sigwatch", rules } },
+        invocations: [
+          { executionSuccessful: problems.length === 0, toolExecutionNotifications: notifications },
+        ],
+        results: [...findings.map(findingResult), ...problems.map(problemResult)],
+      },
+    ],
+  };
+}

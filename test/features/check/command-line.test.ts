@@ -1,0 +1,50 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { runCheck } from "../../../src/adapters/cli/check.js";
+import { corpusCatalog } from "../../support/catalog.js";
+import { corpus, inCorpus } from "../../support/corpus.js";
+import { catalog } from "./history.js";
+
+async function run(command: () => unknown) {
+  const log = vi.spyOn(console, "log").mockImplementation(() => {});
+  try {
+    await command();
+    return { exit: process.exitCode ?? 0, output: String(log.mock.calls[0]?.[0]) };
+  } finally {
+    log.mockRestore();
+    process.exitCode = undefined;
+  }
+}
+
+it("checks a folder, passing over other YAML unless it is named", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "sigwatch-check-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "values.yaml"), "replicas: 2");
+  writeFileSync(join(folder, "job.YML"), "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: sweep}");
+  const check = (path: string, target: string) =>
+    run(() => runCheck(catalog, [path], { target, json: true }));
+
+  const { exit, output } = await check(folder, "1.25");
+  expect(exit).toBe(1);
+  expect(JSON.parse(output).findings).toMatchObject([
+    { file: join(folder, "job.YML"), line: 1, name: "sweep", removedIn: "1.25", replacement: "batch/v1" },
+  ]);
+  expect((await check(folder, "1.24")).exit).toBe(0);
+  expect((await check(join(folder, "values.yaml"), "1.24")).exit).toBe(2);
+  expect((await check(join(folder, "absent.yaml"), "1.24")).exit).toBe(2);
+});
+
+describe.skipIf(!corpus)("on the corpus", { timeout: 120_000 }, () => {
+  it("gives the expected result for every sample manifest", async () => {
+    const cases = JSON.parse(readFileSync(inCorpus("cases/manifests/expected.json"), "utf8"));
+    for (const { file, target, exit, findings } of cases) {
+      const result = await run(async () =>
+        runCheck(await corpusCatalog(), [inCorpus("cases/manifests", file)], { target, json: true }),
+      );
+      expect([exit].flat()).toContain(result.exit);
+      if (findings) expect(JSON.parse(result.output).findings).toMatchObject(findings);
+    }
+  });
+});
