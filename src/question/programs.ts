@@ -35,6 +35,8 @@ export function partsIn(text: string, pattern = PART_WORDS) {
   }));
 }
 
+const ASKS_WHICH = /\b(?:which|what|how|oldest|newest|minimum)\b[^,.?]*$/;
+
 /** Says whose each version is: "nodes on 1.27 with a 1.30 control plane". One that is nobody's is the control plane's. */
 export function withOwners(text: string, all: Mention["versions"]): Mention["versions"] {
   // Of a move, what counts is where it ends.
@@ -43,18 +45,23 @@ export function withOwners(text: string, all: Mention["versions"]): Mention["ver
   );
   const named = partsIn(text).filter(({ name }) => name !== "kubeadm");
   const parts = named.filter(({ name }, at) => name !== named[at - 1]?.name);
-  const roles = new Map<number, string>();
-  for (const [at, { name, start, end }] of parts.entries()) {
-    const gap = ({ position, version }: (typeof versions)[number]) =>
-      position > start ? position - end : start - position - version.length;
-    const free = versions.filter(({ position }) => !roles.has(position));
-    const own = parts.length === versions.length ? versions[at] : free.toSorted((a, b) => gap(a) - gap(b))[0];
-    if (own) roles.set(own.position, name);
+  const pairs = parts.flatMap((part, partAt) =>
+    versions.flatMap(({ position, version }, at) => {
+      const gap = position > part.start ? position - part.end : part.start - position - version.length;
+      // "Which kubectl works with 1.30?" asks for the program's version.
+      const isAskedFor = versions.length === 1 && gap > 1 && ASKS_WHICH.test(text.slice(0, part.start));
+      const isOutOfTurn = parts.length === versions.length && at !== partAt;
+      return isAskedFor || isOutOfTurn ? [] : { part, position, gap };
+    }),
+  );
+  const owners = new Map<number, (typeof parts)[number]>();
+  for (const { part, position } of pairs.sort((a, b) => a.gap - b.gap)) {
+    if (!owners.has(position) && ![...owners.values()].includes(part)) owners.set(position, part);
   }
   // An API server is the control plane, unless it is compared with nothing but another.
   const isAmongPeers = parts.every(({ name }) => name === "kube-apiserver") && versions.length > 1;
   return versions.map((asked) => {
-    const role = roles.get(asked.position) ?? "control-plane";
+    const role = owners.get(asked.position)?.name ?? "control-plane";
     return { ...asked, role: (role === "kube-apiserver" && !isAmongPeers ? "control-plane" : role) as Role };
   });
 }

@@ -6,14 +6,16 @@ import type { Project } from "../model/note.js";
 import { type Provider, providerOfVersion } from "../model/provider.js";
 import type { Subject } from "../model/subject.js";
 import { minorOf } from "../model/versions.js";
+import { featureAskedFor } from "./availability.js";
 import { intentsOf } from "./intent.js";
+import { takePlace } from "./place.js";
 import { type Program, partsIn, withOwners } from "./programs.js";
 import { withoutName } from "./project.js";
-import { ASKS_AVAILABILITY, asksUsage, type RequestIntent, requestIn } from "./requests.js";
+import { asksUsage, type RequestIntent, requestIn } from "./requests.js";
 import { isUnlimited, newestStable, type Scope, type VersionRange } from "./scope.js";
 import { listingIn, takeFilters, unknownVersion } from "./scoping.js";
-import { contentWords, wordsIn } from "./sentence.js";
-import { subjectsIn } from "./subjects.js";
+import { contentWords } from "./sentence.js";
+import { isTechnical, subjectsIn } from "./subjects.js";
 import { type AskedVersion, takeVersions } from "./versions.js";
 
 /** What is asked for. Where no feature answers it, the question is searched for. */
@@ -28,6 +30,8 @@ export interface Question {
   namesProject: boolean;
   /** What it names that has events. A flag that several programs have is a subject for each. */
   subjects: Subject[];
+  /** The words that describe a feature whose availability is asked. */
+  feature: string[];
   /** In the order given. */
   versions: AskedVersion[];
   /** Those that it names; "nodes" are the kubelet. */
@@ -55,12 +59,6 @@ const PR =
   /(?:https?:\/\/\S{1,200}?\/pull\/|(?<![\w&])#|\b(?:pr|pull request) ?#?)(\d{1,7})\b(?:[/#?]\w\S*)?|^(\d{4,7})\??$/g;
 const KEP = /(?:\bkep[ #-]{0,2}|https?:\/\/(?:kep\.k8s\.io|\S{1,100}?\/enhancements\/issues)\/)(\d{1,5})\b/g;
 const CVE = /\bcve[ –-](\d{4})[ –-](\d{4,7})\b/g;
-
-const PROVIDER_WORDS: Record<Provider, RegExp> = {
-  eks: /\b(?:amazon |aws )?eks\b|\b(?:amazon|aws)\b/g,
-  gke: /\b(?:google )?gke\b|\bgoogle(?: cloud)?\b|\bgcp\b/g,
-  aks: /\b(?:azure )?aks\b|\b(?:azure|microsoft)\b/g,
-};
 
 /** In "go GA" and "since we moved to 1.27" the verb is not what is asked about. */
 const PASSING_VERBS =
@@ -114,42 +112,34 @@ export function readQuestion(catalog: Catalog, text: string, clusters: readonly 
 /** What the question asks for, and of what. */
 function readRequest(catalog: Catalog, typed: string, lower: string, clusters: readonly Cluster[]) {
   const { mentions, rest } = takeVersions(catalog, lower);
-  const placed = mentions.flatMap((mention) => mention.versions);
-  const words = wordsIn(rest);
-  const cluster = clusters.find(({ name }) => words.includes(name.toLowerCase()));
-  const [named, providerWords] =
-    Object.entries(PROVIDER_WORDS).find(([, words]) => rest.search(words) >= 0) ?? [];
-  const provider =
-    (named as Provider | undefined) ?? providerOfVersion(placed.map(({ suffix }) => suffix).join());
-  const text = (
-    cluster ? rest.replace(/[\w.-]*\w/g, (word) => (word === cluster.name.toLowerCase() ? "" : word)) : rest
-  ).replace(providerWords ?? /^/, "");
+  const versions = mentions.flatMap((mention) => mention.versions);
+  const { text, cluster, provider } = takePlace(rest, clusters);
+  const isPlaced = versions.length > 0 || cluster !== undefined;
   const clues = {
     text,
-    versions: placed,
+    versions,
     namesCluster: cluster !== undefined,
-    namesProvider: named !== undefined,
+    namesProvider: provider !== undefined,
   };
 
-  const request = requestIn(clues) ?? (asksUsage(clues) ? "usage" : undefined);
-  const asksAvailability = ASKS_AVAILABILITY.test(text);
-  const subjects =
-    request && request !== "usage"
-      ? []
-      : subjectsIn(catalog, typed, text, request === "usage" || asksAvailability);
+  const request = requestIn(clues, (word) => isTechnical(catalog, word));
+  const isUsage = !request && asksUsage(text);
+  const feature = request || isUsage ? undefined : featureAskedFor(text, isPlaced);
+  const subjects = request ? [] : subjectsIn(catalog, typed, text, isUsage || feature !== undefined);
   const isOfFeature =
-    subjects.every(({ type }) => type === "gate") &&
-    (asksAvailability || (subjects.length > 0 && placed.length > 0));
-  const intent: Intent | undefined =
-    request ?? (isOfFeature ? "availability" : subjects.length > 0 ? "timeline" : undefined);
+    subjects.every(({ type }) => type === "gate") && (feature || (isPlaced && subjects.length > 0));
+  const ofSubject = isOfFeature ? "availability" : subjects.length > 0 ? "timeline" : undefined;
   return {
-    intent,
+    intent: request ?? (isUsage ? ("usage" as const) : ofSubject),
     subjects,
-    versions: (intent === "skew" ? withOwners(lower, placed) : placed).map(({ position, ...asked }) => asked),
+    feature: feature ?? [],
+    versions: (request === "skew" ? withOwners(lower, versions) : versions).map(
+      ({ position, ...asked }) => asked,
+    ),
     programs: unique(partsIn(text).flatMap(({ name }) => (name === "control-plane" ? [] : name))),
-    provider,
+    provider: provider ?? providerOfVersion(versions.map(({ suffix }) => suffix).join()),
     cluster,
-  };
+  } satisfies Partial<Question>;
 }
 
 /** What to search for, and among which notes. */

@@ -13,7 +13,7 @@ export const SIG_IN_WORDS = /\bsig[ -]([a-z]+)(?:[ -](machinery|provider|lifecyc
 const LIST_WORDS: [RegExp, string?][] = [
   [/\b(?:breaking|breaks?|action[ -]required|urgent)\b/g, "action-required"],
   [/\bdeprecat\w+/g, "deprecation"],
-  [/\b(?:removed|removals?|dropped)\b/g, "removal"],
+  [/\b(?:removed|removals?|dropped|go(?:es|ing) away)\b/g, "removal"],
   [/\b(?:security(?: fix(?:es)?)?|cves?|vulnerabilit\w+)\b/g, "security"],
   [/\bknown issues?\b/g, "known-issue"],
   [/\bapi changes?\b/g, "api-change"],

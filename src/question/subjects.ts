@@ -3,8 +3,10 @@ import { namesIn } from "../derive/english/names.js";
 import { type Catalog, perCatalog } from "../model/catalog.js";
 import { type Subject, type SubjectType, subjectKey } from "../model/subject.js";
 import { eventsOf } from "../model/timeline.js";
+import { glossary } from "./glossary.js";
 import { PROGRAM_WORDS, partsIn } from "./programs.js";
 import { strays, wordSet, wordsIn } from "./sentence.js";
+import { termOf, wholeOf } from "./words.js";
 
 const MOST_NAMES = 3;
 const MOST_WORDS_IN_A_NAME = 6;
@@ -161,6 +163,13 @@ function othersIn(catalog: Catalog, { words, asksLifecycle, isOnlyAbout }: Sente
   const others = spelled(catalog, words, "label", "plugin", "field", "name");
   const isMeant = ({ type }: Subject) => (asksLifecycle || type === "label") && isOnlyAbout(others.words);
   return [...metrics, ...others.subjects.filter((subject) => isMeant(subject) && isEnding(catalog, subject))];
+}
+
+/** Whether a word could be what a question is about, as opposed to small talk around it. */
+export function isTechnical(catalog: Catalog, word: string): boolean {
+  const { field, jargon, versioned, "other software": software } = glossary().lists;
+  const isListed = [field, jargon, versioned, software].some((list) => list.has(termOf(wholeOf(word))));
+  return isListed || /[^a-z]/.test(word) || known(catalog).bySpelling.has(word);
 }
 
 /** What a question names and the catalog has events of. `text` is `typed` in lower case and without versions. */

@@ -27,11 +27,13 @@ const KEYWORDS: [RegExp, Term][] = [
   [/^alerts?$/, { type: "form", value: "alerts" }],
   [/^unlabell?ed$/, { type: "unlabelled" }],
   [
-    /^(to|from|at|on|in|for|of|the|only|with|me|us|please|every|sigs?|(release )?notes|releases|updates)$/,
+    /^(to|from|at|on|in|for|of|the|only|with|me|us|please|every|sigs?|(release )?notes|releases|updates|changes?)$/,
     { type: "filler" },
   ],
 ];
 
+/** Where a project has an area of such a name, that is meant, and the kind is `build changes`. */
+const AREAS_TOO = /^(?:tests?|builds?|perf|performance|design)$/;
 const WEEKDAYS = Info.weekdays("long", { locale: "en" }).map((day) => day.toLowerCase());
 const MOST_WORDS_IN_A_NAME = 4;
 const MOST_WORDS = 150;
@@ -74,8 +76,8 @@ function termOf(catalog: Catalog, phrase: string): Term | undefined {
   const weekday = WEEKDAYS.findIndex((day) => [day, `${day}s`, day.slice(0, 3)].includes(text));
   if (weekday >= 0) return { type: "weekday", value: weekday + 1 };
   const kind = resolveKind(text);
-  if (kind) return { type: "kind", value: kind };
   const sig = resolveSig(catalog, text);
+  if (kind && !(sig && AREAS_TOO.test(text))) return { type: "kind", value: kind };
   if (sig) return { type: "sig", value: sig };
   // Abbreviations such as IST and CST name several zones, so only full names count.
   if (/^(utc|gmt|[a-z]+\/\S+)$/.test(text) && IANAZone.isValidZone(text)) {

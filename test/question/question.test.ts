@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { withSubject } from "../../src/question/follow-up.js";
 import { plainQuestion } from "../../src/question/paste.js";
 import { readQuestion } from "../../src/question/question.js";
+import { inRange } from "../../src/question/scope.js";
 import { sampleCatalog } from "../search/shelves.js";
 
 const read = (text: string) => readQuestion(sampleCatalog, plainQuestion(text));
@@ -27,6 +28,33 @@ it.each([
   ["what was removed in 1.28", { sigs: [], kinds: ["removal"] }],
 ])("reads a request for a list: %s", (text, scope) => {
   expect(read(text)).toMatchObject({ topic: "", scope });
+});
+
+it.each([
+  ["before 1.29", "1.28.0"],
+  ["prior to 1.29", "1.28.0"],
+  ["older than 1.29", "1.28.0"],
+  ["pre-1.29", "1.28.0"],
+  ["< 1.29", "1.28.0"],
+  ["before 1.29.2", "1.28.0 1.29.0"],
+  ["until 1.29", "1.28.0 1.29.0 1.29.2"],
+  ["up to 1.29", "1.28.0 1.29.0 1.29.2"],
+  ["in 1.29 and earlier", "1.28.0 1.29.0 1.29.2"],
+  ["after 1.29", "1.30.0"],
+  ["newer than 1.29.0", "1.29.2 1.30.0"],
+  ["since 1.29", "1.29.0 1.29.2 1.30.0"],
+  [">=1.29", "1.29.0 1.29.2 1.30.0"],
+  ["between 1.30 and 1.29", "1.29.0 1.29.2 1.30.0"],
+  ["v:1.29..1.28", "1.28.0 1.29.0 1.29.2"],
+])("bounds bug fixes %s to %s", (bound, versions) => {
+  const [range] = read(`bug fixes ${bound}`).scope.ranges;
+  expect(
+    ["1.28.0", "1.29.0", "1.29.2", "1.30.0"].filter((version) => inRange(version, range)).join(" "),
+  ).toBe(versions);
+});
+
+it.each(["performance", "test", "build", "revert", "change", "design"])("filters on the kind %s", (kind) => {
+  expect(read(`kind:${kind}`)).toMatchObject({ scope: { kinds: [kind] }, problem: undefined });
 });
 
 it.each(["--show-all", "is --version deprecated", "was --node removed in 1.30"])(
@@ -68,5 +96,5 @@ it.each([
   ["swap in 1.28", "1.30", "1.30"],
   ["swap in 1.28", "thanks, that is it", "thanks, that is it"],
 ])("after %j reads %j as %j", (previous, message, subject) => {
-  expect(withSubject(message, previous)).toBe(subject);
+  expect(withSubject(message, read(previous))).toBe(subject);
 });

@@ -44,7 +44,14 @@ export async function answer(
   question: string,
   { page = 1, previous, ...setting }: Setting & { page?: number; previous?: string },
 ): Promise<Answer> {
-  const subject = plainQuestion(withSubject(plainQuestion(question), previous));
+  const [main] = shelves;
+  if (!main)
+    throw new InputError("There are no release notes yet. Run `sigwatch sync`, or wait for the first sync.");
+  const { clusters } = setting;
+  const message = plainQuestion(question);
+  const subject = plainQuestion(
+    previous ? withSubject(message, readQuestion(main.catalog, previous, clusters), clusters) : message,
+  );
   const { findings, story, answered } = await bestAttempt(shelves, subject, setting);
   // Near matches add nothing to a story.
   const standsAlone = story !== undefined && Boolean(findings.doubt || story.isComplete);
@@ -94,9 +101,7 @@ async function attempt(shelf: Shelf, subject: string, setting: Setting): Promise
 
 /** The named project answers, or else the default one. Another steps in only when it is sure. */
 async function bestAttempt(shelves: readonly Shelf[], subject: string, setting: Setting): Promise<Attempt> {
-  const [main] = shelves;
-  if (!main)
-    throw new InputError("There are no release notes yet. Run `sigwatch sync`, or wait for the first sync.");
+  const main = shelves[0] as Shelf;
   const project = projectIn(
     shelves.map(({ catalog }) => catalog.project),
     subject,

@@ -1,0 +1,42 @@
+import { strays, wordSet, wordsIn } from "./sentence.js";
+
+/** Wordings that ask how far a feature has come, whether or not they name a version. */
+const ASKS_STAGE =
+  /\b(?:ga|stable|beta|alpha|graduat\w+|generally available|by default|out of the box|prod(?:uction)?.ready|ready for prod\w*|what stage|feature.?(?:gates?|flags?)|(?:which|what|a) gate|what (?:do|must|should) (?:i|we) (?:need to |have to )?(?:enable|turn on|switch on))\b/;
+const ASKS_IF_POSSIBLE =
+  /\b(?:(?:can|could) (?!not\b)\w|able to|possible|available|availability|usable|supports?|supported|way to|how (?:do|can) (?:i|we) (?:enable|turn on)|(?:which|what|minimum) version|since when)/;
+const YES_OR_NO = /(?:^|[,.:;?] |^(?:on|in|with) )(?:is|are|do|does|will|has|have)\b/;
+/** Whoever says this has the feature, and trouble with it. */
+const TROUBLE =
+  /\b(?:why|bug|regression|broken?|fixed|errors?:|(?:does|did|is|wo|ca)nt|cannot|since we|after (?:we|upgrading|the upgrade))\b/;
+
+/** The words that ask, as opposed to those that describe. */
+const ASKING =
+  wordSet(`ga stable beta alpha graduate graduated graduates generally default box production prod ready
+  production-ready stage gate gates feature-gate flags enable turn switch availability usable support supports supported
+  minimum natively native built-in builtin safe allowed needed required require requires behind let lets allow allows
+  option ability functionality new`);
+
+/** The words that describe a feature, if a text asks whether one can be had. `isPlaced` says that it names where. */
+export function featureAskedFor(text: string, isPlaced: boolean): string[] | undefined {
+  const asks = ASKS_STAGE.test(text) || ASKS_IF_POSSIBLE.test(text) || (isPlaced && YES_OR_NO.test(text));
+  return asks && !TROUBLE.test(text) ? describing(text) : undefined;
+}
+
+export function describing(text: string): string[] {
+  // "Run" and "API" are no topic alone, but tell features apart.
+  const words = wordsIn(
+    text.replace(/\bout of the box|without (?:an?|any) (?:feature )?(?:gate|flag)s?/g, " "),
+  );
+  const kept = new Set([
+    ...strays(words, ASKING),
+    "api",
+    "cluster",
+    "metric",
+    "resource",
+    "running",
+    "stop",
+    "kube",
+  ]);
+  return words.filter((word) => kept.has(word));
+}
