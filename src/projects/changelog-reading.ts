@@ -1,11 +1,38 @@
+import { plainText } from "../derive/markdown/inline.js";
 import type { ReleaseText } from "../derive/markdown/release.js";
+import { compareVersions, minorOf } from "../model/versions.js";
 import type { Reading } from "./source.js";
 
-/** Links each release to its heading on the page where people read the changelog, if there is one. */
-export function readingOf(releases: readonly ReleaseText[], page: string | undefined): Reading {
+const TOP_HEADING = /^(?:#{1,2} |\*\*|<h[12]).{1,200}$/gm;
+const FULL_VERSION = /(?<![\d.])\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)\.\d+)?/;
+
+/** The headings that name a version which could come next, although no such release was read. */
+function unreadIn(body: string, releases: readonly ReleaseText[]): string[] {
+  const versions = releases.map(({ version }) => version).sort(compareVersions);
+  const nextMinor = minorOf(versions.at(-1) ?? "").replace(/\d+$/, (minor) => `${Number(minor) + 1}.0`);
+  return (body.match(TOP_HEADING) ?? []).flatMap((heading) => {
+    const version = FULL_VERSION.exec(heading)?.[0];
+    if (!version) return [];
+    const previous = versions.findLast((other) => minorOf(other) === minorOf(version));
+    const isNext = previous ? compareVersions(version, previous) > 0 : version === nextMinor;
+    return isNext ? plainText(heading.replace(/^#+/, "")) : [];
+  });
+}
+
+interface Changelog {
+  body: string;
+  /** Where people read it. */
+  page?: string;
+  /** Whether a heading was understood, and left out on purpose. */
+  isLeftOut?(title: string): boolean;
+}
+
+/** Links each release to its heading, and tells of headings that may be a release's. */
+export function readingOf(releases: readonly ReleaseText[], { body, page, isLeftOut }: Changelog): Reading {
   return {
     releases: releases.map(({ anchor, ...release }) =>
       page ? { ...release, url: `${page}#${anchor}` } : release,
     ),
+    unread: unreadIn(body, releases).filter((title) => !isLeftOut?.(title)),
   };
 }

@@ -26,6 +26,8 @@ export interface SourceDocument {
   refresh: "tick" | "hourly" | "daily" | "weekly" | "once";
   /** What its folder's listing says of its content. With one, it is fetched only when that changes. */
   digest?: string;
+  /** It may not exist yet, which is no failure. */
+  optional?: boolean;
   /** Releases never leave this document, so one that lacks its oldest was cut short. */
   keepsReleases?: boolean;
   /** Sent to the document's own host alone: never to a mirror, nor after a redirect elsewhere. */

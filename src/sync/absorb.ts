@@ -9,6 +9,7 @@ import { saveReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
 import { compare, type Update } from "./compare.js";
 import type { Listed } from "./due.js";
+import { earlierOf } from "./earlier.js";
 import { FORMAT, formatOf } from "./format.js";
 import { requireWholeTables } from "./losses.js";
 
@@ -58,7 +59,9 @@ export async function absorb(
   const reading = document.read(arrival.body, arrival);
   const { facts } = reading;
   if (textChanged && document.role === "side") requireWholeTables(facts, earlierFacts);
-  const { updates, gaps, losses } = await compare(db, listed, reading, textChanged);
+  const { updates, gaps, losses } = reading.releases
+    ? await compare(await earlierOf(db, listed), reading, textChanged)
+    : { updates: [], gaps: [], losses: [] };
   const isSettled = state.failures > 0 && (now ?? 0) - (state.read_at ?? 0) >= LOSS_REPORTED_MS;
   const troubles = [...(isSettled && !document.keepsReleases ? [] : gaps), ...(isSettled ? [] : losses)];
 

@@ -1,11 +1,8 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Note } from "../model/note.js";
-import { compareVersions, minorOf } from "../model/versions.js";
+import { compareVersions } from "../model/versions.js";
 import type { ParsedRelease, Reading } from "../projects/source.js";
-import { storedBody } from "../store/bodies.js";
-import { releaseHashes, type StoredRelease, storedReleases } from "../store/releases.js";
-import type { Db } from "../store/schema.js";
-import type { Listed } from "./due.js";
+import type { StoredRelease } from "../store/releases.js";
+import { type Earlier, isNews } from "./earlier.js";
 import { FORMAT, formatOf, isOlder } from "./format.js";
 import { hashOf } from "./hash.js";
 import { afterEdit, afterRereading, withoutNotesOf } from "./losses.js";
@@ -19,143 +16,123 @@ export interface Update {
 
 export interface Comparison {
   updates: Update[];
-  /** Sentences on what may hide a release or its notes. */
+  /** Sentences on what may hide a new release. */
   gaps: string[];
-  /** Sentences on what was read before and can no longer be. */
+  /** Sentences on notes that cannot be read as they could before. */
   losses: string[];
 }
+
+/** In place of a release's hash, when its notes are not just what its text gives. It is parsed at every change. */
+const PIECED = "pieced";
 
 const textHash = ({ source, url = "", date = "" }: ParsedRelease, ...salt: string[]) =>
   hashOf(...salt, source, url, date);
 
-/** In place of a hash, for notes that are not just what the release's text gives. */
-const PIECED_TOGETHER = "pieced together";
-
 /** Parses the releases that differ from the stored ones, and decides which of them are news. */
-export async function compare(
-  db: Db,
-  { document, state }: Listed,
-  { releases = [], unread = [] }: Reading,
-  textChanged: boolean,
-): Promise<Comparison> {
-  const result: Comparison = { updates: [], gaps: [], losses: [] };
-  if (releases.length === 0) return result;
-  const { project, url } = state;
-  const stored = await releaseHashes(db, project);
-  const notesOf = async (version: string) => (await storedReleases(db, project, version))[0]?.notes ?? [];
-  const own = [...stored.keys()].filter((it) => stored.get(it)?.document === url).sort(compareVersions);
-  const missing = own.filter((it) => !releases.some(({ version }) => compareVersions(version, it) === 0));
-  const lastBody = textChanged && state.hash !== null ? await storedBody(db, project, url) : undefined;
-  let lastReading: Reading | undefined;
-  const lastGood = (): Reading => (lastReading ??= lastBody ? document.read(lastBody.body, lastBody) : {});
-  const inLastGood = (version: string) => lastGood().releases?.find((it) => it.version === version);
-
-  const [oldest] = own;
-  const lastStored = releases.findLastIndex(({ version }) => stored.has(version));
-  const isNewestFirst = compareVersions(releases[0]?.version ?? "", releases.at(-1)?.version ?? "") > 0;
-
-  function isNews({ version }: ParsedRelease, position: number, [first]: Note[]): boolean {
-    if (!textChanged) return false;
-    if (state.starts_as_news && state.hash === null) return true;
-    // What turns up below all that is stored is the rest of a file that was first read cut short.
-    const isRest =
-      lastStored < 0
-        ? oldest !== undefined && compareVersions(version, oldest) < 0
-        : isNewestFirst && position > lastStored;
-    const isRenamed = [...stored.keys()].some((other) => compareVersions(other, version) === 0);
-    const isOvertaken = own.some(
-      (it) => minorOf(it) === minorOf(version) && compareVersions(it, version) > 0,
-    );
-    const wasThere = isOvertaken && first && lastBody?.body.includes(first.text);
-    return Boolean(state.starts_as_news) || (state.hash !== null && !isRest && !isRenamed && !wasThere);
-  }
-
-  const damaged: string[] = [];
+export async function compare(earlier: Earlier, reading: Reading, textChanged: boolean): Promise<Comparison> {
+  const { document, state, hashes, versions } = earlier;
+  const { releases = [] } = reading;
+  const missing = versions.filter(
+    (it) => !releases.some(({ version }) => compareVersions(version, it) === 0),
+  );
   const swallowed = new Set<string>();
-  const lostItsEnd = document.keepsReleases && oldest !== undefined && missing[0] === oldest;
-  for (const [position, release] of releases.entries()) {
-    const { version } = release;
-    const known = stored.get(version);
-    const [format = null, knownHash] = known?.hash.split(":") ?? [];
-    const hash = known?.hash === PIECED_TOGETHER ? undefined : textHash(release);
-    // Format 1 salted the hash with the build that its document names.
-    const isSameText = knownHash
-      ? knownHash === hash
-      : formatOf(state.reader) === 1 && known?.hash === textHash(release, state.reader ?? "");
-    if (isSameText && !isOlder(format)) continue;
+  const lostItsEnd = () =>
+    document.keepsReleases && missing.some((it) => it === versions[0] && !swallowed.has(it));
+  const damaged: ParsedRelease[] = [];
+  const updates: Update[] = [];
 
-    const isLast = position === releases.length - 1;
-    const before = known ? await notesOf(version) : [];
-    const read = reconcile(project, version, release.notes(), before);
-    let notes = read;
-    if (isSameText) notes = afterRereading(read, before);
-    else {
-      // The notes below a heading that is no longer read as one fall to the release above it.
-      for (const other of missing.filter((it) => swallows(release, it, releases, document.keepsReleases))) {
-        const rest = withoutNotesOf(await notesOf(other), notes, before);
-        if (rest.length < notes.length) swallowed.add(other);
-        notes = rest;
-      }
-      if (isLast && lostItsEnd && !known && swallowed.size === 0) continue;
-      const edit = afterEdit(notes, before, isLast);
-      if (edit.hasLoss && textChanged && inLastGood(version)?.source !== release.source)
-        damaged.push(version);
-      notes = edit.notes;
+  for (const [position, release] of releases.entries()) {
+    const { version, url, date } = release;
+    const known = hashes.get(version)?.hash;
+    const isSameText =
+      known !== undefined && known !== PIECED && (!textChanged || isHashOf(release, known, earlier));
+    if (isSameText && !isOlder(known.split(":")[0])) continue;
+
+    const before = known ? await earlier.notesOf(version) : [];
+    const read = reconcile(state.project, version, release.notes(), before);
+    const stored = { version, url, date, document: state.url, hash: `${FORMAT}:${textHash(release)}` };
+    if (isSameText) {
+      updates.push({ status: "reread", release: { ...stored, notes: afterRereading(read, before) } });
+      continue;
     }
 
-    const isPieced = !isSameText && !isDeepStrictEqual(keysAndTexts(notes), keysAndTexts(read));
-    if (known?.hash === PIECED_TOGETHER && isPieced && JSON.stringify(notes) === JSON.stringify(before))
-      continue;
+    let own = read;
+    for (const other of missing.filter((it) => maySwallow(release, it, releases, earlier))) {
+      const rest = withoutNotesOf(await earlier.notesOf(other), own, before);
+      if (rest.length < own.length) swallowed.add(other);
+      own = rest;
+    }
+    const isLast = position === releases.length - 1;
+    if (isLast && !known && lostItsEnd()) continue;
+
+    const { notes, kept, hasLoss } = afterEdit(own, before, isLast);
     const status = known
-      ? isSameText
-        ? "reread"
-        : "edited"
-      : isNews(release, position, notes)
+      ? "edited"
+      : textChanged && isNews(earlier, releases, position, notes)
         ? "news"
         : "history";
-    result.updates.push({
-      status,
-      release: {
-        ...{ version, url: release.url, date: release.date, document: url, notes },
-        hash: isPieced ? PIECED_TOGETHER : `${FORMAT}:${hash ?? textHash(release)}`,
-      },
-    });
+    const lacksPrs = document.keepsReleases && status !== "history" && isUnattributed(notes);
+    if (hasLoss || lacksPrs) damaged.push(release);
+    const isPieced = kept || lacksPrs || own.length < read.length;
+    if (known === PIECED && isPieced && JSON.stringify(notes) === JSON.stringify(before)) continue;
+    updates.push({ status, release: { ...stored, notes, ...(isPieced && { hash: PIECED }) } });
   }
 
-  if (!textChanged) return result;
-  const gone = (document.keepsReleases ? missing : [...swallowed]).filter(
-    (it) => !lastBody || inLastGood(it),
-  );
-  if (lostItsEnd && !swallowed.has(oldest) && gone.includes(oldest))
-    result.gaps.push("It arrived cut short.");
-  else if (gone.length > 0) result.losses.push(`It no longer has a readable heading for ${named(gone)}.`);
-  if (damaged.length > 0)
-    result.losses.push(`Notes of ${named(damaged)} are gone or incomplete: it is cut short or reformatted.`);
-  const heading =
-    (lastBody || document.keepsReleases) && unread.find((it) => !lastGood().unread?.includes(it));
-  if (heading) result.gaps.push(`The heading "${heading}" may be a release's, but cannot be read as one.`);
-  return result;
+  if (!textChanged) return { updates, gaps: [], losses: [] };
+  const lost = document.keepsReleases ? missing : [...swallowed];
+  return { updates, ...troublesOf(earlier, reading, { lost, damaged, isCutShort: lostItsEnd() }) };
 }
 
-const keysAndTexts = (notes: readonly Note[]) =>
-  notes.map(({ key, text, prs, sigs, kinds, actionRequired }) => [
-    key,
-    text,
-    prs,
-    sigs,
-    kinds,
-    actionRequired,
-  ]);
+/** A release's hash is its format and its text's. Format 1 salted the text with the build that its document names. */
+function isHashOf(release: ParsedRelease, hash: string, { state: { reader } }: Earlier): boolean {
+  return formatOf(hash.split(":")[0]) === 1
+    ? hash === textHash(release, reader ?? "")
+    : hash.endsWith(textHash(release));
+}
 
-function swallows(release: ParsedRelease, version: string, all: ParsedRelease[], keepsReleases?: boolean) {
-  // Elsewhere a release that went may have been folded into another on purpose, as a pre-release into its final.
-  return keepsReleases
-    ? all.findLast((it) => compareVersions(it.version, version) > 0) === release
-    : release.source.split("\n").some((line) => !/^\s*[-*+] /.test(line) && line.includes(version));
+/** The notes below a heading that is no longer read as one fall to the release above it. */
+function maySwallow(
+  release: ParsedRelease,
+  version: string,
+  all: ParsedRelease[],
+  { document }: Earlier,
+): boolean {
+  if (document.keepsReleases)
+    return all.findLast((it) => compareVersions(it.version, version) > 0) === release;
+  // With no trace of its heading it was folded in on purpose, as a pre-release into its final.
+  return release.source.split("\n").some((line) => !/^\s*[-*+] /.test(line) && line.includes(version));
+}
+
+function isUnattributed(notes: readonly Note[]): boolean {
+  const bullets = notes.filter(({ text }) => !text.startsWith("#"));
+  return bullets.length > 1 && bullets.every(({ prs }) => prs.length === 0);
+}
+
+/** Only what the last good body did not already have is reported. */
+function troublesOf(
+  { document, lastGood, lastGoodBody }: Earlier,
+  { unread = [] }: Reading,
+  found: { lost: string[]; damaged: ParsedRelease[]; isCutShort?: boolean },
+): Omit<Comparison, "updates"> {
+  const sourceBefore = (version: string) => lastGood().releases?.find((it) => it.version === version)?.source;
+  const lost = found.lost.filter((version) => !lastGoodBody || sourceBefore(version) !== undefined);
+  const damaged = found.damaged.flatMap(({ version, source }) =>
+    source === sourceBefore(version) ? [] : version,
+  );
+  const heading =
+    (lastGoodBody || document.keepsReleases) && unread.find((it) => !lastGood().unread?.includes(it));
+
+  const gaps: string[] = [];
+  const losses: string[] = [];
+  if (heading) gaps.push(`The heading "${heading}" may be a release's, but cannot be read as one.`);
+  if (lost.length > 0 && found.isCutShort) gaps.push("It arrived cut short.");
+  else if (lost.length > 0) losses.push(`It no longer has a readable heading for ${named(lost)}.`);
+  if (damaged.length > 0)
+    losses.push(`Notes of ${named(damaged)} cannot be read whole: it is cut short or reformatted.`);
+  return { gaps, losses };
 }
 
 function named(versions: readonly string[]): string {
-  return versions.length > 3
-    ? `${versions.slice(0, 3).join(", ")} and ${versions.length - 3} more`
-    : versions.join(", ");
+  const first = versions.slice(0, 3).join(", ");
+  return versions.length > 3 ? `${first} and ${versions.length - 3} more` : first;
 }

@@ -29,9 +29,10 @@ export async function crawl(
   const facts: FactsByDocument = new Map();
   const visited = new Set<string>();
 
-  async function visit({ url, authorization, title, role, read }: SourceDocument): Promise<void> {
+  async function visit({ url, authorization, optional, title, role, read }: SourceDocument): Promise<void> {
     try {
-      const fetched = (await fetch({ url, authorization })) ?? { body: "" };
+      const fetched = await fetch({ url, authorization, optional });
+      if (!fetched) return;
       facts.set(url, read(fetched.body, fetched).facts ?? {});
       bodies.set(url, fetched.body);
     } catch (error) {

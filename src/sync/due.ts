@@ -27,7 +27,7 @@ const SLACK_MS = 60_000;
 /** Whether a sync asks for this document. Few are due at a tick, to stay within GitHub's limits. */
 export function isDue({ document, state }: Listed, scope: Scope, now: number): boolean {
   const { tried_at, error } = state;
-  if (tried_at === null || (error === null && isOlder(state.reader))) return true;
+  if (tried_at === null || (error === null && state.reader !== null && isOlder(state.reader))) return true;
   const hasWaited = (interval: number) => now - tried_at >= interval - SLACK_MS;
   if (document.digest !== undefined) {
     return error === null ? document.digest !== state.etag : scope === "forced" || hasWaited(HOUR);

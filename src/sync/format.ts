@@ -6,7 +6,7 @@
 export const FORMAT = 2;
 
 /** Reads the mark on a document or a catalog. Format 1 wrote a hash of its code there. */
-export const formatOf = (mark: string | null): number => (/^\d+$/.test(mark ?? "") ? Number(mark) : 1);
+export const formatOf = (mark?: string | null): number => (/^\d+$/.test(mark ?? "") ? Number(mark) : 1);
 
 /** What is older is derived again. What is newer is used as it is. */
-export const isOlder = (mark: string | null): boolean => formatOf(mark) < FORMAT;
+export const isOlder = (mark?: string | null): boolean => formatOf(mark) < FORMAT;

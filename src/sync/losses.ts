@@ -73,8 +73,8 @@ export function afterEdit(
   read: Note[],
   stored: readonly Note[],
   isLast: boolean,
-): { notes: Note[]; hasLoss: boolean } {
-  if (stored.length === 0) return { notes: read, hasLoss: false };
+): { notes: Note[]; kept?: boolean; hasLoss?: boolean } {
+  if (stored.length === 0) return { notes: read };
   const current = new Map(read.map((note) => [note.key, note]));
   const storedKeys = new Set(stored.map(({ key }) => key));
   const gone = stored.filter(({ key }) => !current.has(key));
@@ -90,8 +90,8 @@ export function afterEdit(
   // Whether the last notes were withdrawn or cut off cannot be told, so they stay and nothing is reported.
   const mayBeCut = isLast && added.length === 0 && gone.at(-1) === stored.at(-1);
   if (!hasLoss && !mayBeCut)
-    return { notes: read.map((note) => (retold.has(note) ? { ...note, quiet: true } : note)), hasLoss };
+    return { notes: read.map((note) => (retold.has(note) ? { ...note, quiet: true } : note)) };
 
   const kept = stored.map((old) => (poorer.has(old) ? old : (current.get(old.key) ?? old)));
-  return { notes: [...kept, ...added.filter((note) => !retold.has(note))], hasLoss };
+  return { notes: [...kept, ...added.filter((note) => !retold.has(note))], kept: true, hasLoss };
 }

@@ -39,9 +39,9 @@ export async function syncProject(
   const writes: Write[] = [];
   let mayLookAgain = scope === "all" && (await documentsOf(db, project)).some(({ hash }) => hash !== null);
 
-  async function ask({ document: { url, authorization, digest }, state }: Listed) {
+  async function ask({ document: { url, authorization, digest, optional }, state }: Listed) {
     const etag = digest === undefined && !isOlder(state.reader) ? (state.etag ?? undefined) : undefined;
-    const fetched = await fetch({ url, authorization, etag });
+    const fetched = await fetch({ url, authorization, etag, optional });
     return fetched && { ...fetched, etag: digest ?? fetched.etag };
   }
 
@@ -98,7 +98,8 @@ export async function syncProject(
       }
       // The next document is compared with these releases.
       if (hasReleases || writes.length >= WRITES_PER_COMMIT) await commit(db, writes.splice(0));
-      onProgress?.({ done: ++report.checked, total, title });
+      report.checked++;
+      onProgress?.({ done: report.checked, total, title });
     }
     if (unchanged.length > 0)
       writes.push((db) => updateDocuments(db, project, unchanged, readSuccessfully(clock())));

@@ -84,6 +84,8 @@ async function loopbackGitHub(tags: string[]) {
     const etag = `"${shown}"`;
     if (github.limited)
       response.writeHead(403, { "x-ratelimit-remaining": "0", "retry-after": "600" }).end("{}");
+    else if (page > 10)
+      response.writeHead(422).end('{"message":"Only the first 1000 results are available."}');
     else if (request.headers["if-none-match"] === etag) response.writeHead(304).end();
     else {
       const next = `<https://api.github.com/repositories/1/releases?page=${page + 1}>; rel="next"`;
@@ -129,6 +131,11 @@ describe("syncing GitHub releases", () => {
       undefined,
       undefined,
     ]);
+  });
+
+  it("stops at the tenth page, the last that GitHub serves", async () => {
+    const { syncOnce } = await loopbackGitHub(Array.from({ length: 30 }, (_, at) => `v1.${30 - at}.0`));
+    expect(await syncOnce("due")).toMatchObject({ checked: 10, problems: [] });
   });
 
   it("then asks for the first page alone, by its ETag", async () => {

@@ -1,6 +1,6 @@
 import { groupBy, listsBy, unique } from "../../base/collections.js";
 import type { Group } from "../../model/changes.js";
-import { cvesIn } from "../../model/cves.js";
+import { advisoryHeadingOf, cvesIn } from "../../model/cves.js";
 import type { Note } from "../../model/note.js";
 import { compareVersions, isPatch, minorOf } from "../../model/versions.js";
 import { markReverts } from "./reverts.js";
@@ -54,8 +54,8 @@ export function groupNotes(notes: readonly Note[]): Group[] {
 
 /** What makes notes one change without comparing them: the PR, the advisory, or the text within one x.y.0. */
 function identityOf({ note, wording, minor, patch }: Entry): string | number {
-  const advisory = note.kinds.includes("security") && /^#+ CVE-.*/i.exec(note.text);
-  if (advisory) return cvesIn(advisory[0]).join();
+  const advisory = note.kinds.includes("security") && advisoryHeadingOf(note);
+  if (advisory) return cvesIn(advisory).join();
   return note.prs[0] ?? `${patch ? note.version : minor} ${wording.fingerprint}`;
 }
 

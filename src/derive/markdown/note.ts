@@ -25,7 +25,7 @@ export function saysNothing(text: string): boolean {
   if (!/[\p{L}\p{N}]/u.test(text) || CONTENTS_ENTRY.test(text)) return true;
   return (
     text.length < 40 &&
-    /^\W*(?:release-note\W*)?(?:(?:none)+|n\/?a|no|nil|tbd|todo|_?(?:nothing|no (?:notable )?changes?)(?: has changed| yet| in this release)?)[\W_]*$/i.test(
+    /^\W*(?:release-note\W*)?(?:none(?:\s*none)*|n\/?a|no|nil|tbd|todo|_?(?:nothing|no (?:notable )?changes?)(?: has changed| yet| in this release)?)[\W_]*$/i.test(
       text,
     )
   );

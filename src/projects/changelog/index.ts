@@ -2,6 +2,8 @@ import type { Project } from "../../model/note.js";
 import { readingOf } from "../changelog-reading.js";
 import type { Source, SourceDocument } from "../source.js";
 import { changelogReleases } from "./releases.js";
+import { saysUnreleased } from "./unreleased.js";
+import { versionHeading } from "./version-heading.js";
 import type { Areas } from "./vocabulary.js";
 
 export interface Changelog extends Pick<Project, "name" | "aliases"> {
@@ -29,6 +31,9 @@ function addressesOf(url: string): { raw: string; page?: string; pullUrl?: strin
   return { raw: url, page: protocol === "file:" ? undefined : origin + pathname };
 }
 
+/** A version in a heading that is understood gives no release only when it is not out yet. */
+const isLeftOut = (title: string) => saysUnreleased(title) || versionHeading(title) !== undefined;
+
 /** A project whose notes are one Markdown file. */
 export function changelogSource({ name, title = name, aliases, url, areas }: Changelog): Source {
   const { raw, page, pullUrl } = addressesOf(url);
@@ -37,7 +42,7 @@ export function changelogSource({ name, title = name, aliases, url, areas }: Cha
     title: new URL(raw).pathname.split("/").at(-1) || "changelog",
     role: "notes",
     refresh: "tick",
-    read: (body) => readingOf(changelogReleases(body, { name, areas }), page),
+    read: (body) => readingOf(changelogReleases(body, { name, areas }), { body, page, isLeftOut }),
   };
   return { project: { name, title, groupNoun: "area", pullUrl, aliases }, documents: () => [document] };
 }

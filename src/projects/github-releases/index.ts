@@ -6,8 +6,9 @@ import type { ParsedRelease, Source, SourceDocument } from "../source.js";
 import { readTag, versionOfTag } from "./tags.js";
 
 const API = "https://api.github.com/";
-/** GitHub lists no more than 1,000 releases, which its smallest pages hold with room to spare. */
-const MOST_PAGES = 50;
+const PER_PAGE = 100;
+/** GitHub links to pages past the 1,000th release, and answers 422 to them. */
+const MOST_PAGES = 1_000 / PER_PAGE;
 
 const pageSchema = z.array(
   z.object({
@@ -94,7 +95,7 @@ export function githubReleases(options: Repository): Source {
       };
     },
   });
-  const firstPage = `${API}repos/${repository}/releases?per_page=100`;
+  const firstPage = `${API}repos/${repository}/releases?per_page=${PER_PAGE}`;
   return {
     project: { name, title: name, groupNoun: "area", pullUrl: `https://github.com/${repository}/pull/` },
     documents({ pages = [] }) {

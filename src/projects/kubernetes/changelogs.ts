@@ -37,7 +37,7 @@ export function changelogs(minors: readonly string[]): SourceDocument[] {
         role: "notes",
         refresh: age < ACTIVE_MINORS ? "tick" : "weekly",
         keepsReleases: true,
-        read: (body) => readingOf(kubernetesReleases(body), `${PAGE_FOLDER}/${file}`),
+        read: (body) => readingOf(kubernetesReleases(body), { body, page: `${PAGE_FOLDER}/${file}` }),
       };
     });
 }

@@ -41,7 +41,7 @@ export function createHttpClient(timeoutMs: number, onlyOrigin?: string): HttpCl
 }
 
 async function getOnce(
-  { url, etag, authorization }: FetchRequest,
+  { url, etag, authorization, optional }: FetchRequest,
   dispatcher: Dispatcher,
   deadlineMs: number,
 ): Promise<Fetched | undefined> {
@@ -62,7 +62,7 @@ async function getOnce(
       },
     });
     if (!response.ok) await response.body?.cancel();
-    if (response.status === 304 && etag) return undefined;
+    if ((response.status === 304 && etag) || (response.status === 404 && optional)) return undefined;
     if (!response.ok) throw refusal(response, address.host);
     return {
       body: response.body ? await boundedText(response.body) : "",

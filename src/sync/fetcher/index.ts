@@ -8,7 +8,7 @@ import { boundedText, FetchError, type Fetched, type FetchRequest } from "./resu
 
 export interface Fetcher {
   mirror?: string;
-  /** Undefined when the document still has the request's ETag. Throws `FetchError`. */
+  /** Undefined when the document still has the request's ETag, or is optional and absent. Throws `FetchError`. */
   fetch(request: FetchRequest): Promise<Fetched | undefined>;
   close(): Promise<void>;
 }
@@ -43,14 +43,15 @@ export function createFetcher({ mirror, timeoutMs = 15_000 }: FetcherOptions): F
     async fetch(request) {
       if (request.url.startsWith("file:")) {
         const path = fileURLToPath(request.url);
-        return request.url.endsWith("/") ? listFolder(path) : readFile(path, request.etag);
+        return request.url.endsWith("/") ? listFolder(path) : readFile(path, request);
       }
       if (!mirror) return (await http()).get(request);
-      if (!base) return readFile(mirrorPath(mirror, request.url), request.etag);
+      if (!base) return readFile(mirrorPath(mirror, request.url), request);
 
       const fetched = await (await http()).get({
         url: request.url.replace(/^https?:\/\//, base),
         etag: request.etag,
+        optional: request.optional,
       });
       return fetched && { ...fetched, nextPage: fetched.nextPage?.replace(base, "https://") };
     },
@@ -59,14 +60,15 @@ export function createFetcher({ mirror, timeoutMs = 15_000 }: FetcherOptions): F
 }
 
 /** A file's change time serves as its ETag: unlike its modification time, no copy can preserve it. */
-async function readFile(path: string, knownEtag: string | undefined): Promise<Fetched | undefined> {
+async function readFile(path: string, request: FetchRequest): Promise<Fetched | undefined> {
   try {
     const { ino, size, ctimeMs } = await stat(path);
     // Some file systems keep coarse times, so a file that has only just changed may change again unseen.
     const etag = Date.now() - ctimeMs > SETTLED_AFTER_MS ? `"${ino}-${size}-${ctimeMs}"` : undefined;
-    if (etag && etag === knownEtag) return undefined;
+    if (etag && etag === request.etag) return undefined;
     return { etag, body: await boundedText(createReadStream(path, { highWaterMark: 1 << 20 })) };
   } catch (error) {
+    if (request.optional && isMissing(error)) return undefined;
     throw asFetchError(error, path);
   }
 }
@@ -82,8 +84,9 @@ async function listFolder(path: string): Promise<Fetched> {
   }
 }
 
+const isMissing = (error: unknown) => (error as NodeJS.ErrnoException).code === "ENOENT";
+
 function asFetchError(error: unknown, path: string): FetchError {
   if (error instanceof FetchError) return error;
-  const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
-  return new FetchError(`${path}: ${missing ? "no such file" : messageOf(error)}. Check the path.`);
+  return new FetchError(`${path}: ${isMissing(error) ? "no such file" : messageOf(error)}. Check the path.`);
 }

@@ -4,6 +4,7 @@ export interface FetchRequest {
   url: string;
   etag?: string;
   authorization?: string;
+  optional?: boolean;
 }
 
 export interface Fetched {

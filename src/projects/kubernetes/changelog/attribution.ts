@@ -3,15 +3,16 @@ import { sigNamed, sigsListed } from "./sig-names.js";
 
 const REPOSITORY = String.raw`https?://github\.\w{2,3}/kubernetes/kubernetes`;
 const PULL = String.raw`\[ ?#?\d+\]\(${REPOSITORY}/pull/\d+[^()\s]{0,20}\)`;
-/** Next to an author, a bare number or a link to `issues/` is a PR too. */
-const NUMBER = String.raw`(?:\[ ?#?\d\w*\]\(${REPOSITORY}/(?:pull|issues)/\d+[^()\s]{0,20}\)|#\d+)`;
-const AUTHOR = String.raw`(?:\[ ?@[^[\]\n]{1,50}(?:\[bot\])?\]\([^()\n]{0,100}\)|@[\w-]{1,40})`;
+/** Next to an author, a bare number or address, or a link to `issues/` is a PR too. */
+const NUMBER = String.raw`(?:\[ ?#?\d\w*\]\(${REPOSITORY}/(?:pull|issues)/\d+[^()\s]{0,20}\)|#\d+|<?${REPOSITORY}/pull/\d+>?)`;
+const AUTHOR = String.raw`(?:\[ ?@[^[\]\n]{1,50}(?:\[bot\])?\]\([^()\n]{0,100}\)|@[\w-]{1,40}|<?https://github\.com/[\w-]{1,40}(?![\w/-])>?)`;
 const BETWEEN = String.raw`(?:[\s,;]{0,12}(?:(?:and|by) )?)`;
 const AUTHORED = String.raw`\(\s?(?:${NUMBER}${BETWEEN}){1,20}${AUTHOR}(?:${BETWEEN}(?:${NUMBER}|${AUTHOR})){0,40} ?\)?`;
 const UNAUTHORED = String.raw`\((?:${PULL}${BETWEEN}){1,20}\)(?=[ .:]{0,3}(?:$|\(\[#))`;
 const SIG_SUFFIX = String.raw`\s{0,8}\[sigs?\b(?<listed>[^[\]]{1,400})\](?!\()| {0,3}Courtesy of (?<courtesy>.{1,400})| (?<loose>[a-z][a-z -]{1,25})$`;
 const ATTRIBUTION = new RegExp(`(?<credit>${AUTHORED}|${UNAUTHORED})(?:${SIG_SUFFIX})?`, "gim");
-const NUMBER_AND_ADDRESS = /(?:#|\[ ?#?)(\d{1,9})(?:\w{0,9}\]\([^()]*\/(?:pull|issues)\/(\d{1,9})[^()]*\))?/g;
+const NUMBER_AND_ADDRESS =
+  /(?:#|\[ ?#?)(\d{1,9})(?:\w{0,9}\]\([^()]*\/(?:pull|issues)\/(\d{1,9})[^()]*\))?|\/pull\/(\d{1,9})/g;
 const PULL_LINK = new RegExp(PULL, "g");
 
 export interface Attributed {
@@ -30,10 +31,13 @@ export function endsWithAttribution(line: string): boolean {
 
 /** Where a link's label and address differ, one of them has lost a digit. */
 function numbersIn(credit: string): number[] {
-  return [...credit.matchAll(NUMBER_AND_ADDRESS)].map(([, label = "", address = ""]) =>
+  return [...credit.matchAll(NUMBER_AND_ADDRESS)].map(([, label = "", linked = "", address = linked]) =>
     Number(label.length > address.length ? label : address),
   );
 }
+
+const authorsIn = (credit: string): string[] =>
+  credit.match(/(?<=@)[\w-]+/g) ?? credit.match(/(?<=github\.com\/)[\w-]+(?![\w/-])/g) ?? [];
 
 /** Takes every `([#PR](…), [@author](…)) [SIG …]` out of a note. */
 export function takeAttribution(markdown: string): Attributed {
@@ -53,12 +57,12 @@ export function takeAttribution(markdown: string): Attributed {
   text += /^\.\s*$/.test(rest) && text.endsWith(".") ? "" : rest;
 
   // A backport may quote the original PR before its own, which is the one with an author.
-  const authored = credits.filter((credit) => credit.includes("@"));
+  const authored = credits.filter((credit) => authorsIn(credit).length > 0);
   const sources = credits.length > 0 ? [...authored, ...credits] : (markdown.match(PULL_LINK) ?? []);
   return {
     text: text.trim(),
     prs: union(sources.flatMap(numbersIn)),
-    authors: union(authored.flatMap((credit) => credit.match(/(?<=@)[\w-]+/g) ?? [])),
+    authors: union(authored.flatMap(authorsIn)),
     sigs: union(sigs.flat()),
   };
 }

@@ -8,20 +8,22 @@ import type { ReleaseText } from "../../../derive/markdown/release.js";
 import { notesOfRelease } from "./notes.js";
 
 /** Other top headings, such as `# Kubernetes v1.15 Release Notes`, are part of the release above them. */
-const RELEASE_TITLE = /^v(\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?)$/;
+const RELEASE_TITLE =
+  /^(?:(?:kubernetes|release|version) )*\[?v?(\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?)(?![\w.]|-\w)/i;
 
 /** Cuts a CHANGELOG-1.N.md into its releases, newest first. */
 export function kubernetesReleases(document: string): ReleaseText[] {
   requireMarkdown(document);
-  const releases = new Map<string, Section[]>();
-  let open: Section[] | undefined;
+  const releases = new Map<string, [Section, ...Section[]]>();
+  let open: [Section, ...Section[]] | undefined;
   for (const section of outline(withInlineLinks(linesOf(document)))) {
-    const version = section.depth === 1 && RELEASE_TITLE.exec(section.title)?.[1];
-    if (version) {
-      open = releases.get(version) ?? [];
+    const version = section.depth <= 2 && RELEASE_TITLE.exec(section.title)?.[1];
+    if (version) open = releases.get(version);
+    if (open) open.push(section);
+    else if (version) {
+      open = [section];
       releases.set(version, open);
     }
-    open?.push(section);
   }
   if (releases.size === 0) {
     throw new InputError(
@@ -30,8 +32,10 @@ export function kubernetesReleases(document: string): ReleaseText[] {
   }
   return [...releases].map(([version, sections]) => ({
     version,
-    anchor: slug(`v${version}`),
+    anchor: slug(sections[0].title),
     source: sourceOf(sections),
-    notes: () => notesOfRelease(version, sections),
+    // However the release is headed, that says nothing of its notes.
+    notes: () =>
+      notesOfRelease(version, [{ ...sections[0], depth: 1, title: `v${version}` }, ...sections.slice(1)]),
   }));
 }
