@@ -3,11 +3,14 @@ import { check } from "./check/index.js";
 import { clusterCommand } from "./cluster/command.js";
 import { bare, report } from "./commands.js";
 import { catalogFor, clustersOf, splitProject } from "./context.js";
+import { cves } from "./cves/index.js";
 import { deprecationsCommand, digestCommand } from "./digest/command.js";
 import type { Feature } from "./feature.js";
 import { help } from "./help/index.js";
+import { skew } from "./skew/index.js";
 import { statusCommand } from "./status/command.js";
 import { subscription } from "./subscription/index.js";
+import { support } from "./support/index.js";
 import { upgradeReply } from "./upgrade/command.js";
 
 /** All that a message can ask for, besides a search. */
@@ -17,6 +20,12 @@ export const FEATURES: Feature[] = [
   { commands: { cluster: clusterCommand, clusters: clusterCommand } },
 
   { commands: { digest: report(digestCommand), deprecations: report(deprecationsCommand) } },
+
+  cves,
+
+  skew,
+
+  support,
 
   help,
 

@@ -3,6 +3,8 @@ export function cvesIn(text: string): string[] {
   return [...new Set(text.match(/\bCVE-\d{4}-\d{4,7}\b/gi)?.map((id) => id.toUpperCase()))];
 }
 
+export const newestCveFirst = (a: string, b: string) => b.localeCompare(a, "en", { numeric: true });
+
 /** The heading of a security section, if the note is one. */
 export const advisoryHeadingOf = ({ text }: { text: string }) => /^#+ CVE-.*/.exec(text)?.[0];
 
@@ -10,6 +12,8 @@ export const advisoryHeadingOf = ({ text }: { text: string }) => /^#+ CVE-.*/.ex
 export function cvesOfNote(note: { text: string }): string[] {
   return cvesIn(advisoryHeadingOf(note) ?? note.text);
 }
+
+export const RANGE_DATABASES = { go: "the Go vulnerability database", osv: "cve-feed-osv" };
 
 /** What the advisories, the range databases and the release notes together say of one CVE. */
 export interface CveRecord {

@@ -1,5 +1,5 @@
 import { type Catalog, perCatalog } from "./catalog.js";
-import type { CveRecord } from "./cves.js";
+import { type CveRecord, newestCveFirst } from "./cves.js";
 import { compareMinors } from "./minors.js";
 import type { Change } from "./note.js";
 import { compareVersions, isMinor, isPatch } from "./versions.js";
@@ -19,7 +19,8 @@ export const cvesOf = perCatalog(({ cves, changes }): ReadonlyMap<string, Cve> =
         (a, b) =>
           severityRank(a) - severityRank(b) ||
           score(b) - score(a) ||
-          b.id.localeCompare(a.id, "en", { numeric: true }),
+          Number(a.fixes === "unfixed") - Number(b.fixes === "unfixed") ||
+          newestCveFirst(a.id, b.id),
       )
       .map((cve) => [cve.id, { ...cve, changes: cve.changeIds.flatMap((id) => byId.get(id) ?? []) }]),
   );

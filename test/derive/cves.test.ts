@@ -69,8 +69,8 @@ it("counts as open only the project's own CVEs, gravest first, and finds the pat
     ],
   });
   const open = (version) => openCves(catalog, version).map(({ cve }) => Number(cve.id.slice(-4)));
-  expect(open("1.41.2")).toEqual([1, 5, 3, 2]);
-  expect(open("1.41.3")).toEqual([5, 3, 2]);
+  expect(open("1.41.2")).toEqual([1, 3, 2, 5]);
+  expect(open("1.41.3")).toEqual([3, 2, 5]);
   expect(["1.41.2", "1.41.5", "1.42.6"].map((at) => patchToMoveTo(catalog, at))).toEqual([
     "1.41.5",
     "1.42.6",

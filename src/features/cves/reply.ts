@@ -1,15 +1,15 @@
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
-import { type Cve, exposureOf, findCve } from "../../model/exposure.js";
+import { type Cve, type Exposure, exposureOf, findCve } from "../../model/exposure.js";
 import { minorOf } from "../../model/versions.js";
 import { mainPrLink, releaseLink } from "../../reply/change.js";
 import { clusterLines } from "../../reply/clusters.js";
 import { oneLine } from "../../reply/excerpt.js";
 import { gistOf } from "../../reply/gist.js";
 import { markdownToRich } from "../../reply/markdown.js";
-import { type Block, joined, link, type Rich, rich } from "../../reply/reply.js";
+import { type Block, bold, joined, link, type Rich, rich } from "../../reply/reply.js";
 
-function cveVerdict(cve: Cve, { version }: Cluster): string {
+function cveVerdict(cve: Cve, { version }: { version: string }): string {
   const exposure = exposureOf(cve, version);
   switch (exposure.state) {
     case "fixed":
@@ -25,10 +25,34 @@ function cveVerdict(cve: Cve, { version }: Cluster): string {
     case "older":
       return "older than the versions listed as affected";
     case "unfixed":
-      return "affected; no release has a fix, so see the advisory for a mitigation";
+      return "no release has a fix, so see the advisory for a mitigation";
     case "unknown":
-      return "not known, since no source lists versions";
+      return "no source lists its versions";
   }
+}
+
+const ANSWERS: Record<Exposure["state"], string> = {
+  fixed: "Not affected",
+  newer: "Not affected",
+  older: "Not listed as affected",
+  behind: "Affected",
+  "branch-unfixed": "Affected",
+  unfixed: "Affected",
+  "patch-unknown": "It depends on the patch",
+  unknown: "Not known",
+};
+
+/** Yes or no for each version or cluster. */
+export function cveVerdictLines(cve: Cve, targets: readonly { version: string; name?: string }[]): Rich[] {
+  if (targets.length > 0 && cve.fixes === "elsewhere") {
+    return [rich(`${cve.id} is in software that is released apart, so its own version decides.`)];
+  }
+  return targets.map(({ version, name }) => {
+    // A note that names a CVE does not say which versions have it.
+    const answer = cve.fixes === "mentioned" ? "By the notes alone" : ANSWERS[exposureOf(cve, version).state];
+    const target = name ? `${name} (${version})` : version;
+    return rich(bold(answer), `: ${target}, for ${cve.id}: ${cveVerdict(cve, { version })}.`);
+  });
 }
 
 /** The CVE's id, severity and title, or the words of the note that names it. */

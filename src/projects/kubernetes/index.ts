@@ -2,6 +2,7 @@ import { compareVersions } from "../../model/versions.js";
 import type { Source } from "../source.js";
 import { changelogs, minorList } from "./changelogs.js";
 import { labelIndex, labelsOf, releaseDates, sigNames } from "./side-documents.js";
+import { cveRangeDocuments } from "./tables/cve-ranges.js";
 import { tableDocuments } from "./tables/index.js";
 
 export const kubernetes: Source = {
@@ -12,13 +13,14 @@ export const kubernetes: Source = {
     pullUrl: "https://github.com/kubernetes/kubernetes/pull/",
     aliases: ["k8s"],
   },
-  documents: ({ minors = [], labelledVersions = [] }) => [
+  documents: (facts) => [
     minorList,
-    ...changelogs(minors),
+    ...changelogs(facts.minors ?? []),
     sigNames,
     releaseDates,
     ...tableDocuments,
+    ...cveRangeDocuments(facts),
     labelIndex,
-    ...labelledVersions.toSorted((a, b) => compareVersions(b, a)).map(labelsOf),
+    ...(facts.labelledVersions ?? []).toSorted((a, b) => compareVersions(b, a)).map(labelsOf),
   ],
 };

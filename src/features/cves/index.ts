@@ -1,0 +1,91 @@
+import type { Catalog } from "../../model/catalog.js";
+import { type Cve, cvesOf, findCve, openCves, patchToMoveTo } from "../../model/exposure.js";
+import { compareVersions } from "../../model/versions.js";
+import { aside, list, paragraph, plainText } from "../../reply/reply.js";
+import type { Asked, Feature, Lead } from "../feature.js";
+import { caveats, exposureSentence, openList } from "./open.js";
+import { cveEntries, cveVerdictLines } from "./reply.js";
+
+/** A version that the question gives, or a cluster. */
+type Target = { version: string; name?: string };
+
+const MOST_NAMED = 3;
+const ON_ONE_SCREEN = 8;
+
+function targetsOf({ question, clusters }: Asked): readonly Target[] {
+  if (question.versions.length > 0)
+    return question.versions.slice(0, MOST_NAMED).map(({ version }) => ({ version }));
+  return question.cluster ? [question.cluster] : clusters;
+}
+
+function aboutNamed(catalog: Catalog, cves: Cve[], targets: readonly Target[]): Lead {
+  const [only] = targets.length === 1 ? targets : [];
+  const isJudged = only && cves.every(({ fixes }) => fixes === "listed" || fixes === "unfixed");
+  const open = only ? openCves(catalog, only.version).filter(({ cve }) => cves.includes(cve)) : [];
+  const moveTo =
+    open
+      .flatMap(({ fix }) => fix ?? [])
+      .sort(compareVersions)
+      .at(-1) ?? null;
+  return {
+    blocks: [
+      ...cves.flatMap((cve) => [
+        ...cveVerdictLines(cve, targets).map((line) => paragraph(line)),
+        ...cveEntries(catalog, cve.id, []),
+      ]),
+      ...(targets.length > 0 ? [aside("These are upstream's versions: a vendor's build may differ.")] : []),
+    ],
+    changes: cves.flatMap((cve) => cve.changes),
+    verdict: isJudged
+      ? { type: "cves", at: only.version, affected: open.map(({ cve }) => cve.id), moveTo }
+      : undefined,
+  };
+}
+
+function aboutOpen(catalog: Catalog, targets: readonly Target[]): Lead | undefined {
+  const [oldest] = targets.toSorted((a, b) => compareVersions(a.version, b.version));
+  if (!oldest) return undefined;
+  const { version } = oldest;
+  if (![...cvesOf(catalog).values()].some(({ fixes }) => fixes === "listed")) {
+    return {
+      blocks: [
+        paragraph("Not known: no source that was read gives a CVE's versions."),
+        caveats(catalog, version),
+      ],
+      isComplete: true,
+    };
+  }
+  const sentences = targets.map((target) => exposureSentence(catalog, target.version, target.name));
+  const open = openCves(catalog, version);
+  const [shown, rest] = [open.slice(0, ON_ONE_SCREEN), open.slice(ON_ONE_SCREEN)];
+  return {
+    summary: plainText(sentences[0] ?? []),
+    blocks: [
+      ...(targets.length === 1 ? [paragraph(...sentences)] : [list(sentences)]),
+      ...(targets.length > 1 && open.length > 0 ? [paragraph(`Open on ${oldest.name ?? version}:`)] : []),
+      ...(shown.length > 0 ? [openList(shown)] : []),
+      ...(rest.length > 0 ? [paragraph(`${rest.length} more follow.`)] : []),
+      caveats(catalog, version),
+    ],
+    thread: rest.length > 0 ? [openList(rest)] : undefined,
+    verdict:
+      targets.length === 1
+        ? {
+            type: "cves",
+            at: version,
+            affected: open.map(({ cve }) => cve.id),
+            moveTo: patchToMoveTo(catalog, version) ?? null,
+          }
+        : undefined,
+    isComplete: true,
+  };
+}
+
+function answerCves(asked: Asked): Lead | undefined {
+  const { catalog, question } = asked;
+  if (question.cves.length === 0) return aboutOpen(catalog, targetsOf(asked));
+  const known = question.cves.slice(0, MOST_NAMED).flatMap((id) => findCve(catalog, id) ?? []);
+  return known.length > 0 ? aboutNamed(catalog, known, targetsOf(asked)) : undefined;
+}
+
+export const cves: Feature = { answers: { cves: answerCves } };

@@ -1,0 +1,130 @@
+import { compareMinors, upgradesBetween } from "../../model/minors.js";
+import {
+  newestControlPlaneFor,
+  SKEW_POLICY,
+  type SkewedProgram,
+  skewOf,
+  WIDER_SKEW_SINCE,
+} from "../../model/skew.js";
+import { minorOf } from "../../model/versions.js";
+import type { Question } from "../../question/question.js";
+import {
+  aside,
+  bold,
+  counted,
+  joined,
+  link,
+  list,
+  paragraph,
+  plainText,
+  type Rich,
+  rich,
+} from "../../reply/reply.js";
+import type { Asked, Feature, Lead } from "../feature.js";
+
+interface Part {
+  program: SkewedProgram;
+  version: string;
+}
+
+const nameOf = (program: SkewedProgram) => (program === "kubelet" ? "nodes" : program);
+
+function allowance(program: SkewedProgram, controlPlane: string): string {
+  const { oldest, newest } = skewOf(program, controlPlane, controlPlane);
+  return `${nameOf(program)} on ${oldest} to ${newest}`;
+}
+
+function pairLine({ program, version }: Part, controlPlane: string, cluster?: string): Rich {
+  const behind = upgradesBetween(version, controlPlane);
+  const distance =
+    behind === 0
+      ? "the same minor as"
+      : `${counted(Math.abs(behind), "minor")} ${behind > 0 ? "behind" : "ahead of"}`;
+  const { supported } = skewOf(program, version, controlPlane);
+  const isAtLimit = newestControlPlaneFor(program, version) === minorOf(controlPlane);
+  return rich(
+    bold(supported ? "Supported" : "Not supported"),
+    `: ${program} ${minorOf(version)} is ${distance} ${cluster ? `${cluster}'s` : "a"} ${minorOf(controlPlane)} control plane, which allows ${allowance(program, controlPlane)}.`,
+    isAtLimit && ` That is the limit: upgrade ${nameOf(program)} before the control plane moves on.`,
+  );
+}
+
+/** Of two API servers, the first stands for the control plane. */
+function sidesOf({ versions }: Question): { planes: string[]; parts: Part[] } {
+  const plane =
+    versions.find(({ role }) => role === "control-plane") ??
+    versions.find(({ role }) => role === "kube-apiserver");
+  const parts = versions.flatMap((asked): Part[] =>
+    asked === plane ||
+    asked.role === "at" ||
+    asked.role === "from" ||
+    asked.role === "to" ||
+    asked.role === "control-plane"
+      ? []
+      : [{ program: asked.role, version: asked.version }],
+  );
+  const planes = versions.filter((asked) => asked === plane || asked.role === "control-plane");
+  return { planes: planes.map(({ version }) => version), parts };
+}
+
+function answerSkew({ question, clusters }: Asked): Lead | undefined {
+  const { planes: named, parts } = sidesOf(question);
+  const planes: { version: string; name?: string }[] =
+    named.length > 0
+      ? named.map((version) => ({ version }))
+      : question.cluster
+        ? [question.cluster]
+        : [...clusters];
+  const asked = question.programs.filter((program) => program !== "kubeadm");
+  const programs: SkewedProgram[] = asked.length > 0 ? asked : ["kubelet", "kubectl"];
+  const pairs = planes.flatMap((plane) => parts.map((part) => ({ plane, part })));
+  const lines =
+    pairs.length > 0
+      ? pairs.map(({ plane, part }) => pairLine(part, plane.version, plane.name))
+      : [
+          ...planes.map(({ version, name }) =>
+            rich(
+              name ? `${name}'s` : "A",
+              ` ${minorOf(version)} control plane allows `,
+              joined(
+                programs.map((program) => allowance(program, version)),
+                ", and ",
+              ),
+              ".",
+            ),
+          ),
+          ...parts.map(({ program, version }) =>
+            rich(
+              `The newest control plane that supports ${program} ${minorOf(version)} is ${newestControlPlaneFor(program, version)}.`,
+            ),
+          ),
+        ];
+  if (lines.length === 0) return undefined;
+
+  const isNarrow = planes.some(({ version }) => compareMinors(version, WIDER_SKEW_SINCE) < 0);
+  const hasNodes = [...parts.map(({ program }) => program), ...programs].includes("kubelet");
+  return {
+    blocks: [
+      lines.length === 1 ? paragraph(...lines) : list(lines),
+      aside(
+        "By the ",
+        link("version skew policy", SKEW_POLICY),
+        isNarrow && hasNodes && `, which lets nodes lag by three minors only from ${WIDER_SKEW_SINCE}`,
+        ". An installer or a managed service may be stricter.",
+      ),
+    ],
+    summary: plainText(lines[0] ?? []),
+    verdict:
+      pairs.length > 0
+        ? {
+            type: "skew",
+            supported: pairs.every(
+              ({ plane, part }) => skewOf(part.program, part.version, plane.version).supported,
+            ),
+          }
+        : undefined,
+    isComplete: true,
+  };
+}
+
+export const skew: Feature = { answers: { skew: answerSkew } };
