@@ -57,7 +57,7 @@ const inOrder = (a: Claim, b: Claim) =>
     b.forecast ? arrivalOf(b.change) : b.version,
   ) ||
   Number(a.step === "removed") - Number(b.step === "removed") ||
-  (a.change.prs[0] ?? 0) - (b.change.prs[0] ?? 0);
+  (a.change.prs[0] ?? Number.MAX_SAFE_INTEGER) - (b.change.prs[0] ?? Number.MAX_SAFE_INTEGER);
 
 /** Later notes often repeat a step in passing. It is news again only after the opposite step. */
 function isNew({ subject, step, version, onByDefault }: Claim, earlier: readonly Event[]): boolean {

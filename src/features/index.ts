@@ -11,6 +11,7 @@ import { skew } from "./skew/index.js";
 import { statusCommand } from "./status/command.js";
 import { subscription } from "./subscription/index.js";
 import { support } from "./support/index.js";
+import { timeline } from "./timeline/index.js";
 import { upgradeReply } from "./upgrade/command.js";
 
 /** All that a message can ask for, besides a search. */
@@ -32,6 +33,8 @@ export const FEATURES: Feature[] = [
   { commands: { status: bare((context, { place }) => statusCommand(context, place)) } },
 
   subscription,
+
+  timeline,
 
   {
     commands: {

@@ -50,13 +50,12 @@ it("reads a security section as security only", () => {
 });
 
 describe.skipIf(!corpus)("on the corpus", () => {
-  it("reaches 90% recall at 85% precision in each labelled release", async () => {
+  it("finds every deprecation and removal of each labelled release, and nothing else", async () => {
     const catalog = await corpusCatalog();
     const scores = alertLabels(inCorpus()).map((labels) => scoreAlerts(catalog, labels));
     expect(scores.length).toBeGreaterThan(0);
-    for (const { recall, precision } of scores) {
-      expect(recall).toBeGreaterThanOrEqual(0.9);
-      expect(precision).toBeGreaterThanOrEqual(0.85);
+    for (const { missed, wrong } of scores) {
+      expect({ missed, wrong }).toEqual({ missed: [], wrong: [] });
     }
   });
 });

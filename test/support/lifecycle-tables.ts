@@ -1,6 +1,7 @@
-import type { ApiRow, LifecycleFacts } from "../../src/model/lifecycle-facts.js";
+import { apiEvents } from "../../src/projects/kubernetes/tables/api-events.js";
+import { gateEvents } from "../../src/projects/kubernetes/tables/gate-events.js";
 
-const row = (table: ApiRow["table"], apiVersion: string, kind: string, rest: Partial<ApiRow>): ApiRow => ({
+const row = (table, apiVersion, kind, rest) => ({
   table,
   url: `https://example.com/${table}`,
   apiVersion,
@@ -13,39 +14,42 @@ const to = (apiVersion: string, since?: string) => [{ apiVersion, since }];
 const FLOW = "flowcontrol.apiserver.k8s.io";
 
 /** A few rows of each lifecycle table. */
-export const tables: LifecycleFacts = {
-  apiRows: [
-    row("pluto", `${FLOW}/v1beta1`, "FlowSchema", { removedIn: "1.29" }),
-    row("guide", `${FLOW}/v1beta1`, "FlowSchema", { removedIn: "1.26", replacements: to(`${FLOW}/v1beta2`) }),
-    row("guide", `${FLOW}/v1beta2`, "FlowSchema", {
-      removedIn: "1.29",
-      replacements: to(`${FLOW}/v1`, "1.29"),
-    }),
-    row("guide", "batch/v1beta1", "CronJob", { removedIn: "1.25", replacements: to("batch/v1", "1.21") }),
-    row("pluto", "batch/v1beta1", "CronJob", { deprecatedIn: "1.21", removedIn: "1.25" }),
-    row("guide", "extensions/v1beta1", "Ingress", {
-      removedIn: "1.22",
-      replacements: to("networking.k8s.io/v1", "1.19"),
-    }),
-    row("pluto", "extensions/v1beta1", "Ingress", { deprecatedIn: "1.14", removedIn: "1.22" }),
-    row("guide", "policy/v1beta1", "PodSecurityPolicy", {
-      removedIn: "1.25",
-      advice: "Move to Pod Security Admission.",
-    }),
-    row("pluto", "audit.k8s.io/v1beta1", "Policy", {
-      removedIn: "1.24",
-      replacements: to("audit.k8s.io/v1"),
-    }),
-  ],
-  featureGates: [
-    {
-      name: "QuietDrain",
-      url: "https://example.com/gates",
-      stages: [
+export const tables = {
+  events: [
+    ...apiEvents([
+      row("pluto", `${FLOW}/v1beta1`, "FlowSchema", { removedIn: "1.29" }),
+      row("guide", `${FLOW}/v1beta1`, "FlowSchema", {
+        removedIn: "1.26",
+        replacements: to(`${FLOW}/v1beta2`),
+      }),
+      row("guide", `${FLOW}/v1beta2`, "FlowSchema", {
+        removedIn: "1.29",
+        replacements: to(`${FLOW}/v1`, "1.29"),
+      }),
+      row("guide", "batch/v1beta1", "CronJob", { removedIn: "1.25", replacements: to("batch/v1", "1.21") }),
+      row("pluto", "batch/v1beta1", "CronJob", { deprecatedIn: "1.21", removedIn: "1.25" }),
+      row("guide", "extensions/v1beta1", "Ingress", {
+        removedIn: "1.22",
+        replacements: to("networking.k8s.io/v1", "1.19"),
+      }),
+      row("pluto", "extensions/v1beta1", "Ingress", { deprecatedIn: "1.14", removedIn: "1.22" }),
+      row("guide", "policy/v1beta1", "PodSecurityPolicy", {
+        removedIn: "1.25",
+        advice: "Move to Pod Security Admission.",
+      }),
+      row("pluto", "audit.k8s.io/v1beta1", "Policy", {
+        removedIn: "1.24",
+        replacements: to("audit.k8s.io/v1"),
+      }),
+    ]),
+    ...gateEvents(
+      "QuietDrain",
+      [
         { version: "1.23", stage: "alpha", onByDefault: false, locked: false },
         { version: "1.24", stage: "beta", onByDefault: true, locked: false },
       ],
-    },
+      { source: { type: "code", url: "https://example.com/gates" }, knownThrough: "1.24" },
+    ),
   ],
   advisories: [
     {

@@ -1,30 +1,30 @@
 import { unique } from "../../base/collections.js";
 import { supportOf } from "../../features/support/support.js";
 import { sigsIn } from "../../features/upgrade/command.js";
+import type { UpgradeItem } from "../../features/upgrade/item.js";
 import { itemSources, itemText, upgradeChecklist } from "../../features/upgrade/reply.js";
-import { type UpgradeItem, type UpgradeReport, upgradeReport } from "../../features/upgrade/report.js";
+import { type UpgradeReport, upgradeReport } from "../../features/upgrade/report.js";
 import { routeOf } from "../../features/upgrade/route.js";
-import { replacementAt } from "../../model/apis.js";
 import type { Catalog } from "../../model/catalog.js";
+import { replacementAt } from "../../model/replacement.js";
 import { minorOf } from "../../model/versions.js";
 import { readTerms } from "../../question/terms.js";
 import { plainText } from "../../reply/reply.js";
 import { replyToMarkdown } from "../../reply/to-markdown.js";
 
 function particulars(catalog: Catalog, item: UpgradeItem) {
-  switch (item.category) {
-    case "removed-api": {
-      const { apiVersions, kinds, api, removed } = item.removal;
-      const replacement = replacementAt(catalog, api, item.hop).api?.apiVersion ?? null;
-      return { apiVersions, kinds, replacement, table: removed.table };
-    }
-    case "gate-default":
-      return { gate: item.flip.name, onByDefault: item.flip.onByDefault ?? null };
-    case "cve":
-      return { cve: item.cve.id, severity: item.cve.severity ?? null, fixed: item.cve.fixed };
-    default:
-      return { text: item.change.text };
-  }
+  if ("flip" in item) return { gate: item.flip.subject.name, onByDefault: item.flip.onByDefault ?? null };
+  if ("cve" in item) return { cve: item.cve.id, severity: item.cve.severity ?? null, fixed: item.cve.fixed };
+  if ("change" in item) return { text: item.change.text };
+  const subjects = item.removals.map(({ subject }) => subject);
+  if (item.category !== "removed-api") return { subjects };
+  const [{ subject, source }] = item.removals;
+  return {
+    apiVersions: unique(subjects.map(({ name }) => name)),
+    kinds: unique(subjects.flatMap(({ owner }) => owner ?? [])),
+    replacement: replacementAt(catalog, subject, item.hop).name ?? null,
+    table: source.type === "table" ? "pluto" : source.type,
+  };
 }
 
 function toJson(catalog: Catalog, { items, ...report }: UpgradeReport) {

@@ -126,12 +126,14 @@ const apis: Reader = ({ words, following }, { plain }) => {
 };
 
 const COMPONENT = /^([\w.-]+) (?:component|module|add-?on|binary|tool|package)$/i;
+/** A note that describes what goes often names it in another sentence. */
+const CALLED = /\b(?:component|module|add-?on|binary|tool) (?:called|named) ["`']?([\w-]+)/;
 
 /** A single word that is plainly a name: "the dockershim component", or `tf.estimator` in code. */
 const words: Reader = (phrase, setting) => {
   const core = coreOf(phrase.words.replace(/^after [^,]*, /i, "").replace(AUXILIARIES, ""));
   const isCode = /^[a-z][\w.-]*$/.test(core) && !/^v\d/.test(core) && isQuoted(core, setting);
-  const name = COMPONENT.exec(core)?.[1] ?? (isCode ? core : undefined);
+  const name = COMPONENT.exec(core)?.[1] ?? (isCode ? core : CALLED.exec(setting.note)?.[1]);
   return name && programsIn(name).length === 0 ? [{ type: "name", name: lowerFirst(name) }] : [];
 };
 

@@ -1,8 +1,9 @@
-import { replacementAt } from "../../model/apis.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
-import { arrivalOf, upgradesBetween } from "../../model/minors.js";
+import { arrivalOf, isUpcoming, upgradesBetween } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
+import { replacementAt } from "../../model/replacement.js";
+import { subjectsEndedBy } from "../../model/told.js";
 import {
   compareVersions,
   firstOnEachBranch,
@@ -11,21 +12,12 @@ import {
   isPrerelease,
   minorOf,
 } from "../../model/versions.js";
-import { replacementAdvice, tableLink } from "../../reply/api.js";
-import { changeDetails, mainPrLink } from "../../reply/change.js";
+import { changeDetails } from "../../reply/change.js";
 import { clusterLines } from "../../reply/clusters.js";
+import { replacementAdvice } from "../../reply/event.js";
 import { gistOf } from "../../reply/gist.js";
-import { type Block, bold, counted, joined, type Rich, rich } from "../../reply/reply.js";
-import { type Outlook, outlookOf } from "./outlook.js";
-
-/** When a deprecated thing goes, and on whose word. */
-export function outlookPhrase(catalog: Catalog, { removedIn, api, removal, forecast }: Outlook): Rich {
-  if (!removedIn) return [];
-  const source = api?.removed ? tableLink(api.removed) : removal && mainPrLink(catalog, removal);
-  if (!api && !removal) return rich(`removal planned for ${removedIn}`);
-  const correction = forecast && forecast !== removedIn ? `, not ${forecast} as the note says` : "";
-  return rich(`gone from ${removedIn}${correction}`, source && rich(" (", source, ")"));
-}
+import { type Block, bold, counted, joined, rich } from "../../reply/reply.js";
+import { outlookOf, outlookPhrase } from "./outlook.js";
 
 function distance({ version }: Cluster, event: string, at: string): string {
   const upgrades = upgradesBetween(version, at);
@@ -47,6 +39,7 @@ export function alertEntries(catalog: Catalog, change: Change, clusters: readonl
   const arrival = arrivalOf(change);
   const isRemoval = change.alerts.includes("removal");
   const outlook = outlookOf(catalog, change);
+  const [subject] = subjectsEndedBy(catalog, change);
   const label = isRemoval
     ? change.alerts.includes("deprecation")
       ? "Removed or deprecated"
@@ -55,9 +48,10 @@ export function alertEntries(catalog: Catalog, change: Change, clusters: readonl
   const verdict = (cluster: Cluster) => {
     const reaches = reachesAt(change, cluster);
     if (isRemoval) return distance(cluster, "the removal", reaches);
-    return outlook.removedIn
-      ? distance(cluster, "the removal", outlook.removedIn)
-      : distance(cluster, "the deprecation", reaches);
+    const { removedIn, isForecast } = outlook;
+    if (!removedIn || (isForecast && !isUpcoming(catalog, removedIn)))
+      return distance(cluster, "the deprecation", reaches);
+    return distance(cluster, isForecast ? "the planned removal" : "the removal", removedIn);
   };
 
   const backports = firstOnEachBranch(change.versions).filter(
@@ -67,11 +61,11 @@ export function alertEntries(catalog: Catalog, change: Change, clusters: readonl
   const text = joined(
     [
       rich(
-        joined([bold(`${label} in ${where}`), !isRemoval && outlookPhrase(catalog, outlook)], ", "),
+        joined([bold(`${label} in ${where}`), !isRemoval && outlookPhrase(catalog, change)], ", "),
         ": ",
         gistOf(change, 450),
       ),
-      outlook.api && replacementAdvice(replacementAt(catalog, outlook.api)),
+      subject && replacementAdvice(replacementAt(catalog, subject)),
       ...clusterLines(catalog, clusters, ({ version }) => minorOf(version), verdict),
     ],
     "\n",

@@ -6,6 +6,7 @@ import { findCve } from "../../model/exposure.js";
 import { kindNoun } from "../../model/kinds.js";
 import { type Mention, needsAction } from "../../model/mentions.js";
 import type { AlertType, Change, Note } from "../../model/note.js";
+import { endsOnlyGates } from "../../model/told.js";
 import { isPrerelease } from "../../model/versions.js";
 import {
   mentionText,
@@ -38,13 +39,19 @@ function asMentioned({ change, notes }: Mention): Change {
   const versions = change.versions.filter(
     (version) => !isPrerelease(version) || notes.some((note) => note.version === version),
   );
-  return { ...changeOf(notes), id: change.id, versions, revertedBy: change.revertedBy };
+  return {
+    ...changeOf(notes),
+    id: change.id,
+    versions,
+    revertedBy: change.revertedBy,
+    reading: change.reading,
+  };
 }
 
 /** Deprecations, removals and CVEs: the most serious in the lead, the rest in the thread. */
 export function alertsReply(catalog: Catalog, { mentions, cves, unlabelled, clusters }: Alerts): Reply {
   // Every minor drops the gates of features that have long been stable, which few clusters still set.
-  const isGate = ({ change }: Mention) => Number(/feature[ -]?gate/i.test(change.text));
+  const isGate = ({ change }: Mention) => Number(endsOnlyGates(change));
   const fresh = mentions
     .filter(({ seen }) => !seen)
     .sort(

@@ -13,7 +13,6 @@ import type { Shelf } from "../../search/search-index.js";
 import type { Asked, Lead } from "../feature.js";
 import { FEATURES } from "../index.js";
 import { answerReply } from "./reply.js";
-import { storyFor } from "./story.js";
 import { leadOf, readAs } from "./wording.js";
 
 export interface Answer {
@@ -88,9 +87,7 @@ async function attempt(shelf: Shelf, subject: string, setting: Setting): Promise
   const clusters = (catalog.project.name === CLUSTER_PROJECT && setting.clusters) || [];
   const question = readQuestion(catalog, subject, clusters);
   const answerer = FEATURES.map(({ answers }) => answers?.[question.intent]).find(Boolean);
-  const story =
-    (await answerer?.({ ...setting, question, catalog, clusters })) ??
-    (question.problem && question.hasFilters ? undefined : storyFor(catalog, subject, setting.now));
+  const story = await answerer?.({ ...setting, question, catalog, clusters });
   const findings = search(shelf, question);
   return {
     findings,

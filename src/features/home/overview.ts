@@ -1,14 +1,15 @@
-import { apiRemovals } from "../../model/apis.js";
 import { type Catalog, perCatalog } from "../../model/catalog.js";
 import { compareMinors, isUpcoming, newestMinor, newestReleases, nextMinor } from "../../model/minors.js";
+import { isApi } from "../../model/subject.js";
 import { compareVersions, isPrerelease } from "../../model/versions.js";
-import { apiNames, tableLink } from "../../reply/api.js";
 import { mainPrLink, releaseLink, versionsLine } from "../../reply/change.js";
+import { sourceLink, subjectNames } from "../../reply/event.js";
 import { gistOf } from "../../reply/gist.js";
 import { type Block, bold, heading, joined, list, paragraph, type Rich, rich } from "../../reply/reply.js";
 import { outlookOf } from "../alert/outlook.js";
 import { supportSentence } from "../support/reply.js";
 import { supportedMinors } from "../support/support.js";
+import { apiRemovals } from "../upgrade/event-items.js";
 
 const BRANCHES_SHOWN = 4;
 const REMOVALS_SHOWN = 5;
@@ -28,16 +29,18 @@ function newestLine(catalog: Catalog): Rich {
 /** What the tables and the notes announce for the next three minors, soonest first. */
 const nextRemovals = perCatalog((catalog): Rich[] => {
   const horizon = nextMinor(nextMinor(nextMinor(newestMinor(catalog) ?? "0.0")));
-  const apis = apiRemovals(catalog).map((removal) => ({
-    minor: removal.removed.version,
-    text: () => rich(apiNames(removal), " (", tableLink(removal.removed), ")"),
+  const apis = apiRemovals(catalog).map((removals) => ({
+    minor: removals[0].version,
+    text: () =>
+      rich(subjectNames(removals.map(({ subject }) => subject)), " (", sourceLink(removals[0]), ")"),
   }));
   const notes = catalog.changes
     .filter((change) => change.alerts.includes("deprecation") && !change.revertedBy)
     .flatMap((change) => {
-      const { removedIn, api } = outlookOf(catalog, change);
+      const { removedIn, removal } = outlookOf(catalog, change);
+      const isListed = removal && isApi(removal.subject) && removal.source.type !== "note";
       const source = mainPrLink(catalog, change) ?? versionsLine(catalog, change);
-      return removedIn && !api
+      return removedIn && !isListed
         ? [{ minor: removedIn, text: () => rich(gistOf(change, 160), " (", source, ")") }]
         : [];
     });

@@ -1,10 +1,12 @@
-import { replacementAt } from "../../model/apis.js";
 import type { Catalog } from "../../model/catalog.js";
+import type { Event } from "../../model/event.js";
 import { isKubernetes } from "../../model/minors.js";
+import { replacementAt } from "../../model/replacement.js";
 import { sigTitle } from "../../model/sigs.js";
+import { isApi } from "../../model/subject.js";
 import { minorOf } from "../../model/versions.js";
-import { apiNames, replacementAdvice, tableLink } from "../../reply/api.js";
 import { mainPrLink, releaseLink, versionsLine } from "../../reply/change.js";
+import { replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
 import { gistOf } from "../../reply/gist.js";
 import {
   aside,
@@ -14,7 +16,6 @@ import {
   counted,
   heading,
   joined,
-  link,
   list,
   paragraph,
   type Reply,
@@ -22,18 +23,12 @@ import {
   rich,
   sentence,
 } from "../../reply/reply.js";
-import { outlookPhrase } from "../alert/entry.js";
-import { outlookOf } from "../alert/outlook.js";
+import { outlookPhrase } from "../alert/outlook.js";
 import { cveHeadline } from "../cves/reply.js";
 import { supportSentence } from "../support/reply.js";
-import type { Flip } from "../timeline/history.js";
-import {
-  CATEGORIES,
-  type Category,
-  isForDevelopers,
-  type UpgradeItem,
-  type UpgradeReport,
-} from "./report.js";
+import { stepWords } from "../timeline/headline.js";
+import { CATEGORIES, type Category, type Removals, type UpgradeItem } from "./item.js";
+import { isForDevelopers, type UpgradeReport } from "./report.js";
 
 const WORDS: Record<Category, { title: string; noun: string; plural?: string }> = {
   "removed-api": { title: "Removed APIs", noun: "API removal" },
@@ -56,61 +51,62 @@ const LEAD_APIS = 9;
 const LEAD_LENGTH = 130;
 const FULL_LENGTH = 1200;
 
-function flipText({ name, onByDefault, stage, locked }: Flip): Rich {
+function flipText({ subject, onByDefault, step, locked }: Event): Rich {
   if (onByDefault === undefined)
-    return rich(code(name), " goes beta; its note does not say whether it is on by default.");
-  const state = [stage, locked && "locked"].filter(Boolean).join(", ");
-  return rich(code(name), ` is now ${onByDefault ? "on" : "off"} by default${state && ` (${state})`}.`);
+    return rich(code(subject.name), " goes beta; its note does not say whether it is on by default.");
+  const state = [step !== "default" && step, locked && "locked"].filter(Boolean).join(", ");
+  return rich(
+    code(subject.name),
+    ` is now ${onByDefault ? "on" : "off"} by default${state && ` (${state})`}.`,
+  );
+}
+
+function removalText(catalog: Catalog, removals: Removals, hop: string): Rich {
+  const [first] = removals;
+  const span = first.earliest ? ` between ${first.earliest} and ${first.version}` : "";
+  const hasOneWayOut = removals.length === 1 || isApi(first.subject);
+  return joined(
+    [
+      rich(subjectNames(removals.map(({ subject }) => subject)), `: ${stepWords(catalog, first)}${span}.`),
+      hasOneWayOut && replacementAdvice(replacementAt(catalog, first.subject, hop)),
+    ],
+    " ",
+  );
 }
 
 /** What an item says, without its hop and sources. */
 export function itemText(catalog: Catalog, item: UpgradeItem, length = FULL_LENGTH): Rich {
-  switch (item.category) {
-    case "removed-api": {
-      const advice = replacementAdvice(replacementAt(catalog, item.removal.api, item.hop));
-      return rich(apiNames(item.removal), ": removed. ", advice);
-    }
-    case "gate-default":
-      return flipText(item.flip);
-    case "cve":
-      return cveHeadline(item.cve, Math.min(length, 200));
-    default:
-      // Only what requires action is worth a long read.
-      return gistOf(item.change, item.category === "action-required" ? length : Math.min(length, 400));
-  }
+  if ("removals" in item) return removalText(catalog, item.removals, item.hop);
+  if ("flip" in item) return flipText(item.flip);
+  if ("cve" in item) return cveHeadline(item.cve, Math.min(length, 200));
+  // Only what requires action is worth a long read.
+  return gistOf(item.change, item.category === "action-required" ? length : Math.min(length, 400));
 }
 
 /** Where an item comes from; each is a link where there is an address. */
 export function itemSources(catalog: Catalog, item: UpgradeItem): Rich {
-  const notes = item.changes.slice(0, 2).map((change) => mainPrLink(catalog, change));
-  switch (item.category) {
-    case "removed-api":
-      return joined([tableLink(item.removal.removed), ...notes]);
-    case "gate-default": {
-      const { listUrl, note } = item.flip;
-      const list = listUrl && link("gate list", listUrl);
-      return joined([list, ...notes, !list && !notes[0] && note && versionsLine(catalog, note.change)]);
-    }
-    case "cve": {
-      const fix = item.cve.fixed.find((version) => minorOf(version) === item.hop) ?? item.cve.fixed[0];
-      return joined([
-        fix && rich(item.cve.fixes === "listed" ? "fixed in " : "addressed in ", releaseLink(catalog, fix)),
-        ...notes,
-      ]);
-    }
-    default: {
-      const { change } = item;
-      const outlook =
-        !change.alerts.includes("removal") && outlookPhrase(catalog, outlookOf(catalog, change));
-      const revert = change.revertedBy && `reverted in ${change.revertedBy.version}`;
-      return joined([outlook, revert, notes[0] ?? versionsLine(catalog, change)]);
-    }
+  const notes = item.changes
+    .slice(0, 2)
+    .map((change) => mainPrLink(catalog, change) ?? versionsLine(catalog, change));
+  if ("removals" in item) return joined([sourceLink(item.removals[0]), ...notes]);
+  if ("flip" in item) return joined([sourceLink(item.flip), ...notes]);
+  if ("cve" in item) {
+    const fix = item.cve.fixed.find((version) => minorOf(version) === item.hop) ?? item.cve.fixed[0];
+    return joined([
+      fix && rich(item.cve.fixes === "listed" ? "fixed in " : "addressed in ", releaseLink(catalog, fix)),
+      ...item.changes.slice(0, 2).map((change) => mainPrLink(catalog, change)),
+    ]);
   }
+  const { change } = item;
+  const revert = change.revertedBy && `reverted in ${change.revertedBy.version}`;
+  return joined([!change.alerts.includes("removal") && outlookPhrase(catalog, change), revert, ...notes]);
 }
+
+export const cited = (sources: Rich) => (sources.length > 0 ? rich(" (", sources, ")") : []);
 
 function sections(catalog: Catalog, items: UpgradeItem[], length: number): Block[] {
   const line = (item: UpgradeItem) =>
-    rich(bold(item.hop), " ", itemText(catalog, item, length), " (", itemSources(catalog, item), ")");
+    rich(bold(item.hop), " ", itemText(catalog, item, length), cited(itemSources(catalog, item)));
   return CATEGORIES.flatMap((category) => {
     const own = items.filter((item) => item.category === category);
     return own.length > 0 ? [heading(WORDS[category].title), list(own.map(line))] : [];

@@ -1,35 +1,14 @@
-import { SAYS_GATE } from "../../derive/english/names.js";
-import { type ApiRemoval, apiRemovals, beyondTables, missingTables } from "../../model/apis.js";
 import type { Catalog } from "../../model/catalog.js";
-import { type Cve, cveIdsOf, exposureOf, findCve, severityRank } from "../../model/exposure.js";
+import { cvesOf, exposureOf, severityRank } from "../../model/exposure.js";
 import { arrivalOf, compareMinors, isKubernetes, isUpcoming, newestReleases } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
+import { reachOf } from "../../model/timeline.js";
+import { endsOnlyGates } from "../../model/told.js";
 import { compareVersions, isMinor, minorOf } from "../../model/versions.js";
-import { apisAffectedBy, outlookOf } from "../alert/outlook.js";
-import { type Flip, gateFlips, gateListReach } from "../timeline/history.js";
+import { outlookOf } from "../alert/outlook.js";
+import { apiItems, gateItems, untoldItems } from "./event-items.js";
+import { CATEGORIES, type UpgradeItem } from "./item.js";
 import { hopOf, type Route } from "./route.js";
-
-/** Most serious first. */
-export const CATEGORIES = [
-  "removed-api",
-  "action-required",
-  "removal",
-  "planned-removal",
-  "gate-default",
-  "deprecation",
-  "behaviour",
-  "cve",
-] as const;
-
-export type Category = (typeof CATEGORIES)[number];
-
-/** `changes` are the notes behind an item; no note stands behind two. */
-export type UpgradeItem = { hop: string; changes: Change[] } & (
-  | { category: "removed-api"; removal: ApiRemoval }
-  | { category: "gate-default"; flip: Flip }
-  | { category: "cve"; cve: Cve }
-  | { category: Exclude<Category, "removed-api" | "gate-default" | "cve">; change: Change }
-);
 
 export interface UpgradeReport extends Route {
   sigs: readonly string[];
@@ -65,40 +44,8 @@ function noteItems(catalog: Catalog, route: Route): UpgradeItem[] {
     });
 }
 
-/** A note that only repeats an API's removal becomes a source of that item. */
-function withApiItems(catalog: Catalog, route: Route, notes: UpgradeItem[]): UpgradeItem[] {
-  const items = apiRemovals(catalog).flatMap((removal) => {
-    const hop = hopOf(route, [removal.removed.version]);
-    return hop ? [{ category: "removed-api" as const, hop, removal, changes: [] as Change[] }] : [];
-  });
-  const others = notes.filter((note) => {
-    if (note.category !== "removal" && note.category !== "planned-removal") return true;
-    const apis = apisAffectedBy(catalog, note.change);
-    const repeated = items.find(
-      ({ hop, removal }) =>
-        hop === note.hop &&
-        apis.some((api) => removal.apiVersions.includes(api.apiVersion) && removal.kinds.includes(api.kind)),
-    );
-    repeated?.changes.push(note.change);
-    return !repeated;
-  });
-  return [...items, ...others];
-}
-
-function gateItems(catalog: Catalog, route: Route): UpgradeItem[] {
-  return gateFlips(catalog).flatMap((flip) => {
-    const changes = flip.note ? [flip.note.change] : [];
-    // A default that was switched in a patch too may be there already.
-    const hop = hopOf(route, [flip.version]);
-    const isInherited = changes.some((change) => !flip.listUrl && !hopOf(route, change.versions));
-    return hop && !isInherited ? [{ category: "gate-default", hop, flip, changes }] : [];
-  });
-}
-
 function cveItems(catalog: Catalog, route: Route): UpgradeItem[] {
-  return cveIdsOf(catalog).flatMap((id): UpgradeItem[] => {
-    const cve = findCve(catalog, id);
-    if (!cve) return [];
+  return [...cvesOf(catalog).values()].flatMap((cve): UpgradeItem[] => {
     const isFixedIn = (version: string) => ["fixed", "newer"].includes(exposureOf(cve, version).state);
     const latest = (hop: string) =>
       hop === minorOf(route.to) && !isMinor(route.to) ? route.to : `${hop}.9999`;
@@ -109,43 +56,47 @@ function cveItems(catalog: Catalog, route: Route): UpgradeItem[] {
   });
 }
 
-const FOR_DEVELOPERS =
-  /\b(?:developers?|client-go|apimachinery|golang|gogo|go api|e2e|framework|helper|(?:rest|typed|dynamic|metadata) client|(?:csi|dra) drivers)\b|\w\(\)/i;
-
-/** Whether an item concerns those who build on the project's code, more than those who run it. */
 export const isForDevelopers = (item: UpgradeItem) =>
-  "change" in item &&
-  item.change.text.length < LONGEST_DEVELOPER_NOTE &&
-  FOR_DEVELOPERS.test(item.change.text);
-
-/** A longer note mentions developers among everyone else. */
-const LONGEST_DEVELOPER_NOTE = 700;
+  "change" in item && item.change.reading?.audience === "developers";
 
 /** Lower is more serious. Within a category, hops are in order unless this says otherwise. */
 function urgency(item: UpgradeItem): number {
-  if (item.category === "cve") return severityRank(item.cve);
-  if (item.category === "gate-default") return Number(item.flip.onByDefault === undefined);
-  if (item.category === "removed-api") return Number(item.removal.removed.table === "pluto");
+  if ("cve" in item) return severityRank(item.cve);
+  if ("flip" in item) return Number(item.flip.onByDefault === undefined);
+  if ("removals" in item) {
+    const [{ subject, source }] = item.removals;
+    return Number(subject.type === "gate" || source.type === "table");
+  }
   if (isForDevelopers(item)) return 2;
   if (item.category === "action-required") return Number(!item.change.alerts.includes("removal"));
-  // A retired gate troubles only those who still set it.
-  return Number(SAYS_GATE.test(item.change.text) && !item.change.text.includes("--"));
+  return Number(endsOnlyGates(item.change));
 }
 
 function eachChangeOnce(items: UpgradeItem[]): UpgradeItem[] {
   const told = new Set<Change>();
   return items.flatMap((item) => {
-    const changes = item.changes.filter((change) => !told.has(change));
+    // What a note requires is an item of its own, also where it tells of an API's removal.
+    const isOwn = (change: Change) => "change" in item || "cve" in item || !change.actionRequired;
+    const changes = item.changes.filter((change) => !told.has(change) && isOwn(change));
     for (const change of changes) told.add(change);
     // A gate or a CVE is a fact of its own, even where its note has been told.
     return "change" in item && changes.length === 0 ? [] : [{ ...item, changes }];
   });
 }
 
+function tableWarnings(catalog: Catalog, to: string): string[] {
+  return Object.entries({ api: "API removals", gate: "gate defaults" }).flatMap(([type, what]) => {
+    const reach = reachOf(catalog, type as "api" | "gate");
+    if (!reach) return `No table of ${what} has been read, so they are known only where a note states them.`;
+    return compareMinors(to, reach) > 0
+      ? `After ${reach}, ${what} are known only where a note states them.`
+      : [];
+  });
+}
+
 function warningsFor(catalog: Catalog, route: Route, items: UpgradeItem[]): string[] {
   const { from, to, hops } = route;
   const isPatchOnly = compareMinors(from, to) === 0;
-  const reach = gateListReach(catalog);
   const unread = hops.filter((hop) => !newestReleases(catalog).has(hop));
   const newestRead = newestReleases(catalog).get(minorOf(to));
   const isBeyondNotes =
@@ -160,11 +111,7 @@ function warningsFor(catalog: Catalog, route: Route, items: UpgradeItem[]): stri
         : `The notes of ${hop} have not been read, so its changes are missing. Run \`sigwatch sync\`.`,
     ),
     isBeyondNotes && `The notes of ${minorOf(to)} end at ${newestRead}: what later patches bring is unknown.`,
-    ...(isPatchOnly ? [] : [...missingTables(catalog), ...beyondTables(catalog, minorOf(to))]),
-    isKubernetes(catalog) &&
-      !isPatchOnly &&
-      compareMinors(to, reach ?? "0.0") > 0 &&
-      `The feature-gate list ${reach ? `reaches ${reach}: later` : "has not been read:"} defaults are known only where a note states them.`,
+    ...(isKubernetes(catalog) && !isPatchOnly ? tableWarnings(catalog, to) : []),
     isMinor(from) &&
       items.some(({ changes }) => changes.some((change) => isBackportedTo(change, from))) &&
       `${from} is read as ${from}.0. Give your patch version to leave out what it has through backports.`,
@@ -178,7 +125,9 @@ const isBackportedTo = (change: Change, minor: string) =>
 /** Everything that can break on a route. With `sigs`, their items alone, and those that concern every SIG. */
 export function upgradeReport(catalog: Catalog, route: Route, sigs: readonly string[] = []): UpgradeReport {
   const all = [
-    ...withApiItems(catalog, route, noteItems(catalog, route)),
+    ...apiItems(catalog, route),
+    ...noteItems(catalog, route),
+    ...untoldItems(catalog, route),
     ...gateItems(catalog, route),
     ...cveItems(catalog, route),
   ].sort(

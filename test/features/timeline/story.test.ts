@@ -1,12 +1,12 @@
 import { expect, it } from "vitest";
 import { alertEntries } from "../../../src/features/alert/entry.js";
-import { storyFor } from "../../../src/features/answer/story.js";
 import { cveEntries } from "../../../src/features/cves/reply.js";
 import { overview } from "../../../src/features/home/overview.js";
 import type { Change } from "../../../src/model/note.js";
 import { catalog, NOW, textOf } from "../../support/lifecycle-catalog.js";
+import { storyOf } from "./story.js";
 
-const told = (question: string) => textOf(storyFor(catalog, question, NOW)?.blocks);
+const told = (question: string) => storyOf(catalog, question);
 
 it.each([
   [
@@ -20,24 +20,18 @@ it.each([
   ["QuietDrain", /beta since 1.24, off by default since 1.25/],
   ["is quiet drain beta yet", /1.23 alpha, off by default/],
   ["drain_wait_seconds is missing", /1.23 added.*1.24 deprecated.*1.25 removed/s],
-  ["kubelet –loud-drain", /deprecated, removal planned for 1.26/],
-  ["does cve-2022-0001 hit 1.24.1", /High \(8.1\).*Fixed in 1.24.3, 1.23.9.*move to 1.24.3/s],
-  ["When is 1.25 end of life?", /2023-10-28.*endoflife.date gives 2023-10-27/],
-  ["1.24 EOL", /unknown/],
+  ["kubelet –loud-drain", /deprecated in 1.25, removal planned for 1.26/],
 ])("tells the story behind: %s", (question, story) => expect(told(question)).toMatch(story));
 
 it.each([
   "was the policy removed",
   "is the LoudDrain gate beta",
-  "CVE-2022-9999",
-  "is it supported in kubernetes",
   "batch/v1beta1 NightJob removed?",
-  "go 1.25 end of life",
   "rsync --loud-drain hangs",
   "cronjob timezone removed?",
   // Named only as the replacement of a deprecated metric.
   "drain_duration_total_seconds",
-])("has no story for: %s", (question) => expect(storyFor(catalog, question, NOW)).toBeUndefined());
+])("has no story for: %s", (question) => expect(told(question)).toBe(""));
 
 const clusters = [
   { name: "dev", version: "1.25.1" },

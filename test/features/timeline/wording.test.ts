@@ -1,8 +1,9 @@
 import { expect, it } from "vitest";
-import { gateFlips, historyOf } from "../../../src/features/timeline/history.js";
-import { historyTimeline } from "../../../src/features/timeline/reply.js";
+import { alertEntries } from "../../../src/features/alert/entry.js";
+import { timelineOf } from "../../../src/features/timeline/reply.js";
 import { upgradeReport } from "../../../src/features/upgrade/report.js";
 import { routeOf } from "../../../src/features/upgrade/route.js";
+import { subjectsNamed } from "../../../src/model/timeline.js";
 import { catalogOf } from "../../support/catalog.js";
 import { textOf } from "../../support/lifecycle-catalog.js";
 import { tables } from "../../support/lifecycle-tables.js";
@@ -12,11 +13,11 @@ const told = (...notes) =>
     notes.map(([minor, text], position) => ({ version: `${minor}.0`, prs: [position + 1], text })),
     tables,
   );
-const stages = (catalog, name) =>
-  historyOf(catalog, name).milestones.map(({ version, stage }) => `${version} ${stage}`);
+const story = (catalog, name) => textOf(timelineOf(catalog, subjectsNamed(catalog, name)).blocks);
 
 it("gives a gate's net change of default in each release", () => {
   const catalog = told(
+    ["1.39", "The first release."],
     ["1.40", "Promoted the `FastSweep` feature gate to beta, enabling it by default."],
     ["1.41", "Disabled `FastSweep` feature gate due to throttling."],
     ["1.42", "The `FastSweep` feature gate is enabled by default."],
@@ -24,33 +25,36 @@ it("gives a gate's net change of default in each release", () => {
     ["1.43", "Promoted the `SlowSweep` feature gate to beta, enabled by default."],
     ["1.43", "Disabled the `SlowSweep` feature gate by default because of late bugs."],
   );
-  const flips = gateFlips(catalog).filter(({ name }) => name.endsWith("Sweep"));
-  expect(flips.map(({ name, version, onByDefault }) => `${name} ${version} ${onByDefault}`)).toEqual([
+  const flips = upgradeReport(catalog, routeOf(catalog, "1.39", "1.43")).items.filter(({ flip }) => flip);
+  expect(flips.map(({ hop, flip }) => `${flip.subject.name} ${hop} ${flip.onByDefault}`)).toEqual([
     "FastSweep 1.40 true",
     "FastSweep 1.41 false",
     "FastSweep 1.42 true",
   ]);
 });
 
-it("follows names through renames, lists and reprieves", () => {
-  const catalog = told(
-    [
-      "1.40",
-      "Rename metric `old_count_total` to `new_count_total`. The `old_count_total` metric is deprecated.",
-    ],
-    ["1.40", "Deprecated metrics: `slow_wait_micros` -> `slow_wait_seconds`"],
-    ["1.40", "The `--keep-logs` flag is deprecated."],
-    [
-      "1.42",
-      "The following metrics are removed:\n- With replacements:\n  - `old_count_total` -> `new_count_total`",
-    ],
-    ["1.42", "The `--keep-logs` flag is no longer marked deprecated."],
-    ["1.43", "The following flags are also removed along with the shim `--shim-dir`, `--shim-port`."],
+it("labels a forecast as one, in a timeline and in an alert, until upstream moves or keeps it", () => {
+  const announced = ["1.38", "The kubelet flag `--slow-start` is removed in v1.40."];
+  const alert = (catalog) =>
+    textOf(alertEntries(catalog, catalog.changes.at(-1), [{ name: "prod", version: "1.38" }]));
+  expect(story(told(announced), "--slow-start")).toContain(
+    "kubelet flag `--slow-start`: removal planned for 1.40.",
   );
-  expect(stages(catalog, "old_count_total")).toEqual(["1.40 deprecated", "1.42 removed"]);
-  expect(stages(catalog, "slow_wait_seconds")).toEqual([]);
-  expect(stages(catalog, "--keep-logs")).toEqual(["1.40 deprecated", "1.42 no longer deprecated"]);
-  expect(stages(catalog, "--shim-port")).toEqual(["1.43 removed"]);
+  expect(alert(told(announced))).toMatch(
+    /Deprecated in 1.38, removal planned for 1.40:.*the planned removal is 2 upgrades away/s,
+  );
+
+  const moved = told(announced, ["1.39", "The kubelet flag `--slow-start` will now be removed in v1.42."]);
+  expect(story(moved, "--slow-start")).toMatch(
+    /removal planned for 1.42.*Earlier notes \(#1\) forecast another version/s,
+  );
+  expect(alert(moved)).toContain("removal planned for 1.42, not 1.40 as the note says (#2)");
+
+  const lapsed = told(announced, ["1.41", "Nothing of note."]);
+  expect(story(lapsed, "--slow-start")).toContain("removal was planned for 1.40, and no source confirms it");
+  expect(alert(told(announced, ["1.41", "Removed the kubelet flag `--slow-start`."]))).toContain(
+    "gone from 1.41",
+  );
 });
 
 it("claims no more in a flag's headline than its notes say", () => {
@@ -59,9 +63,9 @@ it("claims no more in a flag's headline than its notes say", () => {
     ["1.40", "Added a `--most-pods` flag to the load tester."],
     ["1.41", "kube-apiserver: removed the `--kubelet-region` flag."],
   );
-  const headline = (name) => textOf(historyTimeline(catalog, historyOf(catalog, name)).slice(0, 1)).trim();
+  const headline = (name) => story(catalog, name).split("\n")[0];
   expect(headline("--most-pods")).toBe("Flag `--most-pods` in the release notes:");
-  expect(headline("--kubelet-region")).toBe("Flag `--kubelet-region` of kube-apiserver: removed in 1.41.");
+  expect(headline("--kubelet-region")).toBe("kube-apiserver flag `--kubelet-region`: removed in 1.41.");
 });
 
 it("lists what another project files as a change", () => {

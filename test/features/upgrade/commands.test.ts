@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it, vi } from "vitest";
 import { runUpgrade } from "../../../src/adapters/cli/upgrade.js";
-import { storyFor } from "../../../src/features/answer/story.js";
+import { answer } from "../../../src/features/answer/answer.js";
 import { checkManifests } from "../../../src/features/check/check.js";
-import { corpusCatalog } from "../../support/catalog.js";
+import { migrationGuide } from "../../../src/projects/kubernetes/tables/migration-guide.js";
+import { corpusCatalog, corpusShelves } from "../../support/catalog.js";
 import { corpus, inCorpus } from "../../support/corpus.js";
 import { catalog, NOW } from "../../support/lifecycle-catalog.js";
+import { storyOf } from "../timeline/story.js";
 
 async function run(command: () => unknown) {
   const log = vi.spyOn(console, "log").mockImplementation(() => {});
@@ -41,9 +43,13 @@ describe.skipIf(!corpus)("on the corpus", () => {
 
   it("gives every API in the guide the guide's version, in a check and in an answer", async () => {
     const real = await corpusCatalog();
-    const rows = real.facts.apiRows?.filter(({ table }) => table === "guide") ?? [];
+    const guide = readFileSync(inCorpus("upstream", migrationGuide.url.replace("https://", "")), "utf8");
+    const rows = migrationGuide.read(guide, {}).facts.events.filter(({ step }) => step === "removed");
     expect(rows).toHaveLength(50);
-    for (const { apiVersion, kind, removedIn = "" } of rows) {
+    for (const {
+      subject: { name: apiVersion, owner: kind },
+      version: removedIn,
+    } of rows) {
       const read = async () => Buffer.from(JSON.stringify({ apiVersion, kind }));
       const { findings } = await checkManifests(real, [{ name: kind, read }], removedIn);
       expect(findings).toMatchObject([{ status: "removed", since: removedIn }]);
@@ -51,7 +57,7 @@ describe.skipIf(!corpus)("on the corpus", () => {
         `when was ${apiVersion} ${kind} removed?`,
         `${kind} ${apiVersion}`.toLowerCase(),
       ]) {
-        expect(storyFor(real, question, NOW)?.summary).toContain(`removed in ${removedIn} (migration guide)`);
+        expect(storyOf(real, question).split("\n")[0]).toContain(`removed in ${removedIn} (`);
       }
     }
   });
@@ -59,6 +65,21 @@ describe.skipIf(!corpus)("on the corpus", () => {
   it("has no story for an unanswerable message", async () => {
     const real = await corpusCatalog();
     const lines = readFileSync(inCorpus("eval/unanswerable.jsonl"), "utf8").trim().split("\n");
-    expect(lines.filter((line) => storyFor(real, JSON.parse(line).q, NOW))).toEqual([]);
+    expect(lines.filter((line) => storyOf(real, JSON.parse(line).q))).toEqual([]);
+  });
+
+  it("leads with a component's own removal, and not with a note about its flags", async () => {
+    const { reply, results } = await answer(await corpusShelves(), "when was dockershim removed?", {
+      now: NOW,
+    });
+    expect(reply.summary).toBe("dockershim: removed in 1.24.");
+    expect(results[0].prs).toEqual([97252]);
+  });
+
+  it("lists the removal of kubectl's auth plugins in the release that kept it", async () => {
+    const hops = (await items("1.24", "1.26")).filter(({ text }) =>
+      /auth plugins have been removed/.test(text),
+    );
+    expect(hops).toMatchObject([{ hop: "1.26" }]);
   });
 });

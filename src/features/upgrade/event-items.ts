@@ -1,0 +1,97 @@
+import { groupBy, unique } from "../../base/collections.js";
+import { type Catalog, perCatalog } from "../../model/catalog.js";
+import type { Event } from "../../model/event.js";
+import { replacementAt } from "../../model/replacement.js";
+import { isApi } from "../../model/subject.js";
+import { eventsBetween, stateAt } from "../../model/timeline.js";
+import { changesTelling } from "../../model/told.js";
+import { compareVersions, isMinor, minorOf } from "../../model/versions.js";
+import type { Removals, UpgradeItem } from "./item.js";
+import { hopOf, type Route } from "./route.js";
+
+const isTabledRemoval = ({ step, source }: Event) => step === "removed" && source.type !== "note";
+
+/** Every API removal in the tables, oldest first. Kinds of one version share a line, and so do versions of the same kinds. */
+export const apiRemovals = perCatalog((catalog): Removals[] => {
+  const all = catalog.events.filter((event) => isTabledRemoval(event) && isApi(event.subject));
+  const keyOf = ({ subject, version }: Event) => `${subject.name} ${version}`;
+  const listed = new Set(all.filter(({ source }) => source.type !== "table").map(keyOf));
+  // Where a better source lists the kinds of a removal, a further one in someone else's table is a slip.
+  const trusted = all.filter((event) => event.source.type !== "table" || !listed.has(keyOf(event)));
+  const outcome = ({ subject, version }: Event) =>
+    `${version} ${replacementAt(catalog, subject, version).name}`;
+  const byName = [...groupBy(trusted, (event) => `${outcome(event)} ${event.subject.name}`).values()];
+  const kindsOf = (events: Removals) => events.map(({ subject }) => subject.owner).sort();
+  return [...groupBy(byName, (events) => `${outcome(events[0])} ${kindsOf(events)}`).values()]
+    .map((groups) => groups.flat() as Removals)
+    .sort(([a], [b]) => compareVersions(a.version, b.version));
+});
+
+const tellers = (catalog: Catalog, events: readonly Event[]) =>
+  unique(events.flatMap((event) => changesTelling(catalog, event)));
+
+export function apiItems(catalog: Catalog, route: Route): UpgradeItem[] {
+  return apiRemovals(catalog).flatMap((removals) => {
+    const hop = hopOf(route, [removals[0].version]);
+    const changes = tellers(catalog, removals).filter((change) => hopOf(route, change.versions) === hop);
+    return hop ? { category: "removed-api", hop, removals, changes } : [];
+  });
+}
+
+const startOf = ({ from }: Route) => (isMinor(from) ? `${from}.0` : from);
+
+/** What the tables show to be gone although no note says so. */
+export function untoldItems(catalog: Catalog, route: Route): UpgradeItem[] {
+  const untold = eventsBetween(catalog, startOf(route), route.to).filter(
+    (event) => isTabledRemoval(event) && !isApi(event.subject) && !event.told,
+  );
+  const groups = groupBy(
+    untold,
+    ({ subject, earliest, version }) => `${subject.type} ${subject.owner} ${earliest} ${version}`,
+  );
+  return [...groups.values()].map((removals) => {
+    const { earliest, version, forecast } = removals[0];
+    // Of a span, the first hop that may bring it.
+    const hop = route.hops.find((candidate) => compareVersions(candidate, minorOf(earliest ?? version)) >= 0);
+    return {
+      category: forecast ? "planned-removal" : "removal",
+      hop: hop ?? minorOf(version),
+      removals,
+      changes: [],
+    };
+  });
+}
+
+/** The step that changes what a cluster gets by default between two versions, if one does. */
+function flipOf(catalog: Catalog, events: [Event, ...Event[]], from: string, to: string): Event | undefined {
+  const { subject } = events[0];
+  const [before, after] = [stateAt(catalog, subject, from), stateAt(catalog, subject, to)];
+  const last = events.findLast(({ step }) => step !== "removed");
+  if (!last || !before || !after?.exists) return undefined;
+  if (after.onByDefault === undefined) return last.step === "beta" ? last : undefined;
+  // A gate that is born deprecated and off switches an old behaviour off.
+  const isNew = !before.exists || before.onByDefault === undefined;
+  const flips = !isNew
+    ? before.onByDefault !== after.onByDefault
+    : after.onByDefault
+      ? last.step === "beta" || last.step === "default"
+      : !before.exists && last.step === "deprecated";
+  return flips ? { ...last, onByDefault: after.onByDefault } : undefined;
+}
+
+/** A cluster sees only where each hop ends up. */
+export function gateItems(catalog: Catalog, route: Route): UpgradeItem[] {
+  return route.hops.flatMap((hop, position) => {
+    const from = route.hops[position - 1] ?? startOf(route);
+    const to = hop === minorOf(route.to) ? route.to : hop;
+    const passed = eventsBetween(catalog, from, to).filter(({ subject }) => subject.type === "gate");
+    return [...groupBy(passed, ({ subject }) => subject.name).values()].flatMap((events) => {
+      const flip = flipOf(catalog, events, from, to);
+      const changes = tellers(catalog, events);
+      // A default that was switched in a patch too may be there already.
+      const isInherited =
+        flip?.source.type === "note" && changes.every((change) => !hopOf(route, change.versions));
+      return flip && !isInherited ? { category: "gate-default", hop, flip, changes } : [];
+    });
+  });
+}
