@@ -1,4 +1,6 @@
+import type { EventSource } from "./event.js";
 import type { Provider } from "./provider.js";
+import type { SubjectType } from "./subject.js";
 
 /** One CVE in the official feed. */
 export interface Advisory {
@@ -80,7 +82,36 @@ export interface ProviderPeriod {
   endOfExtended?: string;
 }
 
+/** What a gate's reference page says that it is for. */
+export interface GateDescription {
+  gate: string;
+  /** Markdown. */
+  text: string;
+  url: string;
+}
+
+/** A KEP. Numbers repeat, and a name in `gates` may be no real gate's. */
+export interface Proposal {
+  number: number;
+  title: string;
+  url: string;
+  gates: string[];
+}
+
+/** Every subject of one type that a source has in one minor. */
+export interface Roster {
+  type: SubjectType;
+  minor: string;
+  names: string[];
+  source: EventSource;
+  /** From a branch that is still being written. */
+  isDraft: boolean;
+}
+
 export interface LifecycleFacts {
+  gateDescriptions: GateDescription[];
+  proposals: Proposal[];
+  rosters: Roster[];
   advisories: Advisory[];
   vulnerabilities: Vulnerability[];
   apiRows: ApiRow[];

@@ -1,52 +1,82 @@
 import { z } from "zod";
-import type { Stage } from "../../../model/timeline.js";
+import type { Facts } from "../../../model/facts.js";
 import { compareVersions } from "../../../model/versions.js";
-import { gateEvents } from "./gate-events.js";
+import type { SourceDocument } from "../../source.js";
+import { type GateSpec, gateEvents } from "./gate-events.js";
 import { minorSchema, parseYaml, tableDocument } from "./table.js";
 
-const PATH = "master/test/compatibility_lifecycle/reference/versioned_feature_list.yaml";
+const PATH = "test/compatibility_lifecycle/reference/versioned_feature_list.yaml";
 
-const stageSchema = z
+/** Up to 1.36 the list has the Go constants of these two, and not the names that users type. */
+const TYPED_NAMES: Record<string, string> = {
+  CPUCFSQuotaPeriod: "CustomCPUCFSQuotaPeriod",
+  RuntimeClassInImageCriAPI: "RuntimeClassInImageCriApi",
+};
+
+/** Kubernetes' own constant for GA is the empty string. */
+const STAGES = { Alpha: "alpha", Beta: "beta", GA: "stable", "": "stable", Deprecated: "deprecated" } as const;
+
+const specSchema = z
   .object({
     default: z.stringbool(),
     lockToDefault: z.stringbool(),
-    preRelease: z.string(),
+    preRelease: z.enum(["Alpha", "Beta", "GA", "", "Deprecated"]),
     version: minorSchema,
   })
   .transform((spec) => ({
     version: spec.version,
-    // Kubernetes' own constant for GA is the empty string.
-    stage: spec.preRelease === "GA" || spec.preRelease === "" ? "GA" : spec.preRelease.toLowerCase(),
+    stage: STAGES[spec.preRelease],
     onByDefault: spec.default,
     locked: spec.lockToDefault,
   }));
 
-const listSchema = z
-  .array(z.object({ name: z.string(), versionedSpecs: z.array(stageSchema).min(1) }))
-  .min(1);
+const listSchema = z.array(z.object({ name: z.string(), versionedSpecs: z.array(specSchema).min(1) })).min(1);
 
-export const featureGateList = tableDocument({
-  url: `https://raw.githubusercontent.com/kubernetes/kubernetes/${PATH}`,
-  title: "feature-gate list",
-  refresh: "daily",
-  read(body) {
-    const url = `https://github.com/kubernetes/kubernetes/blob/${PATH}`;
-    const featureGates = listSchema.parse(parseYaml(body)).map(({ name, versionedSpecs }) => ({
-      name,
-      url,
-      stages: versionedSpecs.toSorted((a, b) => compareVersions(a.version, b.version)),
-    }));
-    const knownThrough = featureGates
-      .flatMap(({ stages }) => stages.map(({ version }) => version))
-      .sort(compareVersions)
-      .at(-1);
-    const events = featureGates.flatMap(({ name, stages }) =>
-      gateEvents(
-        name,
-        stages.map((spec) => ({ ...spec, stage: (spec.stage === "GA" ? "stable" : spec.stage) as Stage })),
-        { source: { type: "code", url }, knownThrough },
+/** By gate, its states, oldest first. */
+export function readGateList(body: string): Map<string, GateSpec[]> {
+  return new Map(
+    listSchema.parse(parseYaml(body)).map(({ name, versionedSpecs }) => [
+      TYPED_NAMES[name] ?? name,
+      // Of two for one version, the first is for servers that emulate an older one.
+      [...new Map(versionedSpecs.map((spec) => [spec.version, spec])).values()].sort((a, b) =>
+        compareVersions(a.version, b.version),
       ),
-    );
-    return { featureGates, events };
-  },
-});
+    ]),
+  );
+}
+
+/** What a list says. That of master has no minor of its own, and is as new as its newest entry. */
+export function gateListFacts(gates: Map<string, GateSpec[]>, url: string, branch?: string): Partial<Facts> {
+  const versions = [...gates.values()].flatMap((specs) => specs.map(({ version }) => version));
+  const minor = branch ?? versions.sort(compareVersions).at(-1) ?? "0.0";
+  const source = { type: "code", url } as const;
+  return {
+    events: [...gates].flatMap(([name, specs]) => gateEvents(name, specs, { source, knownThrough: minor })),
+    rosters: [{ type: "gate", minor, names: [...gates.keys()], source, isDraft: !branch }],
+  };
+}
+
+/** The code's list on a minor's release branch, or on master. */
+export function gateList(minor?: string): SourceDocument {
+  const branch = minor ? `release-${minor}` : "master";
+  const url = `https://github.com/kubernetes/kubernetes/blob/${branch}/${PATH}`;
+  return tableDocument({
+    url: `https://raw.githubusercontent.com/kubernetes/kubernetes/${branch}/${PATH}`,
+    title: minor ? `feature-gate list of ${minor}` : "feature-gate list",
+    refresh: "daily",
+    read(body) {
+      const gates = readGateList(body);
+      const featureGates = [...gates].map(([name, specs]) => ({
+        name,
+        url,
+        stages: specs.map(({ version, stage, onByDefault = false, locked = false }) => ({
+          version,
+          stage: stage === "stable" ? "GA" : stage,
+          onByDefault,
+          locked,
+        })),
+      }));
+      return { ...gateListFacts(gates, url, minor), ...(minor ? {} : { featureGates }) };
+    },
+  });
+}

@@ -6,7 +6,7 @@ export interface GateSpec {
   version: string;
   stage: Stage;
   onByDefault?: boolean;
-  locked: boolean;
+  locked?: boolean;
 }
 
 /** The steps that lead through these states, which are oldest first. */
