@@ -5,6 +5,7 @@ import type { Facts } from "../model/facts.js";
 import type { Note, Release } from "../model/note.js";
 import { compareVersions } from "../model/versions.js";
 import { deriveCves } from "./cves.js";
+import { departures } from "./departures.js";
 import { noteEvents } from "./events.js";
 import { groupNotes } from "./grouping/groups.js";
 import { withLabels } from "./labels.js";
@@ -27,7 +28,7 @@ export function deriveContent(
   all: Partial<Facts>,
   earlier?: Content,
 ): Content {
-  const { labels = [], dates = [], events = [], files: _, ...facts } = all;
+  const { labels = [], dates = [], events = [], rosters = [], files: _, ...facts } = all;
   const newestFirst = read.toSorted((a, b) => compareVersions(b.version, a.version));
   const dateOf = new Map(dates.map(({ version, date }) => [version, date]));
   const releases = newestFirst.map(({ version, url, date }) => ({
@@ -43,6 +44,6 @@ export function deriveContent(
   const changes = changesOf(notes, groups);
   const cves = deriveCves(changes, facts, new Map(releases.map((release) => [release.version, release])));
   const versions = releases.map(({ version }) => version);
-  const settled = settle([...events, ...noteEvents(changes, events)], versions);
+  const settled = settle([...events, ...departures(rosters), ...noteEvents(changes, events)], versions);
   return { releases, notes, groups, events: settled, cves, facts: { ...facts, dates } };
 }

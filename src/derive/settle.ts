@@ -2,7 +2,7 @@ import { groupBy, listsBy, unique } from "../base/collections.js";
 import { type Event, SOURCE_ORDER, type Step } from "../model/event.js";
 import { compareMinors } from "../model/minors.js";
 import { type Subject, subjectKey } from "../model/subject.js";
-import { compareVersions, isPrerelease, minorOf } from "../model/versions.js";
+import { compareVersions, isPatch, isPrerelease, minorOf } from "../model/versions.js";
 
 /** The order of steps within one version. */
 const STEPS: readonly Step[] = [
@@ -31,10 +31,23 @@ const firstOf = (event: Event) => event.earliest ?? event.version;
 const overlap = (a: Event, b: Event) =>
   compareMinors(firstOf(a), b.version) <= 0 && compareMinors(firstOf(b), a.version) <= 0;
 
+/** Only gates and APIs are marked deprecated as soon as they are. Other marks can come years after the note. */
+const isAnnouncedEarlier = (winner: Event, loser: Event) =>
+  winner.step === "deprecated" &&
+  winner.source.shipped &&
+  !["gate", "api"].includes(winner.subject.type) &&
+  !loser.forecast &&
+  compareMinors(loser.version, firstOf(winner)) < 0;
+
 /** The winner takes what only the loser has: the way out and, if they agree on the date, the notes. */
 function absorb(winner: Event, loser: Event): void {
-  if (loser.replacements?.length && !winner.replacements?.length) winner.replacements = loser.replacements;
+  if (loser.replacements?.length && (!winner.replacements?.length || loser.source.type === "guide")) {
+    winner.replacements = loser.replacements;
+  }
   if (loser.advice) winner.advice ??= loser.advice;
+  if (isAnnouncedEarlier(winner, loser)) {
+    Object.assign(winner, { version: loser.version, earliest: loser.earliest, source: loser.source });
+  }
   if (!overlap(winner, loser)) return;
   if (loser.told) winner.told = [...(winner.told ?? []), ...loser.told];
   if (!winner.source.url && loser.source.url && loser.source.type === "guide") {
@@ -62,7 +75,9 @@ function settleSubject(stated: readonly Event[]): Event[] {
   function weigh(event: Event, better: readonly Event[]): void {
     const alike = better.filter(({ step }) => step === event.step);
     const twin = alike.find((other) => overlap(other, event));
-    const isRefuted = isObservable(event) && compareMinors(event.version, knownThrough) <= 0;
+    // Only the pages tell of a default that changed in a patch.
+    const isInPatch = event.step === "default" && event.source.type === "page" && isPatch(event.version);
+    const isRefuted = isObservable(event) && !isInPatch && compareMinors(event.version, knownThrough) <= 0;
     // A gate's default can flip many times, and what was taken back can be deprecated again.
     const recurs =
       event.step === "default" ||

@@ -1,6 +1,6 @@
 import { groupBy } from "../base/collections.js";
 import { type Catalog, perCatalog } from "./catalog.js";
-import { type Event, isOpening } from "./event.js";
+import { BEGINNING, type Event, isOpening } from "./event.js";
 import { compareMinors } from "./minors.js";
 import { type Subject, type SubjectType, subjectKey } from "./subject.js";
 import { compareVersions, isMinor, minorOf } from "./versions.js";
@@ -60,7 +60,9 @@ export function isTakenAt(step: string, version: string): boolean {
 export function eventsBetween(catalog: Catalog, from: string, to: string): Event[] {
   return catalog.events.filter(
     (event) =>
-      !isOpening(event) && !isTakenAt(event.version, from) && isTakenAt(event.earliest ?? event.version, to),
+      event.earliest !== BEGINNING &&
+      !isTakenAt(event.version, from) &&
+      isTakenAt(event.earliest ?? event.version, to),
   );
 }
 

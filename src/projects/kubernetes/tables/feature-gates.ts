@@ -14,7 +14,13 @@ const TYPED_NAMES: Record<string, string> = {
 };
 
 /** Kubernetes' own constant for GA is the empty string. */
-const STAGES = { Alpha: "alpha", Beta: "beta", GA: "stable", "": "stable", Deprecated: "deprecated" } as const;
+const STAGES = {
+  Alpha: "alpha",
+  Beta: "beta",
+  GA: "stable",
+  "": "stable",
+  Deprecated: "deprecated",
+} as const;
 
 const specSchema = z
   .object({

@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { Facts } from "../../../model/facts.js";
 import { nextMinor } from "../../../model/minors.js";
 import { compareVersions, minorOf } from "../../../model/versions.js";
-import { type GateSpec, gateEvents } from "./gate-events.js";
 import { filesOf, folderListing } from "../../folder.js";
 import type { SourceDocument } from "../../source.js";
+import { type GateSpec, gateEvents } from "./gate-events.js";
 import { parseYaml, tableDocument } from "./table.js";
 
 const FOLDER = "content/en/docs/reference/command-line-tools-reference/feature-gates";
@@ -77,7 +77,8 @@ export function readGatePage(page: string): GatePage {
 function factsOf({ name, specs, removedIn, text }: GatePage): Partial<Facts> {
   const source = { type: "page", url: gateUrl(name, removedIn !== undefined) } as const;
   const events = gateEvents(name, specs, { source });
-  if (removedIn) events.push({ subject: { type: "gate", name }, step: "removed", version: removedIn, source });
+  if (removedIn)
+    events.push({ subject: { type: "gate", name }, step: "removed", version: removedIn, source });
   return { events, gateDescriptions: [{ gate: name, text, url: source.url }] };
 }
 
