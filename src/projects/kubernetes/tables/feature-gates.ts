@@ -7,6 +7,11 @@ import { minorSchema, parseYaml, tableDocument } from "./table.js";
 
 const PATH = "test/compatibility_lifecycle/reference/versioned_feature_list.yaml";
 
+const branchOf = (minor?: string) => (minor ? `release-${minor}` : "master");
+
+export const gateListUrl = (minor?: string) =>
+  `https://github.com/kubernetes/kubernetes/blob/${branchOf(minor)}/${PATH}`;
+
 /** Up to 1.36 the list has the Go constants of these two, and not the names that users type. */
 const TYPED_NAMES: Record<string, string> = {
   CPUCFSQuotaPeriod: "CustomCPUCFSQuotaPeriod",
@@ -64,10 +69,9 @@ export function gateListFacts(gates: Map<string, GateSpec[]>, url: string, branc
 
 /** The code's list on a minor's release branch, or on master. */
 export function gateList(minor?: string): SourceDocument {
-  const branch = minor ? `release-${minor}` : "master";
-  const url = `https://github.com/kubernetes/kubernetes/blob/${branch}/${PATH}`;
+  const url = gateListUrl(minor);
   return tableDocument({
-    url: `https://raw.githubusercontent.com/kubernetes/kubernetes/${branch}/${PATH}`,
+    url: `https://raw.githubusercontent.com/kubernetes/kubernetes/${branchOf(minor)}/${PATH}`,
     title: minor ? `feature-gate list of ${minor}` : "feature-gate list",
     refresh: "daily",
     read(body) {

@@ -1,0 +1,115 @@
+import { unique } from "../../src/base/collections.js";
+import { minorOf } from "../../src/model/versions.js";
+import { type Build, remembered } from "./builds.js";
+import { flagsOnPage, labelSections, type Pages } from "./pages.js";
+import { probeServer, type ServerAnswers } from "./probes/apis.js";
+import {
+  type ConfigAnswer,
+  defaultSchedulerPlugins,
+  probeAuthPlugins,
+  probeConfigs,
+  probeSchedulerPlugins,
+} from "./probes/configs.js";
+import { type FlagAnswers, probeFlags } from "./probes/flags.js";
+import { probeGates } from "./probes/gates.js";
+import {
+  admissionPluginsInHelp,
+  COMMANDS,
+  flagsInHelp,
+  type GateState,
+  gatesInHelp,
+  helpOf,
+} from "./probes/help.js";
+import { readLifecycles } from "./probes/lifecycles.js";
+import { withServer } from "./probes/server.js";
+
+/** All that one release's programs said. */
+export interface Answers extends ServerAnswers {
+  minor: string;
+  gates: Record<string, GateState>;
+  /** By program and flag, what it says of the flag. */
+  flags: Record<string, Record<string, string>>;
+  configs: ConfigAnswer[];
+  admission: string[];
+  scheduler: string[];
+  auth: Record<string, string>;
+  lifecycles: ReturnType<typeof readLifecycles>;
+}
+
+/** Deprecated in favour of fields, and not on the page of labels. */
+const SECCOMP_KEYS = [
+  "seccomp.security.alpha.kubernetes.io/pod",
+  "container.seccomp.security.alpha.kubernetes.io/*",
+];
+
+async function inTurn<T>(builds: Build[], ask: (build: Build, index: number) => Promise<T>): Promise<T[]> {
+  const answers: T[] = [];
+  for (const [index, build] of builds.entries()) answers.push(await ask(build, index));
+  return answers;
+}
+
+/** A program cannot list what it hides, so it is asked for every name that any build, page or note gives it. */
+async function flagsOf(builds: Build[], pages: Pages, program: string): Promise<Record<string, string>[]> {
+  const shortName = program.replace("kube-", "");
+  const noted = pages.changelogs.split(/^[-*] /m).filter((note) => note.includes(shortName));
+  const elsewhere = [
+    ...noted.flatMap((note) => note.match(/(?<![\w-])--[a-z]+(?:-[a-z0-9]+)+/g) ?? []),
+    ...[...pages.programs.values()].flatMap((programs) => flagsOnPage(programs[program] ?? "")),
+  ];
+  const accepted = builds.map(() => ({}));
+  for (const command of COMMANDS[program]) {
+    const listed = await inTurn(builds, async (build) => [
+      ...flagsInHelp(await helpOf(build, program, command)).keys(),
+    ]);
+    // Each refusal costs a start of the program, and a flag that comes back is listed again.
+    let candidates = unique([...listed.flat(), ...(command.length > 0 ? [] : elsewhere)]);
+    await inTurn(builds, async (build, index) => {
+      const answers: FlagAnswers = await remembered(build, ["flags", program, ...command].join("-"), () =>
+        probeFlags(build, program, command, candidates),
+      );
+      candidates = unique([...candidates, ...Object.keys(answers.accepted)]).filter(
+        (flag) => !answers.refused.includes(flag),
+      );
+      accepted[index] = { ...answers.accepted, ...accepted[index] };
+    });
+  }
+  return accepted;
+}
+
+/** Oldest build first. */
+export async function askBuilds(builds: Build[], pages: Pages): Promise<Answers[]> {
+  const helps = await inTurn(builds, (build) => helpOf(build, "kube-apiserver"));
+  const gateNames = unique([
+    ...pages.gates.map(({ name }) => name),
+    ...[...pages.gateLists.values()].flatMap((list) => list.match(/(?<=^- name: )\w+/gm) ?? []),
+    ...[...helps, ...[...pages.programs.values()].flatMap(Object.values)].flatMap((help) => [
+      ...gatesInHelp(help).keys(),
+    ]),
+  ]);
+  const gates = await inTurn(builds, (build) =>
+    remembered(build, "gates", () => probeGates(build, gateNames)),
+  );
+  const flags = new Map<string, Record<string, string>[]>();
+  for (const program of Object.keys(COMMANDS)) flags.set(program, await flagsOf(builds, pages, program));
+  const configs = await inTurn(builds, (build) => remembered(build, "configs", () => probeConfigs(build)));
+  const schedulerApi = (index: number) =>
+    configs[index].findLast(({ apiVersion, accepted }) => accepted && apiVersion.startsWith("kubescheduler."))
+      ?.apiVersion ?? "";
+  const plugins = await inTurn(builds, (build, index) =>
+    remembered(build, "scheduler-defaults", () => defaultSchedulerPlugins(build, schedulerApi(index))),
+  );
+  const labels = unique([...labelSections(pages.labels).map(([key]) => key), ...SECCOMP_KEYS]);
+  return inTurn(builds, async (build, index) => ({
+    minor: minorOf(build.version),
+    gates: gates[index],
+    flags: Object.fromEntries([...flags].map(([program, byBuild]) => [program, byBuild[index]])),
+    configs: configs[index],
+    admission: admissionPluginsInHelp(helps[index]),
+    scheduler: await remembered(build, "scheduler", () =>
+      probeSchedulerPlugins(build, schedulerApi(index), plugins.flat()),
+    ),
+    auth: await remembered(build, "auth", () => probeAuthPlugins(build)),
+    lifecycles: await remembered(build, "lifecycles", async () => readLifecycles(build)),
+    ...(await remembered(build, "server", () => withServer(build, (ask) => probeServer(ask, labels)))),
+  }));
+}
