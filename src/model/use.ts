@@ -20,7 +20,12 @@ export interface Use {
   writer?: string;
   /** How it is known to be used, in the bot's own words and with no value from the input. */
   evidence: string;
+  /** So many more objects use it alike, and are not listed. */
+  others?: number;
 }
+
+export const countOf = (uses: readonly Use[]) =>
+  uses.reduce((count, { others = 0 }) => count + 1 + others, 0);
 
 /** What one cluster, or one set of files, is known to use. */
 export interface Inventory {
@@ -32,6 +37,8 @@ export interface Inventory {
   nodes?: { name: string; version: string }[];
   /** What could not be seen, and why. */
   unseen: string[];
+  /** Something unseen could hide a blocker, so there can be no all-clear. */
+  partial?: boolean;
 }
 
 /** Why part of the input could not be judged. Manifests may hold secrets, so a message never quotes one. */

@@ -60,6 +60,33 @@ program
     (await import("./check.js")).runCheck(await openCatalog(CLUSTER_PROJECT), paths, options),
   );
 
+const clusterCommand = (name: string) =>
+  program
+    .command(name)
+    .option("--kubeconfig <file>", "by default KUBECONFIG, ~/.kube/config, or the pod's service account")
+    .option("--context <name>", "by default the kubeconfig's current one")
+    .option("--helm", "read Helm's releases too, which are Secrets");
+
+clusterCommand("scan")
+  .description("find what breaks at a Kubernetes version in a live cluster")
+  .requiredOption("-t, --target <version>", "the Kubernetes version to check against, such as 1.31")
+  .option("--json", "print JSON")
+  .addOption(new Option("--sarif", "print SARIF 2.1.0").conflicts("json"))
+  .addHelpText(
+    "after",
+    "\nExit status: 1 if something is removed or unsupported, 2 if too little could be seen, else 0.",
+  )
+  .action(async (options) =>
+    (await import("./scan.js")).runScan(await openCatalog(CLUSTER_PROJECT), options, environment()),
+  );
+
+clusterCommand("inventory")
+  .description("print what a live cluster or some files use, as JSON for `cluster NAME uses`")
+  .argument("[files...]", "in place of a cluster: files, folders, or - for standard input")
+  .action(async (paths, options) =>
+    (await import("./inventory.js")).runInventory(paths, options, environment()),
+  );
+
 program
   .command("upgrade")
   .description("list what can break between two versions, as Markdown")

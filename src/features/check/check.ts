@@ -1,7 +1,7 @@
 import { InputError } from "../../base/errors.js";
 import { type ManifestInput, readFiles } from "../../inventory/files.js";
 import type { Catalog } from "../../model/catalog.js";
-import { type Inventory, type Problem, TOLERATION } from "../../model/use.js";
+import { type Inventory, type Problem, TOLERATION, type Use } from "../../model/use.js";
 import { minorOf, readVersion } from "../../model/versions.js";
 import { type Finding, findingsFor, isBlocking, judgeAt } from "./findings.js";
 import { beyondSources, isUnknownPreview, missingSources, type Reach, reachOfSources } from "./reach.js";
@@ -48,6 +48,8 @@ export function judge(
       message: `No source knows \`${subject.name}\` ${subject.owner}, so ${target} is unlikely to serve it. Check the version and the kind.`,
     }));
   const problems = [...missingSources(catalog), ...(inventory.problems ?? []), ...unknown];
+  if (inventory.partial)
+    problems.push({ message: "Part of the cluster could not be read, and may hold a blocker." });
   const isUnsure = problems.length > 0 || findings.some(({ trouble }) => trouble === "unsure");
   const verdict = findings.some(isBlocking) ? "removed" : isUnsure ? "unjudged" : "clear";
   const reach = reachOfSources(catalog);
@@ -64,17 +66,17 @@ export function judge(
   };
 }
 
+/** Whether a use matters to the verdict. Only those are held, so memory does not grow with the input. */
+export function bearsOn(catalog: Catalog, target: string): (use: Use) => boolean {
+  const judgementOf = judgeAt(catalog, target);
+  return (use) =>
+    !!judgementOf(use) || use.evidence === TOLERATION || isUnknownPreview(catalog, use.subject, target);
+}
+
 export async function checkManifests(
   catalog: Catalog,
   inputs: readonly ManifestInput[],
   target: string,
 ): Promise<CheckResult> {
-  const judgementOf = judgeAt(catalog, target);
-  // Only what bears on the verdict is held, so memory does not grow with the files.
-  const inventory = await readFiles(
-    inputs,
-    (use) =>
-      !!judgementOf(use) || use.evidence === TOLERATION || isUnknownPreview(catalog, use.subject, target),
-  );
-  return judge(catalog, inventory, target);
+  return judge(catalog, await readFiles(inputs, bearsOn(catalog, target)), target);
 }

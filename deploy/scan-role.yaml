@@ -1,0 +1,61 @@
+# All that a scan of Kubernetes 1.22 or later asks for: no Secrets, no watches, no writes. See docs/clusters.md.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: sigwatch-scan
+rules:
+  # What runs and what it mounts.
+  - apiGroups: [""]
+    resources: [nodes, pods, persistentvolumes, services]
+    verbs: [list]
+  - apiGroups: [apps]
+    resources: [deployments, statefulsets, daemonsets]
+    verbs: [list]
+  - apiGroups: [batch]
+    resources: [cronjobs, jobs]
+    verbs: [list]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses]
+    verbs: [list]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
+    verbs: [list]
+  # Flags, gates and config versions.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames:
+      [
+        kubeadm-config,
+        kubelet-config,
+        kubelet-config-1.22,
+        kubelet-config-1.23,
+        kube-proxy,
+        kube-proxy-config,
+      ]
+    verbs: [get]
+  # Metrics that alerts depend on.
+  - apiGroups: [monitoring.coreos.com]
+    resources: [prometheusrules]
+    verbs: [list]
+  # Kinds that have had a beta version on by default.
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [list]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets, podsecuritypolicies]
+    verbs: [list]
+  - apiGroups: [flowcontrol.apiserver.k8s.io]
+    resources: [flowschemas, prioritylevelconfigurations]
+    verbs: [list]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list]
+  - apiGroups: [node.k8s.io]
+    resources: [runtimeclasses]
+    verbs: [list]
+  - apiGroups: [storage.k8s.io]
+    resources: [csistoragecapacities]
+    verbs: [list]
+  # Old APIs that some client only reads.
+  - nonResourceURLs: [/metrics]
+    verbs: [get]
