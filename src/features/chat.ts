@@ -31,7 +31,7 @@ export interface Response extends Reply {
 }
 
 export interface Home {
-  /** The newest releases, support dates and next removals. */
+  /** The viewer's clusters, then the newest releases, support dates and next removals. */
   overview: Block[];
   /** Every subscription in the workspace. The adapter shows only those that the viewer may see. */
   subscriptions: { subscription: Subscription; description: string; paused?: string }[];
@@ -53,7 +53,8 @@ export interface Chat {
   subscribe(asker: Asker, interests: Interest[], replacing?: string): Promise<Response>;
   /** Removes one subscription of `asker.place` by its id. */
   unsubscribe(asker: Asker, id: string): Promise<Response>;
-  home(workspace: string): Promise<Home>;
+  /** With the clusters of `channels`, which are those that the viewer is in. */
+  home(workspace: string, channels?: ReadonlySet<string>): Promise<Home>;
   choices(): Promise<Choices>;
   /** The greeting for a channel that the bot has joined. Deliveries that waited for it go on. */
   joined(place: Place): Promise<Reply>;

@@ -8,6 +8,7 @@ import { recordEvent } from "../store/chat-memory.js";
 import type { Asker, Chat, Response } from "./chat.js";
 import { type Context, catalogFor, projectNamed } from "./context.js";
 import { welcomeReply } from "./help/reply.js";
+import { clustersAtGlance } from "./home/clusters.js";
 import { overview } from "./home/overview.js";
 import { rateLimit } from "./rate-limit.js";
 import { respond } from "./respond.js";
@@ -57,9 +58,10 @@ export function createChat(context: Context, { commandsPerMinute, onError }: Cha
     unsubscribe: (asker, id) =>
       guarded(asker, () => removeSubscriptions(context, asker, (subscription) => subscription.id === id)),
 
-    home: async (workspace) => ({
+    home: async (workspace, channels = new Set()) => ({
       overview: [
         ...(await staleWarnings(context, projects)),
+        ...(await clustersAtGlance(context, workspace, channels)),
         ...(await context.shelves()).flatMap(({ catalog }) => overview(catalog, clock())),
       ],
       subscriptions: await describedSubscriptions(context, workspace),

@@ -1,6 +1,6 @@
 import { CLUSTER_PROJECT } from "../model/cluster.js";
 import { check } from "./check/index.js";
-import { clusterCommand } from "./cluster/command.js";
+import { cluster } from "./cluster/index.js";
 import { bare, report } from "./commands.js";
 import { catalogFor, clustersOf, splitProject } from "./context.js";
 import { cves } from "./cves/index.js";
@@ -18,7 +18,7 @@ import { upgradeReply } from "./upgrade/command.js";
 export const FEATURES: Feature[] = [
   check,
 
-  { commands: { cluster: clusterCommand, clusters: clusterCommand } },
+  cluster,
 
   { commands: { digest: report(digestCommand), deprecations: report(deprecationsCommand) } },
 

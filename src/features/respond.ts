@@ -1,3 +1,4 @@
+import { readUses } from "../question/cluster.js";
 import { holdsManifest, readCommand } from "../question/command.js";
 import { lastSubject, saveSubject } from "../store/chat-memory.js";
 import { answerQuestion, LONGEST_QUESTION } from "./answer/ask.js";
@@ -36,11 +37,12 @@ async function ask(
 export async function respond(context: Context, request: Request): Promise<Response> {
   const { text, files = [], lookUpOnly } = request;
   const typed = lookUpOnly ? undefined : readCommand(text);
-  const impliesCheck =
-    typed?.verb !== "check" && (holdsManifest(text) || (text.trim() === "" && files.length > 0));
+  const takesManifests =
+    typed?.verb === "check" || (/^clusters?$/.test(typed?.verb ?? "") && !!readUses(typed?.words ?? ""));
+  const impliesCheck = !takesManifests && (holdsManifest(text) || (text.trim() === "" && files.length > 0));
   const command = impliesCheck ? { verb: "check", words: text } : typed;
   // Only a manifest may be longer than a question.
-  const mayRun = command && (command.verb === "check" || text.length <= LONGEST_QUESTION);
+  const mayRun = command && (takesManifests || impliesCheck || text.length <= LONGEST_QUESTION);
   const response = mayRun && (await COMMANDS.get(command.verb)?.(context, request, command.words));
   return response || ask(context, request, text);
 }

@@ -10,5 +10,7 @@ export interface Cluster {
   endOfLife?: string;
 }
 
+export const CLUSTER_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.:/@-]{0,99}$/u;
+
 /** The project whose versions clusters have. */
 export const CLUSTER_PROJECT = "kubernetes";

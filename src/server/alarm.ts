@@ -2,7 +2,8 @@ import { union } from "../base/collections.js";
 import { DeliveryError, type Sender } from "../delivery/sender.js";
 import { outageNotice, type Trouble } from "../features/status/trouble.js";
 import { subscribedChannels } from "../store/subscriptions.js";
-import { JOBS, type Run } from "./jobs.js";
+import { JOBS } from "./jobs.js";
+import type { Run } from "./run.js";
 import { SYNC } from "./sync-process.js";
 
 const DAY = 24 * 60 * 60_000;

@@ -1,27 +1,9 @@
-import type { Logger } from "pino";
-import type { Courier } from "../delivery/courier.js";
 import { planDeliveries } from "../features/news/plan.js";
-import { type LastSync, planReminders, planStaleNotices } from "../features/news/reminders.js";
+import { planReminders, planStaleNotices } from "../features/news/reminders.js";
 import { CLUSTER_PROJECT } from "../model/cluster.js";
-import type { Shelf } from "../search/search-index.js";
 import { prune } from "../store/prune.js";
-import type { Parts } from "./parts.js";
-import type { BotSettings } from "./settings.js";
-
-/** What a job is given at each run. */
-export interface Run {
-  parts: Parts;
-  settings: BotSettings;
-  workspace: string;
-  now: number;
-  shelves(): Promise<Shelf[]>;
-  courier: Courier;
-  /** Absent until the sync that the bot starts with has ended, well or not. */
-  lastSync?: LastSync;
-  /** Aborted when the bot stops, which waits for every run in hand. */
-  signal: AbortSignal;
-  log: Logger;
-}
+import type { Run } from "./run.js";
+import { scanDue } from "./scans.js";
 
 export interface Job {
   /** One word, for `status`, the log and the metrics. */
@@ -49,6 +31,7 @@ export const JOBS: Job[] = [
   NOTICES,
   { name: "planning", everyMs: 500, carriesNews: true, run: planNews },
   DELIVERY,
+  { name: "scans", everyMs: 1_000, run: scanDue },
   { name: "pruning", everyMs: 15 * MINUTE, run: ({ parts, now }) => prune(parts.store, now) },
 ];
 

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseEnv } from "node:util";
 import { InputError } from "../base/errors.js";
+import { readScanSettings, type ScanSettings } from "./scan-settings.js";
 
 export interface Settings {
   databaseUrl: string;
@@ -23,6 +24,7 @@ export interface BotSettings extends Settings {
   slack?: SlackSettings;
   port?: number;
   syncCron: string;
+  scans: ScanSettings;
   digestWaitMinutes: number;
   logLevel: string;
 }
@@ -71,13 +73,15 @@ export function readSettings(env: Environment): Settings {
   };
 }
 
+async function readCron(env: Environment, setting: string, usual: string): Promise<string> {
+  const cron = env[setting] ?? usual;
+  if ((await import("node-cron")).validate(cron)) return cron;
+  throw new InputError(`${setting} is no cron expression: "${cron}". Every 15 minutes is "*/15 * * * *".`);
+}
+
 export async function readBotSettings(env: Environment): Promise<BotSettings> {
-  const syncCron = env.SIGWATCH_SYNC_CRON ?? "*/15 * * * *";
-  if (!(await import("node-cron")).validate(syncCron)) {
-    throw new InputError(
-      `SIGWATCH_SYNC_CRON is no cron expression: "${syncCron}". Every 15 minutes is "*/15 * * * *".`,
-    );
-  }
+  const syncCron = await readCron(env, "SIGWATCH_SYNC_CRON", "*/15 * * * *");
+  const scans = readScanSettings(env, await readCron(env, "SIGWATCH_SCAN_CRON", syncCron));
   const digestWaitMinutes = Number(env.SIGWATCH_DIGEST_WAIT_MINUTES ?? 120);
   if (!(digestWaitMinutes >= 0 && Number.isFinite(digestWaitMinutes))) {
     throw new InputError(
@@ -92,7 +96,7 @@ export async function readBotSettings(env: Environment): Promise<BotSettings> {
   const logLevel = env.LOG_LEVEL?.toLowerCase() ?? (slack ? "info" : "error");
   if (!LOG_LEVELS.includes(logLevel))
     throw new InputError(`LOG_LEVEL must be one of ${LOG_LEVELS.join(", ")}.`);
-  return { ...readSettings(env), slack, port, syncCron, digestWaitMinutes, logLevel };
+  return { ...readSettings(env), slack, port, syncCron, scans, digestWaitMinutes, logLevel };
 }
 
 function readSlackSettings(env: Environment): SlackSettings | undefined {

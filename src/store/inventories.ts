@@ -1,8 +1,8 @@
 import { batchesOf } from "../base/batches.js";
 import { groupBy, unique } from "../base/collections.js";
 import { type Subject, subjectKey } from "../model/subject.js";
-import type { Inventory, Use } from "../model/use.js";
-import type { Db, Tables, UsesRow } from "./schema.js";
+import { countOf, type Inventory, type Use } from "../model/use.js";
+import type { Db, Tables } from "./schema.js";
 
 export interface ClusterKey {
   workspace: string;
@@ -30,19 +30,27 @@ export interface UseGroup {
 }
 
 const USES_AT_HAND = 3;
-const GROUP_COLUMNS = ["channel", "cluster", "count", "first"] as const;
+/** PostgreSQL limits the size of an index's entries. */
+const LONGEST_NAME = 400;
 
 /** A note may write a name in another case, a flag without its dashes, and a histogram without a series' suffix. */
 const lookUpName = ({ name }: Pick<Subject, "name">) =>
-  name.toLowerCase().replace(/^-+|_(?:bucket|sum|count)$/g, "");
+  name
+    .toLowerCase()
+    .replace(/^-+|\p{Cc}|_(?:bucket|sum|count)$/gu, "")
+    .slice(0, LONGEST_NAME);
 
 /** Replaces what the cluster is known to use. Call within a transaction. */
 export async function saveInventory(
   db: Db,
   key: ClusterKey,
-  { uses, origin, takenAt, objects, version, nodes, unseen }: StoredInventory,
+  { uses, origin, takenAt, objects, version, nodes, unseen, partial }: StoredInventory,
 ): Promise<void> {
-  const values = { origin, taken_at: takenAt, outline: JSON.stringify({ objects, version, nodes, unseen }) };
+  const values = {
+    origin,
+    taken_at: takenAt,
+    outline: JSON.stringify({ objects, version, nodes, unseen, partial }),
+  };
   await db
     .insertInto("inventories")
     .values({ ...key, ...values })
@@ -57,7 +65,7 @@ export async function saveInventory(
     ...key,
     position,
     name: lookUpName(alike[0].subject),
-    count: alike.length,
+    count: countOf(alike),
     first: JSON.stringify(alike.slice(0, USES_AT_HAND)),
     rest: JSON.stringify(alike.slice(USES_AT_HAND)),
   }));
@@ -97,11 +105,6 @@ export async function inventoryOf(db: Db, key: ClusterKey): Promise<StoredInvent
   return { ...outline, uses: rows.flatMap(({ first, rest }) => [...JSON.parse(first), ...JSON.parse(rest)]) };
 }
 
-const groupOf = ({ first, ...row }: Pick<UsesRow, (typeof GROUP_COLUMNS)[number]>): UseGroup => ({
-  ...row,
-  uses: JSON.parse(first),
-});
-
 /**
  * What the clusters of these channels use that goes by one of these subjects' names, whatever its type or owner.
  * It costs what it finds, however large the inventories are.
@@ -116,23 +119,12 @@ export async function groupsNamed(
   for (const names of batchesOf(unique(subjects.map(lookUpName)))) {
     const rows = await db
       .selectFrom("uses")
-      .select(GROUP_COLUMNS)
+      .select(["channel", "cluster", "count", "first"])
       .where("workspace", "=", workspace)
       .where("name", "in", names)
       .where("channel", "in", channels)
       .execute();
-    for (const row of rows) groups.push(groupOf(row));
+    for (const { first, ...row } of rows) groups.push({ ...row, uses: JSON.parse(first) });
   }
   return groups;
-}
-
-/** Every subject that one cluster uses, without the long lists of places. */
-export async function groupsOf(db: Db, key: ClusterKey): Promise<UseGroup[]> {
-  const rows = await db
-    .selectFrom("uses")
-    .select(GROUP_COLUMNS)
-    .where((eb) => eb.and({ ...key }))
-    .orderBy("position")
-    .execute();
-  return rows.map(groupOf);
 }

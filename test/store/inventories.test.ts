@@ -1,12 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
 import { deleteClusters } from "../../src/store/clusters.js";
-import {
-  groupsNamed,
-  groupsOf,
-  inventoryOf,
-  outlinesIn,
-  saveInventory,
-} from "../../src/store/inventories.js";
+import { groupsNamed, inventoryOf, outlinesIn, saveInventory } from "../../src/store/inventories.js";
 import { openStore } from "../../src/store/store.js";
 import { scratchFolder } from "../support/bot.js";
 import { freshDatabase } from "../support/database.js";
@@ -56,7 +50,10 @@ it("keeps a gate's two settings apart", async () => {
   const db = await database();
   const gate = { type: "gate", name: "SidecarContainers" };
   await saveInventory(db, PROD, inventoryWith([usedBy(gate, "a", "true"), usedBy(gate, "b", "false")]));
-  expect((await groupsOf(db, PROD)).map(({ uses }) => uses[0].value)).toEqual(["true", "false"]);
+  expect((await groupsNamed(db, "T1", ["C1"], [gate])).map(({ uses }) => uses[0].value).sort()).toEqual([
+    "false",
+    "true",
+  ]);
 });
 
 it("deletes what a cluster uses with the cluster", async () => {

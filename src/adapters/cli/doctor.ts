@@ -3,6 +3,8 @@ import type { Source } from "../../projects/source.js";
 import { printable } from "../../reply/printable.js";
 import { counted } from "../../reply/reply.js";
 import { configuredSources, withParts } from "../../server/parts.js";
+import type { ScannedCluster } from "../../server/scan-settings.js";
+import { scanInChild } from "../../server/scans.js";
 import { readBotSettings, readSettings, type Settings } from "../../server/settings.js";
 import { releaseHashes } from "../../store/releases.js";
 import { crawl } from "../../sync/crawl.js";
@@ -48,6 +50,16 @@ export async function runDoctor(env: Record<string, string | undefined>): Promis
   const sources = await attempt("Sources", () => configuredSources(settings));
   await attempt("Database", () => checkDatabase(sources ? settings : { ...settings, sources: "kubernetes" }));
   for (const source of sources ?? []) await checkSource(settings, source);
+  if (bot) for (const cluster of bot.scans.clusters) await checkScan(cluster, bot.scans.helm);
+}
+
+async function checkScan(cluster: ScannedCluster, helm: boolean): Promise<void> {
+  const subject = `Cluster ${cluster.channel}/${cluster.name}`;
+  const outcome = await scanInChild(cluster, helm);
+  if ("error" in outcome) return print("FAIL", subject, outcome.error);
+  const { version, objects, partial, unseen } = outcome.inventory;
+  if (partial) print("FAIL", subject, `could not see ${unseen[0]}`);
+  else print("ok", subject, `${version}, ${counted(objects, "object")} read`);
 }
 
 function checkDatabase(settings: Settings): Promise<void> {

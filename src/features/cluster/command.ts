@@ -1,91 +1,47 @@
-import { DateTime } from "luxon";
 import { groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import { CLUSTER_PROJECT, type Cluster } from "../../model/cluster.js";
 import { compareMinors, nextMinor } from "../../model/minors.js";
-import { compareVersions, minorOf, readVersion } from "../../model/versions.js";
+import { compareVersions } from "../../model/versions.js";
+import { CLUSTER_USAGE, readClusterRequest, type TypedCluster } from "../../question/cluster.js";
 import { aside, bold, counted, list, paragraph, type Reply, rich, say, sentence } from "../../reply/reply.js";
-import { clustersIn, deleteClusters, saveCluster } from "../../store/clusters.js";
+import { clustersIn, deleteClusters } from "../../store/clusters.js";
+import { outlinesIn } from "../../store/inventories.js";
+import { scansIn } from "../../store/scans.js";
 import { subscriptionsIn } from "../../store/subscriptions.js";
 import type { Asker } from "../chat.js";
 import { type Context, catalogFor, projectNamed } from "../context.js";
+import type { Command } from "../feature.js";
 import { daysUntil, endOfLifeOfCluster } from "../support/support.js";
+import { rememberClusters } from "./remember.js";
+import { usesCommand } from "./uses.js";
+import { ageOf, versionOf } from "./wording.js";
 
-const MOST_CLUSTERS = 200;
-const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.:/@-]{0,99}$/u;
-/** `cluster autoscaler 1.30` and `cluster upgrade 1.29` are questions. */
-const TOPICS = new Set([
-  "autoscaler",
-  "autoscaling",
-  "lifecycle",
-  "upgrade",
-  "upgrades",
-  "version",
-  "on",
-  "in",
-  "to",
-]);
-const FILLER = new Set(["cluster", "add", "set", "is", "runs", "and", "eol", "until"]);
-const USAGE =
-  "Say what runs here with `cluster prod 1.29.4`, several with commas or on lines of their own, and a vendor's own date with `eol 2027-03-23`.";
-
-const wordsOf = (text: string) => text.toLowerCase().match(/[^\s=|`"'“”‘’•]+/g) ?? [];
-
-/** `prod 1.29.4 [eol 2027-03-23]`, any number of times; undefined if the text is anything else. */
-function readClusters(text: string): Cluster[] | undefined {
-  const words = wordsOf(text.replace(/[,;]|:(?=\s)|\bend[- ]of[- ]life\b|^\s*[-*]\s/gim, " ")).filter(
-    (word) => !FILLER.has(word),
-  );
-  const clusters: Cluster[] = [];
-  while (words.length > 0) {
-    const [name = "", typed = ""] = words.splice(0, 2);
-    const version = readVersion(typed);
-    if (!version || !NAME.test(name) || TOPICS.has(name) || readVersion(name)) return undefined;
-    const date =
-      /^\d+[-/.]\d+[-/.]\d+$/.test(words[0] ?? "") && !readVersion(words[1] ?? "")
-        ? words.shift()
-        : undefined;
-    if (date && !DateTime.fromFormat(date, "yyyy-MM-dd").isValid) {
-      throw new InputError(
-        `\`${date}\` is no date. Write it year first, as in \`eol 2027-03-23\`. Nothing was stored.`,
-      );
-    }
-    clusters.push({ name, version, endOfLife: date });
-  }
-  return clusters;
-}
-
-export async function clusterCommand(
-  context: Context,
-  asker: Asker,
-  words: string,
-): Promise<Reply | undefined> {
+export const clusterCommand: Command = async (context, request, words) => {
   const project = projectNamed(context.projects, CLUSTER_PROJECT);
-  if (!project) return undefined;
+  const asked = readClusterRequest(words);
+  if (!project && asked?.action === "uses")
+    throw new InputError(`Clusters need \`${CLUSTER_PROJECT}\` in SIGWATCH_SOURCES. Nothing was stored.`);
+  if (!project || !asked) return undefined;
   const catalog = await catalogFor(context, project);
-  const [first = "list", ...rest] = wordsOf(words.replaceAll(",", " "));
-  if (first === "list" && rest.length === 0) return listClusters(context, asker, catalog);
-  if (["forget", "remove", "delete"].includes(first) && rest.length > 0)
-    return forget(context, asker, rest, first === "forget");
-
-  const clusters = readClusters(words);
-  if (clusters) return remember(context, asker, catalog, clusters);
-  // A list with one slip in it is no question.
-  const entries = words.split(/[,;\n]/).filter((entry) => entry.trim());
-  const slips = entries.filter((entry) => !readClusters(entry));
-  if (slips.length === entries.length && !/^\S+\s+v?1\.\d\S*\s+(?:eol|until)\s/i.test(words))
-    return undefined;
-  throw new InputError(
-    `I cannot read \`${slips[0]?.trim().slice(0, 80)}\` as a name and a version. Nothing was stored. ${USAGE}`,
-  );
-}
+  switch (asked.action) {
+    case "list":
+      return listClusters(context, request, catalog);
+    case "forget":
+      return forget(context, request, asked);
+    case "uses":
+      return usesCommand(context, request, catalog, asked);
+    case "set":
+      return remember(context, request, catalog, asked.clusters);
+  }
+};
 
 async function remember(
   context: Context,
   asker: Asker,
   catalog: Catalog,
-  clusters: Cluster[],
+  clusters: TypedCluster[],
 ): Promise<Reply> {
   const [newest = ""] = catalog.releases.keys();
   const stranger = clusters.find(
@@ -96,28 +52,7 @@ async function remember(
       `${stranger.version} is no ${catalog.project.title} version that I know; the newest is ${newest}. Nothing was stored.`,
     );
 
-  const { workspace, channel } = asker.place;
-  await context.store.exclusively(async (db) => {
-    const known = new Map(
-      (await clustersIn(db, workspace, [channel])).map((cluster) => [cluster.name, cluster]),
-    );
-    if (new Set([...known.keys(), ...clusters.map(({ name }) => name)]).size > MOST_CLUSTERS) {
-      throw new InputError(
-        `A channel can have ${MOST_CLUSTERS} clusters. Drop some with \`cluster forget NAME\`. Nothing was stored.`,
-      );
-    }
-    for (const cluster of clusters) {
-      const old = known.get(cluster.name);
-      // A vendor's date belongs to a minor, so it outlives a patch but not an upgrade.
-      const keptDate = old && minorOf(old.version) === minorOf(cluster.version) ? old.endOfLife : undefined;
-      await saveCluster(db, workspace, {
-        ...cluster,
-        endOfLife: cluster.endOfLife ?? keptDate,
-        channel,
-        createdBy: asker.user,
-      });
-    }
-  });
+  await context.store.exclusively((db) => rememberClusters(db, asker.place, clusters, asker.user));
   const reply = await listClusters(context, asker, catalog);
   const obstacle = await asker.obstacle?.();
   if (obstacle) reply.blocks.push(paragraph(bold("Reminders cannot reach you yet. "), sentence(obstacle)));
@@ -125,21 +60,22 @@ async function remember(
 }
 
 async function forget(
-  context: Context,
-  { place }: Asker,
-  names: string[],
-  isSurelyCommand: boolean,
+  { store }: Context,
+  { place: { workspace, channel } }: Asker,
+  { names, mayBeQuestion }: { names: string[]; mayBeQuestion: boolean },
 ): Promise<Reply | undefined> {
-  const known = (await clustersIn(context.store.db, place.workspace, [place.channel])).map(
-    ({ name }) => name,
-  );
-  const wanted = names.join() === "all" ? known : names.filter((name) => name !== "and");
+  const known = (await clustersIn(store.db, workspace, [channel])).map(({ name }) => name);
+  const wanted = names.join() === "all" ? known : names;
   const unknown = wanted.find((name) => !known.includes(name));
   if (unknown === undefined && wanted.length > 0) {
-    await context.store.exclusively((db) => deleteClusters(db, place.workspace, place.channel, wanted));
-    return say(`Forgot ${wanted.join(", ")}.`);
+    await store.exclusively((db) => deleteClusters(db, workspace, channel, wanted));
+    const scanned = (await scansIn(store.db, workspace, channel))
+      .map(({ cluster }) => cluster)
+      .filter((name) => wanted.includes(name));
+    const caveat = ` The next scan brings back ${scanned.join(", ")}, unless whoever runs sigwatch changes \`SIGWATCH_CLUSTERS\`.`;
+    return say(`Forgot ${wanted.join(", ")}.${scanned.length > 0 ? caveat : ""}`);
   }
-  if (!isSurelyCommand && names.length > 1) return undefined;
+  if (mayBeQuestion) return undefined;
   throw new InputError(
     known.length === 0
       ? "There are no clusters here."
@@ -148,21 +84,27 @@ async function forget(
 }
 
 async function listClusters({ store, clock }: Context, { place }: Asker, catalog: Catalog): Promise<Reply> {
-  const clusters = await clustersIn(store.db, place.workspace, [place.channel]);
-  if (clusters.length === 0) return say(`There are no clusters here. ${USAGE}`);
+  const { workspace, channel } = place;
+  const clusters = await clustersIn(store.db, workspace, [channel]);
+  if (clusters.length === 0) return say(`There are no clusters here. ${CLUSTER_USAGE}`);
   const now = clock();
-  const support = (cluster: Cluster) => {
+  const outlines = new Map((await outlinesIn(store.db, workspace, [channel])).map((it) => [it.cluster, it]));
+  const stateOf = (cluster: Cluster) => {
     const date = endOfLifeOfCluster(catalog, cluster);
-    if (!date) return "end of life unknown";
-    return `${daysUntil(date, now) < 0 ? "past its end of life since" : "end of life on"} ${date}${cluster.endOfLife ? ", as you gave it" : ""}`;
+    const support = date
+      ? `${daysUntil(date, now) < 0 ? "past its end of life since" : "end of life on"} ${date}${cluster.endOfLife ? ", as you gave it" : ""}`
+      : "end of life unknown";
+    const outline = outlines.get(cluster.name);
+    return `${versionOf(cluster)}, ${support}${outline ? `; ${ageOf(outline, now)}` : ""}`;
   };
   const groups = groupBy(
     clusters.sort((a, b) => compareVersions(a.version, b.version)),
-    (cluster) => `${cluster.version}, ${support(cluster)}`,
+    stateOf,
   );
-  const hasAlerts = (await subscriptionsIn(store.db, place.workspace, place.channel)).some(
+  const hasAlerts = (await subscriptionsIn(store.db, workspace, channel)).some(
     ({ topic }) => topic !== "digest",
   );
+  const unknown = clusters.find(({ name }) => !outlines.has(name));
   const summary = `${counted(clusters.length, "cluster")} here`;
   return {
     summary,
@@ -180,6 +122,8 @@ async function listClusters({ store, clock }: Context, { place }: Asker, catalog
             ? "Alerts here name the clusters that they affect."
             : "For alerts that name these clusters, `subscribe deprecations, security`.",
         ),
+        unknown &&
+          sentence(` To hear what breaks in it, send its manifests after \`cluster ${unknown.name} uses\`.`),
       ),
     ],
   };

@@ -19,6 +19,7 @@ import { type DocumentState, documentsOf, stalenessOf } from "../../store/docume
 import { backlogOf } from "../../store/outbox.js";
 import { type Pause, pausesIn, WHOLE_WORKSPACE } from "../../store/pauses.js";
 import { releaseHashes } from "../../store/releases.js";
+import { scanStatus } from "../cluster/scans.js";
 import type { Context } from "../context.js";
 import { troubleLine } from "./trouble.js";
 
@@ -57,6 +58,8 @@ export async function statusCommand(context: Context, place: Place): Promise<Rep
       ...(documents.length > 0 ? [list(sourceLines(documents))] : []),
     );
   }
+
+  blocks.push(...(await scanStatus(store.db, place, context.clock())));
 
   const { pending, oldest, refused } = await backlogOf(store.db, place.workspace);
   const pauses = await pausesIn(store.db, place.workspace);

@@ -4,9 +4,10 @@ import { type HomeState, homeView } from "../home-view.js";
 import { renderView } from "../render.js";
 import type { Services } from "./services.js";
 
-/** The home with only the subscriptions of conversations that this person is in. */
+/** The home with only the clusters and subscriptions of conversations that this person is in. */
 export async function homeOf({ chat, directory }: Services, user: string): Promise<Home> {
-  const [home, joined] = await Promise.all([chat.home(directory.workspace), directory.conversationsOf(user)]);
+  const joined = await directory.conversationsOf(user);
+  const home = await chat.home(directory.workspace, joined);
   return {
     ...home,
     subscriptions: home.subscriptions.filter(({ subscription }) => joined.has(subscription.channel)),

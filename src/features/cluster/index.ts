@@ -1,0 +1,9 @@
+import type { Feature } from "../feature.js";
+import { clusterCommand } from "./command.js";
+import { answerReadiness } from "./readiness.js";
+import { answerUsage } from "./usage.js";
+
+export const cluster: Feature = {
+  commands: { cluster: clusterCommand, clusters: clusterCommand },
+  answers: { readiness: answerReadiness, usage: answerUsage },
+};

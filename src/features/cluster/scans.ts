@@ -1,0 +1,148 @@
+import { createHash } from "node:crypto";
+import type { Handover } from "../../inventory/handover.js";
+import type { Catalog } from "../../model/catalog.js";
+import { nextMinor } from "../../model/minors.js";
+import { subjectKey } from "../../model/subject.js";
+import {
+  aside,
+  type Block,
+  bold,
+  counted,
+  heading,
+  list,
+  paragraph,
+  type Reply,
+  rich,
+  sentence,
+} from "../../reply/reply.js";
+import { type ClusterKey, type Outline, outlinesIn, saveInventory } from "../../store/inventories.js";
+import { enqueue } from "../../store/outbox.js";
+import { type ScanClaim, scansIn, updateClaimedScan } from "../../store/scans.js";
+import type { Db } from "../../store/schema.js";
+import type { Store } from "../../store/store.js";
+import { saveTold, toldIn } from "../../store/told.js";
+import { judge } from "../check/check.js";
+import { type Finding, isBlocking } from "../check/findings.js";
+import { clusterAt, rememberClusters } from "./remember.js";
+import { ageOf, bySubject, findingBlocks } from "./wording.js";
+
+export type ScanOutcome = { inventory: Handover } | { error: string };
+
+/** One or two failures are a restart or a passing fault. */
+const FAILURES_BEFORE_NOTICE = 3;
+const MOST_REMEMBERED = 20_000;
+
+const outlineOf = async (db: Db, { workspace, channel, cluster }: ClusterKey) =>
+  (await outlinesIn(db, workspace, [channel])).find((outline) => outline.cluster === cluster);
+
+/** Stores a scan's outcome with all that the channel is to hear of it, or nothing if its claim has been lost. */
+export function recordScan(
+  store: Store,
+  claim: ScanClaim,
+  outcome: ScanOutcome,
+  { catalog, now, nextAt }: { catalog?: Catalog; now: number; nextAt: number },
+): Promise<void> {
+  const { workspace, channel, cluster } = claim;
+  const key = { workspace, channel, cluster };
+  const inventory = "inventory" in outcome ? outcome.inventory : undefined;
+  const error =
+    "error" in outcome ? outcome.error : inventory?.partial && `It could not see ${inventory.unseen[0]}`;
+  return store.exclusively(async (db) => {
+    const scan = await updateClaimedScan(db, claim, { due_at: nextAt });
+    if (!scan) return;
+    const failures = error ? scan.failures + 1 : 0;
+    await updateClaimedScan(db, claim, { claim: null, failures, error: error || null });
+    const replies: Reply[] = [];
+    if (inventory?.version) {
+      await rememberClusters(db, key, [clusterAt(cluster, inventory.version)]);
+      const last = await outlineOf(db, key);
+      // Part of a cluster is better than none of it, and worse than an older whole.
+      if (!inventory.partial || !last || last.partial)
+        await saveInventory(db, key, { ...inventory, origin: "scan", takenAt: now });
+      if (catalog)
+        replies.push(...(await newBlockers(db, key, catalog, inventory, nextMinor(inventory.version))));
+    }
+    if (error && failures === FAILURES_BEFORE_NOTICE)
+      replies.push(failureNotice(cluster, error, await outlineOf(db, key), now));
+    await enqueue(
+      db,
+      workspace,
+      replies.map((reply) => ({ channel, reply })),
+      now,
+    );
+  });
+}
+
+/** Nodes are replaced all the time, so an old kubelet is told of by its version alone. */
+function identityOf({ use: { subject, object, file }, trouble }: Finding): string {
+  const place = trouble === "skew" ? [] : [file, object?.kind, object?.namespace, object?.name];
+  return createHash("sha256")
+    .update(JSON.stringify([subjectKey(subject), place]))
+    .digest("base64url")
+    .slice(0, 12);
+}
+
+async function newBlockers(
+  db: Db,
+  key: ClusterKey,
+  catalog: Catalog,
+  inventory: Handover,
+  target: string,
+): Promise<Reply[]> {
+  const { workspace, channel, cluster } = key;
+  const matter = `uses:${cluster}`;
+  const heard = new Set((await toldIn(db, workspace, [channel], [matter])).get(channel)?.get(matter));
+  const blockers = judge(catalog, inventory, target).findings.filter(isBlocking);
+  const unheard = blockers.filter((finding) => !heard.has(identityOf(finding)));
+  if (unheard.length === 0) return [];
+  // What stands now goes last, so that only what is long mended is forgotten.
+  const standing = new Set(blockers.map(identityOf));
+  const mended = [...heard].filter((item) => !standing.has(item)).slice(-MOST_REMEMBERED);
+  await saveTold(db, workspace, [{ channel, told: new Map([[matter, [...mended, ...standing]]]) }]);
+
+  const summary = `A scan of ${cluster} found ${counted(bySubject(unheard).length, heard.size > 0 ? "new blocker" : "blocker")} for ${target}, its next minor.`;
+  const { lead, thread } = findingBlocks(unheard);
+  const footer = aside(
+    thread && "The rest is in the thread. ",
+    sentence(`Each is told once; \`is ${cluster} ready for ${target}?\` lists all that remain.`),
+  );
+  return [{ summary, blocks: [paragraph(bold(summary)), ...lead, footer], thread }];
+}
+
+function failureNotice(cluster: string, error: string, last: Outline | undefined, now: number): Reply {
+  const summary = `The last ${FAILURES_BEFORE_NOTICE} scans of ${cluster} have failed.`;
+  const kept = last
+    ? `Until one succeeds, alerts and answers go by what was seen of it before (${ageOf(last, now)}).`
+    : "Until one succeeds, nothing is known of what it uses.";
+  return {
+    summary,
+    blocks: [
+      paragraph(bold(summary), " ", sentence(error)),
+      aside(kept, sentence(" This is said once; `status` shows how it stands.")),
+    ],
+  };
+}
+
+/** For `status`: this channel's scans alone, since a cluster's name and its errors are the channel's own. */
+export async function scanStatus(
+  db: Db,
+  { workspace, channel }: Omit<ClusterKey, "cluster">,
+  now: number,
+): Promise<Block[]> {
+  const all = await scansIn(db, workspace);
+  if (all.length === 0) return [];
+  const outlines = await outlinesIn(db, workspace, [channel]);
+  const own = all.filter((scan) => scan.channel === channel);
+  const lines = own.map(({ cluster, failures, error }) => {
+    const last = outlines.find((outline) => outline.cluster === cluster);
+    return rich(
+      `${cluster}: ${last ? `${counted(last.objects, "object")}, ${ageOf(last, now)}` : "not scanned yet"}`,
+      error !== null && rich(". ", bold(`${counted(failures, "scan")} in a row failed: `), sentence(error)),
+    );
+  });
+  const others = all.filter((scan) => scan.channel !== channel);
+  const failing = others.filter(({ error }) => error !== null).length;
+  if (others.length > 0)
+    lines.push(rich(`${counted(others.length, "cluster")} of other channels, ${failing} failing`));
+  return [heading("Scans"), list(lines)];
+}

@@ -1,0 +1,109 @@
+import { groupBy, unique } from "../../base/collections.js";
+import type { Catalog } from "../../model/catalog.js";
+import { newestMinor, nextMinor } from "../../model/minors.js";
+import type { Subject } from "../../model/subject.js";
+import { isUseOf, type Use } from "../../model/use.js";
+import type { Question } from "../../question/question.js";
+import { aside, bold, code, joined, list, paragraph, type Rich, rich, sentence } from "../../reply/reply.js";
+import { groupsNamed, outlinesIn } from "../../store/inventories.js";
+import { judgeAt } from "../check/findings.js";
+import { findingSentence } from "../check/wording.js";
+import type { Answerer } from "../feature.js";
+import { unseenBlocks } from "./readiness.js";
+import { ageOf, howToTell, placesOf } from "./wording.js";
+
+const MOST_LINES = 20;
+const MOST_CLUSTERS_NAMED = 10;
+
+const namesOf = (names: string[]) =>
+  names.length > MOST_CLUSTERS_NAMED
+    ? `${names.length} clusters`
+    : new Intl.ListFormat("en-GB").format(names);
+
+/** A name that no source knows may still be in an inventory. */
+const wantedBy = ({ subjects, topic }: Question): Subject[] =>
+  subjects.length > 0 ? subjects : [{ type: "name", name: topic }];
+
+/** What is to become of the subject, if it is on its way out. */
+function outlookOf(catalog: Catalog, use: Use): Rich[] {
+  const judgement = judgeAt(catalog, nextMinor(newestMinor(catalog) ?? "1.0"))(use);
+  return judgement ? [findingSentence({ use, ...judgement })] : [];
+}
+
+/** "Who still uses cephfs?" */
+export const answerUsage: Answerer = async ({ question, catalog, clusters, channel, now }) => {
+  const asked = (question.cluster ? [question.cluster] : clusters).map(({ name }) => name);
+  if (!channel || asked.length === 0) return undefined;
+  const { db } = channel.store;
+  const { workspace, channel: here } = channel.place;
+  const outlines = (await outlinesIn(db, workspace, [here])).filter(({ cluster }) => asked.includes(cluster));
+  const unknown = asked.filter((name) => !outlines.some(({ cluster }) => cluster === name));
+  const gap = unknown[0] && `I have no inventory of ${namesOf(unknown)}. ${howToTell(unknown[0])}`;
+  if (outlines.length === 0) return { blocks: [paragraph(bold("That is not known. "), sentence(gap ?? ""))] };
+
+  const wanted = wantedBy(question);
+  const groups = (await groupsNamed(db, workspace, [here], wanted)).filter(
+    ({ cluster, uses: [use] }) =>
+      asked.includes(cluster) && wanted.some((subject) => subject.type === "name" || isUseOf(use, subject)),
+  );
+  const ages = outlines
+    .slice(0, MOST_CLUSTERS_NAMED)
+    .map((outline) => `${outline.cluster}: ${ageOf(outline, now)}.`);
+  const basis = aside(ages.join(" "), gap && rich(" ", sentence(gap)));
+  const names = (subjects: Subject[]) =>
+    joined(
+      unique(subjects.map(({ name }) => name))
+        .slice(0, 3)
+        .map(code),
+      ", ",
+    );
+
+  if (groups.length === 0) {
+    // Of a thing that no inventory would list, its absence says nothing.
+    if (wanted.every(({ type }) => type === "name")) return undefined;
+    const known = namesOf(outlines.map(({ cluster }) => cluster));
+    return {
+      blocks: [
+        paragraph(bold(`Nothing that I have seen of ${known} uses `), names(wanted), bold(".")),
+        basis,
+        ...unseenBlocks({ unseen: unique(outlines.flatMap(({ unseen }) => unseen)).slice(0, 5) }),
+      ],
+      isComplete: true,
+    };
+  }
+
+  const users = unique(groups.map(({ cluster }) => cluster)).sort();
+  const subjects = [
+    ...groupBy(groups, ({ uses: [{ subject }] }) => `${subject.name} ${subject.owner}`).values(),
+  ].map(
+    ([
+      {
+        uses: [use],
+      },
+    ]) => use,
+  );
+  const lines = groups
+    .sort((a, b) => a.cluster.localeCompare(b.cluster))
+    .map(({ cluster, uses, count }) =>
+      rich(
+        bold(cluster),
+        subjects.length > 1 && rich(", ", code(uses[0].subject.name)),
+        ": ",
+        placesOf(uses, count),
+      ),
+    );
+  const more = lines.length > MOST_LINES ? [rich(`${lines.length - MOST_LINES} more`)] : [];
+  return {
+    blocks: [
+      paragraph(
+        bold(`${namesOf(users)} ${users.length === 1 ? "uses" : "use"} `),
+        names(subjects.map(({ subject }) => subject)),
+        bold("."),
+      ),
+      list([...lines.slice(0, MOST_LINES), ...more]),
+      ...subjects.slice(0, 3).flatMap((use) => outlookOf(catalog, use).map((text) => paragraph(text))),
+      basis,
+    ],
+    isComplete: true,
+  };
+};

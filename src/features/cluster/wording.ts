@@ -1,0 +1,68 @@
+import { DateTime } from "luxon";
+import { groupBy } from "../../base/collections.js";
+import type { Cluster } from "../../model/cluster.js";
+import { subjectKey } from "../../model/subject.js";
+import { countOf, type Use } from "../../model/use.js";
+import { compareVersions } from "../../model/versions.js";
+import { type Block, code, joined, list, type Rich, rich } from "../../reply/reply.js";
+import type { Provenance } from "../../store/inventories.js";
+import type { Finding } from "../check/findings.js";
+import { findingSentence } from "../check/wording.js";
+
+const PLACES_NAMED = 3;
+const LEAD_LINES = 5;
+const MOST_LINES = 100;
+
+export const versionOf = ({ version, provider }: Cluster) =>
+  provider ? `${version} on ${provider.toUpperCase()}` : version;
+
+/** "scanned 5 minutes ago". */
+export function ageOf({ origin, takenAt }: Provenance, now: number): string {
+  const base = DateTime.fromMillis(now);
+  const when =
+    now - takenAt < 60_000 ? "just now" : DateTime.fromMillis(takenAt).toRelative({ base, locale: "en" });
+  return `${origin === "scan" ? "scanned" : "inventory from"} ${when}`;
+}
+
+export const howToTell = (name: string) =>
+  `Send its manifests, or the output of \`sigwatch inventory\`, after \`cluster ${name} uses\`.`;
+
+function placeOf({ object, file, line, writer }: Use): Rich {
+  if (!object) return rich(file ? code(line ? `${file}:${line}` : file) : "a file");
+  const { kind, name, namespace } = object;
+  const by = file?.startsWith("Helm release ") ? file : writer;
+  return rich(kind, name && rich(" ", code(namespace ? `${namespace}/${name}` : name)), by && ` (${by})`);
+}
+
+/** The first few of `count` places. */
+export function placesOf(uses: readonly Use[], count = countOf(uses)): Rich {
+  const named = uses.slice(0, PLACES_NAMED);
+  const more = count - named.length;
+  return rich(joined(named.map(placeOf), ", "), more > 0 && ` and ${more.toLocaleString("en")} more`);
+}
+
+/** The findings of each subject, which one change mends. What breaks soonest is first. */
+export const bySubject = (findings: readonly Finding[]) => [
+  ...groupBy(
+    findings.toSorted((a, b) => compareVersions(a.since, b.since)),
+    ({ use, trouble }) => `${subjectKey(use.subject)} ${trouble}`,
+  ).values(),
+];
+
+/** A line for each subject. */
+export function findingLines(findings: readonly Finding[]): Rich[] {
+  const groups = bySubject(findings);
+  const lines = groups
+    .slice(0, MOST_LINES)
+    .map((alike) => rich(placesOf(alike.map(({ use }) => use)), ": ", findingSentence(alike[0])));
+  return groups.length > MOST_LINES
+    ? [...lines, rich(`${groups.length - MOST_LINES} more are left out.`)]
+    : lines;
+}
+
+/** The first few lines for the lead, and the rest for the thread. */
+export function findingBlocks(findings: readonly Finding[]): { lead: Block[]; thread?: Block[] } {
+  const lines = findingLines(findings);
+  if (lines.length <= LEAD_LINES) return { lead: lines.length > 0 ? [list(lines)] : [] };
+  return { lead: [list(lines.slice(0, LEAD_LINES))], thread: [list(lines.slice(LEAD_LINES))] };
+}

@@ -1,0 +1,95 @@
+import { DateTime } from "luxon";
+import { InputError } from "../base/errors.js";
+import { CLUSTER_NAME, type Cluster } from "../model/cluster.js";
+import { PROVIDERS, providerOfVersion } from "../model/provider.js";
+import { readVersion } from "../model/versions.js";
+
+/** What follows the word `cluster`. */
+export type ClusterRequest =
+  | { action: "list" }
+  | { action: "forget"; names: string[]; mayBeQuestion: boolean }
+  | { action: "uses"; name: string; pasted: string[] }
+  | { action: "set"; clusters: TypedCluster[] };
+
+/** `isSelfManaged` takes back a provider that was given earlier. */
+export type TypedCluster = Cluster & { isSelfManaged?: boolean };
+
+export const CLUSTER_USAGE =
+  "Say what runs here with `cluster prod 1.29.4`, several with commas or on lines of their own, a provider with `eks`, `gke` or `aks`, and a vendor's own date with `eol 2027-03-23`.";
+
+/** `cluster autoscaler 1.30` and `cluster upgrade 1.29` are questions. */
+const TOPICS = new Set("autoscaler autoscaling lifecycle upgrade upgrades version on in to".split(" "));
+const FILLER = new Set(["cluster", "add", "set", "is", "runs", "and", "eol", "until"]);
+const SELF_MANAGED = ["upstream", "self-managed"];
+
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/[^\s=|`"'“”‘’•()]+/g) ?? [];
+
+/** `prod 1.29.4 [eks] [eol 2027-03-23]`, any number of times; undefined if the text is anything else. */
+function readClusters(text: string): TypedCluster[] | undefined {
+  const words = wordsOf(
+    text.replace(/[,;]|:(?=\s)|\bend[- ]of[- ]life\b|^\s*[-*]\s|\son(?=\s+[aeg]k[es]\b)/gim, " "),
+  ).filter((word) => !FILLER.has(word));
+  // A word with a version after it is the next cluster's name, even if that is `eks`.
+  const take = (fits: (word: string) => boolean) =>
+    fits(words[0] ?? "") && !readVersion(words[1] ?? "") ? words.shift() : undefined;
+  const takeHost = () => take((word) => [...PROVIDERS, ...SELF_MANAGED].includes(word));
+  const clusters: TypedCluster[] = [];
+  while (words.length > 0) {
+    const [name = "", typed = ""] = words.splice(0, 2);
+    const version = readVersion(typed);
+    if (!version || !CLUSTER_NAME.test(name) || TOPICS.has(name) || readVersion(name)) return undefined;
+    const [before, date, after] = [
+      takeHost(),
+      take((word) => /^\d+[-/.]\d+[-/.]\d+$/.test(word)),
+      takeHost(),
+    ];
+    if (date && !DateTime.fromFormat(date, "yyyy-MM-dd").isValid) {
+      throw new InputError(
+        `\`${date}\` is no date. Write it year first, as in \`eol 2027-03-23\`. Nothing was stored.`,
+      );
+    }
+    const host = before ?? after;
+    const provider = host ? PROVIDERS.find((known) => known === host) : providerOfVersion(typed);
+    clusters.push({ name, version, provider, endOfLife: date, isSelfManaged: !!host && !provider });
+  }
+  return clusters;
+}
+
+/** What a paste starts with, as opposed to the rest of "cluster autoscaler uses too much memory". */
+const PASTE = /```|^[ \t]*(?:\r?\n|[#{[]|---|$)|\b(?:apiVersion|kind|metadata):/;
+
+/** `prod uses`, alone or with manifests after it. */
+export function readUses(words: string): Extract<ClusterRequest, { action: "uses" }> | undefined {
+  const [head, name] =
+    /^[`"“']?([^\s`"“”']{1,100})[`"”']?\s+uses\b[:?.]?(?:[ \t]+(?:this|these)\b[:.]?)?/i.exec(words) ?? [];
+  const rest = words.slice(head?.length);
+  if (!name || !PASTE.test(rest)) return undefined;
+  const pasted = rest.includes("```")
+    ? rest
+        .split("```")
+        .flatMap((part, position) => (position % 2 ? part.replace(/^(?:ya?ml|json)?[ \t]*\r?\n/i, "") : []))
+    : [rest.replace(/^[ \t]*(?:\r?\n)?/, "")];
+  return { action: "uses", name: name.toLowerCase(), pasted: pasted.filter((text) => text.trim()) };
+}
+
+/** Undefined for a sentence that only starts like the command. */
+export function readClusterRequest(words: string): ClusterRequest | undefined {
+  const uses = readUses(words);
+  if (uses) return uses;
+  const [first = "list", ...rest] = wordsOf(words.replaceAll(",", " "));
+  if (first === "list" && rest.length === 0) return { action: "list" };
+  if (["forget", "remove", "delete"].includes(first) && rest.length > 0) {
+    const names = rest.filter((name) => name !== "and");
+    return { action: "forget", names, mayBeQuestion: first !== "forget" && rest.length > 1 };
+  }
+  const clusters = readClusters(words);
+  if (clusters) return { action: "set", clusters };
+  // A list with one slip in it is no question.
+  const entries = words.split(/[,;\n]/).filter((entry) => entry.trim());
+  const slips = entries.filter((entry) => !readClusters(entry));
+  if (slips.length === entries.length && !/^\S+\s+v?1\.\d\S*\s+(?:eol|until)\s/i.test(words))
+    return undefined;
+  throw new InputError(
+    `I cannot read \`${slips[0]?.trim().slice(0, 80)}\` as a name and a version. Nothing was stored. ${CLUSTER_USAGE}`,
+  );
+}

@@ -1,0 +1,21 @@
+import type { Logger } from "pino";
+import type { Courier } from "../delivery/courier.js";
+import type { LastSync } from "../features/news/reminders.js";
+import type { Shelf } from "../search/search-index.js";
+import type { Parts } from "./parts.js";
+import type { BotSettings } from "./settings.js";
+
+/** What a job is given at each run. */
+export interface Run {
+  parts: Parts;
+  settings: BotSettings;
+  workspace: string;
+  now: number;
+  shelves(): Promise<Shelf[]>;
+  courier: Courier;
+  /** Absent until the sync that the bot starts with has ended, well or not. */
+  lastSync?: LastSync;
+  /** Aborted when the bot stops, which waits for every run in hand. */
+  signal: AbortSignal;
+  log: Logger;
+}

@@ -1,0 +1,119 @@
+import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { createTask } from "node-cron";
+import pMap from "p-map";
+import { InputError } from "../base/errors.js";
+import { recordScan, type ScanOutcome } from "../features/cluster/scans.js";
+import { readHandover } from "../inventory/handover.js";
+import { CLUSTER_PROJECT } from "../model/cluster.js";
+import { claimScan, enrolScans, type ScanClaim, scansIn, updateClaimedScan } from "../store/scans.js";
+import type { Run } from "./run.js";
+import type { ScannedCluster } from "./scan-settings.js";
+
+/** The same path from src/ and from dist/. */
+const PROGRAM = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+
+const LEASE_MS = 30_000;
+const DEADLINE_MINUTES = 10;
+const LARGEST_OUTPUT_BYTES = 64 * 2 ** 20;
+const SCANS_AT_ONCE = 2;
+
+/** The bots that have written their list of clusters to the database. */
+const enrolled = new WeakSet<Run["parts"]>();
+
+export async function scanDue(run: Run): Promise<void> {
+  const { parts, settings, workspace, now, lastSync, signal } = run;
+  const { clusters } = settings.scans;
+  const keyOf = ({ channel, name }: ScannedCluster) => ({ workspace, channel, cluster: name });
+  if (!enrolled.has(parts))
+    await parts.store.exclusively((db) => enrolScans(db, workspace, clusters.map(keyOf)));
+  enrolled.add(parts);
+  // What a scan finds is judged by the notes, so it waits for them.
+  if (clusters.length === 0 || !lastSync) return;
+
+  const startedAt = performance.now();
+  const clock = () => now + Math.round(performance.now() - startedAt);
+  const rows = await scansIn(parts.store.db, workspace);
+  const due = clusters.filter(
+    ({ channel, name }) =>
+      !rows.some((row) => row.channel === channel && row.cluster === name && row.due_at > now),
+  );
+  await pMap(
+    due,
+    async (cluster) => {
+      const claim = !signal.aborted && (await claimScan(parts.store.db, keyOf(cluster), clock(), LEASE_MS));
+      if (claim) await scanClaimed(run, cluster, claim, clock);
+    },
+    { concurrency: SCANS_AT_ONCE, stopOnError: false },
+  );
+}
+
+async function scanClaimed(
+  run: Run,
+  cluster: ScannedCluster,
+  claim: ScanClaim,
+  clock: () => number,
+): Promise<void> {
+  const { parts, settings, shelves, signal, log } = run;
+  const { store } = parts;
+  const ending = new AbortController();
+  const end = () => ending.abort();
+  signal.addEventListener("abort", end);
+  const renewal = setInterval(
+    () => updateClaimedScan(store.db, claim, { due_at: clock() + LEASE_MS }).then((row) => row ?? end(), end),
+    LEASE_MS / 3,
+  );
+  const outcome = await scanInChild(cluster, settings.scans.helm, ending.signal).finally(() => {
+    clearInterval(renewal);
+    signal.removeEventListener("abort", end);
+  });
+  if (ending.signal.aborted)
+    return void (await updateClaimedScan(store.db, claim, { claim: null, due_at: clock() }));
+
+  const where = { channel: cluster.channel, cluster: cluster.name };
+  if ("error" in outcome) log.warn({ ...where, cause: outcome.error }, "Could not scan a cluster");
+  else log.info({ ...where, objects: outcome.inventory.objects }, "Scanned");
+  const shelf = (await shelves()).find(({ catalog }) => catalog.project.name === CLUSTER_PROJECT);
+  const now = clock();
+  await recordScan(store, claim, outcome, {
+    catalog: shelf?.catalog,
+    now,
+    nextAt: now + untilNext(settings.scans.cron),
+  });
+}
+
+function untilNext(cron: string): number {
+  const task = createTask(cron, () => {}, { timezone: "UTC" });
+  const [next] = task.getNextRuns(1);
+  task.destroy();
+  return Number(next) - Date.now();
+}
+
+/** Runs `sigwatch inventory`, so that reading a large cluster takes neither the bot's thread nor its memory. */
+export async function scanInChild(
+  { context }: ScannedCluster,
+  helm: boolean,
+  signal?: AbortSignal,
+): Promise<ScanOutcome> {
+  const args = [PROGRAM, "inventory", `--context=${context}`, ...(helm ? ["--helm"] : [])];
+  try {
+    const limits = { timeout: DEADLINE_MINUTES * 60_000, maxBuffer: LARGEST_OUTPUT_BYTES };
+    const { stdout } = await promisify(execFile)(process.execPath, args, {
+      ...limits,
+      signal,
+      killSignal: "SIGKILL",
+    });
+    return { inventory: readHandover(stdout) };
+  } catch (error) {
+    if (error instanceof InputError) return { error: "It uses more than an inventory can hold." };
+    const { killed, code, stderr = "" } = error as { killed?: boolean; code?: unknown; stderr?: string };
+    if (killed) return { error: `It had not ended after ${DEADLINE_MINUTES} minutes, and was stopped.` };
+    // The command's own message is one sentence or more on the last line. Above it is what a credential plugin wrote.
+    const last = stderr.trim().split("\n").at(-1) ?? "";
+    const isExplained = code === 2 && /^\S.*\s\S/.test(last);
+    return {
+      error: isExplained ? last : "The scan ended without saying why. Run `sigwatch inventory` by hand.",
+    };
+  }
+}
