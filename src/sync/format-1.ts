@@ -1,6 +1,28 @@
 import type { Facts } from "../model/facts.js";
+import type { ApiRow } from "../model/lifecycle-facts.js";
+import { compareVersions } from "../model/versions.js";
+import { apiEvents } from "../projects/kubernetes/tables/api-events.js";
+import { type GateSpec, gateEvents } from "../projects/kubernetes/tables/gate-events.js";
+
+/** Its tables, which are events since. */
+interface Tables {
+  apiRows?: ApiRow[];
+  featureGates?: { name: string; url: string; stages: (Omit<GateSpec, "stage"> & { stage: string })[] }[];
+}
 
 /** Format 1 kept no documents, so the facts that it stored serve until a sync has fetched them again. */
-export function upgradeFacts(stored: Partial<Facts>): Partial<Facts> {
-  return stored;
+export function upgradeFacts(stored: Partial<Facts> & Tables): Partial<Facts> {
+  const { apiRows = [], featureGates = [] } = stored;
+  const knownThrough = featureGates
+    .flatMap(({ stages }) => stages.map(({ version }) => version))
+    .sort(compareVersions)
+    .at(-1);
+  const gates = featureGates.flatMap(({ name, url, stages }) =>
+    gateEvents(
+      name,
+      stages.map((spec) => ({ ...spec, stage: spec.stage.replace("GA", "stable") }) as GateSpec),
+      { source: { type: "code", url }, knownThrough },
+    ),
+  );
+  return { ...stored, events: [...apiEvents(apiRows), ...gates] };
 }
