@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { scratchFolder } from "../support/bot.js";
+import { MINUTE, scratchFolder, testBot } from "../support/bot.js";
 import { CHANGELOG_FOLDER, corpus, inCorpus } from "../support/corpus.js";
 import { prsIn, run } from "../support/process.js";
 import { stage } from "../support/stage.js";
@@ -45,7 +45,8 @@ function newPullRequests(names) {
   return sigsByPr;
 }
 
-function earlierMirror() {
+/** It lists only these minors: the other twenty would be parsed for nothing. */
+function earlierMirror(minors) {
   const mirror = scratchFolder();
   cpSync(inCorpus("upstream"), mirror, { recursive: true });
   const put = (name, text) => {
@@ -54,6 +55,7 @@ function earlierMirror() {
   };
   const names = readdirSync(inCorpus("upstream-earlier"));
   for (const name of names) put(name, earlier(name));
+  put("README.md", minors.map((minor) => `- [${minor}](./CHANGELOG-${minor}.md)\n`).join(""));
   return { mirror, names, put };
 }
 
@@ -61,7 +63,7 @@ const whole = (lead) => [lead, ...lead.thread].map(({ markup }) => markup).join(
 
 describe.skipIf(!corpus)("a real release day (needs SIGWATCH_CORPUS)", { timeout: 400_000 }, () => {
   it("gives each channel its own complete digest, once", async () => {
-    const { mirror, names, put } = earlierMirror();
+    const { mirror, names, put } = earlierMirror(["1.24", "1.25", "1.28", "1.32"]);
     const { slack, env, start, settled, posts } = await stage(mirror);
     let bot = await start();
     expect((await slack.command("when was dockershim removed from the kubelet?")).reply.markup).toContain(
@@ -127,7 +129,7 @@ describe.skipIf(!corpus)("a real release day (needs SIGWATCH_CORPUS)", { timeout
   });
 
   it("makes one digest of patches that land on three branches in three ticks", async () => {
-    const { mirror, put } = earlierMirror();
+    const { mirror, put } = earlierMirror(["1.24", "1.26", "1.28"]);
     const patches = ["1.24.3", "1.26.15", "1.28.2"];
     const upTo = (version, including) => {
       const name = `CHANGELOG-${version.replace(/\.\d+$/, "")}.md`;
@@ -141,16 +143,13 @@ describe.skipIf(!corpus)("a real release day (needs SIGWATCH_CORPUS)", { timeout
       );
     };
     for (const version of patches) upTo(version, false);
-    const { slack, start, settled, posts } = await stage(mirror);
-    const bot = await start({ SIGWATCH_DIGEST_WAIT_MINUTES: "0.4" });
-    await slack.command("subscribe all", { channel: "CALL" });
+    const bot = await testBot({ mirror, digestWaitMinutes: 120 });
+    await bot.say("subscribe all");
     for (const version of patches) {
       upTo(version, true);
-      await bot.nextSync();
+      expect(await bot.tick(60 * MINUTE)).toEqual([]);
     }
-    await slack.until(() => posts("CALL").length > 0);
-    await settled(bot);
-    expect(posts("CALL").map(({ summary }) => summary)).toEqual([
+    expect((await bot.tick(120 * MINUTE)).map(({ reply }) => reply.summary)).toEqual([
       expect.stringContaining("Kubernetes 1.28.2, 1.26.15, 1.24.3"),
     ]);
   });

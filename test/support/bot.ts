@@ -1,7 +1,8 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
+import { sql } from "kysely";
+import { inject, onTestFinished } from "vitest";
 import { renderText } from "../../src/adapters/terminal/render.js";
 import { Courier } from "../../src/delivery/courier.js";
 import type { Sender } from "../../src/delivery/sender.js";
@@ -10,7 +11,7 @@ import { planDeliveries } from "../../src/features/news/plan.js";
 import { sourcesFrom } from "../../src/projects/index.js";
 import type { Reply } from "../../src/reply/reply.js";
 import { sampleFolder } from "../../src/server/sample.js";
-import { openStore } from "../../src/store/store.js";
+import { openStore, sqlitePath } from "../../src/store/store.js";
 import { createFetcher } from "../../src/sync/fetcher/index.js";
 import { libraryOf } from "../../src/sync/library.js";
 import { sync } from "../../src/sync/sync.js";
@@ -51,6 +52,12 @@ export interface TestBotOptions {
 export async function testBot(options: TestBotOptions = {}) {
   const { mirror = sampleFolder("mirror"), digestWaitMinutes = 0, commandsPerMinute, timeoutMs } = options;
   const databaseUrl = options.databaseUrl ?? (await freshDatabase(scratchFolder(), onTestFinished));
+  // Most tests start from the same synced sample, so a run syncs it once and copies the file.
+  const isUsual = !options.mirror && !options.sources && !options.now && !options.databaseUrl;
+  const file = isUsual ? sqlitePath(databaseUrl) : undefined;
+  const synced = join(inject("runFolder"), "sample.db");
+  const isCopy = file && existsSync(synced);
+  if (isCopy) cpSync(synced, file);
   const store = await openStore(databaseUrl);
   const fetcher = createFetcher({ mirror, timeoutMs });
   onTestFinished(async () => {
@@ -111,6 +118,10 @@ export async function testBot(options: TestBotOptions = {}) {
       return bot.deliver();
     },
   };
-  await bot.sync();
+  if (!isCopy) await bot.sync();
+  if (file && !isCopy) {
+    await sql`vacuum into ${`${synced}.${process.pid}`}`.execute(store.db);
+    renameSync(`${synced}.${process.pid}`, synced);
+  }
   return bot;
 }

@@ -44,6 +44,9 @@ export async function stage(mirror: string, { history = true, databaseUrl = "" }
         () => bot.stderr,
       );
     },
+    /** Once every bot is dead: as if the 15 s had passed after which its work is taken up. */
+    expireLeases: () =>
+      store.db.updateTable("outbox").set({ due_at: 0 }).where("claim", "is not", null).execute(),
     /** The outbox's leads in a channel, without answers and announcements. */
     posts: (channel: string) => slack.messages(channel).filter(({ metadata }) => metadata),
   };

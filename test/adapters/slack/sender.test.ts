@@ -1,7 +1,8 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { parse } from "yaml";
 import { DeliveryError } from "../../../src/delivery/sender.js";
 import { say } from "../../../src/reply/reply.js";
-import { TEAM, USER } from "../../support/slack/index.js";
+import { manifestText, TEAM, USER } from "../../support/slack/index.js";
 import { adapterFor, failing, loopbackSlack } from "./harness.js";
 
 async function setUp(history = true) {
@@ -38,7 +39,6 @@ describe("posting", () => {
     [{ type: "server-error" }, { failure: "uncertain", message: expect.stringContaining("HTTP 503") }],
     [{ type: "server-error", status: 200 }, { failure: "uncertain" }],
     [{ type: "cut", stored: true }, { failure: "uncertain" }],
-    [{ type: "hang" }, { failure: "uncertain" }],
     [{ type: "refuse", error: "internal_error" }, { failure: "uncertain" }],
     [{ type: "refuse", error: "invalid_blocks" }, { failure: "message" }],
     [{ type: "refuse", error: "restricted_action_read_only_channel" }, { failure: "channel" }],
@@ -49,6 +49,19 @@ describe("posting", () => {
     expect(error).toBeInstanceOf(DeliveryError);
     expect(error).toMatchObject(expected);
     expect(slack.calls.filter(({ method }) => method === "chat.postMessage")).toHaveLength(1);
+  });
+
+  it("gives up on a silent Slack after 10 s, within the courier's lease", async () => {
+    const { slack, post } = await setUp();
+    const time = new AbortController();
+    const timeout = vi.spyOn(AbortSignal, "timeout").mockReturnValue(time.signal);
+    onTestFinished(() => timeout.mockRestore());
+    slack.fault = () => {
+      time.abort();
+      return { type: "hang" };
+    };
+    await expect(post(envelope)).rejects.toMatchObject({ failure: "uncertain" });
+    expect(timeout.mock.calls).toEqual([[10_000]]);
   });
 
   it.each([
@@ -110,4 +123,12 @@ describe("looking for a post", () => {
     slack.fault = failing("conversations.history", fault);
     await expect(sender.find(envelope, 0)).rejects.toMatchObject({ failure });
   });
+});
+
+it("finds a post in a group message, with the manifest's history option", async () => {
+  const { slack, sender, post } = await setUp();
+  slack.scopes = new Set(parse(manifestText.replaceAll("# - ", "- ")).oauth_config.scopes.bot);
+  slack.channel("C1", { isGroupMessage: true, private: true });
+  const posted = await post(envelope);
+  expect(await sender.find(envelope, 0)).toBe(posted);
 });

@@ -71,6 +71,7 @@ export class SlackServer extends Workspace {
     server: this.http,
     verifyClient: () => !this.blocksWebSockets,
   }).on("connection", (socket) => this.greet(socket));
+  private readonly hanging: ServerResponse[] = [];
   private turn = 0;
 
   async start(): Promise<this> {
@@ -116,6 +117,11 @@ export class SlackServer extends Workspace {
       if (how === "cut") socket.terminate();
       else socket.send(JSON.stringify({ type: "disconnect", reason: "refresh_requested" }));
     }
+  }
+
+  /** Ends the calls that hang, so that a test need not sit out the bot's timeout. */
+  cutHanging(): void {
+    for (const response of this.hanging.splice(0)) response.destroy();
   }
 
   /** Hands the bot an event, and resolves with its acknowledgement. */
@@ -228,8 +234,8 @@ export class SlackServer extends Workspace {
     }
     this.changes.emit("change");
 
-    if (fault?.type === "hang") return;
-    if (fault?.type === "cut") response.destroy();
+    if (fault?.type === "hang") this.hanging.push(response);
+    else if (fault?.type === "cut") response.destroy();
     else if (fault?.type === "rate-limit")
       response.writeHead(429, { "retry-after": fault.retryAfter ?? 1 }).end();
     else if (fault?.type === "server-error") response.writeHead(fault.status ?? 503).end("upstream error");

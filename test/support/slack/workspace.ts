@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 import { buttonsOf, type KitBlock, markupOf, messageProblem, readable, viewProblem } from "./block-kit.js";
 
-export const manifest = parse(readFileSync(new URL("../../../manifest.yml", import.meta.url), "utf8"));
+export const manifestText = readFileSync(new URL("../../../manifest.yml", import.meta.url), "utf8");
+export const manifest = parse(manifestText);
 
 export const TEAM = "T0TEAM";
 export const BOT_USER = "U0BOT";
