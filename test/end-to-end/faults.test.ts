@@ -1,9 +1,12 @@
+import { once } from "node:events";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { scratchFolder } from "../support/bot.js";
 import { onServer, postgres } from "../support/database.js";
 import { eventually, freePort, prsIn, run } from "../support/process.js";
-import { APP_TOKEN, BOT_TOKEN } from "../support/slack/index.js";
+import { APP_TOKEN, BOT_TOKEN, startSlack } from "../support/slack/index.js";
 import { stage } from "../support/stage.js";
 import { serveMirror, Upstream } from "../support/upstream.js";
 
@@ -25,7 +28,7 @@ async function setUp(options) {
 
 describe("a running bot", () => {
   it("completes a half-sent thread under its lead after SIGKILL", async () => {
-    const { upstream, slack, start, settled, posts } = await setUp();
+    const { upstream, slack, start, settled, posts, expireLeases } = await setUp();
     const first = await start();
     await slack.command("subscribe node", { channel: "C1" });
     slack.fault = ({ args }) => {
@@ -35,6 +38,7 @@ describe("a running bot", () => {
     };
     upstream.release("1.42.1", fixes(1, 80));
     await first.exit;
+    await expireLeases();
     slack.fault = undefined;
     await settled(await start());
     expect(posts("C1")).toHaveLength(1);
@@ -85,6 +89,7 @@ describe("a running bot", () => {
     }
     expect(posts("C1")).toEqual([]);
     slack.fault = undefined;
+    slack.cutHanging();
     await settled(bot);
     expect(posts("C1").map((post) => prsOf([post]))).toEqual([[1], [2]]);
     expect((await slack.command("subscriptions", { channel: "C1" })).text).toContain("SIG Node");
@@ -119,6 +124,7 @@ describe("a running bot", () => {
     expect(
       await Promise.all(["/healthz", "/readyz", "/other"].map(async (path) => (await get(path)).status)),
     ).toEqual([200, 200, 404]);
+    expect((await fetch(slack.requestUrl)).status).toBe(404);
     expect((await fetch(slack.requestUrl, { method: "POST", body: "{}" })).status).toBe(401);
     const metrics = await (await get("/metrics")).text();
     for (const line of [
@@ -136,6 +142,35 @@ describe("a running bot", () => {
       expect(bot.stderr + bot.stdout).not.toContain(secret);
   });
 
+  it("answers under another process's write lock, and says so when its database file is deleted", async () => {
+    const path = join(scratchFolder(), "bot.db");
+    const { slack, start, store } = await setUp({ databaseUrl: `file:${path}` });
+    const port = await freePort();
+    const get = (route) => fetch(`http://127.0.0.1:${port}${route}`);
+    const bot = await start({ PORT: String(port) });
+
+    const { replies } = await store.exclusively(async () => {
+      const waiting = await slack.sendCommand("subscribe node");
+      await slack.until(() => slack.calls.some(({ method }) => method === "conversations.info"));
+      expect((await slack.command("#900")).text).toContain("--old-0");
+      expect([(await get("/healthz")).status, (await get("/readyz")).status]).toEqual([200, 200]);
+      expect(waiting.replies).toEqual([]);
+      return waiting;
+    });
+    expect((await slack.until(() => replies[0])).text).toContain("Subscribed");
+
+    // Between two syncs, or the one in hand could be what makes a new file.
+    const synced = bot.syncs();
+    while (bot.syncs() === synced) await once(bot.child.stderr, "data");
+    rmSync(path);
+    await eventually(() => /"job":"sync".*deleted or replaced/.test(bot.stderr));
+    const ready = await get("/readyz");
+    expect([ready.status, await ready.text()]).toEqual([503, expect.stringContaining("deleted or replaced")]);
+    for (const text of ["subscribe storage", "status"])
+      expect((await slack.command(text)).text).toContain("deleted or replaced");
+    expect(existsSync(path)).toBe(false);
+  });
+
   it.each([
     [{ SLACK_BOT_TOKEN: "xoxb-wrong" }, "SLACK_BOT_TOKEN"],
     [{ SLACK_BOT_TOKEN: "" }, "SLACK_BOT_TOKEN"],
@@ -144,8 +179,9 @@ describe("a running bot", () => {
     [{ SIGWATCH_SYNC_CRON: "often" }, "SIGWATCH_SYNC_CRON"],
     [{ DATABASE_URL: "postgres://nobody:hunter2@127.0.0.1:9/none" }, "DATABASE_URL"],
   ])("does not start with %o", async (wrong, setting) => {
-    const { env } = await setUp();
-    const { code, stderr } = await run(["start"], { ...env, ...wrong });
+    const slack = await startSlack();
+    onTestFinished(() => slack.stop());
+    const { code, stderr } = await run(["start"], { ...slack.env, DATABASE_URL: "file::memory:", ...wrong });
     expect(code).toBe(2);
     expect(stderr).toContain(setting);
     expect(stderr).not.toMatch(/\n\s+at |-wrong|hunter2/);

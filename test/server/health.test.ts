@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { sql } from "kysely";
 import { pino } from "pino";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { runDoctor } from "../../src/adapters/cli/doctor.js";
 import { renderText } from "../../src/adapters/terminal/render.js";
 import { say } from "../../src/reply/reply.js";
 import { Bot } from "../../src/server/bot.js";
@@ -47,7 +48,7 @@ async function setUp() {
   await bot.flush();
 
   return {
-    ...{ upstream, store, sender, sync, bot, ask, logs },
+    ...{ upstream, settings, store, sender, sync, bot, ask, logs },
     metric: async (name) =>
       Number((await bot.metrics.scrape()).body.split(`\nsigwatch_${name} `)[1].split("\n")[0]),
     /** Moves the clock, syncs, and gives what is then posted. */
@@ -117,6 +118,18 @@ describe("a sync that never ends well", () => {
       expect.stringMatching(/^C1 .*not been able.*disk is full/s),
     ]);
   });
+});
+
+it("shows a mirror that is no longer updated in the channel, status, the metrics and doctor", async () => {
+  const { settings, ask, metric, postedAfter } = await setUp();
+  const cause = "Nothing in the mirror has changed since 2026-03-02";
+  expect(await postedAfter(15 * DAY)).toEqual([expect.stringContaining(cause)]);
+  expect(await ask("status")).toContain(cause);
+  expect(await metric('notes_stale{source="kubernetes"}')).toBe(1);
+  const printed = vi.spyOn(console, "log").mockImplementation(() => {});
+  onTestFinished(() => printed.mockRestore());
+  await runDoctor({ DATABASE_URL: settings.databaseUrl, SIGWATCH_MIRROR: settings.mirror });
+  expect(printed).toHaveBeenCalledWith(expect.stringMatching(`^warn .*stale.*${cause}`));
 });
 
 it("tells of a planner that keeps failing, and loses nothing by it", async () => {

@@ -1,11 +1,13 @@
 import { messageOf } from "../../base/errors.js";
 import type { Source } from "../../projects/source.js";
+import { utcTime } from "../../reply/notices.js";
 import { printable } from "../../reply/printable.js";
 import { counted } from "../../reply/reply.js";
 import { configuredSources, withParts } from "../../server/parts.js";
 import type { ScannedCluster } from "../../server/scan-settings.js";
 import { scanInChild } from "../../server/scans.js";
 import { readBotSettings, readSettings, type Settings } from "../../server/settings.js";
+import { stalenessOf } from "../../store/documents.js";
 import { releaseHashes } from "../../store/releases.js";
 import { crawl } from "../../sync/crawl.js";
 import { createFetcher } from "../../sync/fetcher/index.js";
@@ -73,6 +75,11 @@ function checkDatabase(settings: Settings): Promise<void> {
       "Database",
       releases > 0 ? `${counted(releases, "release")} stored` : "empty until the first sync",
     );
+    for (const { name } of projects) {
+      const stale = await stalenessOf(store.db, name, Date.now());
+      const cause = stale?.error ?? "Start the bot or run `sigwatch sync`. If the bot runs, read its log.";
+      if (stale) print("warn", name, `the notes are stale since ${utcTime(stale.since)}. ${cause}`);
+    }
   });
 }
 
