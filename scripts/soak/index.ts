@@ -47,7 +47,8 @@ for (const { server, history } of runs.filter(({ server, history }) => !values.s
         .map(([figure, value]) => `${figure} ${value}`)
         .join(", ")}`,
     );
-    if (result.lost + result.misrouted + (history ? result.duplicated : 0) > 0) process.exitCode = 1;
+    if (result.lost + result.misrouted + result.notesAmiss + (history ? result.duplicated : 0) > 0)
+      process.exitCode = 1;
   } finally {
     for (const cleanUp of cleanUps) await cleanUp();
   }

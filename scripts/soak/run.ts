@@ -1,9 +1,13 @@
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { backlogOf } from "../../src/store/outbox.js";
+import { releaseHashes, storedReleases } from "../../src/store/releases.js";
 import { openStore } from "../../src/store/store.js";
 import { eventually, launch, prsIn } from "../../test/support/process.js";
 import { type Fault, type LoopbackSlack, startSlack, TEAM } from "../../test/support/slack/index.js";
-import { serveMirror, Upstream } from "../../test/support/upstream.js";
+import { serveMirror, type Upstream } from "../../test/support/upstream.js";
+import { install } from "./builds.js";
+import { FickleUpstream } from "./reformats.js";
 import { audiences, commandsOf, type Day, expectations, pick, type Random, releaseDays } from "./scenario.js";
 
 export interface Soak {
@@ -31,8 +35,8 @@ export async function soak({ channels, days, kills, replicas, history, databaseU
   const [chance, faultChance] = random;
   const all = audiences(chance, channels);
   const calendar = releaseDays(chance, days);
-  const upstream = new Upstream(folder);
-  const mirror = await serveMirror(folder);
+  const upstream = new FickleUpstream(join(folder, "mirror"));
+  const mirror = await serveMirror(upstream.folder);
   const slack = await startSlack({ history });
   const env = {
     ...slack.env,
@@ -42,12 +46,14 @@ export async function soak({ channels, days, kills, replicas, history, databaseU
     SIGWATCH_DIGEST_WAIT_MINUTES: "0",
   };
 
-  const counts = { faults: 0, kills: 0, exits: 0 };
+  const counts = { faults: 0, kills: 0, exits: 0, redeploys: 0 };
+  const store = await openStore(databaseUrl);
+  const builds = Array.from({ length: replicas }, (_, slot) => install(join(folder, `replica-${slot}`)));
   let isOver = false;
   const bots = Array.from({ length: replicas }, (_, slot) => supervised(slot));
   /** Starts a bot again whenever it ends, as Kubernetes would. */
   function supervised(slot: number) {
-    const bot = launch(["start"], env);
+    const bot = launch(["start"], env, folder, builds[slot].main);
     bot.exit.then(() => {
       if (isOver) return;
       counts[bot.child.killed ? "kills" : "exits"]++;
@@ -69,7 +75,10 @@ export async function soak({ channels, days, kills, replicas, history, databaseU
     };
 
     for (const [number, day] of calendar.entries()) {
+      upstream.startDay(number, new Set((await releaseHashes(store.db, "kubernetes")).keys()));
       publish(upstream, day, calendar[number - 1]);
+      // One replica at a time, under its running bot. The next kill starts the new build.
+      if (number % 2 === 1) builds[counts.redeploys++ % replicas].upgrade();
       const killsToday = Math.floor(((number + 1) * kills) / days) - Math.floor((number * kills) / days);
       for (let kill = 0; kill < killsToday; kill++) {
         await sleep(chance() * DAY_MS);
@@ -88,21 +97,29 @@ export async function soak({ channels, days, kills, replicas, history, databaseU
       300_000,
     );
     await sleep(3000);
-    const store = await openStore(databaseUrl);
     await eventually(
       async () => (await backlogOf(store.db, TEAM)).pending === 0,
       () => bots[0].stderr,
       900_000,
-    ).finally(() => store.close());
+    );
+    const versions = new Set(calendar.flatMap(({ items }) => items.map(({ version }) => version)));
+    const stored = (await storedReleases(store.db, "kubernetes"))
+      .filter(({ version }) => versions.has(version))
+      .flatMap(({ version, notes }) => notes.map(({ prs }) => `${version} ${prs}`));
+    const published = calendar.flatMap(({ items }) => items.map(({ version, pr }) => `${version} ${pr}`));
+    const notes = compare(new Set(published), stored);
     return {
       ...compare(expectations(all, calendar), arrivals(slack, calendar)),
       calls: slack.calls.length,
       ...counts,
+      reformats: upstream.reformats,
+      notesAmiss: notes.lost + notes.duplicated + notes.misrouted,
     };
   } finally {
     isOver = true;
     await Promise.all(bots.map((bot) => bot.stop()));
     mirror.stop();
+    await store.close();
     await slack.stop();
   }
 }

@@ -12,8 +12,8 @@ const CLOSED_PORT = "http://127.0.0.1:9";
 export type Env = Record<string, string | undefined>;
 
 /** The built command in a child process that inherits no settings and can reach only what `env` names. */
-export function launch(args: string[], env: Env, cwd = tmpdir()) {
-  const child = spawn(process.execPath, [MAIN, ...args], {
+export function launch(args: string[], env: Env, cwd = tmpdir(), main = MAIN) {
+  const child = spawn(process.execPath, [main, ...args], {
     cwd,
     env: { SIGWATCH_MIRROR: CLOSED_PORT, SLACK_API_URL: `${CLOSED_PORT}/api/`, ...env },
   });
