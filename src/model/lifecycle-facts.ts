@@ -27,37 +27,6 @@ export interface Vulnerability {
   fixed: string[];
 }
 
-/** What one table says of one kind in one API version. Versions of Kubernetes are minors. */
-export interface ApiRow {
-  table: "guide" | "pluto";
-  url: string;
-  /** `batch/v1beta1`. */
-  apiVersion: string;
-  kind: string;
-  deprecatedIn?: string;
-  removedIn?: string;
-  /** API versions of the same kind, the preferred one first. */
-  replacements: { apiVersion: string; since?: string }[];
-  /** In Markdown, what to move to where no other API version serves the kind. */
-  advice?: string;
-}
-
-export interface GateStage {
-  /** A minor. */
-  version: string;
-  /** `alpha`, `beta`, `GA` or `deprecated`. */
-  stage: string;
-  onByDefault: boolean;
-  locked: boolean;
-}
-
-export interface FeatureGate {
-  name: string;
-  url: string;
-  /** Oldest first. */
-  stages: GateStage[];
-}
-
 /** What one calendar says of one minor. Dates are `YYYY-MM-DD`. */
 export interface SupportPeriod {
   calendar: "kubernetes.io" | "endoflife.date";
@@ -114,8 +83,6 @@ export interface LifecycleFacts {
   rosters: Roster[];
   advisories: Advisory[];
   vulnerabilities: Vulnerability[];
-  apiRows: ApiRow[];
-  featureGates: FeatureGate[];
   supportPeriods: SupportPeriod[];
   providerPeriods: ProviderPeriod[];
 }

@@ -1,7 +1,6 @@
 import type { Facts } from "../model/facts.js";
-import type { ApiRow } from "../model/lifecycle-facts.js";
 import { compareVersions } from "../model/versions.js";
-import { apiEvents } from "../projects/kubernetes/tables/api-events.js";
+import { type ApiRow, apiEvents } from "../projects/kubernetes/tables/api-events.js";
 import { type GateSpec, gateEvents } from "../projects/kubernetes/tables/gate-events.js";
 
 /** Its tables, which are events since. */
@@ -12,7 +11,7 @@ interface Tables {
 
 /** Format 1 kept no documents, so the facts that it stored serve until a sync has fetched them again. */
 export function upgradeFacts(stored: Partial<Facts> & Tables): Partial<Facts> {
-  const { apiRows = [], featureGates = [] } = stored;
+  const { apiRows = [], featureGates = [], ...facts } = stored;
   const knownThrough = featureGates
     .flatMap(({ stages }) => stages.map(({ version }) => version))
     .sort(compareVersions)
@@ -24,5 +23,5 @@ export function upgradeFacts(stored: Partial<Facts> & Tables): Partial<Facts> {
       { source: { type: "code", url }, knownThrough },
     ),
   );
-  return { ...stored, events: [...apiEvents(apiRows), ...gates] };
+  return { ...facts, events: [...apiEvents(apiRows), ...gates] };
 }

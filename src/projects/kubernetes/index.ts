@@ -3,6 +3,7 @@ import type { Source } from "../source.js";
 import { changelogs, minorList } from "./changelogs.js";
 import { labelIndex, labelsOf, releaseDates, sigNames } from "./side-documents.js";
 import { cveRangeDocuments } from "./tables/cve-ranges.js";
+import { branchGateLists } from "./tables/feature-gates.js";
 import { gatePages } from "./tables/gate-pages.js";
 import { tableDocuments } from "./tables/index.js";
 
@@ -21,6 +22,7 @@ export const kubernetes: Source = {
     releaseDates,
     ...tableDocuments,
     ...cveRangeDocuments(facts),
+    ...branchGateLists(facts),
     ...gatePages(facts),
     labelIndex,
     ...(facts.labelledVersions ?? []).toSorted((a, b) => compareVersions(b, a)).map(labelsOf),

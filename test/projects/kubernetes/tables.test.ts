@@ -27,15 +27,17 @@ it.each(tableDocuments)("refuses an unusable $title", (document) => {
 
 it("reads each kind in the guide, whatever the line ends", () => {
   const { facts } = migrationGuide.read(`\uFEFF${GUIDE.replaceAll("\n", "\r\n")}`, {});
-  const row = {
-    apiVersion: "toys/v1beta1",
-    removedIn: "1.30",
-    replacements: [{ apiVersion: "toys/v1", since: "1.27" }],
-  };
-  expect(facts?.apiRows).toMatchObject([
-    { ...row, kind: "Kite" },
-    { ...row, kind: "Yoyo" },
-  ]);
+  expect(facts?.events).toMatchObject(
+    ["Kite", "Yoyo"].flatMap((owner) => [
+      { subject: { name: "toys/v1", owner }, step: "added", version: "1.27" },
+      {
+        subject: { name: "toys/v1beta1", owner },
+        step: "removed",
+        version: "1.30",
+        replacements: [{ name: "toys/v1", since: "1.27" }],
+      },
+    ]),
+  );
 });
 
 it("refuses a guide that is cut short, or has a section that it cannot read", () => {
@@ -68,5 +70,6 @@ it("keeps the zero of an unquoted 1.30, and takes `false` for no date", () => {
 
 it.skipIf(!corpus)("finds the real guide's 50 APIs", () => {
   const body = readFileSync(inCorpus("upstream", migrationGuide.url.replace("https://", "")), "utf8");
-  expect(migrationGuide.read(body, {}).facts?.apiRows).toHaveLength(50);
+  const { events } = migrationGuide.read(body, {}).facts;
+  expect(events.filter(({ step }) => step === "removed")).toHaveLength(50);
 });

@@ -1,7 +1,23 @@
 import type { Event } from "../../../model/event.js";
-import type { ApiRow } from "../../../model/lifecycle-facts.js";
 import { compareMinors } from "../../../model/minors.js";
 import { compareVersions } from "../../../model/versions.js";
+
+/** What one table says of one kind in one API version. Versions of Kubernetes are minors. */
+export interface ApiRow {
+  table: "guide" | "pluto";
+  url: string;
+  /** `batch/v1beta1`. */
+  apiVersion: string;
+  kind: string;
+  deprecatedIn?: string;
+  removedIn?: string;
+  /** The table words the removal as still to come. */
+  isPlan?: boolean;
+  /** API versions of the same kind, the preferred one first. */
+  replacements: { apiVersion: string; since?: string }[];
+  /** In Markdown, what to move to where no other API version serves the kind. */
+  advice?: string;
+}
 
 /** What one table's rows say, as events. */
 export function apiEvents(rows: readonly ApiRow[]): Event[] {
@@ -13,7 +29,8 @@ export function apiEvents(rows: readonly ApiRow[]): Event[] {
     .flatMap((version) => version ?? [])
     .sort(compareVersions)
     .at(-1);
-  return kinds.flatMap(({ table, url, apiVersion, kind, deprecatedIn, removedIn, replacements, advice }) => {
+  return kinds.flatMap((row) => {
+    const { table, url, apiVersion, kind, deprecatedIn, removedIn, replacements, advice } = row;
     const source = { type: table === "guide" ? "guide" : "table", url } as const;
     const subjectOf = (name: string) => ({ type: "api", name, owner: kind }) as const;
     const leaving = {
@@ -27,7 +44,7 @@ export function apiEvents(rows: readonly ApiRow[]): Event[] {
     );
     if (deprecatedIn) events.push({ ...leaving, step: "deprecated", version: deprecatedIn });
     if (removedIn) {
-      const isPlan = table === "pluto" && reach !== undefined && compareMinors(removedIn, reach) > 0;
+      const isPlan = table === "pluto" ? reach && compareMinors(removedIn, reach) > 0 : row.isPlan;
       events.push({ ...leaving, step: "removed", version: removedIn, forecast: isPlan || undefined });
     }
     return events;

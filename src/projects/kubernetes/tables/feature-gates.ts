@@ -57,7 +57,7 @@ export function readGateList(body: string): Map<string, GateSpec[]> {
 }
 
 /** What a list says. That of master has no minor of its own, and is as new as its newest entry. */
-export function gateListFacts(gates: Map<string, GateSpec[]>, url: string, branch?: string): Partial<Facts> {
+function gateListFacts(gates: Map<string, GateSpec[]>, url: string, branch?: string): Partial<Facts> {
   const versions = [...gates.values()].flatMap((specs) => specs.map(({ version }) => version));
   const minor = branch ?? versions.sort(compareVersions).at(-1) ?? "0.0";
   const source = { type: "code", url } as const;
@@ -69,24 +69,18 @@ export function gateListFacts(gates: Map<string, GateSpec[]>, url: string, branc
 
 /** The code's list on a minor's release branch, or on master. */
 export function gateList(minor?: string): SourceDocument {
-  const url = gateListUrl(minor);
-  return tableDocument({
+  const document = tableDocument({
     url: `https://raw.githubusercontent.com/kubernetes/kubernetes/${branchOf(minor)}/${PATH}`,
     title: minor ? `feature-gate list of ${minor}` : "feature-gate list",
     refresh: "daily",
-    read(body) {
-      const gates = readGateList(body);
-      const featureGates = [...gates].map(([name, specs]) => ({
-        name,
-        url,
-        stages: specs.map(({ version, stage, onByDefault = false, locked = false }) => ({
-          version,
-          stage: stage === "stable" ? "GA" : stage,
-          onByDefault,
-          locked,
-        })),
-      }));
-      return { ...gateListFacts(gates, url, minor), ...(minor ? {} : { featureGates }) };
-    },
+    read: (body) => gateListFacts(readGateList(body), gateListUrl(minor), minor),
   });
+  // A minor has a changelog months before it has a branch.
+  return { ...document, optional: minor !== undefined };
+}
+
+/** The lists of the last minor that the history table covers, and of each later one. */
+export function branchGateLists({ events = [], minors = [] }: Partial<Facts>): SourceDocument[] {
+  const reach = events.find(({ subject, source }) => subject.type === "gate" && source.shipped)?.knownThrough;
+  return minors.filter((minor) => reach && compareVersions(minor, reach) >= 0).map(gateList);
 }

@@ -1,5 +1,4 @@
-import type { ApiRow } from "../../../model/lifecycle-facts.js";
-import { apiEvents } from "./api-events.js";
+import { type ApiRow, apiEvents } from "./api-events.js";
 import { tableDocument } from "./table.js";
 
 const SITE = "https://kubernetes.io";
@@ -47,6 +46,7 @@ function rowsOf(section: string): ApiRow[] {
       apiVersion,
       kind,
       removedIn,
+      isPlan: / will no longer /.test(paragraphs[0] ?? ""),
       replacements: replacementsOf(kind, paragraphs),
       advice,
     })),
@@ -66,6 +66,6 @@ export const migrationGuide = tableDocument({
       .slice(1)
       .flatMap(rowsOf);
     if (apiRows.length === 0) throw new Error('no complete chapter "Removed APIs by release"');
-    return { apiRows, events: apiEvents(apiRows) };
+    return { events: apiEvents(apiRows) };
   },
 });

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { ApiRow } from "../../../model/lifecycle-facts.js";
-import { apiEvents } from "./api-events.js";
+import { type ApiRow, apiEvents } from "./api-events.js";
 import { minorSchema, parseYaml, tableDocument } from "./table.js";
 
 const optionalMinor = z.preprocess((value) => value || undefined, minorSchema.optional());
@@ -44,6 +43,6 @@ export const plutoTable = tableDocument({
             : [],
         }),
       );
-    return { apiRows, events: apiEvents(apiRows) };
+    return { events: apiEvents(apiRows) };
   },
 });
