@@ -23,31 +23,31 @@ export interface FileInventory extends Inventory {
   skipped: string[];
 }
 
-async function manifestOf(input: ManifestInput): Promise<Packed> {
+async function manifestOf(input: ManifestInput, names?: ReadonlySet<string>): Promise<Packed> {
   try {
     const bytes = await input.read();
     if (bytes.length > LARGEST_MANIFEST_BYTES) throw new InputError(TOO_LARGE);
-    return await readAside({ name: input.name, bytes });
+    return await readAside({ name: input.name, bytes, names });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { objects: 0, batches: [], problems: [{ message: error.message }] };
   }
 }
 
-/** What these files use. Without `keep`, all of it. */
+/** What these files use. `names` leaves out what cannot matter, which saves finding its lines. */
 export async function readFiles(
   inputs: readonly ManifestInput[],
-  keep: (use: Use) => boolean = () => true,
+  names?: ReadonlySet<string>,
 ): Promise<FileInventory> {
   const inventory: FileInventory = { uses: [], objects: 0, unseen: [], problems: [], skipped: [] };
   for (const input of inputs) {
     const file = input.name;
-    const { objects, batches, problems } = await manifestOf(input);
+    const { objects, batches, problems } = await manifestOf(input, names);
     inventory.objects += objects;
     inventory.problems.push(...problems.map((problem) => ({ file, ...problem })));
     for (const batch of batches) {
       const uses: Use[] = JSON.parse(batch);
-      inventory.uses.push(...uses.filter(keep).map((use) => Object.assign(use, { file })));
+      inventory.uses.push(...uses.map((use) => Object.assign(use, { file })));
       await setImmediate();
     }
     if (objects > 0 || problems.length > 0) continue;

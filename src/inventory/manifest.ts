@@ -1,4 +1,5 @@
 import { YAMLException } from "js-yaml";
+import type { Subject } from "../model/subject.js";
 import type { ObjectName, Problem, Use } from "../model/use.js";
 import { lineCounter, offsetIn } from "./lines.js";
 import { Node } from "./node.js";
@@ -27,7 +28,7 @@ const ALIASES =
   "The YAML aliases or nesting here are unresolved or expand too far. Write the objects out in full.";
 
 /** What one file uses. It can take seconds, so only a worker thread calls it. */
-export function readManifest(pasted: string, fileName = ""): Manifest {
+export function readManifest(pasted: string, fileName = "", isWanted = (_: Subject) => true): Manifest {
   // Chat clients and web pages turn spaces into no-break ones, and `cat` leaves each file's BOM in the stream.
   const text = pasted.replaceAll("\u00a0", " ").replaceAll("\ufeff", "").replace(/\r\n?/g, "\n");
   const manifest: Manifest = { objects: 0, uses: [], problems: [] };
@@ -42,7 +43,9 @@ export function readManifest(pasted: string, fileName = ""): Manifest {
     object?: ObjectName,
   ) {
     manifest.objects++;
-    for (const { subject, value, evidence, at } of distinct(sightings)) {
+    for (const { subject, value, evidence, at } of distinct(
+      sightings.filter(({ subject }) => isWanted(subject)),
+    )) {
       const { start, end } = spanOf(at);
       const isLong = lineAt(start) < lineAt(end);
       const line = lineAt(isLong ? start + offsetIn(text.slice(start, end), subject) : start);

@@ -65,7 +65,9 @@ export class Resource {
 
   /** The items or values of all of them. */
   within(key: string): Node[] {
-    return this.all(key).flatMap((node) => node.children);
+    const found: Node[] = [];
+    for (const node of this.all(key)) for (const child of node.children) found.push(child);
+    return found;
   }
 
   private index(parent: Node): void {

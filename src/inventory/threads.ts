@@ -10,6 +10,8 @@ const IDLE_MS = 1000;
 export interface Job {
   name: string;
   bytes: Uint8Array;
+  /** Only uses that are worth judging by these. */
+  names?: ReadonlySet<string>;
 }
 
 /** Uses cross as batches of JSON, which the main thread can take in one at a time. */

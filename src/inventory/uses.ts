@@ -34,8 +34,8 @@ function sightingsInText(at: Node): Sighting[] {
 }
 
 export function sightingsIn(resource: Resource): Sighting[] {
-  if (!resource.kind) return FILE_READERS.flatMap((read) => read(resource));
-  return [...OBJECT_READERS.flatMap((read) => read(resource)), ...textsIn(resource).flatMap(sightingsInText)];
+  const found = (resource.kind ? OBJECT_READERS : FILE_READERS).map((read) => read(resource));
+  return ([] as Sighting[]).concat(...found, textsIn(resource).flatMap(sightingsInText));
 }
 
 /** The first of those that say the same. */

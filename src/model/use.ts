@@ -72,3 +72,13 @@ export function matchKey({ type, name, owner = "" }: Subject): string {
 export function isUseOf(use: Pick<Use, "subject">, subject: Subject): boolean {
   return subjectsOf(use).some((known) => matchKey(known) === matchKey(subject));
 }
+
+export const isPreviewApi = ({ type, name }: Subject) =>
+  type === "api" && /\/v\d+(?:alpha|beta)\d+$/.test(name);
+
+/** Whether a subject goes by one of these names. A preview API matters even where nothing is known of it. */
+export function isWorthJudging(subject: Subject, names: ReadonlySet<string>): boolean {
+  if (subject.type === "metric")
+    return subjectsOf({ subject }).some(({ name }) => names.has(name.toLowerCase()));
+  return names.has(subject.name.toLowerCase()) || isPreviewApi(subject);
+}

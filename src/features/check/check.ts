@@ -4,6 +4,7 @@ import type { Catalog } from "../../model/catalog.js";
 import { type Inventory, type Problem, TOLERATION, type Use } from "../../model/use.js";
 import { minorOf, readVersion } from "../../model/versions.js";
 import { type Finding, findingsFor, isBlocking, judgeAt } from "./findings.js";
+import { namesAtRisk } from "./history.js";
 import { beyondSources, isUnknownPreview, missingSources, type Reach, reachOfSources } from "./reach.js";
 import { skewFindings } from "./skew.js";
 
@@ -78,5 +79,5 @@ export async function checkManifests(
   inputs: readonly ManifestInput[],
   target: string,
 ): Promise<CheckResult> {
-  return judge(catalog, await readFiles(inputs, bearsOn(catalog, target)), target);
+  return judge(catalog, await readFiles(inputs, namesAtRisk(catalog, target)), target);
 }

@@ -2,7 +2,7 @@ import { type Catalog, perCatalog } from "../../model/catalog.js";
 import { compareMinors, newestMinor } from "../../model/minors.js";
 import type { Subject } from "../../model/subject.js";
 import { reachOf } from "../../model/timeline.js";
-import type { Problem } from "../../model/use.js";
+import { isPreviewApi, type Problem } from "../../model/use.js";
 import { historyOf } from "./history.js";
 
 export const CHECKED = {
@@ -57,8 +57,7 @@ const servedGroups = perCatalog(
 /** An alpha or beta in one of Kubernetes' own groups that no source has heard of: older than them, or mistyped. */
 export function isUnknownPreview(catalog: Catalog, subject: Subject, target: string): boolean {
   return (
-    subject.type === "api" &&
-    /\/v\d+(?:alpha|beta)\d+$/.test(subject.name) &&
+    isPreviewApi(subject) &&
     servedGroups(catalog).has(groupOf(subject.name)) &&
     historyOf(catalog, subject).length === 0 &&
     compareMinors(target, reachOf(catalog, "api") ?? target) <= 0
