@@ -5,7 +5,7 @@ import { expect, it } from "vitest";
 
 const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 
-/** What each folder may import besides itself, base/ and model/. */
+/** What each folder may import besides itself, base/ and model/: only folders that stand above it here. */
 const ALLOWED = {
   base: [],
   model: [],
@@ -59,6 +59,27 @@ it("imports point one way", () => {
   });
   expect(imports.length).toBeGreaterThan(100);
   expect(wrong).toEqual([]);
+});
+
+it("allows no circle of folders", () => {
+  const order = Object.keys(ALLOWED);
+  const upwards = order.flatMap((folder, level) =>
+    ALLOWED[folder].filter((to) => order.indexOf(to) >= level).map((to) => `${folder} → ${to}`),
+  );
+  expect(upwards).toEqual([]);
+});
+
+it("has no circle of files, even through types alone", () => {
+  let edges = imports
+    .filter(({ target }) => target.startsWith("."))
+    .map(({ file, target }) => [file, join(dirname(file), target).replace(/\.js$/, ".ts")]);
+  // An import at the end of a chain is in no circle. Dropping those again and again leaves only circles.
+  for (let before = 0; before !== edges.length; ) {
+    before = edges.length;
+    const [importers, imported] = [0, 1].map((end) => new Set(edges.map((edge) => edge[end])));
+    edges = edges.filter(([from, to]) => imported.has(from) && importers.has(to));
+  }
+  expect(edges.map((edge) => edge.join(" → "))).toEqual([]);
 });
 
 it("keeps each large library in its own folder", () => {

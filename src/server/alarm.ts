@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { union } from "../base/collections.js";
 import { DeliveryError, type Sender } from "../delivery/sender.js";
 import { outageNotice, type Trouble } from "../features/status/trouble.js";
@@ -9,6 +10,7 @@ import { SYNC } from "./sync-process.js";
 const DAY = 24 * 60 * 60_000;
 /** A shorter failure of the outbox is no reason to go around it. */
 const GRACE_MS = 10 * 60_000;
+const READ_WAIT_MS = 1000;
 
 /** Tells subscribed channels, once, that news has not reached them for a day, when the outbox cannot. */
 export class Alarm {
@@ -19,11 +21,11 @@ export class Alarm {
   constructor(private readonly sender: Sender) {}
 
   async check({ parts: { store, projects }, workspace, now, signal }: Run, troubles: Trouble[]) {
-    this.channels = await Promise.all(
-      projects.map(({ name }) => subscribedChannels(store.db, workspace, name)),
-    )
+    const reading = Promise.all(projects.map(({ name }) => subscribedChannels(store.db, workspace, name)))
       .then((lists) => union(...lists))
-      .catch(() => this.channels);
+      .catch(() => undefined);
+    const tooLate = sleep(READ_WAIT_MS, undefined, { ref: false });
+    this.channels = (await Promise.race([reading, tooLate])) ?? this.channels;
     const ofSync = troubles.find(({ job }) => job === SYNC);
     const lasting = troubles.filter(
       ({ job, since }) => since <= now - GRACE_MS && JOBS.find(({ name }) => name === job)?.carriesNews,

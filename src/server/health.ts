@@ -16,15 +16,15 @@ export class Health {
     private readonly clock: () => number,
   ) {}
 
-  /** Runs a job and says whether it ended well. */
-  async attempt(job: string, work: () => Promise<unknown>, signal: AbortSignal): Promise<boolean> {
+  /** Runs a job and gives the cause if it failed. */
+  async attempt(job: string, work: () => Promise<unknown>, signal: AbortSignal): Promise<string | undefined> {
     try {
       await work();
       this.recovered(job);
-      return true;
+      return undefined;
     } catch (error) {
       if (!signal.aborted) this.failed(job, error);
-      return false;
+      return messageOf(error);
     }
   }
 

@@ -1,7 +1,7 @@
 import { Kysely, PostgresDialect, sql } from "kysely";
 import pg from "pg";
+import type { Store } from "./backend.js";
 import type { Tables } from "./schema.js";
-import type { Store } from "./store.js";
 
 /** Advisory locks are named by numbers; the first is "sigw" in ASCII. */
 const LOCK_SPACE = 0x73696777;

@@ -3,10 +3,10 @@ import { dirname } from "node:path";
 import { Kysely, SqliteAdapter, type SqliteDatabase, SqliteDialect } from "kysely";
 import Database from "libsql";
 import pRetry from "p-retry";
+import type { Store } from "./backend.js";
 import type { Tables } from "./schema.js";
 import { isBusy, PatientDriver, READ_WAIT_MS } from "./sqlite-driver.js";
 import { guardAgainstRemoval } from "./sqlite-guard.js";
-import type { Store } from "./store.js";
 
 /**
  * libsql 0.5 frees a connection twice, which can crash the process, unless a statement outlives it.

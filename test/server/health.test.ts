@@ -40,21 +40,28 @@ async function setUp() {
     find: async () => undefined,
   };
   const sync = vi.fn((job) => syncParts(parts, job.request));
-  const bot = new Bot({ parts, settings, sender, sync, log: pino({}, { write: (line) => logs.push(line) }) });
+  const bot = new Bot({
+    parts,
+    settings,
+    sender,
+    sync,
+    clock: () => Date.now(),
+    log: pino({}, { write: (line) => logs.push(line) }),
+  });
   const ask = async (text, channel = "C1") =>
     renderText(await bot.chat.respond({ text, user: "U1", place: { workspace: "T1", channel } }));
-  await bot.sync();
+  await bot.syncer.tick();
   await ask("subscribe node");
   await bot.flush();
 
   return {
-    ...{ upstream, settings, store, sender, sync, bot, ask, logs },
+    ...{ upstream, settings, store, sender, sync, bot, ask, logs, posted },
     metric: async (name) =>
       Number((await bot.metrics.scrape()).body.split(`\nsigwatch_${name} `)[1].split("\n")[0]),
     /** Moves the clock, syncs, and gives what is then posted. */
     async postedAfter(ms, { syncs = true } = {}) {
       vi.setSystemTime(Date.now() + ms);
-      if (syncs) await bot.sync();
+      if (syncs) await bot.syncer.tick();
       await bot.flush();
       return posted.splice(0);
     },
@@ -171,15 +178,20 @@ it("tells the channels that it last knew of when the database no longer answers"
   expect(await postedAfter(DAY)).toEqual([expect.stringMatching(/^C1 .*not been able/)]);
 });
 
-it("reports a job that hangs", async () => {
-  const { store, bot, logs } = await setUp();
-  const gate = new EventTarget();
-  const held = store.exclusively(() => new Promise((resolve) => gate.addEventListener("open", resolve)));
+it("reports jobs that hang on the database, and tells the channel", async () => {
+  const { store, bot, logs, posted } = await setUp();
+  const held = await store.db.startTransaction().execute();
+  const now = Date.now();
   vi.useRealTimers();
-  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
-  const flushed = bot.flush();
-  await vi.advanceTimersByTimeAsync(5 * MINUTE);
+  vi.useFakeTimers({ toFake: ["Date", "setInterval", "clearInterval"], now });
+  bot.start("never");
+  onTestFinished(async () => {
+    await held.rollback().execute();
+    await bot.stop();
+  });
+  vi.advanceTimersByTime(5 * MINUTE);
   expect(logs.join("")).toContain("A run has not ended");
-  gate.dispatchEvent(new Event("open"));
-  await Promise.all([held, flushed]);
+  vi.advanceTimersByTime(DAY);
+  await bot.run(bot.alarm);
+  expect(posted).toEqual([expect.stringMatching(/^C1 .*not been able.*has not ended/s)]);
 });
