@@ -1,4 +1,5 @@
 import type { Node } from "./node.js";
+import { labelSighting } from "./readers/labels.js";
 import type { Sighting } from "./resource.js";
 import { commandsIn } from "./shell.js";
 
@@ -9,9 +10,10 @@ const SHELL = /(?:^|\/)(?:ba|a|da|z)?sh$/;
 /** What only starts the program that follows it. */
 const LAUNCHER =
   /^\w+=|(?:^|\/)(?:exec|env|sudo|nice|nohup|setsid|chroot|nsenter|then|else|do|tini|dumb-init|go-runner|kube-log-runner|hyperkube)$/;
+/** These take the name of a program without starting it. */
+const MANAGER = /(?:^|\/)(?:systemctl|journalctl|service|apt|apt-get|apt-mark|yum|dnf|pgrep|pkill)$/;
 const FLAG = /^--([a-z][\w-]{0,80})(?:[=\s](.*))?$/s;
 const PLAIN_NAME = /^[A-Z][A-Za-z\d]{1,80}$/;
-const ADMISSION_FLAGS = ["--enable-admission-plugins", "--disable-admission-plugins", "--admission-control"];
 
 export interface Word {
   text: string;
@@ -32,51 +34,61 @@ export function gateSighting(name: string, setting: string, evidence: string, at
   return [{ subject: { type: "gate", name }, ...(isOn !== isOff && { value: String(isOn) }), evidence, at }];
 }
 
-/** The flags in a program's arguments, and the gates and admission plugins that they name. */
+type ReadItem = (item: string, evidence: string, at: Node) => Sighting[];
+
+const readGate: ReadItem = (item, evidence, at) => {
+  const [name = "", setting = ""] = item.replace(/^kube:/, "").split("=");
+  return gateSighting(name, setting, evidence, at);
+};
+const readPlugin: ReadItem = (name, evidence, at) =>
+  PLAIN_NAME.test(name) ? [{ subject: { type: "plugin", name, owner: "admission" }, evidence, at }] : [];
+const readKey: ReadItem = (item, _, at) =>
+  labelSighting(item.replace(/[=:].*/, ""), "node label or taint", at);
+
+/** Flags whose value is a list of further subjects. */
+const LIST_FLAGS: Record<string, ReadItem> = {
+  "--feature-gates": readGate,
+  "--enable-admission-plugins": readPlugin,
+  "--disable-admission-plugins": readPlugin,
+  "--admission-control": readPlugin,
+  "--node-labels": readKey,
+  "--register-with-taints": readKey,
+};
+
+/** The flags in a program's arguments, and what they list. */
 export function readArguments(program: string, words: readonly Word[], where: string): Sighting[] {
   const evidence = `${where} of ${program}`;
   return words.flatMap(({ text, at }, position) => {
     const [, typed, joined] = FLAG.exec(text) ?? [];
     if (!typed) return [];
     const name = `--${typed.replaceAll("_", "-")}`;
-    const value = joined === undefined ? (words[position + 1] ?? { text: "", at }) : { text: joined, at };
-    const listed = () => value.text.replace(/["'\\\s]/g, "").split(",");
     const flag: Sighting = { subject: { type: "flag", name, owner: program }, evidence, at };
-    if (name === "--feature-gates") {
-      const gates = listed().map((gate) => gate.replace(/^kube:/, "").split("="));
-      return [
-        flag,
-        ...gates.flatMap(([gate = "", setting = ""]) => gateSighting(gate, setting, evidence, value.at)),
-      ];
-    }
-    const plugins = ADMISSION_FLAGS.includes(name)
-      ? listed().filter((plugin) => PLAIN_NAME.test(plugin))
-      : [];
-    return [
-      flag,
-      ...plugins.map(
-        (name): Sighting => ({
-          subject: { type: "plugin", name, owner: "admission" },
-          evidence,
-          at: value.at,
-        }),
-      ),
-    ];
+    const readItem = LIST_FLAGS[name];
+    const value = joined === undefined ? words[position + 1] : { text: joined, at };
+    if (!readItem || !value) return flag;
+    const items = value.text.replace(/["'\\\s]/g, "").split(",");
+    return [flag, ...items.flatMap((item) => readItem(item, evidence, value.at))];
   });
 }
 
 /** The Kubernetes program that a command starts, with its arguments; behind `sh -c` there may be several. */
-export function programsIn(command: readonly Word[]): { program: string; words: Word[] }[] {
+export function programsIn(typed: readonly Word[]): { program: string; words: Word[] }[] {
+  // hyperkube also takes a program's name without its prefix.
+  const command = typed.map((word, position) =>
+    typed[position - 1]?.text.endsWith("hyperkube") && !word.text.startsWith("kube")
+      ? { ...word, text: `kube-${word.text}` }
+      : word,
+  );
   const candidates = LAUNCHER.test(command[0]?.text ?? "") ? command : command.slice(0, 1);
   const start = candidates.findIndex(
     ({ text }) => !text.startsWith("-") && (PROGRAM.test(text) || SHELL.test(text)),
   );
-  if (start < 0) return [];
+  if (start < 0 || command.slice(0, start).some(({ text }) => MANAGER.test(text))) return [];
   const words = command.slice(start + 1);
   const program = programNamed(command[start]?.text ?? "");
   if (program) return [{ program, words }];
   const option = words.findIndex(({ text }) => /^-[a-z]*c[a-z]*$/.test(text));
-  const [script, , ...passed] = option < 0 ? [] : words.slice(option + 1).filter(({ text }) => text !== "--");
+  const [script, , ...passed] = option < 0 ? [] : words.slice(option + (words[option + 1]?.text === "--" ? 2 : 1));
   if (!script) return [];
   return scriptIn(script).flatMap((inner) =>
     programsIn(inner.flatMap((word) => (word.text === "$@" ? passed : word))),

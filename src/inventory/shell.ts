@@ -1,5 +1,6 @@
 /** A comment, a continued line, the end of a command, or a word. */
-const TOKEN = /#[^\n]*|\\\n|([\n;|&])|((?:"(?:\\.|[^"\\])*"|'[^']*'|\\[^\n]|[^\s;|&\\])+)/gs;
+const TOKEN =
+  /#[^\n]*|\\\n|([\n;|&()])|((?:"(?:\\.|[^"\\])*"|'[^']*'|\\[^\n]|\$\([^()\n]*\)|[^\s;|&()\\])+)/gs;
 
 /** The words of each command in a script, without their quotes. Nothing is expanded. */
 export function commandsIn(script: string): string[][] {

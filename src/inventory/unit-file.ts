@@ -3,7 +3,8 @@ import { programNamed, programsIn, readArguments, scriptIn, type Word } from "./
 import type { Node } from "./node.js";
 import type { Sighting } from "./resource.js";
 
-const COMMENT_LINE = /^[ \t]*[#;].*\n?/gm;
+/** Prose, in which an apostrophe opens no quote. */
+const COMMENT_LINE = /^[ \t]*(?:[#;]|Description=).*\n?/gm;
 const FIRST_LINE = /^[ \t]*[^\s#;].*/m;
 const SECTION_OR_VARIABLE = /^\s*(?:\[(?:Unit|Service|Install)\]|(?:export[ \t]+)?\w+[ \t]*=)/i;
 const DIRECTIVE = /^[ \t]*(?:ExecStart[ \t]*=[ \t]*[-@+!:]*|Environment[ \t]*=|export[ \t])/gim;

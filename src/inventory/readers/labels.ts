@@ -28,19 +28,24 @@ const LISTS = [
   ["requiredDuringSchedulingIgnoredDuringExecution", "topologyKey", "topologyKey"],
 ] as const;
 
+export function labelSighting(key: string, evidence: string, at: Node): Sighting[] {
+  if (!RESERVED_KEY.test(key)) return [];
+  return [{ subject: { type: "label", name: key.replace(PER_CONTAINER, "$1/*") }, evidence, at }];
+}
+
 export const readLabels: Reader = (resource) => {
   // The kubelet labels its node itself, with old keys and new.
   if (resource.is("Node")) return [];
   const found: Sighting[] = [];
-  const note = (key: string, evidence: string, at: Node) => {
-    if (!RESERVED_KEY.test(key)) return;
-    found.push({ subject: { type: "label", name: key.replace(PER_CONTAINER, "$1/*") }, evidence, at });
-  };
-  const noteValue = (at: Node, evidence: string) => note(at.text, evidence, at);
-  for (const [map, evidence] of MAPS) for (const at of resource.within(map)) note(at.name, evidence, at);
-  for (const [list, field, evidence] of LISTS) {
-    for (const item of resource.within(list)) noteValue(item.get(field), evidence);
+  for (const [map, evidence] of MAPS) {
+    for (const at of resource.within(map)) found.push(...labelSighting(at.name, evidence, at));
   }
-  for (const term of resource.all("podAffinityTerm")) noteValue(term.get("topologyKey"), "topologyKey");
+  for (const [list, field, evidence] of LISTS) {
+    for (const item of resource.within(list))
+      found.push(...labelSighting(item.get(field).text, evidence, item.get(field)));
+  }
+  for (const term of resource.all("podAffinityTerm")) {
+    found.push(...labelSighting(term.get("topologyKey").text, "topologyKey", term.get("topologyKey")));
+  }
   return found;
 };

@@ -110,3 +110,21 @@ it("leaves a sentence to search, and refuses a target that is no version", async
   expect(await chat("if psp is removed")).toBeUndefined();
   await expect(chat(`125\n${CRON}`)).rejects.toThrow(/not a Kubernetes version/);
 });
+
+it.each([
+  ['1.31\nKUBELET_ARGS="--loud-drain"'],
+  ["1.31 ```[Service]\nExecStart=/usr/bin/kubelet --loud-drain```"],
+  ["1.31\n[Service]\nExecStart=/usr/bin/kubelet --loud-drain"],
+  ['1.31 ```bash\nKUBELET_ARGS="--loud-drain"\n```'],
+  ['1.31 KUBELET_ARGS="--loud-drain"'],
+  ["1.31\ngroups:\n- rules:\n  - expr: drain_wait_seconds > 1"],
+  ['1.31 {"panels": [{"targets": [{"expr": "drain_wait_seconds"}]}]}'],
+])("takes the pasted file in %j", async (words) => {
+  expect((await chat(words))?.summary).toContain("1 object checked, 1 removed");
+});
+
+it("gives no all-clear in chat where Kubernetes is not among the sources", async () => {
+  const tensorflow = catalogOf([{ version: "2.16.0", text: "New." }], {}, { name: "tensorflow", title: "TensorFlow" });
+  const reply = await checkReply(tensorflow, `1.25\n${CRON}`, { clusters: [], files: undefined });
+  expect(reply?.summary).toMatch(/^Could not judge.*SIGWATCH_SOURCES/);
+});
