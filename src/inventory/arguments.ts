@@ -88,7 +88,8 @@ export function programsIn(typed: readonly Word[]): { program: string; words: Wo
   const program = programNamed(command[start]?.text ?? "");
   if (program) return [{ program, words }];
   const option = words.findIndex(({ text }) => /^-[a-z]*c[a-z]*$/.test(text));
-  const [script, , ...passed] = option < 0 ? [] : words.slice(option + (words[option + 1]?.text === "--" ? 2 : 1));
+  const [script, , ...passed] =
+    option < 0 ? [] : words.slice(option + (words[option + 1]?.text === "--" ? 2 : 1));
   if (!script) return [];
   return scriptIn(script).flatMap((inner) =>
     programsIn(inner.flatMap((word) => (word.text === "$@" ? passed : word))),

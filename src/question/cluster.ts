@@ -3,6 +3,7 @@ import { InputError } from "../base/errors.js";
 import { CLUSTER_NAME, type Cluster } from "../model/cluster.js";
 import { PROVIDERS, providerOfVersion } from "../model/provider.js";
 import { readVersion } from "../model/versions.js";
+import { fencedIn } from "./pasted-files.js";
 
 /** What follows the word `cluster`. */
 export type ClusterRequest =
@@ -64,11 +65,7 @@ export function readUses(words: string): Extract<ClusterRequest, { action: "uses
     /^[`"“']?([^\s`"“”']{1,100})[`"”']?\s+uses\b[:?.]?(?:[ \t]+(?:this|these)\b[:.]?)?/i.exec(words) ?? [];
   const rest = words.slice(head?.length);
   if (!name || !PASTE.test(rest)) return undefined;
-  const pasted = rest.includes("```")
-    ? rest
-        .split("```")
-        .flatMap((part, position) => (position % 2 ? part.replace(/^(?:ya?ml|json)?[ \t]*\r?\n/i, "") : []))
-    : [rest.replace(/^[ \t]*(?:\r?\n)?/, "")];
+  const pasted = rest.includes("```") ? fencedIn(rest) : [rest.replace(/^[ \t]*(?:\r?\n)?/, "")];
   return { action: "uses", name: name.toLowerCase(), pasted: pasted.filter((text) => text.trim()) };
 }
 

@@ -57,13 +57,17 @@ it("takes a value of any shape under any key that a reader looks for", () => {
   const values = ["kubelet", "sh", "-c", "--feature-gates", "expr: [", "KUBELET_A='", null];
   const kinds = fc.constantFrom("Pod", "ConfigMap", "PersistentVolume", "KubeSchedulerConfiguration");
   fc.assert(
-    fc.property(fc.object({ key, values: [fc.constantFrom(...values)], maxDepth: 4 }), kinds, (body, kind) => {
-      const apiVersion = kind.startsWith("Kube") ? "kubeadm.k8s.io/v1" : "v1";
-      const text = JSON.stringify({ ...body, apiVersion, kind }, null, 1);
-      const { objects, uses } = readManifest(text);
-      expect(objects).toBe(1);
-      expect(text.split("\n")[uses[0].line - 1]).toContain("apiVersion");
-    }),
+    fc.property(
+      fc.object({ key, values: [fc.constantFrom(...values)], maxDepth: 4 }),
+      kinds,
+      (body, kind) => {
+        const apiVersion = kind.startsWith("Kube") ? "kubeadm.k8s.io/v1" : "v1";
+        const text = JSON.stringify({ ...body, apiVersion, kind }, null, 1);
+        const { objects, uses } = readManifest(text);
+        expect(objects).toBe(1);
+        expect(text.split("\n")[uses[0].line - 1]).toContain("apiVersion");
+      },
+    ),
     { seed: 1, numRuns: 300 },
   );
 });

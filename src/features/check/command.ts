@@ -4,6 +4,7 @@ import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { newestMinor, nextMinor } from "../../model/minors.js";
 import { compareVersions, readVersion } from "../../model/versions.js";
+import { splitPasted } from "../../question/pasted-files.js";
 import { aside, type Reply, say, sentence } from "../../reply/reply.js";
 import type { Request } from "../chat.js";
 import { checkManifests, readTarget } from "./check.js";
@@ -14,26 +15,6 @@ const MOST_LINES = 200;
 const LONGEST_HEAD = 500;
 const FILLER =
   /^(?:this|these|it|my|the|manifests?|files?|yaml|against|for|at|on|with|please|k8s|kubernetes|-*target)$/i;
-
-/** Where an unfenced manifest starts: at a key, a comment, a document marker or JSON, else on the next line. */
-const MANIFEST_START = /\b(?:apiVersion|kind|metadata):|---|[#{[]|\n/i;
-
-/** The words around pasted manifests, and the manifests. */
-function split(words: string): { head: string; pasted: string[] } {
-  const parts = words.split("```");
-  if (parts.length > 1) {
-    const pasted = parts
-      .filter((_, position) => position % 2 === 1)
-      .map((part) => part.replace(/^(?:ya?ml|json)?[ \t]*\r?\n/i, ""));
-    return { head: parts.filter((_, position) => position % 2 === 0).join(" "), pasted };
-  }
-  const keys = [/\bapiVersion\W?:/i, /\bkind\W?:/i, /\n\s?\w+:/].filter((key) => key.test(words));
-  // Anything that may be a manifest stays here: as a question it would be remembered and quoted.
-  const start = keys.length > 1 || /\n[\w-]+:\s/.test(words) ? words.search(MANIFEST_START) : -1;
-  return start < 0
-    ? { head: words, pasted: [] }
-    : { head: words.slice(0, start), pasted: [words.slice(start).replace(/^\n/, "")] };
-}
 
 /** The version to check against where none was typed, and why that one. */
 function defaultTarget(catalog: Catalog, clusters: readonly Cluster[]): { target: string; reason: string } {
@@ -54,7 +35,7 @@ export async function checkReply(
   words: string,
   { clusters, files = [] }: { clusters: readonly Cluster[]; files: Request["files"] },
 ): Promise<Reply | undefined> {
-  const { head, pasted } = split(words);
+  const { head, pasted } = splitPasted(words);
   const tokens = head
     .slice(0, LONGEST_HEAD)
     .split(/[\s=:,?`"“”'‘’]+|\.(?!\S)/)

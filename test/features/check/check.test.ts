@@ -124,7 +124,11 @@ it.each([
 });
 
 it("gives no all-clear in chat where Kubernetes is not among the sources", async () => {
-  const tensorflow = catalogOf([{ version: "2.16.0", text: "New." }], {}, { name: "tensorflow", title: "TensorFlow" });
+  const tensorflow = catalogOf(
+    [{ version: "2.16.0", text: "New." }],
+    {},
+    { name: "tensorflow", title: "TensorFlow" },
+  );
   const reply = await checkReply(tensorflow, `1.25\n${CRON}`, { clusters: [], files: undefined });
   expect(reply?.summary).toMatch(/^Could not judge.*SIGWATCH_SOURCES/);
 });

@@ -13,14 +13,25 @@ function use(typed, rest = {}) {
   return { subject: { type, name, owner }, value, evidence: "test", ...rest };
 }
 
-const resultOf = (uses, target, rest = {}) => judge(catalog, { uses, objects: 1, unseen: [], ...rest }, target);
+const resultOf = (uses, target, rest = {}) =>
+  judge(catalog, { uses, objects: 1, unseen: [], ...rest }, target);
 
 it.each([
-  ["api batch/v1 CronJob", "1.20", "unsupported", "only available from 1.21, so the API server will refuse it"],
+  [
+    "api batch/v1 CronJob",
+    "1.20",
+    "unsupported",
+    "only available from 1.21, so the API server will refuse it",
+  ],
   ["api networking.k8s.io/v1alpha1 ClusterCIDR", "1.29", "removed", "removed in 1.29"],
   ["config kubeadm.k8s.io/v1beta2 ClusterConfiguration", "1.27", "removed", "will refuse this file"],
   ["flag --cloud-provider kube-apiserver", "1.29", "removed", "kube-apiserver will not start"],
-  ["flag --insecure-port kube-apiserver", "1.23", "deprecated", "does nothing from 1.20, to be removed in 1.24"],
+  [
+    "flag --insecure-port kube-apiserver",
+    "1.23",
+    "deprecated",
+    "does nothing from 1.20, to be removed in 1.24",
+  ],
   ["flag --loud-drain kubelet", "1.31", "removed", "(release notes). Remove the flag."],
   ["flag --late-drain kubelet", "1.32", "deprecated", "removal announced for 1.31"],
   ["flag --last-drain kubelet", "1.33", "removed", "due for removal in 1.33"],
@@ -28,10 +39,17 @@ it.each([
   ["gate QuietDrain=false", "1.26", "unsupported", "locked to true from 1.25"],
   ["gate QuietDrain=true", "1.27", "removed", "will not start"],
   ["plugin glusterfs volume", "1.26", "removed", "the volume will not mount"],
-  ["metric drain_wait_seconds_bucket", "1.25", "removed", "silently return nothing (release binaries). Use drain_seconds."],
+  [
+    "metric drain_wait_seconds_bucket",
+    "1.25",
+    "removed",
+    "silently return nothing (release binaries). Use drain_seconds.",
+  ],
 ])("finds %s at %s %s", (typed, target, status, words) => {
   const { verdict, findings } = toJson(resultOf([use(typed)], target));
-  expect(findings).toMatchObject([{ type: typed.split(" ")[0], status, message: expect.stringContaining(words) }]);
+  expect(findings).toMatchObject([
+    { type: typed.split(" ")[0], status, message: expect.stringContaining(words) },
+  ]);
   expect(verdict).toBe(status === "deprecated" ? "clear" : "removed");
 });
 
@@ -53,13 +71,20 @@ it.each([
   ["api batch/v3alpha1 CronJob", "No source knows"],
 ])("gives no all-clear where the sources cannot tell of %s", (typed, words) => {
   const result = resultOf([use(typed)], "1.27");
-  expect([result.verdict, textOf(checkReport(result).blocks)]).toEqual(["unjudged", expect.stringContaining(words)]);
+  expect([result.verdict, textOf(checkReport(result).blocks)]).toEqual([
+    "unjudged",
+    expect.stringContaining(words),
+  ]);
 });
 
 it("passes over a tolerated taint whose successor is tolerated too", () => {
   const tolerating = (role, name) =>
     use(`label node-role.kubernetes.io/${role}`, { evidence: "toleration", object: { kind: "Pod", name } });
-  const uses = [tolerating("master", "both"), tolerating("control-plane", "both"), tolerating("master", "old")];
+  const uses = [
+    tolerating("master", "both"),
+    tolerating("control-plane", "both"),
+    tolerating("master", "old"),
+  ];
   expect(toJson(resultOf(uses, "1.25")).findings).toMatchObject([{ name: "old" }]);
 });
 
