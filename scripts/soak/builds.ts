@@ -3,12 +3,13 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const PACKAGES = fileURLToPath(new URL("..", import.meta.resolve("commander")));
 
 /** A copy of the built program for one replica, which can be replaced while it runs. */
 export function install(folder: string) {
   cpSync(join(ROOT, "dist"), join(folder, "dist"), { recursive: true });
-  for (const name of ["assets", "node_modules", "package.json"])
-    symlinkSync(join(ROOT, name), join(folder, name));
+  for (const name of ["assets", "package.json"]) symlinkSync(join(ROOT, name), join(folder, name));
+  symlinkSync(PACKAGES, join(folder, "node_modules"));
   return {
     main: join(folder, "dist/cli/main.js"),
     /** Makes it the build of the next format, which derives everything again. */
