@@ -1,13 +1,16 @@
-import { unique } from "../base/collections.js";
+import { groupBy, unique } from "../base/collections.js";
 import type { Label } from "../model/facts.js";
 import type { Note } from "../model/note.js";
 import { alertsOf } from "./alerts.js";
 
-type Labelled = Pick<Label, "sigs" | "kinds" | "keps" | "actionRequired">;
+type Labelled = Pick<Label, "version" | "sigs" | "kinds" | "keps" | "actionRequired">;
 
 function merged(own: string[], others: readonly Labelled[], field: "sigs" | "kinds" | "keps"): string[] {
-  const added = others.flatMap((other) => other[field]).filter((value) => !own.includes(value));
-  return added.length === 0 ? own : unique([...own, ...added]);
+  let all = own;
+  for (const other of others) {
+    if (other[field].some((value) => !all.includes(value))) all = unique([...all, ...other[field]]);
+  }
+  return all;
 }
 
 /**
@@ -15,35 +18,37 @@ function merged(own: string[], others: readonly Labelled[], field: "sigs" | "kin
  * release knows; where it is missing, so do the same PR's notes and labels in the pre-releases.
  */
 export function withLabels(notes: readonly Note[], labels: readonly Label[]): Note[] {
-  const byPr = new Map<number, { labels: Label[]; notes: Note[] }>();
-  const knownOf = (pr: number) => {
-    const known = byPr.get(pr) ?? { labels: [], notes: [] };
-    byPr.set(pr, known);
-    return known;
-  };
-  for (const label of labels) knownOf(label.pr).labels.push(label);
+  const labelsOf = groupBy(labels, ({ pr }) => pr);
   // A note of several PRs, such as a theme, says nothing sure of any one of them.
-  for (const note of notes) if (note.prs.length === 1) knownOf(note.prs[0] as number).notes.push(note);
+  const notesOf = groupBy(notes, ({ prs }) => (prs.length === 1 ? prs[0] : undefined));
 
   return notes.map((note) => {
-    const known = note.prs.map(knownOf);
-    const own = known.flatMap(({ labels }) => labels.filter(({ version }) => version === note.version));
-    const elsewhere = known.flatMap(({ labels, notes }) =>
-      [...labels, ...notes].filter(({ version }) => version !== note.version),
-    );
-    if (own.length === 0 && elsewhere.length === 0) return note;
-
-    const sigs = merged(note.sigs, own, "sigs");
-    const kinds = merged(note.kinds, own, "kinds");
-    const labelled = {
-      ...note,
-      sigs: sigs.length > 0 ? sigs : merged(sigs, elsewhere, "sigs"),
-      kinds: kinds.length > 0 ? kinds : merged(kinds, elsewhere, "kinds"),
-      keps: merged(note.keps, own, "keps"),
-      actionRequired:
-        note.actionRequired || (own.length > 0 ? own : elsewhere).some((other) => other.actionRequired),
+    const own: Labelled[] = [];
+    const elsewhere: Labelled[] = [];
+    for (const pr of note.prs) {
+      for (const label of labelsOf.get(pr) ?? [])
+        (label.version === note.version ? own : elsewhere).push(label);
+      for (const other of notesOf.get(pr) ?? []) if (other.version !== note.version) elsewhere.push(other);
+    }
+    const filled = (field: "sigs" | "kinds") => {
+      const values = merged(note[field], own, field);
+      return values.length > 0 ? values : merged(values, elsewhere, field);
     };
-    if (labelled.kinds.includes("deprecation") && !note.kinds.includes("deprecation"))
+    const sigs = filled("sigs");
+    const kinds = filled("kinds");
+    const keps = merged(note.keps, own, "keps");
+    const actionRequired =
+      note.actionRequired || (own.length > 0 ? own : elsewhere).some((other) => other.actionRequired);
+    if (
+      sigs === note.sigs &&
+      kinds === note.kinds &&
+      keps === note.keps &&
+      actionRequired === note.actionRequired
+    )
+      return note;
+
+    const labelled = { ...note, sigs, kinds, keps, actionRequired };
+    if (kinds.includes("deprecation") && !note.kinds.includes("deprecation"))
       labelled.alerts = alertsOf(labelled);
     return labelled;
   });

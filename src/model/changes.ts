@@ -10,7 +10,8 @@ export interface Group {
   reading?: Reading;
 }
 
-function union<T>(notes: readonly Note[], values: (note: Note) => readonly T[]): T[] {
+function union<T>(notes: readonly Note[], values: (note: Note) => T[]): T[] {
+  if (notes.length === 1) return values(notes[0] as Note);
   const all = new Set<T>();
   for (const note of notes) for (const value of values(note)) all.add(value);
   return [...all];
@@ -20,6 +21,7 @@ const byVersion = (a: Note, b: Note) => compareVersions(a.version, b.version);
 
 /** The release team edits the notes of an x.y.0, so that wording is the best. There must be at least one note. */
 export function bestOf(unordered: readonly Note[]): Note {
+  if (unordered.length === 1) return unordered[0] as Note;
   const notes = unordered.toSorted(byVersion);
   return notes.find(({ version }) => !isPatch(version) && !isPrerelease(version)) ?? (notes.at(-1) as Note);
 }
@@ -29,7 +31,7 @@ export function changeOf(unordered: readonly Note[]): Change {
   const notes = unordered.toSorted(byVersion);
   const oldest = notes[0] as Note;
   const best = bestOf(notes);
-  const bestFirst = [best, ...notes];
+  const bestFirst = best === oldest ? notes : [best, ...notes];
   return {
     id: noteId(oldest),
     project: oldest.project,

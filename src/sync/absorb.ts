@@ -58,7 +58,7 @@ export async function absorb(
   const textChanged = state.hash !== hash;
   const reading = document.read(arrival.body, arrival);
   const { facts } = reading;
-  if (textChanged && document.role === "side") requireWholeTables(facts, earlierFacts);
+  if (document.role === "side" && formatOf(state.reader) === FORMAT) requireWholeTables(facts, earlierFacts);
   const { updates, gaps, losses } = reading.releases
     ? await compare(await earlierOf(db, listed), reading, textChanged)
     : { updates: [], gaps: [], losses: [] };

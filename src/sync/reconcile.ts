@@ -57,15 +57,10 @@ export function reconcile(
     const wasCutOff =
       old !== undefined && old === stored.at(-1) && isStartOf(old, note) && old.prs.length === 0;
     const firstAlerts = old && !wasCutOff ? (old.firstAlerts ?? old.alerts) : alerts;
-    return {
-      ...note,
-      project,
-      version,
-      key: old?.key ?? freshKey(note, taken),
-      alerts,
-      ...(firstAlerts.join() !== alerts.join() && { firstAlerts }),
-      ...(old?.quiet && { quiet: true }),
-    };
+    const keyed: Note = { project, version, key: old?.key ?? freshKey(note, taken), alerts, ...note };
+    if (firstAlerts.join() !== alerts.join()) keyed.firstAlerts = firstAlerts;
+    if (old?.quiet) keyed.quiet = true;
+    return keyed;
   });
 }
 

@@ -54,7 +54,7 @@ const REASON = /(?<=\w) because [^,;]*/gi;
 const RESTRICTION = /\bthat (?:is |are |was |were |ha(?:s|ve) been |should be )(?:removed|deprecated)\b/gi;
 /** What is deprecated and replaced, or still being replaced, is there for now. */
 const REPLACED_FOR_NOW =
-  /\bbeing replaced\b|(?<=\b(?:is|are) (?:now |marked as )*deprecated\b.{0,80})\breplaced\b/i;
+  /\bbeing replaced\b|\breplaced\b(?<=\b(?:is|are) (?:now |marked as )*deprecated\b.{0,88})/i;
 
 const PROGRAM = raw`(?:kube(?:let|adm|ctl|rnetes|-[a-z-]+)|api ?server)`;
 const CLAUSE_START = raw`(?:^|^${PROGRAM} |[:;,] |\b(?:and|also|we|have|has|now|finally|fully|officially|completely|permanently|this(?: pr| change| release)?) )`;

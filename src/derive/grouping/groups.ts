@@ -149,10 +149,12 @@ function rarestWords(strand: Strand): Word[] {
 }
 
 function joinRewordings(strands: readonly Strand[]): void {
-  const byWord = listsBy(strands, rarestWords);
+  const rarest = new Map(strands.map((strand) => [strand, rarestWords(strand)]));
+  const rarestOf = (strand: Strand) => rarest.get(strand) ?? [];
+  const byWord = listsBy(strands, rarestOf);
   const pairs: Pair[] = [];
   for (const a of strands.filter(isBackport)) {
-    const candidates = rarestWords(a).flatMap((word) => {
+    const candidates = rarestOf(a).flatMap((word) => {
       const users = byWord.get(word) ?? [];
       return users.length <= MOST_CANDIDATES ? users : [];
     });

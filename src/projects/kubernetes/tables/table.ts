@@ -1,4 +1,4 @@
-import { parse } from "yaml";
+import { FAILSAFE_SCHEMA, load } from "js-yaml";
 import { z } from "zod";
 import { InputError, messageOf } from "../../../base/errors.js";
 import type { Facts } from "../../../model/facts.js";
@@ -37,8 +37,9 @@ function causeOf(error: unknown): string {
   return cause.replace(/:?\n.*/s, "");
 }
 
-/** Every scalar stays a string, so that an unquoted 1.30 is not read as 1.3. */
-export const parseYaml = (text: string): unknown => parse(text, { schema: "failsafe", logLevel: "error" });
+/** Every scalar stays a string, so that an unquoted 1.30 is not read as 1.3, and an empty one is not null. */
+export const parseYaml = (text: string): unknown =>
+  JSON.parse(JSON.stringify(load(text, { schema: FAILSAFE_SCHEMA }), (_, value) => value ?? ""));
 
 export const minorSchema = z
   .string()
