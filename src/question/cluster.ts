@@ -4,6 +4,8 @@ import { CLUSTER_NAME, type Cluster } from "../model/cluster.js";
 import { PROVIDERS, providerOfVersion } from "../model/provider.js";
 import { readVersion } from "../model/versions.js";
 import { fencedIn } from "./pasted-files.js";
+import type { Question } from "./question.js";
+import { strays, wordSet, wordsIn } from "./sentence.js";
 
 /** What follows the word `cluster`. */
 export type ClusterRequest =
@@ -89,4 +91,14 @@ export function readClusterRequest(words: string): ClusterRequest | undefined {
   throw new InputError(
     `I cannot read \`${slips[0]?.trim().slice(0, 80)}\` as a name and a version. Nothing was stored. ${CLUSTER_USAGE}`,
   );
+}
+
+const ABOUT_USE =
+  wordSet(`who uses used still anything anyone anybody anywhere here rely relies relying depend depends depending
+  gate gates plugin plugins volume volumes label annotation taint field admission workloads pods`);
+
+/** The one name in "who still uses my_metric?", which may be in an inventory though no source knows it. */
+export function nameAskedAbout({ topic, cluster }: Pick<Question, "topic" | "cluster">): string | undefined {
+  const words = strays(wordsIn(topic), ABOUT_USE, wordsIn(cluster?.name ?? ""));
+  return words.length === 1 ? words[0] : undefined;
 }

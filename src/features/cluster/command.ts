@@ -2,7 +2,6 @@ import { groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import { CLUSTER_PROJECT, type Cluster } from "../../model/cluster.js";
-import { compareMinors, nextMinor } from "../../model/minors.js";
 import { compareVersions } from "../../model/versions.js";
 import { CLUSTER_USAGE, readClusterRequest, type TypedCluster } from "../../question/cluster.js";
 import { aside, bold, counted, list, paragraph, type Reply, rich, say, sentence } from "../../reply/reply.js";
@@ -14,7 +13,7 @@ import type { Asker } from "../chat.js";
 import { type Context, catalogFor, projectNamed } from "../context.js";
 import type { Command } from "../feature.js";
 import { daysUntil, endOfLifeOfCluster } from "../support/support.js";
-import { rememberClusters } from "./remember.js";
+import { refuseUnknownVersions, rememberClusters } from "./remember.js";
 import { usesCommand } from "./uses.js";
 import { ageOf, versionOf } from "./wording.js";
 
@@ -43,15 +42,7 @@ async function remember(
   catalog: Catalog,
   clusters: TypedCluster[],
 ): Promise<Reply> {
-  const [newest = ""] = catalog.releases.keys();
-  const stranger = clusters.find(
-    ({ version }) => !version.startsWith("1.") || compareMinors(version, nextMinor(newest)) > 0,
-  );
-  if (stranger)
-    throw new InputError(
-      `${stranger.version} is no ${catalog.project.title} version that I know; the newest is ${newest}. Nothing was stored.`,
-    );
-
+  refuseUnknownVersions(catalog, clusters);
   await context.store.exclusively((db) => rememberClusters(db, asker.place, clusters, asker.user));
   const reply = await listClusters(context, asker, catalog);
   const obstacle = await asker.obstacle?.();

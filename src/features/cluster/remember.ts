@@ -1,5 +1,7 @@
 import { InputError } from "../../base/errors.js";
 import type { Place } from "../../delivery/sender.js";
+import type { Catalog } from "../../model/catalog.js";
+import { compareMinors, nextMinor } from "../../model/minors.js";
 import { providerOfVersion } from "../../model/provider.js";
 import { minorOf, readVersion } from "../../model/versions.js";
 import type { TypedCluster } from "../../question/cluster.js";
@@ -7,6 +9,18 @@ import { clustersIn, saveCluster } from "../../store/clusters.js";
 import type { Db } from "../../store/schema.js";
 
 const MOST_CLUSTERS = 200;
+
+/** For what a person sends. A scan is believed, however far it is ahead of the notes. */
+export function refuseUnknownVersions(catalog: Catalog, clusters: readonly TypedCluster[]): void {
+  const [newest = ""] = catalog.releases.keys();
+  const stranger = clusters.find(
+    ({ version }) => !version.startsWith("1.") || compareMinors(version, nextMinor(newest)) > 0,
+  );
+  if (stranger)
+    throw new InputError(
+      `${stranger.version} is no ${catalog.project.title} version that I know; the newest is ${newest}. Nothing was stored.`,
+    );
+}
 
 /** Adds or updates clusters, keeping what still holds of what was said before. Call within `exclusively`. */
 export async function rememberClusters(

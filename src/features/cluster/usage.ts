@@ -3,6 +3,7 @@ import type { Catalog } from "../../model/catalog.js";
 import { newestMinor, nextMinor } from "../../model/minors.js";
 import type { Subject } from "../../model/subject.js";
 import { isUseOf, type Use } from "../../model/use.js";
+import { nameAskedAbout } from "../../question/cluster.js";
 import type { Question } from "../../question/question.js";
 import { aside, bold, code, joined, list, paragraph, type Rich, rich, sentence } from "../../reply/reply.js";
 import { groupsNamed, outlinesIn } from "../../store/inventories.js";
@@ -20,9 +21,10 @@ const namesOf = (names: string[]) =>
     ? `${names.length} clusters`
     : new Intl.ListFormat("en-GB").format(names);
 
-/** A name that no source knows may still be in an inventory. */
-const wantedBy = ({ subjects, topic }: Question): Subject[] =>
-  subjects.length > 0 ? subjects : [{ type: "name", name: topic }];
+function wantedBy(question: Question): Subject[] {
+  const name = nameAskedAbout(question);
+  return question.subjects.length === 0 && name ? [{ type: "name", name }] : question.subjects;
+}
 
 /** What is to become of the subject, if it is on its way out. */
 function outlookOf(catalog: Catalog, use: Use): Rich[] {

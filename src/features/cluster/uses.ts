@@ -26,7 +26,7 @@ import { scansIn } from "../../store/scans.js";
 import type { Request } from "../chat.js";
 import type { Context } from "../context.js";
 import { readinessOf } from "./readiness.js";
-import { clusterAt, rememberClusters } from "./remember.js";
+import { clusterAt, refuseUnknownVersions, rememberClusters } from "./remember.js";
 import { ageOf, howToTell } from "./wording.js";
 
 const NAMES_SHOWN = 30;
@@ -58,7 +58,7 @@ export async function usesCommand(
     ...pasted.map((text) => ({ name: "paste", read: async () => Buffer.from(text) })),
     ...(request.files ?? []),
   ];
-  if (inputs.length > 0) await replace(context, request, name, await takeInventory(inputs, clock()));
+  if (inputs.length > 0) await replace(context, request, catalog, name, await takeInventory(inputs, clock()));
 
   const cluster = (await clustersIn(store.db, workspace, [channel])).find((known) => known.name === name);
   if (!cluster) throw new InputError(unknownCluster(name));
@@ -74,12 +74,15 @@ export async function usesCommand(
 function replace(
   { store }: Context,
   { place, user }: Request,
+  catalog: Catalog,
   name: string,
   inventory: Handover,
 ): Promise<void> {
   const { workspace, channel } = place;
+  const told = inventory.version ? [clusterAt(name, inventory.version)] : [];
+  refuseUnknownVersions(catalog, told);
   return store.exclusively(async (db) => {
-    if (inventory.version) await rememberClusters(db, place, [clusterAt(name, inventory.version)], user);
+    await rememberClusters(db, place, told, user);
     if (!(await clustersIn(db, workspace, [channel])).some((known) => known.name === name))
       throw new InputError(`${unknownCluster(name)} Nothing was stored.`);
     await saveInventory(db, { workspace, channel, cluster: name }, { ...inventory, origin: "upload" });

@@ -38,7 +38,7 @@ const EXAMPLES: [string, string[]][] = [
     [
       "`upgrade 1.28 1.31` for what breaks on the way",
       "`check 1.32` with a pasted or uploaded manifest",
-      "`cluster prod 1.29.4` so that alerts name your clusters; `clusters`, `cluster forget prod`",
+      "`cluster prod 1.29.4` so that alerts name your clusters, and `cluster prod uses` with its manifests; `clusters`, `cluster forget prod`",
     ],
   ],
 ];

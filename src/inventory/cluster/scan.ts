@@ -102,7 +102,13 @@ class Scan {
     await this.readAll(configMaps(client, gaps, version), CONFIG_MAPS);
     await gaps.attempt({ name: "/metrics" }, () => this.noteUnknownClients(resources));
 
-    if (releases.areUnread) gaps.add("Helm's own manifests: they are in Secrets, which only `--helm` reads.");
+    gaps.add(
+      "Custom resources but PrometheusRules, and most kinds that run nothing and have no alpha or beta version.",
+    );
+    if (releases.areUnread)
+      gaps.add(
+        "Helm's own manifests: they are in Secrets, which only `--helm` reads. Without them, an object that Helm once wrote through an old API is flagged even if its chart has been mended.",
+      );
     gaps.add(
       tally.has({ type: "flag", owner: "kube-apiserver" })
         ? "The kubelets' flags: no cluster shows them. Run `sigwatch check` on a node's files."

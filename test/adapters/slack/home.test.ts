@@ -39,6 +39,17 @@ it("reveals no private channel to an outsider, and nobody else's direct messages
   expect(count(await slack.openHome(BOB))).toBe(2);
 });
 
+it("shows each cluster's support, CVEs and blockers to those in its channel alone", async () => {
+  const { slack, bot } = await running();
+  slack.channel("CSECRET", { private: true, members: [BOB] });
+  await bot.say("cluster vault 1.24.3 eol 2026-04-01, edge 1.33.0 eks", "CSECRET", BOB);
+  await bot.say("cluster vault uses ```{apiVersion: batch/v1beta1, kind: CronJob}```", "CSECRET", BOB);
+  expect((await slack.openHome(BOB)).text).toMatch(
+    /vault.* 1\.24\.3 in <#CSECRET>.*30 days of support left.*open CVE.*1 blocker for 1\.25.*edge.* 1\.33\.0 on EKS.*blockers not known/s,
+  );
+  expect(JSON.stringify((await slack.openHome(USER)).blocks)).not.toMatch(/vault|CSECRET/);
+});
+
 it("lets nobody change a channel that they have left since the tab was drawn", async () => {
   const { slack, bot, subscriptions } = await running();
   slack.channel("CSECRET", { private: true, members: [USER] });

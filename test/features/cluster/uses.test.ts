@@ -1,0 +1,184 @@
+import { sql } from "kysely";
+import { describe, expect, it } from "vitest";
+import { stringify } from "yaml";
+import { renderText } from "../../../src/adapters/terminal/render.js";
+import { takeInventory, writeHandover } from "../../../src/inventory/handover.js";
+import { clustersIn } from "../../../src/store/clusters.js";
+import { DAY, testBot } from "../../support/bot.js";
+import { cronJob, deployment, SECRET_VALUE } from "../../support/cluster/seed.js";
+
+const yamlOf = (...objects) => objects.map((object) => stringify(object)).join("---\n");
+const MANIFESTS = yamlOf(
+  cronJob("batch/v1beta1", "report"),
+  deployment("photo-store", { cephfs: { monitors: [SECRET_VALUE] } }),
+);
+const fenced = (text, name = "prod") => `cluster ${name} uses\n\`\`\`\n${text}\`\`\``;
+const fileOf = (name, content) => ({ name, read: async () => Buffer.from(content) });
+const printed = async (changes = {}) =>
+  writeHandover({
+    ...(await takeInventory([fileOf("all.yaml", MANIFESTS)], Date.parse("2026-02-27T12:00:00Z"))),
+    ...changes,
+  });
+
+async function botWithProd() {
+  const bot = await testBot();
+  await bot.say("cluster prod 1.24.3");
+  const send = async (text, ...files) =>
+    renderText(
+      await bot.chat.respond({
+        text,
+        files,
+        user: "U1",
+        conversation: "D1",
+        place: { workspace: bot.workspace, channel: "C1" },
+      }),
+    );
+  const stored = async () => {
+    const tables = ["clusters", "inventories", "uses", "conversations", "replies"];
+    return JSON.stringify(
+      await Promise.all(
+        tables.map((table) =>
+          sql`select * from ${sql.table(table)}`.execute(bot.store.db).then(({ rows }) => rows),
+        ),
+      ),
+    );
+  };
+  return { ...bot, send, stored };
+}
+
+describe("cluster prod uses", () => {
+  it("takes manifests however they are sent, and keeps and repeats no value", async () => {
+    const bot = await botWithProd();
+    const replies = [
+      await bot.send(fenced(MANIFESTS)),
+      await bot.send(`Cluster PROD uses:\r\n${MANIFESTS.replaceAll("\n", "\r\n")}`),
+      await bot.send(`cluster prod uses \`\`\`yaml\n${MANIFESTS}#${" padding".repeat(2_000)}\n\`\`\``),
+      await bot.send("cluster prod uses", fileOf("all.yaml", `\ufeff${MANIFESTS}`)),
+      await bot.send(
+        "cluster prod uses",
+        fileOf("prod.json", Buffer.from(`\ufeff${await printed()}`, "utf16le")),
+      ),
+      await bot.send(fenced((await printed()).replace(/"([^"]*)"/g, "“$1”"))),
+    ];
+    for (const reply of replies)
+      expect(reply).toMatch(
+        /not ready for 1.25: 1 blocker.*CronJob `shop\/report`: `batch\/v1beta1`.*cephfs/s,
+      );
+    expect(replies.join() + (await bot.stored())).not.toContain(SECRET_VALUE);
+  });
+
+  it("shows the inventory with its age, to its own channel alone, until the cluster is forgotten", async () => {
+    const bot = await botWithProd();
+    expect(await bot.say("cluster prod uses")).toContain("I have no inventory of prod");
+    await bot.say(fenced(MANIFESTS));
+    bot.time.now += 3 * DAY;
+    expect(await bot.say("cluster prod uses")).toMatch(/inventory from 3 days ago.*cephfs/s);
+    expect(await bot.say("clusters")).toContain("inventory from 3 days ago");
+
+    await bot.say("cluster prod 1.24.3", "C2");
+    for (const text of ["cluster prod uses", "who still uses cephfs?", "is prod ready for 1.31?"])
+      expect(await bot.say(text, "C2")).toMatch(/^(?!.*photo-store).*no inventory of/s);
+    await bot.say("cluster forget prod");
+    expect(await bot.stored()).not.toMatch(/photo-store|"outline"/);
+  });
+
+  it("learns a cluster, its provider and its age from a printed inventory", async () => {
+    const bot = await testBot();
+    const nodes = [{ name: "old", version: "v1.27.1-eks-1" }];
+    const reply = await bot.say(fenced(await printed({ version: "v1.30.4-eks-a737599", nodes }), "edge"));
+    expect(reply).toMatch(/Node `old`.*edge runs 1.30.4 on EKS; 2 objects, inventory from 3 days ago/s);
+  });
+
+  it("keeps the last inventory when the next cannot be read whole", async () => {
+    const bot = await botWithProd();
+    await bot.say(fenced(MANIFESTS));
+    const before = await bot.stored();
+    const whole = JSON.parse(await printed({ version: "v1.24.3" }));
+    const altered = (changes) => fenced(JSON.stringify({ ...whole, ...changes }));
+    for (const [text, cause] of [
+      [fenced(`${MANIFESTS}---\npassword: [${SECRET_VALUE}`), /line \d+: This is not valid YAML/],
+      [fenced(`password: ${SECRET_VALUE}`), /No Kubernetes object/],
+      [fenced(MANIFESTS, "typo"), /no cluster `typo` here/],
+      [fenced((await printed()).slice(0, -20)), /may be cut short/],
+      [altered({ sigwatchInventory: 2 }), /newer sigwatch/],
+      [altered({ version: SECRET_VALUE }), /`version` is missing or of the wrong form/],
+      [altered({ version: "9.1.0" }), /9.1.0 is no Kubernetes version/],
+      [altered({ uses: [{ subject: SECRET_VALUE }] }), /`uses.0.subject`/],
+      [altered({ uses: Array(50_001).fill(0) }), /at most 50,000/],
+      [`${altered({})} \`\`\`${JSON.stringify(whole)}\`\`\``, /several clusters/],
+    ]) {
+      const reply = await bot.send(text);
+      expect(reply).toMatch(cause);
+      expect(reply).toContain("Nothing was stored");
+      expect(reply).not.toContain(SECRET_VALUE);
+    }
+    expect(await bot.stored()).toBe(before);
+  });
+
+  it("drops what a printed inventory has no place for", async () => {
+    const bot = await botWithProd();
+    const use = {
+      subject: { type: "flag", name: "--to\0ken" },
+      value: SECRET_VALUE,
+      extra: SECRET_VALUE,
+      evidence: "flag",
+    };
+    expect(await bot.say(fenced(await printed({ uses: [use] })))).toContain("1 flag");
+    expect(await bot.stored()).not.toContain(SECRET_VALUE);
+  });
+
+  it("leaves a sentence about what something uses to the search", async () => {
+    expect(await (await botWithProd()).say("cluster autoscaler uses too much memory")).not.toMatch(
+      /no cluster|inventory/,
+    );
+  });
+});
+
+it("reads a provider from a word or a version, and keeps it until told otherwise", async () => {
+  const bot = await testBot();
+  const providers = async (text) => {
+    await bot.say(`cluster ${text}`);
+    return (await clustersIn(bot.store.db, bot.workspace)).map(({ name, provider }) => `${name} ${provider}`);
+  };
+  expect(
+    await providers("a 1.30.4 EKS, b v1.30.4-gke.100, c 1.30 on aks eol 2027-03-23, d 1.30, eks 1.29"),
+  ).toEqual(["a eks", "b gke", "c aks", "d undefined", "eks undefined"]);
+  expect((await providers("a 1.31.1, b 1.30.4 self-managed")).slice(0, 2)).toEqual(["a eks", "b undefined"]);
+});
+
+describe("questions", () => {
+  it("tell whether a cluster is ready, and never say so of what was not seen", async () => {
+    const bot = await botWithProd();
+    expect(await bot.say("is prod ready for 1.25?")).toMatch(/^Whether prod is ready for 1.25 is not known/);
+    await bot.say(fenced(MANIFESTS));
+    expect(await bot.say("is prod ready for 1.32?")).toMatch(
+      /^prod is not ready for 1.32: 2 blockers.*shop\/report.*shop\/photo-store/s,
+    );
+    expect(await bot.say("is prod ready for 1.24?")).toMatch(
+      /^Nothing that prod is known to use breaks in 1.24/,
+    );
+    await bot.say(fenced(await printed({ uses: [], partial: true, unseen: ["`pods`: not allowed."] })));
+    expect(await bot.say("is prod ready for 1.25?")).toMatch(
+      /^Whether prod is ready for 1.25 is not known.*`pods`/s,
+    );
+    await bot.say("cluster edge 1.30.1");
+    expect(await bot.say("are we ready for 1.31?")).toMatch(
+      /edge.*not known.*prod.*not all could be judged/s,
+    );
+  });
+
+  it("tell who uses something, however many do", async () => {
+    const bot = await botWithProd();
+    await bot.say("cluster edge 1.30.1");
+    const many = Array.from({ length: 150 }, (_, number) =>
+      deployment(`app-${number}`, { cephfs: { monitors: ["a"] } }),
+    );
+    await bot.say(fenced(yamlOf(...many)));
+    expect(await bot.say("who still uses CephFS?")).toMatch(
+      /^prod uses `cephfs`.*`shop\/app-2` and 147 more.*1\.31.*no inventory of edge/s,
+    );
+    expect(await bot.say("who still uses batch/v1beta1?")).toMatch(
+      /^Nothing that I have seen of prod uses `batch\/v1beta1`/,
+    );
+  });
+});
