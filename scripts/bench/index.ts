@@ -9,6 +9,7 @@ import { corpusFolder, openShelves } from "../support.js";
 import { enlargedMirror, withholdPatches } from "./mirror.js";
 import { planningTime } from "./planning.js";
 import { firstSyncInSlack, percentile, sigwatch, timed } from "./processes.js";
+import { scanMemory } from "./scanning.js";
 
 const { values } = parseArgs({ options: { times: { type: "string", default: "10" } } });
 const BASELINES = fileURLToPath(new URL("baselines.mjs", import.meta.url));
@@ -111,6 +112,12 @@ try {
     await planningTime(catalog, scratch, 10_000),
   ];
   row("planning for 10,000 channels", ms(many), many / few, "× 1,000's", 10);
+
+  const [small, large] = [await scanMemory(env, scratch, 5000), await scanMemory(env, scratch, 50_000)];
+  for (const command of ["scan", "inventory"] as const) {
+    const peaks = `${small[command].toFixed(0)}, ${large[command].toFixed(0)} MB`;
+    row(`memory of ${command}: 5,000, 50,000 objects`, peaks, large[command] / small[command], "×", 1.5);
+  }
 
   const times = Number(values.times);
   if (times > 1) {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Env, freePort, launch, MAIN } from "../../test/support/process.js";
 import { startSlack } from "../../test/support/slack/index.js";
 
-const REPORT_MEMORY =
+export const REPORT_MEMORY =
   "data:text/javascript,process.on('exit',()=>console.error('maxRSS',process.resourceUsage().maxRSS))";
 const COMMAND_EVERY_MS = 25;
 
