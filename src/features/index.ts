@@ -1,8 +1,6 @@
-import { CLUSTER_PROJECT } from "../model/cluster.js";
 import { check } from "./check/index.js";
 import { cluster } from "./cluster/index.js";
 import { bare, report } from "./commands.js";
-import { catalogFor, clustersOf, splitProject } from "./context.js";
 import { cves } from "./cves/index.js";
 import { deprecationsCommand, digestCommand } from "./digest/command.js";
 import type { Feature } from "./feature.js";
@@ -12,7 +10,7 @@ import { statusCommand } from "./status/command.js";
 import { subscription } from "./subscription/index.js";
 import { support } from "./support/index.js";
 import { timeline } from "./timeline/index.js";
-import { upgradeReply } from "./upgrade/command.js";
+import { upgrade } from "./upgrade/index.js";
 
 /** All that a message can ask for, besides a search. */
 export const FEATURES: Feature[] = [
@@ -36,13 +34,5 @@ export const FEATURES: Feature[] = [
 
   timeline,
 
-  {
-    commands: {
-      upgrade: report(async (context, request, words) => {
-        const { project, rest } = splitProject(context, words);
-        const clusters = project.name === CLUSTER_PROJECT ? await clustersOf(context, request) : [];
-        return upgradeReply(await catalogFor(context, project), rest, { clusters, now: context.clock() });
-      }),
-    },
-  },
+  upgrade,
 ];

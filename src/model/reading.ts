@@ -15,15 +15,27 @@ export interface Statement {
   sentence: string;
 }
 
+/** Who alone can act on something, unless that is anyone who uses the project. */
+export type Audience = "developers" | "kubeadm" | "control-plane";
+
 /** All that replies need from a note's English. It depends on the text alone, so it is read once. */
 export interface Reading {
   statements?: Statement[];
   /** The names that it calls feature gates. */
   gates?: string[];
+  /** The names that it calls features, which are often gates too. */
+  features?: string[];
   /** In Markdown, the sentences that say what goes and what to use instead, where there are others too. */
   gist?: string;
-  /** In Markdown, the opening and what follows the words "action required", where they stand further on. */
+  /** In Markdown, what follows the words "action required", where they stand after the opening. */
   action?: string;
-  /** Who alone can act on it, unless that is anyone who runs the project. */
-  audience?: "developers" | "kubeadm" | "control-plane";
+  /** It says so itself, whatever upstream's label. */
+  needsNoAction?: true;
+  /** A change that an unchanged setup will notice. It is grave where a default changes or something is refused. */
+  behaviour?: { sentence: string; isGrave: boolean };
+  /** The sentence that sets a new minimum version of the kernel, a runtime, etcd or the like. */
+  requirement?: string;
+  audience?: Audience;
+  /** The text without its sentences on kubeadm, where it is for others too. */
+  withoutKubeadm?: string;
 }

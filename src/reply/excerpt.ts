@@ -33,7 +33,7 @@ export function excerpt(text: Rich, { length = Number.POSITIVE_INFINITY, isMatch
 
 /** The small print says when action is required, so the text need not open with it. */
 export function withoutUrgencyMark(markdown: string): string {
-  return markdown.replace(/^['"[*]{0,3}action[ -]required[\]*:]{1,4}\s*(?=\S)/i, "");
+  return markdown.replace(/^['"[*]{0,3}action[ -]required[\]*:]{1,4}\s*(?=[^\s*:\]])(?!for )/i, "");
 }
 
 export function oneLine(text: Rich): Rich {

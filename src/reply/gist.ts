@@ -1,11 +1,21 @@
 import type { Change } from "../model/note.js";
 import { excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
-import type { Rich } from "./reply.js";
+import { joined, type Rich } from "./reply.js";
+
+/** Spelt out, an address would take the room of the words around it. */
+const BARE_ADDRESS = /(?<=(?:^|\s)\(?)https?:\/\/[^\s()<>`]*[\w/]/g;
+
+/** Some of a note's Markdown on one line of about this length. */
+export function quoted(markdown: string, length: number): Rich {
+  const text = markdown.length > length ? markdown.replace(BARE_ADDRESS, "[link]($&)") : markdown;
+  return excerpt(oneLine(markdownToRich(withoutUrgencyMark(text))), { length });
+}
 
 /** A note on one line. Of a long one, the sentences that say what goes and what to do. */
-export function gistOf({ text, reading, actionRequired }: Change, length: number): Rich {
-  const condensed = actionRequired ? reading?.action : reading?.gist;
-  const kept = (text.length > length && condensed) || text;
-  return excerpt(oneLine(markdownToRich(withoutUrgencyMark(kept))), { length });
+export function gistOf({ text, reading = {}, actionRequired }: Change, length: number): Rich {
+  if (text.length <= length) return quoted(text, length);
+  if (!actionRequired) return quoted(reading.gist ?? text, length);
+  if (!reading.action) return quoted(text, length);
+  return joined([quoted(text, length / 3), quoted(reading.action, (length * 2) / 3)], " ");
 }

@@ -157,3 +157,8 @@ it("reads again only what an earlier catalog has not read", () => {
   expect(later).toEqual(deriveContent(releases, {}));
   expect(later.groups[1].reading).toBe(earlier.groups[0].reading);
 });
+
+it("does not remove the version that a note says to move to", () => {
+  const text = "Please use `sweep.config.k8s.io/v1beta1`, as `sweep/v1alpha1` is no longer available.";
+  expect(eventsIn(told(["1.40", text]))).toEqual(["api sweep/v1alpha1 removed 1.40"]);
+});

@@ -89,9 +89,12 @@ clusterCommand("inventory")
 
 program
   .command("upgrade")
-  .description("list what can break between two versions, as Markdown")
+  .description("plan an upgrade and list what can break, as Markdown")
   .argument("<from>", "the version you run, such as 1.28 or v1.28.4-gke.100")
   .argument("<to>", "the version you want")
+  .option("--provider <name>", "eks, gke or aks: leave out what the provider takes care of")
+  .option("--against <files...>", "manifests, folders or an inventory: say what breaks in them")
+  .option("--all", "add the whole checklist")
   .option("--sig <names...>", "only these SIGs, or another project's areas")
   .option("--project <name>", "another configured project")
   .option("--json", "print JSON")

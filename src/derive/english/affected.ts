@@ -77,7 +77,7 @@ export function affectedPhrase(plain: string, type: keyof typeof VERBS): Phrase 
   const isListed = object.startsWith(":") || (object.startsWith(" XX") && !/^renam/i.test(verb[0]));
   const hasObject = object.includes("XXX") ? !isPassive || isListed : !isPassive && !NO_OBJECT.test(object);
   // In "…, given that dockershim was removed" the verb has a subject of its own.
-  const subjectStart = Math.max(0, before.search(/\b(?:given|because)\b/i));
+  const subjectStart = Math.max(0, before.search(/\b(?:given|because)\b|(?<=\buse \S+), (?:as|since) /i));
   const phrase = hasObject
     ? plain.slice(start, end)
     : plain.slice(subjectStart, verb.index).replace(LEAD_IN, "");

@@ -1,10 +1,40 @@
-import type { Reading } from "../../model/reading.js";
+import type { Audience, Statement } from "../../model/reading.js";
+import { leadingProgram, programsIn } from "./programs.js";
 
-const FOR_DEVELOPERS =
-  /\b(?:developers?|client-go|apimachinery|golang|gogo|go api|e2e|framework|helper|(?:rest|typed|dynamic|metadata) client|(?:csi|dra) drivers)\b|\w\(\)/i;
-/** A longer note mentions developers among everyone else. */
-const LONGEST_DEVELOPER_NOTE = 700;
+const CODE =
+  /\b(?:client-go|apimachinery|golang|gogo|go api|e2e|end-to-end test\w*|framework|helper|(?:rest|typed|dynamic|metadata|fake) clients?|drivers? (?:that call|using)|struct|staging|\w+-gen|code-generator|kubeletplugin)\b|\w\(\)|(?<![\w.])k8s\.io\/[a-z]/i;
+const TO_DEVELOPERS = /\b(?:for (?:\S+ ){0,4}developers|consumers of the \S+ function)\b/i;
 
-export function audienceOf(text: string): Reading["audience"] {
-  return text.length < LONGEST_DEVELOPER_NOTE && FOR_DEVELOPERS.test(text) ? "developers" : undefined;
+export const NAMES_KUBEADM = /kubeadm/i;
+const CONTROL_PLANE =
+  /\betcd\b(?!_)|\b(?:OIDC|structured) auth|\badmission plugin|\bcloud.provider|\bKMS|\bencryption config|\baudit (?:log|policy)/i;
+/** What is said of a program's own settings, as opposed to what it does to its clients. */
+const SETTINGS = /(?<![\w-])--[a-z]|\b(?:flags?|plugins?|config(?:uration)?s?|options?)\b|\bdefault value\b/i;
+const ON_NODES_OR_DESKS = ["kubelet", "kube-proxy", "kubectl"];
+
+/** Hiding a note from those it hurts is the worse mistake, so anything that they can configure outweighs code. */
+function endsASetting(statements: readonly Statement[]): boolean {
+  return statements.some(
+    ({ step, subjects }) =>
+      (step === "removed" || step === "deprecated") &&
+      subjects.some(({ type, owner }) => type !== "name" && (type !== "flag" || owner)),
+  );
+}
+
+export function audienceOf(
+  sentences: readonly string[],
+  statements: readonly Statement[],
+): Audience | undefined {
+  const [opening = ""] = sentences;
+  const text = sentences.join(" ");
+  const programs = programsIn(opening);
+  if (NAMES_KUBEADM.test(text)) {
+    const isToKubeadm = sentences.some((sentence) => leadingProgram(sentence) === "kubeadm");
+    if (NAMES_KUBEADM.test(opening) || (isToKubeadm && programs.length === 0)) return "kubeadm";
+  }
+  if ((CODE.test(opening) || TO_DEVELOPERS.test(text)) && !endsASetting(statements)) return "developers";
+  if (programs.some((program) => ON_NODES_OR_DESKS.includes(program))) return undefined;
+  return CONTROL_PLANE.test(opening) || (programs.length > 0 && SETTINGS.test(opening))
+    ? "control-plane"
+    : undefined;
 }

@@ -23,3 +23,14 @@ export function gatesIn(text: string): string[] {
   const lists = text.replace(/[`"'*]/g, "").matchAll(GATE_LIST);
   return [...lists].flatMap(([, before, after]) => namesIn(before ?? after ?? ""));
 }
+
+const FEATURE = new RegExp(
+  `(${CAMEL_CASE})\`? (?:alpha |beta )?feature\\b(?![ -]?gate)|\\bfeature \`?(${CAMEL_CASE})`,
+  "g",
+);
+
+export function featuresIn(text: string): string[] {
+  return text.includes("feature")
+    ? [...text.matchAll(FEATURE)].map(([, before, after]) => before ?? after ?? "")
+    : [];
+}

@@ -1,7 +1,7 @@
 import { unique } from "../../base/collections.js";
 import type { Statement } from "../../model/reading.js";
 import { affectedPhrase, introducedNames, isAboutAPart } from "./affected.js";
-import { type Announcement, forecastIn, plainWords, sentencesOf } from "./announcements.js";
+import { type Announcement, forecastIn, plainWords } from "./announcements.js";
 import { gatesIn, namesIn } from "./names.js";
 import { type Setting, subjectsIn, typedNames } from "./subjects.js";
 
@@ -98,9 +98,12 @@ function statementsOf(setting: Setting, announced: Announcement | undefined, imp
   return statements;
 }
 
-export function statementsIn(note: string, announcements: readonly Announcement[]): Statement[] {
+export function statementsIn(
+  note: string,
+  sentences: string[],
+  announcements: readonly Announcement[],
+): Statement[] {
   const gates = unique(gatesIn(note));
-  const sentences = sentencesOf(note);
   const statements = sentences.flatMap((sentence, position) => {
     const plain = plainWords(sentence);
     // "The following flags:" means the items below, and "the feature gate" the note's only gate.

@@ -2,16 +2,25 @@ import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { isKubernetes, newestReleases, nextMinor } from "../../model/minors.js";
-import { minorOf } from "../../model/versions.js";
+import { PROVIDERS, type Provider, providerOfVersion } from "../../model/provider.js";
+import { compareVersions, minorOf } from "../../model/versions.js";
 import { readTerms, rejectUnknown, type Term, valuesOf } from "../../question/terms.js";
-import { aside, type Reply, say } from "../../reply/reply.js";
-import { upgradeSummary } from "./reply.js";
-import { upgradeReport } from "./report.js";
-import { routeOf } from "./route.js";
+import { type Reply, say } from "../../reply/reply.js";
+
+export interface Upgrade {
+  from: string;
+  to: string;
+  sigs?: string[];
+  cluster?: Cluster;
+  provider?: Provider;
+  /** Whether the whole checklist follows the runbook. */
+  isWhole?: boolean;
+}
 
 /** Words that may stand around the versions without making the text a question. */
 const FILLER =
-  /^(?:from|to|what|will|breaks?|breaking|changes|report|checklist|path|cluster|my|our|k8s|kubernetes)$/i;
+  /^(?:from|to|what|will|breaks?|breaking|changes|report|checklist|path|cluster|my|our|k8s|kubernetes|on|runbook|plan|--provider)$/i;
+const ALL = /^(?:--)?all$/i;
 /** Most likely a cluster that nobody has registered, and no question. */
 const CLUSTER_LIKE = /^(?:prod|production|stag(?:e|ing)|dev|test|qa)(?:[-_\d][\w-]*)?$/i;
 
@@ -29,7 +38,7 @@ export function sigsIn(catalog: Catalog, terms: readonly Term[]): string[] {
   return sigs;
 }
 
-function usage(catalog: Catalog, clusters: readonly Cluster[]): Reply {
+export function usage(catalog: Catalog, clusters: readonly Cluster[]): Reply {
   const [from = "1.28", to = "1.29"] = [...newestReleases(catalog).keys()].slice(-2);
   if (!isKubernetes(catalog))
     return say(`Give two versions, as in \`upgrade ${catalog.project.name} ${from} ${to}\`.`);
@@ -48,18 +57,43 @@ function neighbour(catalog: Catalog, version: string, step: 1 | -1): string {
   return minors[position + step] ?? (step > 0 ? nextMinor(version) : version);
 }
 
+/** Fills in the version that was not given: from the cluster, or else the neighbouring minor. */
+export function endsOf(
+  catalog: Catalog,
+  [first, second, third]: readonly string[],
+  { isTargetOnly, named, clusters }: { isTargetOnly: boolean; named?: Cluster; clusters: readonly Cluster[] },
+): Upgrade | undefined {
+  if (first && second) return third ? undefined : { from: first, to: second, cluster: named };
+  const target = isTargetOnly || named ? first : undefined;
+  const [only] = clusters.length === 1 ? clusters : [];
+  // A question about a version that the cluster has passed is not about the cluster.
+  const isMeant = only && (!first || (target && compareVersions(only.version, target) < 0));
+  const cluster = named ?? (isMeant ? only : undefined);
+  const from = cluster?.version ?? (target ? neighbour(catalog, target, -1) : first);
+  return from ? { from, to: target ?? neighbour(catalog, from, 1), cluster } : undefined;
+}
+
 /** Undefined for a sentence that only starts like the command. */
-export function upgradeReply(
+export function readUpgrade(
   catalog: Catalog,
   words: string,
-  { clusters, now }: { clusters: readonly Cluster[]; now: number },
-): Reply | undefined {
+  clusters: readonly Cluster[],
+): Upgrade | "unclear" | undefined {
   const tokens = words
     .split(/-?>|[→–—]|\.{2,3}|(?<=^v?\d+\.\d+)-(?=v?\d+\.\d+)|[\s`"“”'‘’?]+/)
     .filter(Boolean);
   const isNamed = ({ name }: Cluster, token: string) => name.toLowerCase() === token.toLowerCase();
   const named = clusters.find((cluster) => tokens.some((token) => isNamed(cluster, token)));
-  const rest = tokens.filter((token) => !FILLER.test(token) && !(named && isNamed(named, token)));
+  const typedProvider = PROVIDERS.find((provider) =>
+    tokens.some((token) => token.toLowerCase() === provider),
+  );
+  const rest = tokens.filter(
+    (token) =>
+      !FILLER.test(token) &&
+      !ALL.test(token) &&
+      token.toLowerCase() !== typedProvider &&
+      !(named && isNamed(named, token)),
+  );
   const terms = readTerms(catalog, rest.join(" "));
   if (!terms) return undefined;
 
@@ -68,30 +102,16 @@ export function upgradeReply(
   );
   const unknown = valuesOf(terms, "unknown");
   const isAnchored = named !== undefined || versions.length > 0;
-  if (!isAnchored && unknown.length === 1 && terms.length === 1 && CLUSTER_LIKE.test(unknown[0] ?? "")) {
-    return usage(catalog, clusters);
-  }
+  if (!isAnchored && unknown.length === 1 && terms.length === 1 && CLUSTER_LIKE.test(unknown[0] ?? ""))
+    return "unclear";
   // One stray word after bare versions is a mistyped SIG; in "1.28 to 1.29 fails" it is part of a sentence.
   const isMistyped =
     unknown.length === 1 && versions.length === 2 && (!/\bto\b/i.test(words) || /\bsig\b/i.test(words));
   if ((unknown.length > 0 && !isMistyped) || (!isAnchored && terms.length > 0)) return undefined;
 
-  const isTargetOnly = versions.length === 1 && (named !== undefined || /\bto\b/i.test(words));
-  const cluster =
-    versions.length === 2
-      ? undefined
-      : (named ?? (clusters.length === 1 && (isTargetOnly || !isAnchored) ? clusters[0] : undefined));
-  const [first, second] = versions;
-  const from = cluster?.version ?? (first && isTargetOnly ? neighbour(catalog, first, -1) : first);
-  if (!from || versions.length > 2) return usage(catalog, clusters);
-  const to = second ?? (first && isTargetOnly ? first : neighbour(catalog, from, 1));
-
-  const report = upgradeReport(catalog, routeOf(catalog, from, to), sigsIn(catalog, terms));
-  const reply = upgradeSummary(catalog, report, now);
-  if (!cluster) return reply;
-  const ownDate = cluster.endOfLife ? ` Its own end of life is ${cluster.endOfLife}.` : "";
-  return {
-    ...reply,
-    blocks: reply.blocks.toSpliced(1, 0, aside(`${cluster.name} runs ${cluster.version}.${ownDate}`)),
-  };
+  const ends = endsOf(catalog, versions, { isTargetOnly: /\bto\b/i.test(words), named, clusters });
+  if (!ends) return "unclear";
+  const provider = typedProvider ?? providerOfVersion(rest.join(" "));
+  const isWhole = tokens.some((token) => ALL.test(token)) || (!ends.cluster && !provider);
+  return { ...ends, sigs: sigsIn(catalog, terms), provider, isWhole };
 }

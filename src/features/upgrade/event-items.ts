@@ -1,9 +1,10 @@
 import { groupBy, unique } from "../../base/collections.js";
 import { type Catalog, perCatalog } from "../../model/catalog.js";
 import type { Event } from "../../model/event.js";
+import { compareMinors } from "../../model/minors.js";
 import { replacementAt } from "../../model/replacement.js";
 import { isApi } from "../../model/subject.js";
-import { eventsBetween, stateAt } from "../../model/timeline.js";
+import { eventsBetween, reachOf, stateAt } from "../../model/timeline.js";
 import { changesTelling } from "../../model/told.js";
 import { compareVersions, isMinor, minorOf } from "../../model/versions.js";
 import type { Removals, UpgradeItem } from "./item.js";
@@ -81,6 +82,7 @@ function flipOf(catalog: Catalog, events: [Event, ...Event[]], from: string, to:
 
 /** A cluster sees only where each hop ends up. */
 export function gateItems(catalog: Catalog, route: Route): UpgradeItem[] {
+  const reach = reachOf(catalog, "gate");
   return route.hops.flatMap((hop, position) => {
     const from = route.hops[position - 1] ?? startOf(route);
     const to = hop === minorOf(route.to) ? route.to : hop;
@@ -91,7 +93,9 @@ export function gateItems(catalog: Catalog, route: Route): UpgradeItem[] {
       // A default that was switched in a patch too may be there already.
       const isInherited =
         flip?.source.type === "note" && changes.every((change) => !hopOf(route, change.versions));
-      return flip && !isInherited ? { category: "gate-default", hop, flip, changes } : [];
+      // A name that the tables lack, in a version that they cover, is no gate of the cluster's programs.
+      const isUnknown = flip?.source.type === "note" && reach && compareMinors(hop, reach) <= 0;
+      return flip && !isInherited && !isUnknown ? { category: "gate-default", hop, flip, changes } : [];
     });
   });
 }

@@ -7,7 +7,7 @@ import { endsOnlyGates } from "../../model/told.js";
 import { compareVersions, isMinor, minorOf } from "../../model/versions.js";
 import { outlookOf } from "../alert/outlook.js";
 import { apiItems, gateItems, untoldItems } from "./event-items.js";
-import { CATEGORIES, type UpgradeItem } from "./item.js";
+import { audienceOf, CATEGORIES, type UpgradeItem } from "./item.js";
 import { hopOf, type Route } from "./route.js";
 
 export interface UpgradeReport extends Route {
@@ -20,8 +20,9 @@ function noteCategory(change: Change) {
   if (change.actionRequired) return "action-required";
   if (change.alerts.includes("removal")) return "removal";
   if (change.alerts.includes("deprecation")) return "deprecation";
+  if (change.reading?.requirement) return "requirement";
   // Other projects file what may break under "Changed" or `[CHANGE]`.
-  return change.kinds.includes("change") ? "behaviour" : undefined;
+  return change.reading?.behaviour || change.kinds.includes("change") ? "behaviour" : undefined;
 }
 
 /** In upstream's order, which puts the gravest urgent notes first. */
@@ -56,9 +57,6 @@ function cveItems(catalog: Catalog, route: Route): UpgradeItem[] {
   });
 }
 
-export const isForDevelopers = (item: UpgradeItem) =>
-  "change" in item && item.change.reading?.audience === "developers";
-
 /** Lower is more serious. Within a category, hops are in order unless this says otherwise. */
 function urgency(item: UpgradeItem): number {
   if ("cve" in item) return severityRank(item.cve);
@@ -67,16 +65,18 @@ function urgency(item: UpgradeItem): number {
     const [{ subject, source }] = item.removals;
     return Number(subject.type === "gate" || source.type === "table");
   }
-  if (isForDevelopers(item)) return 2;
+  if (audienceOf(item) === "developers") return 2;
   if (item.category === "action-required") return Number(!item.change.alerts.includes("removal"));
+  if (item.category === "behaviour") return Number(item.change.reading?.behaviour?.isGrave === false);
   return Number(endsOnlyGates(item.change));
 }
 
 function eachChangeOnce(items: UpgradeItem[]): UpgradeItem[] {
   const told = new Set<Change>();
   return items.flatMap((item) => {
-    // What a note requires is an item of its own, also where it tells of an API's removal.
-    const isOwn = (change: Change) => "change" in item || "cve" in item || !change.actionRequired;
+    // What a note requires or changes is an item of its own, also where it tells of an API or a gate.
+    const isOwn = ({ actionRequired, reading }: Change) =>
+      "change" in item || "cve" in item || !(actionRequired || reading?.behaviour);
     const changes = item.changes.filter((change) => !told.has(change) && isOwn(change));
     for (const change of changes) told.add(change);
     // A gate or a CVE is a fact of its own, even where its note has been told.

@@ -26,7 +26,45 @@ it("prints an upgrade as Markdown with links, narrowed by SIG", async () => {
   expect(output).not.toContain("drain_wait_seconds");
 });
 
+it("refuses a provider that it does not know, and manifests that it cannot read", async () => {
+  await expect(runUpgrade(catalog, "1.23", "1.25", { provider: "rke" })).rejects.toThrow(
+    /one of eks, gke, aks/,
+  );
+  await expect(runUpgrade(catalog, "1.23", "1.25", { against: ["absent.yaml"] })).rejects.toThrow(
+    /cannot be read/,
+  );
+});
+
 describe.skipIf(!corpus)("on the corpus", () => {
+  const printed = async (from, to, options) =>
+    (await run(async () => runUpgrade(await corpusCatalog(), from, to, options))).output;
+  const visible = (markdown) => markdown.replace(/\]\(http[^)]*\)|[[*`\\]/g, "");
+
+  it("fits any four minors into 8,000 characters, with no word of kubeadm at a provider", async () => {
+    const against = [inCorpus("cases/uses")];
+    for (let minor = 19; minor <= 33; minor++) {
+      const [from, to] = [`1.${minor}`, `1.${minor + 4}`];
+      const managed = await printed(from, to, { provider: "gke", against: minor % 2 ? against : undefined });
+      const [own] = (await printed(from, to, {})).split("The whole checklist follows.").slice(-2);
+      expect(visible(managed).length, from).toBeLessThanOrEqual(8_000);
+      expect(visible(own).length, from).toBeLessThanOrEqual(8_000);
+      expect(managed.replace(/\S*cases\/uses\S*/g, ""), from).not.toMatch(/kubeadm/i);
+    }
+  });
+
+  it("tells of changed behaviour and new minimum versions that upstream does not mark", async () => {
+    const [runbook] = (await printed("1.29", "1.33", {})).split("## Support");
+    const managed = await printed("1.29", "1.33", { provider: "eks" });
+    const everything = await printed("1.29", "1.33", { provider: "eks", all: true });
+    for (const pr of [129923, 122745, 124061, 124465]) {
+      expect([runbook, managed, everything].map((text) => text.includes(`#${pr}`))).toEqual([
+        true,
+        pr !== 124465,
+        true,
+      ]);
+    }
+  });
+
   const items = async (from: string, to: string): Promise<{ text: string; prs: number[] }[]> =>
     JSON.parse((await run(async () => runUpgrade(await corpusCatalog(), from, to, { json: true }))).output)
       .items;

@@ -1,16 +1,22 @@
 import { expect, it } from "vitest";
-import { upgradeReply } from "../../../src/features/upgrade/command.js";
+import { upgradeSummary } from "../../../src/features/upgrade/checklist.js";
+import { readUpgrade } from "../../../src/features/upgrade/command.js";
 import { upgradeReport } from "../../../src/features/upgrade/report.js";
 import { routeOf } from "../../../src/features/upgrade/route.js";
 import { catalogOf } from "../../support/catalog.js";
-import { catalog, NOW, textOf } from "../../support/lifecycle-catalog.js";
+import { catalog, textOf } from "../../support/lifecycle-catalog.js";
 
 const itemsOf = (from: string, to: string, sigs: string[] = []) =>
   upgradeReport(catalog, routeOf(catalog, from, to), sigs).items.map(({ category, hop, changes }) =>
     [category, hop, ...changes.flatMap(({ prs }) => prs)].join(" "),
   );
 const clusters = [{ name: "prod", version: "1.23.4" }];
-const chat = (words: string) => upgradeReply(catalog, words, { clusters, now: NOW });
+function chat(words: string) {
+  const asked = readUpgrade(catalog, words, clusters);
+  return asked?.from
+    ? { ...asked, ...upgradeReport(catalog, routeOf(catalog, asked.from, asked.to), asked.sigs) }
+    : asked;
+}
 
 it("lists each change once with its hop, most serious first", () => {
   expect(itemsOf("1.23", "1.25")).toEqual([
@@ -42,7 +48,7 @@ it("narrows by SIG, keeping what concerns everyone", () => {
 
 it("tells what is announced for a minor that is not out", () => {
   expect(itemsOf("1.25", "1.26")).toEqual(["removed-api 1.26", "planned-removal 1.26 9"]);
-  expect(textOf(chat("1.25 1.26")?.blocks)).toContain("1.26 is not released yet");
+  expect(chat("1.25 1.26").warnings[0]).toContain("1.26 is not released yet");
 });
 
 it.each([
@@ -53,14 +59,19 @@ it.each([
 ])("explains upgrade %s", (words, message) => expect(() => chat(words)).toThrow(message));
 
 it.each([
-  ["from 1.23+ to v1.25.2+k3s1", "1.23 to 1.25.2"],
-  ["1.23→1.25 SIG Node", "1.23 to 1.25 (SIG Node)"],
-  ["PROD", "1.23.4 to 1.24"],
-  ["prod to 1.25", "1.23.4 to 1.25"],
-  ["", "1.23.4 to 1.24"],
-  ["1.24", "1.24 to 1.25"],
-  ["staging", "Give two versions"],
-])("reads upgrade %s", (words, summary) => expect(chat(words)?.summary).toContain(summary));
+  ["from 1.23+ to v1.25.2+k3s1", { from: "1.23", to: "1.25.2", isWhole: true }],
+  ["1.23→1.25 SIG Node", { from: "1.23", to: "1.25", sigs: ["node"] }],
+  ["PROD", { from: "1.23.4", to: "1.24", cluster: clusters[0], isWhole: false }],
+  ["prod to 1.25", { from: "1.23.4", to: "1.25" }],
+  ["prod 1.24 1.25 all", { from: "1.24", to: "1.25", cluster: clusters[0], isWhole: true }],
+  ["", { from: "1.23.4", to: "1.24" }],
+  ["1.24", { from: "1.24", to: "1.25", cluster: undefined }],
+  ["1.23 1.25 on EKS", { provider: "eks", isWhole: false }],
+  ["1.23 1.25 --provider aks --all", { provider: "aks", isWhole: true }],
+  ["v1.23.9-gke.100 1.25", { from: "1.23.9", provider: "gke" }],
+])("reads upgrade %s", (words, asked) => expect(chat(words)).toMatchObject(asked));
+
+it("asks for versions where it knows no such cluster", () => expect(chat("staging")).toBe("unclear"));
 
 it.each(["fails with an etcd error", "1.23 to 1.24 hangs", "node"])(
   "leaves upgrade %s to search",
@@ -69,19 +80,13 @@ it.each(["fails with an etcd error", "1.23 to 1.24 hangs", "node"])(
   },
 );
 
-it("gives the target's support date in the lead, and everything in the thread", () => {
-  const reply = chat("1.23 1.25");
-  expect(textOf(reply?.blocks)).toContain("end of life on 2023-10-28, in 10 days");
-  expect(textOf(reply?.thread)).toContain("CVE-2022-0001");
-});
-
 it("works across a major of a project with no tables", () => {
   const notes = [
     { version: "1.9.0", text: "First." },
     { version: "2.0.0", text: "The old loader", kinds: ["removal"] },
   ];
   const other = catalogOf(notes, {}, { name: "kite", title: "Kite", groupNoun: "area" });
-  const text = textOf(upgradeReply(other, "1.9", { clusters: [], now: NOW })?.blocks);
+  const text = textOf(upgradeSummary(other, upgradeReport(other, routeOf(other, "1.9", "2.0"))).blocks);
   expect(text).toContain("2.0 The old loader");
   expect(text).not.toMatch(/table|end of life/);
 });

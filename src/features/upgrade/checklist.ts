@@ -1,13 +1,12 @@
 import type { Catalog } from "../../model/catalog.js";
 import type { Event } from "../../model/event.js";
-import { isKubernetes } from "../../model/minors.js";
 import { replacementAt } from "../../model/replacement.js";
 import { sigTitle } from "../../model/sigs.js";
 import { isApi } from "../../model/subject.js";
 import { minorOf } from "../../model/versions.js";
 import { mainPrLink, releaseLink, versionsLine } from "../../reply/change.js";
 import { replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
-import { gistOf } from "../../reply/gist.js";
+import { gistOf, quoted } from "../../reply/gist.js";
 import {
   aside,
   type Block,
@@ -25,10 +24,9 @@ import {
 } from "../../reply/reply.js";
 import { outlookPhrase } from "../alert/outlook.js";
 import { cveHeadline } from "../cves/reply.js";
-import { supportSentence } from "../support/reply.js";
 import { stepWords } from "../timeline/headline.js";
 import { CATEGORIES, type Category, type Removals, type UpgradeItem } from "./item.js";
-import { isForDevelopers, type UpgradeReport } from "./report.js";
+import type { UpgradeReport } from "./report.js";
 
 const WORDS: Record<Category, { title: string; noun: string; plural?: string }> = {
   "removed-api": { title: "Removed APIs", noun: "API removal" },
@@ -37,18 +35,18 @@ const WORDS: Record<Category, { title: string; noun: string; plural?: string }> 
     noun: "note that requires action",
     plural: "notes that require action",
   },
+  requirement: { title: "New minimum versions", noun: "new minimum version" },
   removal: { title: "Removed or renamed", noun: "other removal" },
   "planned-removal": { title: "Announced for removal", noun: "announced removal" },
   "gate-default": { title: "Feature gates whose default changes", noun: "gate default" },
   deprecation: { title: "New deprecations", noun: "deprecation" },
-  behaviour: { title: "Changed behaviour", noun: "other change" },
+  behaviour: { title: "Changed behaviour", noun: "change of behaviour", plural: "changes of behaviour" },
   cve: { title: "CVEs fixed", noun: "CVE fixed", plural: "CVEs fixed" },
 };
 
 const LEAD_ITEMS = 15;
-/** A release that removes many APIs must leave room for its urgent notes. */
-const LEAD_APIS = 9;
 const LEAD_LENGTH = 130;
+const NOTE_LENGTH = 400;
 const FULL_LENGTH = 1200;
 
 function flipText({ subject, onByDefault, step, locked }: Event): Rich {
@@ -79,8 +77,12 @@ export function itemText(catalog: Catalog, item: UpgradeItem, length = FULL_LENG
   if ("removals" in item) return removalText(catalog, item.removals, item.hop);
   if ("flip" in item) return flipText(item.flip);
   if ("cve" in item) return cveHeadline(item.cve, Math.min(length, 200));
+  const { requirement, behaviour } = item.change.reading ?? {};
+  const telling =
+    item.category === "requirement" ? requirement : item.category === "behaviour" && behaviour?.sentence;
+  if (telling && item.change.text.length > NOTE_LENGTH) return quoted(telling, NOTE_LENGTH);
   // Only what requires action is worth a long read.
-  return gistOf(item.change, item.category === "action-required" ? length : Math.min(length, 400));
+  return gistOf(item.change, item.category === "action-required" ? length : Math.min(length, NOTE_LENGTH));
 }
 
 /** Where an item comes from; each is a link where there is an address. */
@@ -113,7 +115,7 @@ function sections(catalog: Catalog, items: UpgradeItem[], length: number): Block
   });
 }
 
-function counts({ items }: UpgradeReport): string {
+export function counts(items: readonly UpgradeItem[]): string {
   const parts = CATEGORIES.flatMap((category) => {
     const count = items.filter((item) => item.category === category).length;
     return count > 0 ? counted(count, WORDS[category].noun, WORDS[category].plural) : [];
@@ -121,53 +123,34 @@ function counts({ items }: UpgradeReport): string {
   return parts.join(", ") || "no removal, deprecation, required action or CVE fix in the notes read";
 }
 
-function titleOf(catalog: Catalog, { from, to, sigs }: UpgradeReport): string {
+export function titleOf(catalog: Catalog, { from, to, sigs }: UpgradeReport): string {
   const narrowed = sigs.map((sig) => sigTitle(catalog, sig)).join(", ");
   return `Upgrading ${catalog.project.title} ${from} to ${to}${narrowed && ` (${narrowed})`}`;
 }
 
-function opening(catalog: Catalog, report: UpgradeReport, now: number): Block[] {
-  const { from, to, hops, sigs, warnings } = report;
-  const kubernetes = isKubernetes(catalog);
-  const lines = [
-    `Found: ${counts(report)}.`,
-    kubernetes &&
-      hops.length > 1 &&
-      `One minor at a time: ${[from, ...hops].join(" → ")}. Each item starts with its hop.`,
-    kubernetes && sigs.length > 0 && "API removals and CVEs concern every SIG, so they are all listed.",
-    kubernetes && supportSentence(catalog, minorOf(to), now),
-  ];
-  return [
-    heading(titleOf(catalog, report)),
-    ...lines.flatMap((line) => (line ? [paragraph(line)] : [])),
+/** Every item, by category. */
+export const checklistOf = (catalog: Catalog, { items }: UpgradeReport) =>
+  sections(catalog, items, FULL_LENGTH);
+
+/** For a project without a runbook: the most serious items on one screen, and the checklist in the thread. */
+export function upgradeSummary(catalog: Catalog, report: UpgradeReport, isWhole = false): Reply {
+  const { items, warnings } = report;
+  const title = titleOf(catalog, report);
+  const summary = `${title}: ${counts(items)}`;
+  const opening = [
+    heading(title),
+    paragraph(`Found: ${counts(items)}.`),
     ...(warnings.length > 0 ? [aside(sentence(warnings.join(" ")))] : []),
   ];
-}
-
-/** The whole checklist in one piece. */
-export function upgradeChecklist(catalog: Catalog, report: UpgradeReport, now: number): Reply {
+  const checklist = checklistOf(catalog, report);
+  if (isWhole || items.length <= LEAD_ITEMS / 3) return { summary, blocks: [...opening, ...checklist] };
   return {
-    summary: `${titleOf(catalog, report)}: ${counts(report)}`,
-    blocks: [...opening(catalog, report, now), ...sections(catalog, report.items, FULL_LENGTH)],
-  };
-}
-
-/** The most serious items on one screen, and the whole checklist in the thread. */
-export function upgradeSummary(catalog: Catalog, report: UpgradeReport, now: number): Reply {
-  const { items } = report;
-  if (items.length <= LEAD_ITEMS / 3) return upgradeChecklist(catalog, report, now);
-  const lead = items
-    .filter((item, position) =>
-      item.category === "removed-api" ? position < LEAD_APIS : !isForDevelopers(item),
-    )
-    .slice(0, LEAD_ITEMS);
-  return {
-    summary: `${titleOf(catalog, report)}: ${counts(report)}`,
+    summary,
     blocks: [
-      ...opening(catalog, report, now),
-      ...sections(catalog, lead, LEAD_LENGTH),
+      ...opening,
+      ...sections(catalog, items.slice(0, LEAD_ITEMS), LEAD_LENGTH),
       aside(`The full checklist of ${counted(items.length, "item")} follows.`),
     ],
-    thread: sections(catalog, items, FULL_LENGTH),
+    thread: checklist,
   };
 }

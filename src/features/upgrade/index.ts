@@ -1,0 +1,72 @@
+import { InputError } from "../../base/errors.js";
+import type { Catalog } from "../../model/catalog.js";
+import { CLUSTER_PROJECT } from "../../model/cluster.js";
+import { isKubernetes } from "../../model/minors.js";
+import { paragraph, type Reply, sentence } from "../../reply/reply.js";
+import { inventoryOf } from "../../store/inventories.js";
+import { ageOf } from "../cluster/wording.js";
+import { report } from "../commands.js";
+import { catalogFor, clustersOf, splitProject } from "../context.js";
+import type { Answerer, Asked, Feature } from "../feature.js";
+import { upgradeSummary } from "./checklist.js";
+import { endsOf, readUpgrade, type Upgrade, usage } from "./command.js";
+import { upgradeReport } from "./report.js";
+import { routeOf } from "./route.js";
+import { runbookOf } from "./runbook.js";
+
+async function replyTo(
+  catalog: Catalog,
+  { from, to, sigs = [], cluster, provider = cluster?.provider, isWhole }: Upgrade,
+  { now, channel }: Pick<Asked, "now" | "channel">,
+): Promise<Reply> {
+  const found = upgradeReport(catalog, routeOf(catalog, from, to), sigs);
+  if (!isKubernetes(catalog)) return upgradeSummary(catalog, found);
+  const stored =
+    cluster && channel && (await inventoryOf(channel.store.db, { ...channel.place, cluster: cluster.name }));
+  const setup = { cluster, provider, inventory: stored && { ...stored, age: ageOf(stored, now) } };
+  if (isWhole) return runbookOf(catalog, found, setup, { now });
+  const command = ["upgrade", cluster?.name, found.from, found.to, provider, ...sigs, "all"]
+    .filter(Boolean)
+    .join(" ");
+  const reply = runbookOf(catalog, found, setup, { now, wayToAll: `\`${command}\` lists everything.` });
+  return {
+    ...reply,
+    blocks: [...reply.blocks, { type: "actions", actions: [{ label: "List everything", command }] }],
+  };
+}
+
+/** "What breaks going from 1.28 to 1.30?" */
+const answerUpgrade: Answerer = async (asked) => {
+  const { question, catalog, clusters } = asked;
+  const versions = question.versions.toSorted((a, b) => Number(a.role === "to") - Number(b.role === "to"));
+  const isTargetOnly = versions.length === 1 && versions[0]?.role !== "from";
+  const ends = endsOf(
+    catalog,
+    versions.map(({ version }) => version),
+    { isTargetOnly, named: question.cluster, clusters },
+  );
+  if (!ends) return undefined;
+  try {
+    const reply = await replyTo(catalog, { ...ends, provider: question.provider }, asked);
+    return { ...reply, verdict: { type: "upgrade", from: ends.from, to: ends.to }, isComplete: true };
+  } catch (error) {
+    if (error instanceof InputError)
+      return { blocks: [paragraph(sentence(error.message))], isComplete: true };
+    throw error;
+  }
+};
+
+export const upgrade: Feature = {
+  commands: {
+    upgrade: report(async (context, request, words) => {
+      const { project, rest } = splitProject(context, words);
+      const clusters = project.name === CLUSTER_PROJECT ? await clustersOf(context, request) : [];
+      const catalog = await catalogFor(context, project);
+      const asked = readUpgrade(catalog, rest, clusters);
+      if (asked === "unclear") return usage(catalog, clusters);
+      const channel = { store: context.store, place: request.place };
+      return asked && replyTo(catalog, asked, { now: context.clock(), channel });
+    }),
+  },
+  answers: { upgrade: answerUpgrade },
+};

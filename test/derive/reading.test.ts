@@ -1,0 +1,42 @@
+import { expect, it } from "vitest";
+import { readNote } from "../../src/derive/english/read.js";
+
+it.each([
+  ["The tape volume plugin has been disabled by default.", true],
+  ["The default sweep period was increased to 50s.", true],
+  ["The kubelet now rejects pods that name two brooms.", true],
+  ["Brooms with an empty handle will not appear in discovery.", true],
+  ["The kubelet no longer sets the `sweep` condition.", false],
+  ["Fixed a bug where pods will fail to start.", undefined],
+  ["The alpha sweep mode now requires a broom.", undefined],
+  ["When `FastSweep` is enabled, the kubelet now rejects slow brooms.", undefined],
+  ["The `FastSweep` feature gate is now disabled by default.", undefined],
+  ["The kubelet no longer depends on the sweep binary.", undefined],
+])("reads whether behaviour changes, and gravely: %s", (text, isGrave) => {
+  expect(readNote(text)?.behaviour?.isGrave).toBe(isGrave);
+});
+
+it.each([
+  ["The kubelet now requires kernel 6.1 or later.", true],
+  ["It is no longer possible to run an etcd older than 3.7.2.", true],
+  ["The minimum supported containerd version is 2.1.", true],
+  ["Nodes will not start on cgroup v1.", true],
+  ["Updated etcd to 3.7.2.", false],
+  ["Pods are allowed to set this sysctl when the kernel is 4.15 or higher.", false],
+  ["Fixed the flags for an etcd version less than 3.6.0.", false],
+])("reads whether a minimum version rises: %s", (text, rises) => {
+  expect(readNote(text)?.requirement).toBe(rises ? text : undefined);
+});
+
+it.each([
+  ["kubeadm: removed the `sweep` phase.", "kubeadm"],
+  ["Removed the `--sweep` flag from kube-apiserver.", "control-plane"],
+  ["Removed admission plugin `AlwaysSweep`.", "control-plane"],
+  ["client-go: removed `Sweep()`.", "developers"],
+  ["kube-apiserver now rejects Brooms without a handle.", undefined],
+  ["The tape volume plugin was removed. Use the tape CSI driver.", undefined],
+  ["Removed the kubelet's `--sweep` flag. With kubeadm, edit its env file.", undefined],
+  ["The `oak` auth plugin has been removed from client-go and kubectl.", undefined],
+])("reads who alone can act: %s", (text, audience) => {
+  expect(readNote(text)?.audience).toBe(audience);
+});
