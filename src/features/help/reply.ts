@@ -36,7 +36,7 @@ const EXAMPLES: [string, string[]][] = [
   [
     "Upgrade",
     [
-      "`upgrade 1.28 1.31` for what breaks on the way",
+      "`upgrade prod 1.31` or `upgrade 1.28 1.31` for a plan, hop by hop",
       "`check 1.32` with a pasted or uploaded manifest",
       "`cluster prod 1.29.4` so that alerts name your clusters, and `cluster prod uses` with its manifests; `clusters`, `cluster forget prod`",
     ],
