@@ -92,8 +92,9 @@ export async function askBuilds(builds: Build[], pages: Pages): Promise<Answers[
   const flags = new Map<string, Record<string, string>[]>();
   for (const program of Object.keys(COMMANDS)) flags.set(program, await flagsOf(builds, pages, program));
   const configs = await inTurn(builds, (build) => remembered(build, "configs", () => probeConfigs(build)));
+  // A plugin can stay in an old config version after a new one has dropped it.
   const schedulerApi = (index: number) =>
-    configs[index].findLast(({ apiVersion, accepted }) => accepted && apiVersion.startsWith("kubescheduler."))
+    configs[index].find(({ apiVersion, accepted }) => accepted && apiVersion.startsWith("kubescheduler."))
       ?.apiVersion ?? "";
   const plugins = await inTurn(builds, (build, index) =>
     remembered(build, "scheduler-defaults", () => defaultSchedulerPlugins(build, schedulerApi(index))),

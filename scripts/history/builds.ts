@@ -46,7 +46,7 @@ export function buildOf(version: string): Build {
     execFileSync("micromamba", [command, "-q", "-y", "-p", prefix, ...channel, ...packages, "etcd"]);
     writeFileSync(join(prefix, ".installed"), "");
   }
-  const home = join(WORK, version);
+  const home = join(WORK, version, "scratch");
   mkdirSync(home, { recursive: true });
   const path = (program: string) => join(prefix, "bin", program);
   const env = { HOME: home, HTTP_PROXY: CLOSED_PORT, HTTPS_PROXY: CLOSED_PORT };

@@ -1,5 +1,5 @@
 import { groupBy, listsBy, unique } from "../base/collections.js";
-import { type Event, SOURCE_ORDER, type Step } from "../model/event.js";
+import { type Event, isOpening, SOURCE_ORDER, type Step } from "../model/event.js";
 import { compareMinors } from "../model/minors.js";
 import { type Subject, subjectKey } from "../model/subject.js";
 import { compareVersions, isPatch, isPrerelease, minorOf } from "../model/versions.js";
@@ -62,9 +62,9 @@ function absorb(winner: Event, loser: Event): void {
   }
 }
 
-/** A binary shows whether a thing is there and all of a gate's state, but not every deprecation. */
-const isObservable = ({ step, subject }: Event) =>
-  subject.type === "gate" ? step !== "ineffective" : step === "added" || step === "removed";
+/** A binary shows all of a gate's state and whether other things are there, but it accepts any label. */
+const isObservable = ({ step, subject: { type } }: Event) =>
+  type === "gate" ? step !== "ineffective" : type !== "label" && (step === "added" || step === "removed");
 
 /** One subject's events, from what each source says of it. */
 function settleSubject(stated: readonly Event[]): Event[] {
@@ -107,6 +107,10 @@ function settleSubject(stated: readonly Event[]): Event[] {
     .filter(({ forecast }) => forecast)
     .sort((a, b) => compareVersions(saidIn(b), saidIn(a)) || rankOf(a) - rankOf(b));
   for (const event of forecasts) weigh(event, kept);
+
+  // What was deprecated before a source begins was there by then.
+  const [first] = kept.sort(oldestFirst);
+  for (const event of kept) if (first && isOpening(event)) event.version = first.version;
 
   // Notes go on mentioning what is gone.
   const gone = kept.sort(oldestFirst).findLast(({ step }) => step === "removed" || step === "added");

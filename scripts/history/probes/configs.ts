@@ -97,6 +97,7 @@ const OPTIONAL_PLUGINS = [
   "NodeLabel",
   "NodeResourcesMostAllocated",
   "RequestedToCapacityRatio",
+  "SelectorSpread",
   "ServiceAffinity",
 ];
 
@@ -113,7 +114,8 @@ export async function probeSchedulerPlugins(build: Build, apiVersion: string, ca
     const said = await runScheduler(build, apiVersion, {
       profiles: [{ plugins: { filter: { enabled: [{ name }] } } }],
     });
-    if (!/does not exist|was removed|is invalid/.test(said)) known.push(name);
+    if (/Wrote configuration|does not extend|NodeLabelArgs|RequestedToCapacityRatioArgs/.test(said))
+      known.push(name);
   }
   return known;
 }

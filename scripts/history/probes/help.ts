@@ -12,7 +12,7 @@ export const COMPONENTS = [
 /** Each program's commands whose flags are recorded. Of kubectl, only those that all its commands take. */
 export const COMMANDS: Record<string, string[][]> = {
   ...Object.fromEntries(COMPONENTS.map((program) => [program, [[]]])),
-  kubeadm: [["init"], ["join"], ["reset"], ["upgrade", "apply"], ["upgrade", "node"], ["upgrade", "plan"]],
+  kubeadm: [["init"], ["join"], ["reset"], ["upgrade", "apply"], ["upgrade", "node"]],
   kubectl: [["options"]],
 };
 

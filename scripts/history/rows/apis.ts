@@ -68,7 +68,7 @@ export function apiRows(answers: Answers[], pages: Pages): Row[] {
       })),
     ]).map((step) =>
       step.step === "added"
-        ? narrowed(step, lifecycle.introduced)
+        ? narrowed(step, name.includes("alpha") ? undefined : lifecycle.introduced)
         : narrowed(step, isBeta ? (endIn(serving.at(-1)) ?? lifecycle.removed) : undefined),
     );
     const end = steps.findLast(({ step }) => step === "removed")?.version;
@@ -132,6 +132,6 @@ export function fieldRows(answers: Answers[]): Row[] {
           .map(({ minor, fields }) => ({ version: minor, value: fields[field] })),
       ),
     ];
-    return steps.some(({ step }) => step !== "added") ? [{ name, owner, steps }] : [];
+    return name !== "status" && steps.some(({ step }) => step !== "added") ? [{ name, owner, steps }] : [];
   });
 }

@@ -4,7 +4,7 @@ import type { Answers } from "../answers.js";
 import { flagsOnPage, generatedPages, type Pages } from "../pages.js";
 import { comingsAndGoings, marked, plans, type Row, type Sighting } from "./steps.js";
 
-const DEPRECATED = /DEPRECATED|\bDeprecated[:.,]/;
+const DEPRECATED = /DEPRECATED(?! - default)|\bDeprecated[:.,]/;
 /** Such flags have worked for years, and installers set them. */
 const PREFERS_A_FILE = /should be set via the config file|ignored if a config\s+file/;
 const INEFFECTIVE =
@@ -13,15 +13,21 @@ const PLANNED_END = /removed in (?:\w+ )?v?(1\.\d+)/;
 
 export function flagRows(answers: Answers[], pages: Pages): Row[] {
   return Object.keys(answers[0].flags).flatMap((owner) => {
-    const printed = [...pages.programs]
-      .filter(
-        ([minor, programs]) =>
-          owner in generatedPages(programs) && !answers.some((build) => build.minor === minor),
-      )
+    const buildOf = (minor: string) => answers.find((build) => build.minor === minor);
+    const all = [...pages.programs]
+      .filter(([, programs]) => owner in generatedPages(programs))
       .map(([minor, programs]) => ({ minor, flags: flagsOnPage(programs[owner]) }));
+    // The pages' generator links in some flags that the program lacks.
+    const spurious = all.flatMap(({ minor, flags }) =>
+      flags.filter((flag) => buildOf(minor) && buildOf(minor)?.flags[owner][flag] === undefined),
+    );
+    const printed = all.filter(({ minor }) => !buildOf(minor));
+    const newer = printed.filter(({ minor }) =>
+      answers.every((build) => compareMinors(build.minor, minor) < 0),
+    );
     const names = unique([
       ...answers.flatMap(({ flags }) => Object.keys(flags[owner])),
-      ...printed.flatMap(({ flags }) => flags),
+      ...newer.flatMap(({ flags }) => flags),
     ]);
     return names.map((name) => {
       const isThere: Sighting<boolean>[] = answers.map(({ minor, flags }) => ({
@@ -29,7 +35,7 @@ export function flagRows(answers: Answers[], pages: Pages): Row[] {
         value: name in flags[owner],
       }));
       // A page leaves out hidden flags, so it can show only that a flag is there, or has yet to come.
-      for (const { minor, flags } of printed) {
+      for (const { minor, flags } of spurious.includes(name) ? [] : printed) {
         const hasCome = isThere.some(({ version, value }) => value && compareMinors(version, minor) < 0);
         if (flags.includes(name) || !hasCome)
           isThere.push({ version: minor, value: flags.includes(name), by: "page" });

@@ -2,7 +2,7 @@ import { unique } from "../../../src/base/collections.js";
 import { compareMinors } from "../../../src/model/minors.js";
 import { isTakenAt } from "../../../src/model/timeline.js";
 import { compareVersions, isPatch, minorOf } from "../../../src/model/versions.js";
-import { readGateList } from "../../../src/projects/kubernetes/tables/feature-gates.js";
+import { ALWAYS, readGateList } from "../../../src/projects/kubernetes/tables/feature-gates.js";
 import type { GateSpec } from "../../../src/projects/kubernetes/tables/gate-events.js";
 import type { GatePage } from "../../../src/projects/kubernetes/tables/gate-pages.js";
 import type { Answers } from "../answers.js";
@@ -28,8 +28,10 @@ const specAt = (specs: GateSpec[] | undefined, minor: string) =>
 const isUnlisted = (spec?: GateState) => spec?.stage === "stable" || spec?.stage === "deprecated";
 
 /** The nearest list at or after the minor that has the gate, since lists keep a gate's past. */
-const codeAt = ({ lists }: Accounts, minor: string) =>
-  specAt([...lists].find(([of, specs]) => specs && compareMinors(of, minor) >= 0)?.[1], minor);
+function codeAt({ lists }: Accounts, minor: string): GateSpec | undefined {
+  const spec = specAt([...lists].find(([of, specs]) => specs && compareMinors(of, minor) >= 0)?.[1], minor);
+  return spec?.version === ALWAYS && !lists.has(minor) ? undefined : spec;
+}
 
 function pageAt({ page }: Accounts, minor: string): GateSpec | null | undefined {
   if (!page) return undefined;

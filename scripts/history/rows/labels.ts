@@ -15,7 +15,10 @@ export function labelRows(answers: Answers[], pages: Pages): Row[] {
     ([key]) => key,
   );
   return unique([...answers.flatMap(({ labels }) => Object.keys(labels)), ...sections.keys()]).map((name) => {
-    const warning = answers.findLast(({ labels }) => labels[name])?.labels[name] ?? "";
+    const warning = answers
+      .flatMap(({ labels }) => labels[name] ?? [])
+      .reverse()
+      .join(" ");
     const prose = (sections.get(name)?.[0][1] ?? "").replace(/\s+/g, " ");
     const since = SINCE.exec(prose)?.slice(1).find(Boolean);
     const fallbacks: RowStep[][] = [

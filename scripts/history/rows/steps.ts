@@ -64,14 +64,14 @@ export function plans(step: Step, dates: Sighting<string | undefined>[]): RowSte
   return changesIn(ahead).map(({ version, value = "" }) => ({ step, version: value, asOf: version }));
 }
 
-/** Dates a span by another source's word, if that falls within it. */
+/** Dates a span by a build's own word, if that falls within it. */
 export function narrowed(step: RowStep, version: string | undefined): RowStep {
   const fits =
     version &&
     step.earliest &&
     compareMinors(step.earliest, version) <= 0 &&
     compareMinors(version, step.version) <= 0;
-  return fits ? { ...step, version, earliest: undefined } : step;
+  return fits ? { ...step, version, earliest: undefined, by: "binary" } : step;
 }
 
 function stepText({
@@ -101,7 +101,12 @@ export function sectionText(type: string, through: string, rows: Row[]): string 
     .filter(({ steps }) => steps.length > 0)
     .sort((a, b) => (key(a) < key(b) ? -1 : 1))
     .map(({ name, owner, steps }) => {
-      const inOrder = steps.toSorted((a, b) => compareVersions(a.asOf ?? a.version, b.asOf ?? b.version));
+      const arrival = steps.find(({ step }) => step === "added");
+      const when = (step: RowStep) => (step === arrival ? "0.0" : (step.asOf ?? step.version));
+      const inOrder = steps
+        .toSorted((a, b) => compareVersions(when(a), when(b)))
+        // What a subject was born with dates from its birth.
+        .map((step) => (step.earliest === "" && arrival ? { ...step, earliest: arrival.earliest } : step));
       return `${owner ? `${name} ${owner}` : name}: ${inOrder.map(stepText).join("; ")}\n`;
     });
   return `[${type}] through ${through}\n${lines.join("")}`;

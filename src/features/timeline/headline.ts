@@ -1,5 +1,5 @@
 import type { Catalog } from "../../model/catalog.js";
-import type { Event, Step } from "../../model/event.js";
+import { BEGINNING, type Event, type Step } from "../../model/event.js";
 import { compareMinors, isUpcoming } from "../../model/minors.js";
 import { replacementAt } from "../../model/replacement.js";
 import { isApi, type Subject } from "../../model/subject.js";
@@ -36,6 +36,7 @@ export function stepWords(catalog: Catalog, { step, version, forecast, onByDefau
 
 /** `removed in 1.25`; `beta since 1.24`. */
 function dated({ step, version, earliest }: Event): string {
+  if (earliest === BEGINNING) return `${WORDS[step]} in ${version} or earlier`;
   if (earliest) return `${WORDS[step]} between ${earliest} and ${version}`;
   return `${WORDS[step]} ${["added", "deprecated", "removed"].includes(step) ? "in" : "since"} ${version}`;
 }

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../base/collections.js";
 import { type Catalog, perCatalog } from "../../model/catalog.js";
-import type { Event } from "../../model/event.js";
+import { BEGINNING, type Event } from "../../model/event.js";
 import { compareMinors, isUpcoming, nextMinor } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import { replacementAt } from "../../model/replacement.js";
@@ -43,7 +43,7 @@ function stepLine(catalog: Catalog, event: Event): Rich {
   const isMatch = (word: string) => word === subject.name;
   return joined([
     rich(
-      bold(earliest ? `${earliest} to ${version}` : version),
+      bold(earliest === BEGINNING ? `by ${version}` : earliest ? `${earliest} to ${version}` : version),
       isApi(subject) && rich(" ", code(subject.name)),
       ` ${stepWords(catalog, event)}`,
       sentence && rich(": ", excerpt(oneLine(markdownToRich(sentence)), { length: QUOTE_LENGTH, isMatch })),

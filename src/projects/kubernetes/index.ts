@@ -1,6 +1,7 @@
 import { compareVersions } from "../../model/versions.js";
 import type { Source } from "../source.js";
 import { changelogs, minorList } from "./changelogs.js";
+import { history } from "./history.js";
 import { labelIndex, labelsOf, releaseDates, sigNames } from "./side-documents.js";
 import { cveRangeDocuments } from "./tables/cve-ranges.js";
 import { branchGateLists } from "./tables/feature-gates.js";
@@ -15,6 +16,7 @@ export const kubernetes: Source = {
     pullUrl: "https://github.com/kubernetes/kubernetes/pull/",
     aliases: ["k8s"],
   },
+  shipped: history,
   documents: (facts) => [
     minorList,
     ...changelogs(facts.minors ?? []),

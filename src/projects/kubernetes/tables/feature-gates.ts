@@ -12,6 +12,9 @@ const branchOf = (minor?: string) => (minor ? `release-${minor}` : "master");
 export const gateListUrl = (minor?: string) =>
   `https://github.com/kubernetes/kubernetes/blob/${branchOf(minor)}/${PATH}`;
 
+/** In the list this version means "always so", and is no date. */
+export const ALWAYS = "1.0";
+
 /** Up to 1.36 the list has the Go constants of these two, and not the names that users type. */
 const TYPED_NAMES: Record<string, string> = {
   CPUCFSQuotaPeriod: "CustomCPUCFSQuotaPeriod",
@@ -62,7 +65,13 @@ function gateListFacts(gates: Map<string, GateSpec[]>, url: string, branch?: str
   const minor = branch ?? versions.sort(compareVersions).at(-1) ?? "0.0";
   const source = { type: "code", url } as const;
   return {
-    events: [...gates].flatMap(([name, specs]) => gateEvents(name, specs, { source, knownThrough: minor })),
+    events: [...gates].flatMap(([name, specs]) =>
+      gateEvents(
+        name,
+        specs.filter(({ version }) => version !== ALWAYS),
+        { source, knownThrough: minor },
+      ),
+    ),
     rosters: [{ type: "gate", minor, names: [...gates.keys()], source, isDraft: !branch }],
   };
 }
