@@ -38,7 +38,7 @@ export interface Absorbed {
   trouble?: string;
 }
 
-/** A loss that upstream has not mended in this time was meant, and is no longer reported. */
+/** A loss that upstream has not mended in this time was meant, and ends before the document counts as stale. */
 const LOSS_REPORTED_MS = 20 * 60 * 60_000;
 
 export function readSuccessfully(now: number) {
@@ -62,8 +62,9 @@ export async function absorb(
   const { updates, gaps, losses } = reading.releases
     ? await compare(await earlierOf(db, listed), reading, textChanged)
     : { updates: [], gaps: [], losses: [] };
-  const isSettled = state.failures > 0 && (now ?? 0) - (state.read_at ?? 0) >= LOSS_REPORTED_MS;
-  const troubles = [...(isSettled && !document.keepsReleases ? [] : gaps), ...(isSettled ? [] : losses)];
+  const isOld = (now ?? 0) - (state.read_at ?? 0) >= LOSS_REPORTED_MS;
+  const isOpen = (trouble: string) => !(isOld && state.error?.includes(trouble));
+  const troubles = [...(document.keepsReleases ? gaps : gaps.filter(isOpen)), ...losses.filter(isOpen)];
 
   const cvesOf = (status: Update["status"]) =>
     updates.filter((it) => it.status === status).flatMap(({ release }) => release.notes.flatMap(cvesOfNote));

@@ -32,6 +32,9 @@ export async function earlierOf(db: Db, listed: Listed): Promise<Earlier> {
   };
 }
 
+/** `1.2.0-rc.1` and `1.2.0rc1` are one release. */
+const spelling = (version: string) => version.replace(/[-.]?([a-z]+)[-.]?/g, "-$1.");
+
 /** Whether a release that was never stored has just come out. Dates do not decide it, since they arrive late. */
 export function isNews(
   { state, hashes, versions, lastGoodBody }: Earlier,
@@ -48,7 +51,9 @@ export function isNews(
   const isNewestFirst = compareVersions(releases[0]?.version ?? "", releases.at(-1)?.version ?? "") > 0;
   // What turns up below all that is stored is the rest of a file that was first read cut short.
   const isRest = lastStored < 0 ? isBelow(versions[0]) : isNewestFirst && position > lastStored;
-  const isRenamed = [...hashes.keys()].some((other) => compareVersions(other, version) === 0);
+  const isRenamed = [...hashes.keys()].some(
+    (other) => compareVersions(spelling(other), spelling(version)) === 0,
+  );
   const isOvertaken = versions.some((other) => minorOf(other) === minorOf(version) && isBelow(other));
   const wasMisfiled = isOvertaken && firstNote && lastGoodBody?.includes(firstNote.text);
   return !isRest && !isRenamed && !wasMisfiled;

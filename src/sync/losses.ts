@@ -5,8 +5,9 @@ import { isStartOf, wordsOf } from "./reconcile.js";
 
 /* What is stored is not given up for a poorer reading, and old words in a new form are not news. */
 
-/** Upstream withdraws a note now and then. When more go at once, the text or the reader is at fault. */
-const MOST_WITHDRAWN = 3;
+/** Upstream withdraws or splits a note now and then. With more at once, the text or the reader is at fault. */
+const FEW_NOTES = 3;
+const RETOLD_SHARE = 0.7;
 const SMALLEST_TABLE = 6;
 
 /** Refuses a document whose tables have lost most of their rows, as they do when a column or a heading is renamed. */
@@ -21,13 +22,13 @@ export function requireWholeTables(facts: Partial<Facts> = {}, earlier: Partial<
   }
 }
 
+const quiet = (note: Note): Note => ({ ...note, quiet: true });
+
 /** A new format may find other notes or labels in the same text. They are for those who have yet to hear of it. */
 export function afterRereading(read: readonly Note[], stored: readonly Note[]): Note[] {
   const earlier = new Map(stored.map((note) => [note.key, note]));
   const labelsOf = (note?: Note) => note && `${note.sigs} ${note.kinds} ${note.actionRequired}`;
-  return read.map((note) =>
-    labelsOf(note) === labelsOf(earlier.get(note.key)) ? note : { ...note, quiet: true },
-  );
+  return read.map((note) => (labelsOf(note) === labelsOf(earlier.get(note.key)) ? note : quiet(note)));
 }
 
 const identityOf = (note: Note) => note.prs[0] ?? wordsOf(note).join(" ");
@@ -52,19 +53,19 @@ function isPoorer(note: Note, old: Note): boolean {
   return lostWeight && note.text.endsWith(old.text);
 }
 
-function phrasesOf(note: Note): string[] {
+function phrasesOf(note: Note, length: number): string[] {
   const words = wordsOf(note);
-  return words.slice(0, Math.max(1, words.length - 2)).map((_, at) => words.slice(at, at + 3).join(" "));
+  return words.slice(length - 1).map((_, at) => words.slice(at, at + length).join(" "));
 }
 
 /** Tells a stored note that was split, repeated or put under another title from one that upstream has added. */
 function retellingOf(stored: readonly Note[]): (note: Note) => boolean {
   const prs = new Set(stored.flatMap((note) => note.prs));
-  const known = new Set(stored.flatMap(phrasesOf));
+  const known = new Set(stored.flatMap((note) => [...wordsOf(note), ...phrasesOf(note, 3)]));
   return (note) => {
-    const phrases = phrasesOf(note);
+    const phrases = phrasesOf(note, wordsOf(note).length < 3 ? 1 : 3);
     const shared = phrases.filter((phrase) => known.has(phrase)).length;
-    return note.prs.every((pr) => prs.has(pr)) && shared >= 0.7 * phrases.length;
+    return note.prs.every((pr) => prs.has(pr)) && shared >= RETOLD_SHARE * phrases.length;
   };
 }
 
@@ -78,20 +79,22 @@ export function afterEdit(
   const current = new Map(read.map((note) => [note.key, note]));
   const storedKeys = new Set(stored.map(({ key }) => key));
   const gone = stored.filter(({ key }) => !current.has(key));
-  const poorer = new Set(
-    stored.filter((old) => {
-      const note = current.get(old.key);
-      return note && (isPoorer(note, old) || (isLast && note === read.at(-1) && isStartOf(note, old)));
-    }),
-  );
-  const hasLoss = poorer.size > 0 || gone.length > Math.min(MOST_WITHDRAWN, read.length);
   const added = read.filter(({ key }) => !storedKeys.has(key));
   const retold = new Set(added.length > 0 ? added.filter(retellingOf(stored)) : []);
-  // Whether the last notes were withdrawn or cut off cannot be told, so they stay and nothing is reported.
-  const mayBeCut = isLast && added.length === 0 && gone.at(-1) === stored.at(-1);
-  if (!hasLoss && !mayBeCut)
-    return { notes: read.map((note) => (retold.has(note) ? { ...note, quiet: true } : note)) };
+  const hasPoorer = stored.some((old) => {
+    const note = current.get(old.key);
+    return note && (isPoorer(note, old) || (isLast && note === read.at(-1) && isStartOf(note, old)));
+  });
 
-  const kept = stored.map((old) => (poorer.has(old) ? old : (current.get(old.key) ?? old)));
-  return { notes: [...kept, ...added.filter((note) => !retold.has(note))], kept: true, hasLoss };
+  if (hasPoorer || gone.length > Math.min(FEW_NOTES, read.length) || retold.size > FEW_NOTES) {
+    // In a reading that cannot be trusted, only a new PR shows that a note is new.
+    const others = added
+      .filter((note) => !retold.has(note))
+      .map((note) => (note.prs[0] ? note : quiet(note)));
+    return { notes: [...stored, ...others], kept: true, hasLoss: true };
+  }
+  // Whether the last notes were withdrawn or cut off cannot be told, so they stay and nothing is reported.
+  if (isLast && added.length === 0 && gone.at(-1) === stored.at(-1))
+    return { notes: stored.map((old) => current.get(old.key) ?? old), kept: true };
+  return { notes: read.map((note) => (retold.has(note) ? quiet(note) : note)) };
 }

@@ -137,6 +137,19 @@ describe("a changelog that upstream reformats", () => {
     expect(await problems()).toEqual([expect.stringContaining("Notes of 1.42.3")]);
   });
 
+  it("posts nothing when the details of a note become notes of their own", async () => {
+    const { upstream, bot, notes, rewrite, problems } = await setUp();
+    const text = ["Removed these plugins:", "AlphaLimits", "BetaLimits", "GammaLimits", "DeltaLimits"].join(
+      "\n  - ",
+    );
+    upstream.release("1.42.3", [{ pr: 31, text }]);
+    await bot.tick();
+    const before = await notes();
+    rewrite((text) => text.replace(/^ +- /gm, "- "));
+    expect([await bot.tick(), await notes()]).toEqual([[], before]);
+    expect(await problems()).toEqual([expect.stringContaining("Notes of 1.42.3")]);
+  });
+
   it("still follows a note that upstream withdraws or adds", async () => {
     const { upstream, bot, notes, problems } = await setUp();
     upstream.release("1.42.1", [fix(11), fix(12), fix(13), fix(14), { pr: 16, text: "Pods start sooner." }]);
@@ -155,11 +168,11 @@ describe("another project's changelog", () => {
   const PATH = "example.com/CHANGELOG.md";
   const FIRST =
     "## 1.1.0\n\n- Removed the `--slow` option.\n- Sorting is stable.\n\n## 1.0.0\n\n- A start.\n";
-  async function widget() {
+  async function widget(subscription = "subscribe all") {
     const upstream = new Upstream(scratchFolder(), []);
     upstream.write(PATH, `# Changelog\n\n${FIRST}`);
     const bot = await testBot({ mirror: upstream.folder, sources: `widget=https://${PATH}` });
-    await bot.say("subscribe all");
+    await bot.say(subscription);
     return async (text) => {
       upstream.write(PATH, `# Changelog\n\n${text}`);
       const [{ problems }] = await bot.sync();
@@ -183,6 +196,12 @@ describe("another project's changelog", () => {
       [expect.stringContaining('"Welcome to 1.2.0"')],
       [],
     ]);
+  });
+
+  it("does not post a release again under another spelling", async () => {
+    const publish = await widget("subscribe all prereleases");
+    await publish(`## 1.2.0-rc.1\n\n- Tabs are kept.\n\n${FIRST}`);
+    expect(await publish(`## 1.2.0rc1\n\n- Tabs are kept.\n\n${FIRST}`)).toEqual([[], []]);
   });
 
   it("posts a release that has taken in the notes of its candidate", async () => {

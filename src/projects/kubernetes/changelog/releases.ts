@@ -17,7 +17,7 @@ export function kubernetesReleases(document: string): ReleaseText[] {
   const releases = new Map<string, [Section, ...Section[]]>();
   let open: [Section, ...Section[]] | undefined;
   for (const section of outline(withInlineLinks(linesOf(document)))) {
-    const version = section.depth <= 2 && RELEASE_TITLE.exec(section.title)?.[1];
+    const version = section.depth <= 2 && RELEASE_TITLE.exec(section.title)?.[1]?.toLowerCase();
     if (version) open = releases.get(version);
     if (open) open.push(section);
     else if (version) {
