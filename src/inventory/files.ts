@@ -2,9 +2,13 @@ import { setImmediate } from "node:timers/promises";
 import { InputError } from "../base/errors.js";
 import { LARGEST_MANIFEST_BYTES, LARGEST_MANIFEST_MB } from "../base/limits.js";
 import type { Inventory, Problem, Use } from "../model/use.js";
+import type { Reading } from "./manifest.js";
 import { type Packed, readAside } from "./threads.js";
 
 export const TOO_LARGE = `This is over the limit of ${LARGEST_MANIFEST_MB} MB. Split it into smaller files.`;
+
+/** Bounds what one message can make the bot hold. */
+const MOST_USES = 200_000;
 
 const NO_OBJECTS =
   "No Kubernetes object was found. A manifest is YAML or JSON with an `apiVersion` and a `kind`; an env file, systemd unit, rule file or dashboard must name a Kubernetes program or a metric.";
@@ -23,26 +27,30 @@ export interface FileInventory extends Inventory {
   skipped: string[];
 }
 
-async function manifestOf(input: ManifestInput, names?: ReadonlySet<string>): Promise<Packed> {
+async function manifestOf(input: ManifestInput, reading: Reading): Promise<Packed> {
   try {
     const bytes = await input.read();
     if (bytes.length > LARGEST_MANIFEST_BYTES) throw new InputError(TOO_LARGE);
-    return await readAside({ name: input.name, bytes, names });
+    return await readAside({ ...reading, bytes });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { objects: 0, batches: [], problems: [{ message: error.message }] };
   }
 }
 
-/** What these files use. `names` leaves out what cannot matter, which saves finding its lines. */
+/** What these files use. */
 export async function readFiles(
   inputs: readonly ManifestInput[],
-  names?: ReadonlySet<string>,
+  { keys, most = MOST_USES }: Omit<Reading, "file"> = {},
 ): Promise<FileInventory> {
   const inventory: FileInventory = { uses: [], objects: 0, unseen: [], problems: [], skipped: [] };
   for (const input of inputs) {
     const file = input.name;
-    const { objects, batches, problems } = await manifestOf(input, names);
+    const { objects, batches, problems } = await manifestOf(input, {
+      file,
+      keys,
+      most: most - inventory.uses.length,
+    });
     inventory.objects += objects;
     inventory.problems.push(...problems.map((problem) => ({ file, ...problem })));
     for (const batch of batches) {

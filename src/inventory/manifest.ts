@@ -1,9 +1,10 @@
 import { YAMLException } from "js-yaml";
-import type { Subject } from "../model/subject.js";
-import type { ObjectName, Problem, Use } from "../model/use.js";
+import { isWorthJudging, type ObjectName, type Problem, type Use } from "../model/use.js";
 import { lineCounter, offsetIn } from "./lines.js";
 import { Node } from "./node.js";
 import { UNCLEAR, visitObjects } from "./objects.js";
+import { type Piece, piecesOf } from "./pieces.js";
+import { queriesIn } from "./readers/metrics.js";
 import type { Sighting } from "./resource.js";
 import { isUnitFile, readUnitFile } from "./unit-file.js";
 import { distinct, sightingsIn } from "./uses.js";
@@ -16,19 +17,29 @@ export interface Manifest {
   problems: Problem[];
 }
 
-const MOST_PROBLEMS = 1000;
+export interface Reading {
+  /** Its name, which may tell whose env file it is. */
+  file?: string;
+  /** The match keys of the subjects that matter. Leaving out the others saves finding their lines. */
+  keys?: ReadonlySet<string>;
+  /** How many uses may be returned. */
+  most?: number;
+}
 
-/** YAML allows this marker nowhere inside a value. Apart, a broken document does not hide the next. */
-const DOCUMENT_START = /(?:^%.*\n)*^---(?=\s|$)/gm;
+const MOST_PROBLEMS = 1000;
 
 const TEMPLATE =
   "This looks like an unrendered template. Render it first, as in `helm template CHART | sigwatch check - --target VERSION`.";
+const TOO_MANY = "There is too much here to hold at once. Split it, or use the command line.";
 const INVALID = "This is not valid YAML or JSON: check the indentation, quotes and brackets here.";
 const ALIASES =
   "The YAML aliases or nesting here are unresolved or expand too far. Write the objects out in full.";
 
 /** What one file uses. It can take seconds, so only a worker thread calls it. */
-export function readManifest(pasted: string, fileName = "", isWanted = (_: Subject) => true): Manifest {
+export function readManifest(
+  pasted: string,
+  { file, keys, most = Number.POSITIVE_INFINITY }: Reading = {},
+): Manifest {
   // Chat clients and web pages turn spaces into no-break ones, and `cat` leaves each file's BOM in the stream.
   const text = pasted.replaceAll("\u00a0", " ").replaceAll("\ufeff", "").replace(/\r\n?/g, "\n");
   const manifest: Manifest = { objects: 0, uses: [], problems: [] };
@@ -43,9 +54,12 @@ export function readManifest(pasted: string, fileName = "", isWanted = (_: Subje
     object?: ObjectName,
   ) {
     manifest.objects++;
-    for (const { subject, value, evidence, at } of distinct(
-      sightings.filter(({ subject }) => isWanted(subject)),
-    )) {
+    const wanted = keys ? sightings.filter(({ subject }) => isWorthJudging(subject, keys)) : sightings;
+    for (const { subject, value, evidence, at } of distinct(wanted)) {
+      if (manifest.uses.length >= most) {
+        if (manifest.problems.at(-1)?.message !== TOO_MANY) manifest.problems.push({ message: TOO_MANY });
+        return;
+      }
       const { start, end } = spanOf(at);
       const isLong = lineAt(start) < lineAt(end);
       const line = lineAt(isLong ? start + offsetIn(text.slice(start, end), subject) : start);
@@ -53,8 +67,7 @@ export function readManifest(pasted: string, fileName = "", isWanted = (_: Subje
     }
   }
 
-  function readDocument(start: number, end: number) {
-    const source = text.slice(start, end);
+  function readPiece({ source, start }: Piece) {
     const refuse = (offset: number, message: string) => {
       const isTemplate = (message === UNCLEAR || message === INVALID) && source.includes("{{");
       if (manifest.problems.length >= MOST_PROBLEMS) return;
@@ -70,7 +83,8 @@ export function readManifest(pasted: string, fileName = "", isWanted = (_: Subje
         document,
         (resource) => {
           const sightings = sightingsIn(resource);
-          if (sightings.length > 0) add(sightings, spanOf, resource.kind ? resource.object : undefined);
+          if (sightings.length > 0 || queriesIn(resource).length > 0)
+            add(sightings, spanOf, resource.kind ? resource.object : undefined);
         },
         (at, message) => refuse(document.spanOf(at).start, message),
       );
@@ -83,15 +97,10 @@ export function readManifest(pasted: string, fileName = "", isWanted = (_: Subje
   }
 
   if (isUnitFile(text)) {
-    const sightings = readUnitFile(new Node(text), fileName);
+    const sightings = readUnitFile(new Node(text), file);
     if (sightings) add(sightings, () => ({ start: 0, end: text.length }));
     return manifest;
   }
-  let start = 0;
-  for (const { index } of text.matchAll(DOCUMENT_START)) {
-    readDocument(start, index);
-    start = index;
-  }
-  readDocument(start, text.length);
+  for (const piece of piecesOf(text)) readPiece(piece);
   return manifest;
 }

@@ -20,9 +20,14 @@ const NOT_ENTERED = new Set(["status", "managedFields", "openAPIV3Schema", "data
 const BUILT_IN_GROUP = /^[a-z]*$|\.k8s\.io$/;
 const CONFIG_GROUP = /^(?:kubeadm|audit|apiserver|(?:kube\w+|apiserver)\.config)\.k8s\.io$/;
 
+const isCollection = (value: unknown) => typeof value === "object" && value !== null;
+
 /** One document as the readers see it. A rule file or a dashboard has no `apiVersion` and `kind`. */
 export class Resource {
   readonly group: string;
+  /** A file that one of Kubernetes' programs reads, as opposed to an object that the server keeps. */
+  readonly isConfig: boolean;
+  readonly isBuiltIn: boolean;
   private readonly collections = new Map<string, Node[]>();
 
   constructor(
@@ -31,20 +36,15 @@ export class Resource {
     readonly kind = root.get("kind").text,
   ) {
     this.group = apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/"))).toLowerCase();
+    this.isConfig = CONFIG_GROUP.test(this.group);
+    this.isBuiltIn = kind !== "" && BUILT_IN_GROUP.test(this.group);
     this.index(root);
   }
 
-  /** A file that one of Kubernetes' programs reads, as opposed to an object that the server keeps. */
-  get isConfig(): boolean {
-    return CONFIG_GROUP.test(this.group);
-  }
-
-  get isBuiltIn(): boolean {
-    return this.kind !== "" && BUILT_IN_GROUP.test(this.group);
-  }
-
   is(kind: string): boolean {
-    return this.isBuiltIn && this.kind.toLowerCase() === kind.toLowerCase();
+    return (
+      this.isBuiltIn && this.kind.length === kind.length && this.kind.toLowerCase() === kind.toLowerCase()
+    );
   }
 
   get object(): ObjectName {
@@ -71,17 +71,20 @@ export class Resource {
   }
 
   private index(parent: Node): void {
-    const values = parent.value as Record<string, unknown>;
-    const isList = Array.isArray(values);
-    for (const key of isList ? values.keys() : Object.keys(values)) {
-      const value = values[key];
-      if (typeof value !== "object" || value === null || NOT_ENTERED.has(key as string)) continue;
-      const node = new Node(value, key, parent);
-      if (typeof key === "string") {
-        const known = this.collections.get(key);
-        if (known) known.push(node);
-        else this.collections.set(key, [node]);
+    const values = parent.value;
+    if (Array.isArray(values)) {
+      for (let position = 0; position < values.length; position++) {
+        if (isCollection(values[position])) this.index(new Node(values[position], position, parent));
       }
+      return;
+    }
+    for (const key in values as object) {
+      const value = (values as Record<string, unknown>)[key];
+      if (!isCollection(value) || NOT_ENTERED.has(key)) continue;
+      const node = new Node(value, key, parent);
+      const known = this.collections.get(key);
+      if (known) known.push(node);
+      else this.collections.set(key, [node]);
       this.index(node);
     }
   }

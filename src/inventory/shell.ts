@@ -8,7 +8,7 @@ export function commandsIn(script: string): string[][] {
   for (const [, end, word] of script.replace(/[“”]/g, '"').replace(/[‘’]/g, "'").matchAll(TOKEN)) {
     if (end) commands.push([]);
     if (word)
-      commands.at(-1)?.push(word.replace(/^(["'])(.*)\1$/s, "$2").replace(/(?<==)(["'])(.*)\1$/s, "$2"));
+      commands.at(-1)?.push(word.replace(/^(["'])(.*)\1$/s, "$2").replace(/^([^=]*=)(["'])(.*)\2$/s, "$1$3"));
   }
   return commands.filter((words) => words.length > 0);
 }

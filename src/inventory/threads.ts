@@ -1,17 +1,14 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { InputError } from "../base/errors.js";
-import type { Manifest } from "./manifest.js";
+import type { Manifest, Reading } from "./manifest.js";
 
 /** The same path from src/ and from dist/: a worker can load only built JavaScript. */
 const WORKER = new URL("../../dist/inventory/worker.js", import.meta.url);
 const IDLE_MS = 1000;
 
-export interface Job {
-  name: string;
+export interface Job extends Reading {
   bytes: Uint8Array;
-  /** Only uses that are worth judging by these. */
-  names?: ReadonlySet<string>;
 }
 
 /** Uses cross as batches of JSON, which the main thread can take in one at a time. */
@@ -38,7 +35,9 @@ class Lane {
 
   private async run(job: Job): Promise<Packed> {
     clearTimeout(this.idle);
-    const resourceLimits = { maxOldGenerationSizeMb: this.limits.megabytes };
+    const resourceLimits = {
+      maxOldGenerationSizeMb: this.limits.megabytes,
+    };
     this.worker ??= new Worker(WORKER, { resourceLimits, execArgv: [] });
     const { worker } = this;
     worker.ref();

@@ -76,9 +76,7 @@ export function isUseOf(use: Pick<Use, "subject">, subject: Subject): boolean {
 export const isPreviewApi = ({ type, name }: Subject) =>
   type === "api" && /\/v\d+(?:alpha|beta)\d+$/.test(name);
 
-/** Whether a subject goes by one of these names. A preview API matters even where nothing is known of it. */
-export function isWorthJudging(subject: Subject, names: ReadonlySet<string>): boolean {
-  if (subject.type === "metric")
-    return subjectsOf({ subject }).some(({ name }) => names.has(name.toLowerCase()));
-  return names.has(subject.name.toLowerCase()) || isPreviewApi(subject);
+/** Whether a subject has one of these match keys. A preview API matters even where nothing is known of it. */
+export function isWorthJudging(subject: Subject, keys: ReadonlySet<string>): boolean {
+  return isPreviewApi(subject) || subjectsOf({ subject }).some((known) => keys.has(matchKey(known)));
 }

@@ -44,6 +44,24 @@ it("refuses a ninth large file while eight wait", { timeout: 120_000 }, async ()
   expect(results[8].problems[0].message).toContain("Try again");
 });
 
+it("holds no more uses than it may, over all files, and says so", async () => {
+  const input = { name: "a", read: async () => Buffer.from(`${CRON}---\n`.repeat(3)) };
+  const { uses, problems } = await readFiles([input, input], { most: 4 });
+  expect([uses.length, problems]).toEqual([4, [{ file: "a", message: expect.stringContaining("too much") }]]);
+});
+
+it.each([
+  ["", "\nkind: CronJobList\n"],
+  ["  ", "\nkind: CronJobList"],
+])("reads a long list indented by %j in pieces, with every item on its own line", (indent, tail) => {
+  const items = Array.from({ length: 3000 }, (_, n) => `${indent}- metadata:\n${indent}    name: job-${n}`);
+  const { uses, problems } = readManifest(`---\napiVersion: batch/v1\nitems:\n${items.join("\n")}${tail}`);
+  expect(problems).toEqual([]);
+  expect(uses.map(({ object, line }) => `${object.kind} ${object.name} ${line}`)).toEqual(
+    items.map((_, n) => `CronJob job-${n} ${4 + 2 * n}`),
+  );
+});
+
 it("reads on after a broken document", () => {
   expect(readManifest(`a: [\n---\n${CRON}`)).toMatchObject({ problems: [{}], uses: [{ line: 3 }] });
 });

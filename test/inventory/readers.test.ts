@@ -5,7 +5,7 @@ import { usesOf } from "../../src/inventory/uses.js";
 
 /** Each use but the object's own version and fields, as `owner name=value`. */
 function used(text, file = "", types = ["flag", "gate", "plugin", "label", "metric"]) {
-  const { uses, problems } = readManifest(text, file);
+  const { uses, problems } = readManifest(text, { file });
   expect(problems).toEqual([]);
   return uses
     .filter(({ subject }) => types.includes(subject.type))

@@ -24,5 +24,8 @@ export async function runCheck(
   options: Format & { target: string },
 ): Promise<void> {
   const target = readTarget(options.target);
-  printResult(await checkManifests(catalog, await inputsAt(paths), target), options);
+  printResult(
+    await checkManifests(catalog, await inputsAt(paths), target, Number.POSITIVE_INFINITY),
+    options,
+  );
 }

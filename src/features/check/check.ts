@@ -4,7 +4,7 @@ import type { Catalog } from "../../model/catalog.js";
 import { type Inventory, type Problem, TOLERATION, type Use } from "../../model/use.js";
 import { minorOf, readVersion } from "../../model/versions.js";
 import { type Finding, findingsFor, isBlocking, judgeAt } from "./findings.js";
-import { namesAtRisk } from "./history.js";
+import { keysAtRisk } from "./history.js";
 import { beyondSources, isUnknownPreview, missingSources, type Reach, reachOfSources } from "./reach.js";
 import { skewFindings } from "./skew.js";
 
@@ -78,6 +78,7 @@ export async function checkManifests(
   catalog: Catalog,
   inputs: readonly ManifestInput[],
   target: string,
+  most?: number,
 ): Promise<CheckResult> {
-  return judge(catalog, await readFiles(inputs, namesAtRisk(catalog, target)), target);
+  return judge(catalog, await readFiles(inputs, { keys: keysAtRisk(catalog, target), most }), target);
 }

@@ -25,16 +25,16 @@ export function historyOf(catalog: Catalog, subject: Subject): readonly Event[] 
   return [...own, ...vague.filter((event) => !isCovered(event))];
 }
 
-/** In lower case, the names of all that could give a finding at the target, and of the labels that take over. */
-export function namesAtRisk({ events }: Catalog, target: string): Set<string> {
+/** The match keys of all that could give a finding at the target, and of the labels that take over. */
+export function keysAtRisk({ events }: Catalog, target: string): Set<string> {
   const atRisk = events.filter(
     ({ subject, step, version }) =>
       subject.type === "gate" ||
       ["deprecated", "ineffective", "removed"].includes(step) ||
       !isTakenAt(version, target),
   );
-  const named = atRisk.flatMap(({ subject, replacements = [] }) =>
-    subject.type === "label" ? [subject, ...replacements] : subject,
+  const subjects = atRisk.flatMap(({ subject, replacements = [] }) =>
+    subject.type === "label" ? [subject, ...replacements.map(({ name }) => ({ ...subject, name }))] : subject,
   );
-  return new Set(named.map(({ name }) => name.toLowerCase()));
+  return new Set(subjects.map(matchKey));
 }

@@ -11,7 +11,10 @@ function commandOf(container: Node): Word[] {
   // The image's entry point runs, unless the arguments start with a program of their own.
   if (programsIn(args).length > 0) return args;
   const image = container.get("image");
-  return [{ text: image.text.replace(/@.*|:[^/]*$/gs, ""), at: image }, ...args];
+  return [
+    { text: image.text.slice(image.text.lastIndexOf("/") + 1).replace(/[:@].*/s, ""), at: image },
+    ...args,
+  ];
 }
 
 /** Kubernetes' own programs, run as static pods or by any workload. */

@@ -1,9 +1,9 @@
 import type { Node } from "../node.js";
-import type { Reader, Sighting } from "../resource.js";
+import type { Reader, Resource, Sighting } from "../resource.js";
 
 /** In PromQL, what holds no metric: strings, comments, label lists, ranges and Grafana's variables. */
 const NO_METRIC =
-  /"(?:\\.|[^"\\])*"|'[^']*'|`[^`]*`|#.*|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|\b(?:by|without|on|ignoring|group_left|group_right)\s*\([^()]*\)/gi;
+  /"(?:\\.|[^"\\])*"?|'[^']*'|`[^`]*`|#.*|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|\b(?:by|without|on|ignoring|group_left|group_right)\s*\([^()]*\)/gi;
 const BY_NAME = /(?:__name__\s*=~?|\{)\s*["']([\w|]+)["']\s*(?=[,}])/g;
 /** Kubernetes' metrics have an underscore and no colon, which marks a recording rule. */
 const METRIC = /^[a-z][a-zA-Z\d]*_\w{1,150}$/;
@@ -19,7 +19,8 @@ function metricsIn(at: Node): Sighting[] {
 }
 
 /** Prometheus rules, as a file or as a resource, and Grafana's panels, variables and alerts. */
-export const readMetrics: Reader = (resource) => {
+export function queriesIn(resource: Resource): Node[] {
+  if (!["rules", "targets", "templating"].some((key) => resource.all(key).length > 0)) return [];
   const variables = resource.all("templating").flatMap((templating) => templating.get("list").children);
   const queries = variables
     .filter((variable) => variable.get("type").text === "query")
@@ -29,7 +30,7 @@ export const readMetrics: Reader = (resource) => {
   return [
     ...[...rules, ...alertQueries, ...resource.within("targets")].map((holder) => holder.get("expr")),
     ...queries.map((query) => (query.text ? query : query.get("query"))),
-  ]
-    .filter(({ value }) => typeof value === "string")
-    .flatMap(metricsIn);
-};
+  ].filter(({ value }) => typeof value === "string");
+}
+
+export const readMetrics: Reader = (resource) => queriesIn(resource).flatMap(metricsIn);
