@@ -15,6 +15,8 @@ if (which === "remark") {
   for (const name of readdirSync(paths[0]).filter((name) => name.startsWith("CHANGELOG-"))) {
     parser.parse(readFileSync(join(paths[0], name), "utf8"));
   }
+} else if (which === "yaml") {
+  (await import("js-yaml")).loadAll(readFileSync(paths[0], "utf8"));
 } else {
   const index = new (await import("minisearch")).default({ fields: ["text"] });
   index.addAll(jsonLines(paths[0]).map(({ text }, id) => ({ id, text })));

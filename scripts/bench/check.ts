@@ -65,10 +65,19 @@ export function checkFigures(env: Env, scratch: string) {
   const start = measure(deployment(0));
   const shapes = {
     documents: filled("", (number) => `---\n${deployment(number)}\n`),
-    "one List": filled("apiVersion: v1\nkind: List\nitems:\n", (number) => `- ${deployment(number).replaceAll("\n", "\n  ")}\n`),
+    "one List": filled(
+      "apiVersion: v1\nkind: List\nitems:\n",
+      (number) => `- ${deployment(number).replaceAll("\n", "\n  ")}\n`,
+    ),
   };
   return Object.entries(shapes).map(([shape, text]) => {
     const { parser, ms, megabytes } = measure(text);
-    return { shape, ms, megabytes, ratio: (ms - start.ms) / (parser - start.parser), wholeRatio: ms / parser };
+    return {
+      shape,
+      ms,
+      megabytes,
+      ratio: (ms - start.ms) / (parser - start.parser),
+      wholeRatio: ms / parser,
+    };
   });
 }

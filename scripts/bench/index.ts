@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { IN_MEMORY } from "../../src/store/store.js";
 import { CHANGELOG_FOLDER } from "../../test/support/corpus.js";
 import { corpusFolder, openShelves } from "../support.js";
+import { checkFigures } from "./check.js";
 import { enlargedMirror, withholdPatches } from "./mirror.js";
 import { planningTime } from "./planning.js";
 import { firstSyncInSlack, percentile, sigwatch, timed } from "./processes.js";
@@ -112,6 +113,12 @@ try {
     await planningTime(catalog, scratch, 10_000),
   ];
   row("planning for 10,000 channels", ms(many), many / few, "× 1,000's", 10);
+
+  for (const { shape, ratio, wholeRatio, megabytes, ...taken } of checkFigures(env, scratch)) {
+    row(`check on 20 MB, ${shape}`, ms(taken.ms), ratio, "× js-yaml's", 1.3);
+    row("  with the start of both programs", "", wholeRatio, "× js-yaml's", 1.3);
+    row("  its peak memory", "", megabytes, "MB", 1000);
+  }
 
   const [small, large] = [await scanMemory(env, scratch, 5000), await scanMemory(env, scratch, 50_000)];
   for (const command of ["scan", "inventory"] as const) {

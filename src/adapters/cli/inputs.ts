@@ -6,8 +6,10 @@ import { unique } from "../../base/collections.js";
 import { InputError, messageOf } from "../../base/errors.js";
 import { bytesUpTo, LARGEST_MANIFEST_BYTES } from "../../base/limits.js";
 import { type ManifestInput, TOO_LARGE } from "../../inventory/files.js";
+import { isUnitFile } from "../../inventory/unit-file.js";
 
 const MANIFEST_NAME = /\.(?:ya?ml|json)$/i;
+const UNIT_NAME = /\.(?:env|conf|service)$/i;
 const NOT_SEARCHED = new Set([".git", "node_modules"]);
 
 const unreadable = (error: unknown) =>
@@ -21,15 +23,27 @@ async function bytesOf(stream: Readable): Promise<Uint8Array> {
   return bytes;
 }
 
+/** Most such files in a folder are other programs', in formats of their own, so they are passed over in silence. */
+async function isKubernetesUnit(path: string): Promise<boolean> {
+  const text = await bytesOf(createReadStream(path)).then(
+    (bytes) => new TextDecoder().decode(bytes),
+    () => "",
+  );
+  return isUnitFile(text) && /kube/i.test(text);
+}
+
 async function inputsIn(path: string, inFolder = false): Promise<ManifestInput[]> {
   if (path === "-") return [{ name: "stdin", read: () => bytesOf(process.stdin) }];
   try {
     if (!(await stat(path)).isDirectory()) {
+      if (inFolder && UNIT_NAME.test(path) && !(await isKubernetesUnit(path))) return [];
       return [{ name: path, mayBeOther: inFolder, read: () => bytesOf(createReadStream(path)) }];
     }
     const entries = (await readdir(path, { withFileTypes: true }))
       .filter((entry) =>
-        entry.isDirectory() ? !NOT_SEARCHED.has(entry.name) : MANIFEST_NAME.test(entry.name),
+        entry.isDirectory()
+          ? !NOT_SEARCHED.has(entry.name)
+          : MANIFEST_NAME.test(entry.name) || (entry.isFile() && UNIT_NAME.test(entry.name)),
       )
       .map((entry) => join(path, entry.name))
       .sort();

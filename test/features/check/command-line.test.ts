@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { scoreCases } from "../../../scripts/eval/cases.js";
 import { runCheck } from "../../../src/adapters/cli/check.js";
 import { corpusCatalog } from "../../support/catalog.js";
 import { corpus, inCorpus } from "../../support/corpus.js";
@@ -23,6 +24,8 @@ it("checks a folder, passing over other YAML unless it is named", async () => {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, "values.yaml"), "replicas: 2");
   writeFileSync(join(folder, "job.YML"), "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: sweep}");
+  writeFileSync(join(folder, "nginx.conf"), "server { listen 80; } }");
+  writeFileSync(join(folder, "node.env"), "KUBELET_ARGS=--loud-drain");
   const check = (path: string, target: string) =>
     run(() => runCheck(catalog, [path], { target, json: true }));
 
@@ -31,6 +34,9 @@ it("checks a folder, passing over other YAML unless it is named", async () => {
   expect(JSON.parse(output).findings).toMatchObject([
     { file: join(folder, "job.YML"), line: 1, name: "sweep", removedIn: "1.25", replacement: "batch/v1" },
   ]);
+  expect(JSON.parse((await check(folder, "1.31")).output).findings[1]).toMatchObject({
+    subject: "--loud-drain",
+  });
   expect((await check(folder, "1.24")).exit).toBe(0);
   expect((await check(join(folder, "values.yaml"), "1.24")).exit).toBe(2);
   expect((await check(join(folder, "absent.yaml"), "1.24")).exit).toBe(2);
@@ -46,5 +52,10 @@ describe.skipIf(!corpus)("on the corpus", { timeout: 120_000 }, () => {
       expect([exit].flat()).toContain(result.exit);
       if (findings) expect(JSON.parse(result.output).findings).toMatchObject(findings);
     }
+  });
+
+  it("gives the expected result for every reported breakage and look-alike", async () => {
+    const { cases, wrong } = await scoreCases(await corpusCatalog(), inCorpus());
+    expect([cases > 20, wrong]).toEqual([true, []]);
   });
 });
