@@ -18,6 +18,8 @@ export interface Asked {
   now: number;
   /** The asking channel's, where the project has clusters. */
   clusters: readonly Cluster[];
+  /** What the search found for it, best first. */
+  found: readonly Change[];
   /** Absent on the command line. */
   channel?: { store: Store; place: Place };
 }
@@ -33,6 +35,8 @@ export interface Lead {
   verdict?: Verdict;
   /** Search results would add nothing. */
   isComplete?: boolean;
+  /** How many notes fit below it on the first page. Three by default. */
+  room?: number;
 }
 
 /** Undefined leaves the question to the search. */

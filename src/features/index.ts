@@ -1,3 +1,4 @@
+import { availability } from "./availability/index.js";
 import { check } from "./check/index.js";
 import { cluster } from "./cluster/index.js";
 import { bare, report } from "./commands.js";
@@ -5,6 +6,7 @@ import { cves } from "./cves/index.js";
 import { deprecationsCommand, digestCommand } from "./digest/command.js";
 import type { Feature } from "./feature.js";
 import { help } from "./help/index.js";
+import { highlights } from "./highlights/index.js";
 import { skew } from "./skew/index.js";
 import { statusCommand } from "./status/command.js";
 import { subscription } from "./subscription/index.js";
@@ -14,6 +16,8 @@ import { upgrade } from "./upgrade/index.js";
 
 /** All that a message can ask for, besides a search. */
 export const FEATURES: Feature[] = [
+  availability,
+
   check,
 
   cluster,
@@ -27,6 +31,8 @@ export const FEATURES: Feature[] = [
   support,
 
   help,
+
+  highlights,
 
   { commands: { status: bare((context, { place }) => statusCommand(context, place)) } },
 

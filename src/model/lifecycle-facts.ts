@@ -57,6 +57,8 @@ export interface GateDescription {
   /** Markdown. */
   text: string;
   url: string;
+  /** The page's own account, oldest first, so that a reply can say where a better source differs. */
+  stages?: { version: string; stage: string; onByDefault?: boolean }[];
 }
 
 /** A KEP. Numbers repeat, and a name in `gates` may be no real gate's. */

@@ -4,11 +4,11 @@ import { strays, wordSet, wordsIn } from "./sentence.js";
 const ASKS_STAGE =
   /\b(?:ga|stable|beta|alpha|graduat\w+|generally available|by default|out of the box|prod(?:uction)?.ready|ready for prod\w*|what stage|feature.?(?:gates?|flags?)|(?:which|what|a) gate|what (?:do|must|should) (?:i|we) (?:need to |have to )?(?:enable|turn on|switch on))\b/;
 const ASKS_IF_POSSIBLE =
-  /\b(?:(?:can|could) (?!not\b)\w|able to|possible|available|availability|usable|supports?|supported|way to|how (?:do|can) (?:i|we) (?:enable|turn on)|(?:which|what|minimum) version|since when)/;
+  /(?:^|[,.:;?] |^(?:on|in|with|so|hey|hi) |\b(?:if|whether) \w+ |\b(?:when|version) )(?:can|could) (?!not\b)\w|\b(?:able to|possible|available|availability|usable|supports?|supported|way to|how (?:do|can) (?:i|we) (?:enable|turn on)|(?:which|what|minimum) version|since when)/;
 const YES_OR_NO = /(?:^|[,.:;?] |^(?:on|in|with) )(?:is|are|do|does|will|has|have)\b/;
 /** Whoever says this has the feature, and trouble with it. */
 const TROUBLE =
-  /\b(?:why|bug|regression|broken?|fixed|errors?:|(?:does|did|is|wo|ca)nt|cannot|since we|after (?:we|upgrading|the upgrade))\b/;
+  /\b(?:why|bug|regression|broken?|fix(?:ed)?|stuck|errors?:|(?:does|did|is|wo|ca)nt|cannot|since we|after (?:we|upgrading|the upgrade))\b/;
 
 /** The words that ask, as opposed to those that describe. */
 const ASKING =
@@ -20,7 +20,34 @@ const ASKING =
 /** The words that describe a feature, if a text asks whether one can be had. `isPlaced` says that it names where. */
 export function featureAskedFor(text: string, isPlaced: boolean): string[] | undefined {
   const asks = ASKS_STAGE.test(text) || ASKS_IF_POSSIBLE.test(text) || (isPlaced && YES_OR_NO.test(text));
-  return asks && !TROUBLE.test(text) ? describing(text) : undefined;
+  return asks && (/^(?:can|could) /.test(text) || !TROUBLE.test(text)) ? describing(text) : undefined;
+}
+
+/** What a question wants to know of a feature, where that is more than whether it can be used. */
+export interface Asking {
+  stage?: "stable" | "default" | "beta" | "alpha";
+  /** The version in which it got there. */
+  when?: boolean;
+}
+
+const STAGES = {
+  default: /\bby default|out of the box|without (?:an?|any) (?:feature )?(?:gate|flag)/,
+  stable:
+    /\b(?:ga|stable|graduat\w+(?! to beta)|general(?:ly)? availab\w+|prod(?:uction)?.ready|ready for prod\w*)\b/,
+  beta: /\bbeta\b/,
+  alpha: /\balpha\b/,
+};
+
+export function askingIn(text: string): Asking {
+  const [stage, other] = (Object.keys(STAGES) as (keyof typeof STAGES)[]).filter((name) =>
+    STAGES[name].test(text),
+  );
+  const when =
+    /\b(?:when (?:did|does|do|will|was|were|is|are|can)|since when|(?:which|what|minimum) (?:version|release))\b/.test(
+      text,
+    );
+  // "Is it alpha or beta?" is no question of yes or no.
+  return { stage: other ? undefined : stage, when };
 }
 
 export function describing(text: string): string[] {

@@ -6,7 +6,7 @@ import type { Project } from "../model/note.js";
 import { type Provider, providerOfVersion } from "../model/provider.js";
 import type { Subject } from "../model/subject.js";
 import { minorOf } from "../model/versions.js";
-import { featureAskedFor } from "./availability.js";
+import { type Asking, askingIn, featureAskedFor } from "./availability.js";
 import { intentsOf } from "./intent.js";
 import { takePlace } from "./place.js";
 import { type Program, partsIn, withOwners } from "./programs.js";
@@ -32,6 +32,7 @@ export interface Question {
   subjects: Subject[];
   /** The words that describe a feature whose availability is asked. */
   feature: string[];
+  asking: Asking;
   /** In the order given. */
   versions: AskedVersion[];
   /** Those that it names; "nodes" are the kubelet. */
@@ -133,6 +134,7 @@ function readRequest(catalog: Catalog, typed: string, lower: string, clusters: r
     intent: request ?? (isUsage ? ("usage" as const) : ofSubject),
     subjects,
     feature: feature ?? [],
+    asking: askingIn(text),
     versions: (request === "skew" ? withOwners(lower, versions) : versions).map(
       ({ position, ...asked }) => asked,
     ),

@@ -104,8 +104,7 @@ const REQUESTS = [
       mismatch mix mixed stay stays staying leave left keep remain remains stuck sitting within range limit limits
       window problem issue one two three another other rest both together first laptop local ci combination combo
       under versus alright bounds only back`),
-    plain:
-      /\b(?:skew|ok|okay|fine|(?:un)?supported|allowed|compatible|safe|too (?:old|new|far))\b|^(?:can|will)\b/,
+    plain: /\b(?:skew|ok|okay|fine|(?:un)?supported|allowed|compatible|safe|too (?:old|new|far))\b/,
   },
   {
     intent: "cves",

@@ -173,23 +173,30 @@ export function isTechnical(catalog: Catalog, word: string): boolean {
 }
 
 /** What a question names and the catalog has events of. `text` is `typed` in lower case and without versions. */
-export function subjectsIn(catalog: Catalog, typed: string, text: string, asksLifecycle = false): Subject[] {
+export function subjectsIn(catalog: Catalog, typed: string, text: string, asksFeature = false): Subject[] {
   const words = wordsIn(text);
   const others = strays(words, LIFECYCLE, TYPE_WORDS).filter((word) => !API_VERSION.test(word));
   const sentence: Sentence = {
     typed,
     text,
     words,
-    asksLifecycle: asksLifecycle || words.some((word) => LIFECYCLE.has(word)),
+    asksLifecycle: words.some((word) => LIFECYCLE.has(word)),
     isOnlyAbout: (own) => others.every((word) => own.includes(word)),
   };
-  const [apis = [], gates = []] = [apisIn, gatesIn].map((find) => unique(find(catalog, sentence)));
+  const gates = unique(
+    gatesIn(catalog, { ...sentence, asksLifecycle: sentence.asksLifecycle || asksFeature }),
+  );
+  const apis = unique(apisIn(catalog, sentence));
   // ValidatingAdmissionPolicy is a kind and a gate. Its stage is the gate's, and its versions are the kind's.
   const asksForApi = words.some(
     (word) => API_VERSION.test(word) || /^(?:api|served|deprecat|remov)/.test(word),
   );
   if (apis.length > 0 && (asksForApi || gates.length === 0)) return apis;
-  const subjects = unique([...flagsIn(catalog, sentence), ...gates, ...othersIn(catalog, sentence)]);
+  const subjects = unique([
+    ...flagsIn(catalog, sentence),
+    ...gates,
+    ...othersIn(catalog, { ...sentence, asksLifecycle: sentence.asksLifecycle || asksFeature }),
+  ]);
   const names = unique(subjects.map(({ name }) => name)).slice(0, MOST_NAMES);
   return subjects.filter(({ name }) => names.includes(name));
 }

@@ -57,7 +57,7 @@ export async function answer(
   const found = standsAlone ? (story.changes ?? []) : findings.changes;
   const changes = standsAlone ? found : found.filter((change) => !findings.strays.includes(change));
 
-  const onFirstPage = findings.type === "list" && !story ? SHOWN.list : SHOWN.first;
+  const onFirstPage = findings.type === "list" && !story ? SHOWN.list : (story?.room ?? SHOWN.first);
   const start = page === 1 ? 0 : onFirstPage + (page - 2) * SHOWN.later;
   const end = page === 1 ? onFirstPage : start + SHOWN.later;
   // A story already gives a security advisory in full.
@@ -75,7 +75,7 @@ export async function answer(
     changes: shown,
     isMatch: highlighter(findings),
     showProject: shelves.length > 1,
-    readAs: standsAlone ? [] : readAs(findings, subject),
+    readAs: standsAlone || story?.verdict ? [] : readAs(findings, subject),
     more: answered && end < changes.length ? `more ${page + 1} ${subject}` : undefined,
   });
   const results = (page === 1 ? found : changes).slice(start, start + MOST_RESULTS);
@@ -86,9 +86,10 @@ async function attempt(shelf: Shelf, subject: string, setting: Setting): Promise
   const { catalog } = shelf;
   const clusters = (catalog.project.name === CLUSTER_PROJECT && setting.clusters) || [];
   const question = readQuestion(catalog, subject, clusters);
-  const answerer = FEATURES.map(({ answers }) => answers?.[question.intent]).find(Boolean);
-  const story = await answerer?.({ ...setting, question, catalog, clusters });
   const findings = search(shelf, question);
+  const found = findings.doubt ? [] : findings.changes;
+  const answerer = FEATURES.map(({ answers }) => answers?.[question.intent]).find(Boolean);
+  const story = await answerer?.({ ...setting, question, catalog, clusters, found });
   return {
     findings,
     story,

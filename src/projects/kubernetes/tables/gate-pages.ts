@@ -79,7 +79,7 @@ function factsOf({ name, specs, removedIn, text }: GatePage): Partial<Facts> {
   const events = gateEvents(name, specs, { source });
   if (removedIn)
     events.push({ subject: { type: "gate", name }, step: "removed", version: removedIn, source });
-  return { events, gateDescriptions: [{ gate: name, text, url: source.url }] };
+  return { events, gateDescriptions: [{ gate: name, text, url: source.url, stages: specs }] };
 }
 
 const listing = folderListing({ url: GATE_LISTING, title: "list of feature-gate pages", refresh: "daily" });

@@ -1,0 +1,156 @@
+import type { Catalog } from "../../model/catalog.js";
+import type { Event } from "../../model/event.js";
+import type { Gate } from "../../model/gates.js";
+import { isUpcoming, newestMinor } from "../../model/minors.js";
+import type { Provider } from "../../model/provider.js";
+import { eventsOf, isTakenAt, reachOf } from "../../model/timeline.js";
+import type { Asking } from "../../question/availability.js";
+import { sourceLink } from "../../reply/event.js";
+import { excerpt, oneLine } from "../../reply/excerpt.js";
+import { markdownToRich } from "../../reply/markdown.js";
+import { type Block, bold, code, joined, link, type Rich, rich } from "../../reply/reply.js";
+import type { Standing } from "./standing.js";
+
+const DESCRIPTION_LENGTH = 220;
+
+const onOrOff = (isOn: boolean) => `${isOn ? "on" : "off"} by default`;
+
+/** Yes or no to what was asked: a beta can be used, and is not GA. */
+function opening({ stage, onByDefault, state }: Standing, { stage: asked }: Asking): string {
+  if (!stage) return "Not known";
+  if (stage === "absent" || stage === "removed") return "No";
+  if (asked === "default") return onByDefault ? "Yes" : "No";
+  if (asked && asked !== stage) return stage === "stable" ? "It is past that" : "No";
+  if (onByDefault) return stage === "deprecated" ? "Yes, for now" : "Yes";
+  return state.locked ? "No" : "Yes, with a feature gate";
+}
+
+function stateWords(
+  catalog: Catalog,
+  { version, stage, onByDefault, state }: Standing,
+  place: string,
+): string {
+  const { removed, arrives, last, next } = state;
+  if (stage === "absent") return `does not exist ${place}`;
+  if (stage === "removed") return `is gone ${place}: it was removed in ${removed?.version}`;
+  if (stage && removed)
+    return `is stable and always on ${place}; do not set the gate, which went in ${removed.version}`;
+  if (stage)
+    return `is ${stage} and ${state.locked ? `locked ${onByDefault ? "on" : "off"}` : onOrOff(onByDefault)} ${place}`;
+  if (isUpcoming(catalog, version))
+    return `may yet change: ${version} is not out, and the newest is ${newestMinor(catalog)}`;
+  if (state.certainty === "span")
+    return `changes between ${next?.earliest} and ${next?.version}, and no source says when`;
+  if (state.certainty === "forecast")
+    return `was to change in ${last?.version}, and no source confirms that it did`;
+  if (removed)
+    return `went in ${removed.version} without becoming stable, and no source says whether its feature stayed`;
+  if (arrives) return `comes only in ${arrives.version}, as a switch for something older`;
+  return `is ${state.stage ?? "there"} ${place}, and no source gives its default`;
+}
+
+function stepWords({ step, onByDefault, locked }: Event, isOnBefore?: boolean): string {
+  const flips =
+    onByDefault !== undefined && onByDefault !== isOnBefore && !(step === "stable" && onByDefault);
+  if (step === "default") return flips || !locked ? onOrOff(Boolean(onByDefault)) : "locked";
+  const stage = step === "removed" ? "gate removed" : step;
+  return flips && step !== "alpha" && step !== "removed" ? `${stage}, ${onOrOff(onByDefault)}` : stage;
+}
+
+/** The next steps that matter to someone who waits for the feature, or depends on it. */
+export function outlook({ stage, onByDefault, coming }: Standing): string | undefined {
+  const stable = coming.find(({ step }) => step === "stable");
+  const flip = coming.find((event) => event.onByDefault === !onByDefault && event.step !== "removed");
+  const end = !stable && stage !== "stable" && coming.find(({ step }) => step === "removed");
+  const steps = coming.flatMap((event) => {
+    const when = `${event.version}${event.forecast ? " (planned)" : ""}`;
+    if (event === stable) return `is stable from ${when}`;
+    if (event === end) return `is removed in ${when}`;
+    if (event === coming[0] && stage === "absent")
+      return `comes as ${event.step}${event === flip ? ", on by default," : ""} in ${when}`;
+    return event === flip ? `is ${onOrOff(!onByDefault)} from ${when}` : [];
+  });
+  return steps.length > 0 ? ` It ${new Intl.ListFormat("en-GB").format(steps)}.` : undefined;
+}
+
+/** "When did it go GA?" is answered by the step, where there was one. */
+function whenWords(catalog: Catalog, { subject }: Gate, { stage }: Asking): string {
+  const isAsked = (event: Event) =>
+    stage === "default" ? event.onByDefault : !stage || event.step === stage;
+  const step = eventsOf(catalog, subject).find((event) => isAsked(event) && !event.forecast);
+  const what = stage === "default" ? "on by default" : (stage ?? step?.step);
+  return step
+    ? `In ${step.version}${stage ? "" : `, as ${what}`}`
+    : `Not ${what ?? "out"} in any release that I know`;
+}
+
+export interface Place {
+  /** `in 1.28`, `on prod (1.28.4)`. */
+  words: string;
+  provider?: Provider;
+}
+
+export function verdictSentence(
+  catalog: Catalog,
+  gate: Gate,
+  standing: Standing,
+  { place, asking, isSure }: { place: Place; asking: Asking; isSure: boolean },
+): Rich {
+  const answer = asking.when ? whenWords(catalog, gate, asking) : opening(standing, asking);
+  const needsGate =
+    standing.stage && standing.state.exists && !standing.onByDefault && !standing.state.locked;
+  return rich(
+    bold(answer),
+    // Words alone can find the wrong gate, so a doubt is put where it cannot be missed.
+    isSure ? rich(". ", code(gate.name)) : rich(", if you mean ", code(gate.name), ": it"),
+    ` ${stateWords(catalog, standing, place.words)}`,
+    needsGate && rich(": set ", code(`--feature-gates=${gate.name}=true`)),
+    ".",
+    needsGate &&
+      place.provider &&
+      ` On ${place.provider.toUpperCase()} the provider sets the control plane's gates, so you may not be able to.`,
+  );
+}
+
+/** What the feature is, so that a wrong match shows, with its whole life and the sources. */
+export function evidenceEntry(catalog: Catalog, gate: Gate, { state }: Standing): Block {
+  const { description, proposal, subject } = gate;
+  const events = eventsOf(catalog, subject);
+  const life = events.map(
+    (event, at) =>
+      `${event.version} ${stepWords(event, events[at - 1]?.onByDefault)}${event.forecast ? " (planned)" : ""}`,
+  );
+  const decisive = state.last ?? state.next;
+  const about = description?.text ?? proposal?.title ?? gate.changes.at(-1)?.text ?? gate.name;
+  return {
+    type: "entry",
+    text: excerpt(oneLine(markdownToRich(about)), { length: DESCRIPTION_LENGTH }),
+    details: joined([
+      life.join(" → "),
+      proposal && link(`KEP-${proposal.number}`, proposal.url),
+      decisive && (sourceLink(decisive) ?? "from the release notes"),
+      description && decisive?.source.type !== "page" && link("reference page", description.url),
+    ]),
+  };
+}
+
+/** Where the sources end, differ or are missing. */
+export function caveats(
+  catalog: Catalog,
+  { description }: Gate,
+  { version, state, stage, onByDefault }: Standing,
+): string[] {
+  const { gateDescriptions, proposals } = catalog.facts;
+  const page = state.exists && description?.stages?.findLast((step) => isTakenAt(step.version, version));
+  const differs =
+    page && stage && (page.stage !== stage || (page.onByDefault ?? onByDefault) !== onByDefault);
+  return [
+    state.certainty === "beyond" &&
+      `The gate lists end at ${reachOf(catalog, "gate")}; after that only the release notes tell of a change.`,
+    differs &&
+      `The reference page, which is kept by hand, has it as ${page.stage} and ${onOrOff(page.onByDefault ?? onByDefault)}.`,
+    !gateDescriptions &&
+      "The gates' reference pages have not been read, so a feature is found by names and notes alone.",
+    !proposals && "The list of KEPs has not been read.",
+  ].flatMap((caveat) => caveat || []);
+}

@@ -1,0 +1,51 @@
+import type { Catalog } from "../../model/catalog.js";
+import type { Event } from "../../model/event.js";
+import type { Gate } from "../../model/gates.js";
+import { isUpcoming } from "../../model/minors.js";
+import { eventsOf, isTakenAt, type State, stateAt } from "../../model/timeline.js";
+import type { FeatureStage } from "../../model/verdict.js";
+
+/** How a feature stands at one version. */
+export interface Standing {
+  version: string;
+  /** Absent where the gate's life does not tell the feature's. */
+  stage?: FeatureStage;
+  onByDefault: boolean;
+  state: State;
+  /** The gate's steps after this version. */
+  coming: Event[];
+}
+
+function stageOf(
+  { exists, removed, stage, onByDefault, arrives }: State,
+  past: Event[],
+): FeatureStage | undefined {
+  const isSettled = onByDefault !== false && past.some(({ step }) => step === "stable");
+  // Once a feature is stable, what is deprecated and removed is only its gate.
+  if (exists) return isSettled && stage === "deprecated" ? "stable" : stage;
+  // A gate that is deprecated from its first day was made to switch off something older than itself.
+  if (!removed) return arrives?.step === "deprecated" ? undefined : "absent";
+  if (isSettled) return "stable";
+  // One that went while it was on may have left its feature behind, or taken it along.
+  return onByDefault === false ? "removed" : undefined;
+}
+
+export function standingOf(catalog: Catalog, { subject }: Gate, version: string): Standing {
+  const state = stateAt(catalog, subject, version) as State;
+  const events = eventsOf(catalog, subject);
+  const past = events.filter((event) => isTakenAt(event.version, version));
+  const stage = stageOf(state, past);
+  const onByDefault = stage !== "absent" && stage !== "removed" && (state.onByDefault ?? stage === "stable");
+  const isUnsure =
+    (stage === "beta" && state.onByDefault === undefined) ||
+    state.certainty === "span" ||
+    state.certainty === "forecast" ||
+    (isUpcoming(catalog, version) && stage !== "stable" && stage !== "removed");
+  return {
+    version,
+    stage: isUnsure ? undefined : stage,
+    onByDefault,
+    state,
+    coming: events.slice(past.length),
+  };
+}

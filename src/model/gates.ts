@@ -1,0 +1,51 @@
+import { listsBy, unique } from "../base/collections.js";
+import { perCatalog } from "./catalog.js";
+import type { GateDescription, Proposal } from "./lifecycle-facts.js";
+import type { Change } from "./note.js";
+import type { Subject } from "./subject.js";
+import { eventsOf, subjectsOfType } from "./timeline.js";
+import { changesTelling } from "./told.js";
+
+/** A feature gate, with all that says what it is for. */
+export interface Gate {
+  subject: Subject;
+  name: string;
+  description?: GateDescription;
+  proposal?: Proposal;
+  /** The notes that name it. */
+  changes: Change[];
+  /** The notes that only link to its KEP. */
+  related: Change[];
+}
+
+const KEP_NUMBER = /(?:\/issues\/|kep\.k8s\.io\/|\/keps\/(?:[\w-]+\/)+)0*(\d+)/;
+
+export const gatesOf = perCatalog((catalog): Gate[] => {
+  const { gateDescriptions = [], proposals = [] } = catalog.facts;
+  const lower = (names: readonly string[]) => names.map((name) => name.toLowerCase());
+  const descriptions = listsBy(gateDescriptions, ({ gate }) => lower([gate]));
+  const proposed = listsBy(proposals, ({ gates }) => lower(gates));
+  const naming = listsBy(catalog.changes, ({ reading }) => lower(reading?.gates ?? []));
+  const linking = listsBy(catalog.changes, ({ keps }) =>
+    keps.map((url) => Number(KEP_NUMBER.exec(url)?.[1])),
+  );
+
+  return subjectsOfType(catalog, "gate").map((subject) => {
+    const key = subject.name.toLowerCase();
+    const told = eventsOf(catalog, subject).flatMap((event) => changesTelling(catalog, event));
+    const changes = unique([...told.reverse(), ...(naming.get(key) ?? [])]);
+    // Later KEPs list the gates that they build on. The one that the notes link to, or else the first, is its own.
+    const linked = ({ number }: Proposal) => linking.get(number) ?? [];
+    const ties = (proposal: Proposal) => linked(proposal).filter((change) => changes.includes(change)).length;
+    const [proposal] = (proposed.get(key) ?? []).toSorted((a, b) => ties(b) - ties(a) || a.number - b.number);
+    const related = proposal ? linked(proposal).filter((change) => !changes.includes(change)) : [];
+    return {
+      subject,
+      name: subject.name,
+      description: descriptions.get(key)?.[0],
+      proposal,
+      changes,
+      related,
+    };
+  });
+});
