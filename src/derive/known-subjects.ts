@@ -43,7 +43,7 @@ export function subjectResolver(changes: readonly Change[], stated: readonly Eve
     const events = (apis.get(versionOf(subject)) ?? []).filter((event) => canMean(subject, event.subject));
     const agreeing = events.filter((event) => event.step === step && event.version === version);
     const known = distinct(agreeing.length > 0 ? agreeing : events);
-    const isClear = subject.name.includes("/") || /[a-z][A-Z]/.test(subject.owner ?? "");
+    const isClear = /^v1$|\//.test(subject.name) || /[a-z][A-Z]/.test(subject.owner ?? "");
     return known.length > 0 || !isClear ? known : [subject];
   };
 }

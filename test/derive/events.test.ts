@@ -72,6 +72,12 @@ it.each([
   ["The scheduler starts faster. The `--slow-start` flag is removed.", "flag kube-scheduler --slow-start"],
   ["Removed the `--slow-start` flag for `kubeadm upgrade`.", "flag kubeadm upgrade --slow-start"],
   ["Removed the `--slow-start` flag.", "flag --slow-start"],
+  ["The kubelet no longer accepts the `--slow-start` flag.", "flag kubelet --slow-start"],
+  ["ACTION REQUIRED: `--slow-start` was dropped from the API server.", "flag kube-apiserver --slow-start"],
+  ["Removed the `kubelet_sweeps` metric.", "metric kubelet_sweeps"],
+  ["Removed support for `tape` volumes.", "plugin volume tape"],
+  ["The `sweepIP` field in the Service spec is removed.", "field Service spec.sweepIP"],
+  ["The v1 Broom API is no longer served.", "api Broom v1"],
   ["These feature gates are removed and must leave `--feature-gates`:\n- `FastSweep`", "gate FastSweep"],
   ["The `sweep_wait_seconds` metric has been removed.", "metric sweep_wait_seconds"],
   ["The `sweep.kubernetes.io/pace` annotation is no longer supported.", "label sweep.kubernetes.io/pace"],
@@ -161,4 +167,9 @@ it("reads again only what an earlier catalog has not read", () => {
 it("does not remove the version that a note says to move to", () => {
   const text = "Please use `sweep.config.k8s.io/v1beta1`, as `sweep/v1alpha1` is no longer available.";
   expect(eventsIn(told(["1.40", text]))).toEqual(["api sweep/v1alpha1 removed 1.40"]);
+});
+
+it("does not call a flag removed that is still accepted", () => {
+  const catalog = told(["1.40", "The kubelet flag `--slow-start` is now a no-op."]);
+  expect(eventsIn(catalog)).toEqual(["flag kubelet --slow-start ineffective 1.40"]);
 });

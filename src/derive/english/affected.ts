@@ -7,13 +7,15 @@ export interface Phrase {
 }
 
 const VERBS = {
-  removal: /\b(?:remov|drop|renam|delet|replac|retir)\w*(?: of\b)?|\bno longer\b|\bunsupported\b/i,
+  removal:
+    /\b(?:remov|drop|renam|delet|replac|retir)\w*(?: of\b)?|\bno longer\b|\bunsupported\b|(?<=\bnow a )no-?op\b/i,
   deprecation: /\b(?:deprecat|remov)\w*(?: of\b)?/i,
   restoration: /\b(?:restor|reinstat|re-?add|re-?introduc)\w*|\b(?:removal of|(?:added|brought|put) back)\b/i,
 };
 const PASSIVE = /\b(?:is|are|was|were|be|been|being|as|can|will)(?: \w+){0,2} $/i;
 /** In "X no longer supports Y" it is Y that goes. */
-const LOSES = /^no longer (?:supports?|serves?|publish(?:es)?|ships?|ha(?:s|ve)|uses?|sets?|adds?)\b/i;
+const LOSES =
+  /^no longer (?:supports?|accepts?|serves?|publish(?:es)?|ships?|ha(?:s|ve)|uses?|sets?|adds?)\b/i;
 /** From here on a sentence names the replacement, the place or the reason. */
 const END_OF_OBJECT =
   /\b(?:use|using|instead|favou?r|please|migrate|replace\w*|from|since|because|which|that|when|if|to|with|by|in|and (?:add|introduc|ma[kd]e|chang|updat)\w*)\b(?!-)|[;(→]|[-=]>/i;

@@ -81,6 +81,7 @@ const LEAVES_PROGRAM = new RegExp(raw`${BE}removed from (?:the )?${PROGRAM}(?=[,
 const IS_GONE = anyOf(
   raw`(?:${BE}no longer|\bno longer be) (?:served|supported|available|exposed|accepted|recogni[sz]ed|published|shipped|built|functional)\b`,
   raw`\bno longer (?:supports?|serves?|publish(?:es)?|ships?|ha(?:s|ve) support)\b`,
+  raw`\bno longer accepts? (?:the )?(?:deprecated )?(?:flag )?--[a-z]`,
   raw`\bgates?\b.*\bcan no longer be specified\b`,
   raw`\bno longer (?:have|has|uses?|sets?|adds?)\b.{0,120}\b(?:labels?|annotations?)\b`,
   raw`(?:\bnot|n't) (?:be )?(?:supported|served|available) any ?more\b`,
@@ -134,7 +135,7 @@ export function plainWords(sentence: string): string {
     .slice(0, LONGEST_SENTENCE)
     .replace(/\]\([^()\s]*\)/g, "]")
     .replaceAll("’", "'")
-    .replace(/^\W*action.required\W*|^\[[\w -]{1,20}\]:? /i, "")
+    .replace(/^\W*action.required(?:(?!--[a-z])\W)*|^\[[\w -]{1,20}\]:? /i, "")
     .replace(/[`*"“”‘[\]]|(?<![a-z])'|'(?![a-z])/gi, "");
 }
 

@@ -11,7 +11,7 @@ const PROGRAMS = Object.entries({
 });
 
 /** `--kubelet-port` and `/etc/kubernetes/kubelet.conf` name no program. */
-const FLAG_OR_PATH = /--[\w-]+|\S*[/_]\S*/g;
+const FLAG_OR_PATH = /--[\w-]+|(?<!\S)[^\s/_]*[/_]\S*/g;
 const LEAD_IN = /^(?:\W*action.required\W*)?([\w `-]{1,30}): /i;
 /** One subcommand may lose a flag that the others keep. */
 const SUBCOMMAND =
@@ -27,15 +27,16 @@ export function programsIn(text: string): string[] {
 /** The program that a text opens with, as in "kubeadm: …". */
 export const leadingProgram = (text: string) => programsIn(LEAD_IN.exec(text)?.[1] ?? "")[0];
 
+export interface NotePrograms {
+  leading?: string;
+  named: string[];
+}
+
 /** Whose flags a sentence of a note is about; none where the note does not say. */
-export function ownersOfFlags(sentence: string, note: string): string[] {
-  const command = SUBCOMMAND.exec(sentence)?.[1];
-  if (command) return [command];
-  const leading = leadingProgram(sentence) ?? leadingProgram(note);
-  if (leading) return [leading];
+export function ownersOfFlags(sentence: string, note: NotePrograms): string[] {
+  const owner = SUBCOMMAND.exec(sentence)?.[1] ?? leadingProgram(sentence) ?? note.leading;
+  if (owner) return [owner];
   const [claim = ""] = sentence.replace(FLAG_OR_PATH, "").split(END_OF_CLAIM, 1);
   const claimed = programsIn(claim);
-  if (claimed.length > 0) return claimed;
-  const named = programsIn(note);
-  return named.length === 1 ? named : [];
+  return claimed.length > 0 || note.named.length > 1 ? claimed : note.named;
 }

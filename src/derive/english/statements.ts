@@ -1,9 +1,8 @@
-import { unique } from "../../base/collections.js";
 import type { Statement } from "../../model/reading.js";
 import { affectedPhrase, introducedNames, isAboutAPart } from "./affected.js";
 import { type Announcement, forecastIn, plainWords } from "./announcements.js";
 import { gatesIn, namesIn } from "./names.js";
-import { type Setting, subjectsIn, typedNames } from "./subjects.js";
+import { contextOf, type Setting, subjectsIn, typedNames } from "./subjects.js";
 
 type Progress = Pick<Statement, "step" | "version" | "onByDefault"> & { names: string[] };
 
@@ -91,7 +90,9 @@ function statementsOf(setting: Setting, announced: Announcement | undefined, imp
 
   const subjects = affected(announced.type);
   const planned = forecastIn(sentence);
-  if (announced.type === "removal" && !/\bpartial/i.test(plain))
+  if (announced.type === "removal" && /\bnow a no-?op\b/i.test(plain))
+    statements.push({ subjects, step: "ineffective", sentence });
+  else if (announced.type === "removal" && !/\bpartial/i.test(plain))
     statements.push({ subjects, step: "removed", version: announced.version, sentence });
   else if (DEPRECATED_NOW.test(plain)) statements.push({ subjects, step: "deprecated", sentence });
   if (planned) statements.push({ subjects, step: "removed", version: planned, isPlan: true, sentence });
@@ -99,11 +100,13 @@ function statementsOf(setting: Setting, announced: Announcement | undefined, imp
 }
 
 export function statementsIn(
-  note: string,
+  text: string,
   sentences: string[],
   announcements: readonly Announcement[],
 ): Statement[] {
-  const gates = unique(gatesIn(note));
+  const note = contextOf(text);
+  const gates = [...note.gates];
+  const announcing = new Map(announcements.map((announcement) => [announcement.sentence, announcement]));
   const statements = sentences.flatMap((sentence, position) => {
     const plain = plainWords(sentence);
     // "The following flags:" means the items below, and "the feature gate" the note's only gate.
@@ -112,15 +115,16 @@ export function statementsIn(
       gates.length === 1 &&
       namesIn(plain).length === 0 &&
       /\b(?:feature|gate)\b|^(?:it|promoted|graduated)\b/i.test(plain);
-    const announced = announcements.find((announcement) => announcement.sentence === sentence);
-    return statementsOf({ sentence, plain, note }, announced, meansGate ? gates : below);
+    return statementsOf({ sentence, plain, note }, announcing.get(sentence), meansGate ? gates : below);
   });
   // After a rename that only deprecates the old name, it is still there.
-  const kept = statements.flatMap(({ step, subjects }) => (step === "deprecated" ? subjects : []));
+  const kept = new Set(
+    statements.flatMap(({ step, subjects }) =>
+      step === "deprecated" ? subjects.map(({ name }) => name) : [],
+    ),
+  );
   const isKept = ({ step, sentence, subjects }: Statement) =>
-    step === "removed" &&
-    /\brenam/i.test(sentence) &&
-    subjects.some(({ name }) => kept.some((other) => other.name === name));
+    step === "removed" && /\brenam/i.test(sentence) && subjects.some(({ name }) => kept.has(name));
   // A removal's date is worth keeping even where its subject has no name.
   return statements.filter(
     (statement) =>

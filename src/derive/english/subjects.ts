@@ -2,15 +2,29 @@ import { unique } from "../../base/collections.js";
 import type { Subject } from "../../model/subject.js";
 import { headsOf, type Phrase } from "./affected.js";
 import { gatesIn, SAYS_GATE } from "./names.js";
-import { ownersOfFlags, programsIn } from "./programs.js";
+import { leadingProgram, type NotePrograms, ownersOfFlags, programsIn } from "./programs.js";
 
 /** Where a phrase stands. */
 export interface Setting {
   /** In Markdown. */
   sentence: string;
   plain: string;
-  note: string;
+  note: Context;
 }
+
+/** What the whole note says that its sentences rely on. */
+interface Context extends NotePrograms {
+  gates: ReadonlySet<string>;
+  /** A note that describes what goes often names it in another sentence. */
+  component?: string;
+}
+
+export const contextOf = (note: string): Context => ({
+  leading: leadingProgram(note),
+  named: note.includes("--") ? programsIn(note) : [],
+  gates: new Set(gatesIn(note)),
+  component: /\b(?:component|module|add-?on|binary|tool) (?:called|named) ["`']?([\w-]+)/.exec(note)?.[1],
+});
 
 type Reader = (phrase: Phrase, setting: Setting) => Subject[];
 
@@ -29,7 +43,7 @@ const lowerFirst = (word: string) => word.replace(/^[A-Z](?=[a-z])/, (letter) =>
 /** What an installer stops setting is still there for everyone else. */
 const INSTALLER = /kubeadm|kube-up/i;
 const PLUGIN_NOUN =
-  /\b(?:(admission) (?:plugin|controller)|(auth)(?:entication)? (?:plugin|provider)|(?:storage )?(volume|storage) (?:plugin|driver|type)|plugin)s?\b/i;
+  /\b(?:(admission) (?:plugin|controller)|(auth)(?:entication)? (?:plugin|provider)|(?:storage )?(volume|storage)(?: (?:plugin|driver|type)|(?<=^[a-z]\w+ volume)(?=s$))|plugin)s?\b/i;
 const NAME_LIST = /^[\w-]+(?:(?: ?, ?| and |, and )[\w-]+)*$/;
 
 /** "The `a` and `b` auth plugins", "admission plugin `A`", "X volume plugin (`kubernetes.io/x`)". */
@@ -93,18 +107,23 @@ const fields: Reader = ({ words }, setting) => {
       owner: kind ?? kindAround(path, setting.plain),
     }));
   }
-  const [owner] = CONFIGS.find(([, pattern]) => pattern.test(setting.plain)) ?? [];
+  const kind = /\b([A-Z][a-z]\w+?)(?:'s)? ?[Ss]pec\b/.exec(setting.plain)?.[1];
+  const [owner = kind] = CONFIGS.find(([, pattern]) => pattern.test(setting.plain)) ?? [];
+  const parent = owner === kind ? "spec." : "";
   if (!owner || !/\b(?:field|option|setting)s?\b/.test(core)) return [];
   return (core.match(/(?<![\w-])\.?[A-Za-z][\w.]*/g) ?? [])
     .filter(
       (name) =>
-        isQuoted(name, setting) && !isPlaced(name, core) && !/^kube(?:let|proxy)(?:config|$)/i.test(name),
+        isQuoted(name, setting) &&
+        !isPlaced(name, core) &&
+        !name.startsWith(owner) &&
+        !/^kube(?:let|proxy)(?:config|$)/i.test(name),
     )
-    .map((name) => ({ type: "field", name: lowerFirst(name.replace(/^\./, "")), owner }));
+    .map((name) => ({ type: "field", name: parent + lowerFirst(name.replace(/^\./, "")), owner }));
 };
 
 const API_VERSION =
-  /(?<![\w./-])(?:[A-Za-z][\w.]*\/v\d+(?:(?:alpha|beta)\d+)?|v\d(?:alpha|beta)\d+)(?![\w/]|\.\d)/g;
+  /(?<![\w./-])(?:[A-Za-z][\w.]*\/v\d+(?:(?:alpha|beta)\d+)?|v\d(?:alpha|beta)\d+|v1(?= [A-Z]\w+ API))(?![\w/]|\.\d)/g;
 const KIND = /(?<!^|: |[\w/-])(?!Kubernetes|APIs)[A-Z]+[a-z]\w*|^[A-Z]+[a-z]+[A-Z]\w*/g;
 /** The API stays where only a part of it goes, or one client stops using it. */
 const NOT_THE_API = /\b(?:fields?|flags?|metrics?|annotations?|objects|gRPC|CRI|clients?|in kubectl)\b/i;
@@ -125,15 +144,21 @@ const apis: Reader = ({ words, following }, { plain }) => {
   });
 };
 
+/** A name of two parts could be anything, unless the sentence calls it a metric. */
+const shortMetrics: Reader = ({ words }) => {
+  const name = /^(?:([a-z\d]+_[a-z\d]+) metric|metric ([a-z\d]+_[a-z\d]+))$/.exec(
+    coreOf(words.replace(AUXILIARIES, "")),
+  );
+  return name ? [{ type: "metric", name: name[1] ?? name[2] ?? "" }] : [];
+};
+
 const COMPONENT = /^([\w.-]+) (?:component|module|add-?on|binary|tool|package)$/i;
-/** A note that describes what goes often names it in another sentence. */
-const CALLED = /\b(?:component|module|add-?on|binary|tool) (?:called|named) ["`']?([\w-]+)/;
 
 /** A single word that is plainly a name: "the dockershim component", or `tf.estimator` in code. */
 const words: Reader = (phrase, setting) => {
   const core = coreOf(phrase.words.replace(/^after [^,]*, /i, "").replace(AUXILIARIES, ""));
   const isCode = /^[a-z][\w.-]*$/.test(core) && !/^v\d/.test(core) && isQuoted(core, setting);
-  const name = COMPONENT.exec(core)?.[1] ?? (isCode ? core : CALLED.exec(setting.note)?.[1]);
+  const name = COMPONENT.exec(core)?.[1] ?? (isCode ? core : setting.note.component);
   return name && programsIn(name).length === 0 ? [{ type: "name", name: lowerFirst(name) }] : [];
 };
 
@@ -148,7 +173,7 @@ export function typedNames(names: readonly string[], { plain, note }: Setting): 
         : [{ type: "flag", name }];
     }
     if (name.includes("_")) return [{ type: "metric", name }];
-    return [{ type: isListOfGates || gatesIn(note).includes(name) ? "gate" : "name", name }];
+    return [{ type: isListOfGates || note.gates.has(name) ? "gate" : "name", name }];
   });
 }
 
@@ -159,7 +184,7 @@ export function subjectsIn(phrase: Phrase, setting: Setting): Subject[] {
     (name) => name !== "--feature-gates" || !SAYS_GATE.test(setting.plain.replace(name, "")),
   );
   const named = typedNames(heads, setting);
-  const described = [plugins, labels, fields, apis]
+  const described = [plugins, labels, fields, apis, shortMetrics]
     .map((read) => read(phrase, setting))
     .find(({ length }) => length);
   if (described) return [...described, ...named.filter(({ type }) => type !== "name")];
