@@ -51,6 +51,10 @@ export interface Problem {
 /** The evidence of a taint that is only tolerated, which does no harm beside its successor. */
 export const TOLERATION = "toleration";
 
+/** The evidence of an old API in a live object that Helm wrote, whose chart may have been mended since. */
+export const UNCONFIRMED_HELM =
+  "managedFields Update; only a scan with --helm can tell whether the chart has moved on since";
+
 /** The subjects that a use may be known under, the closest first. */
 export function subjectsOf({ subject }: Pick<Use, "subject">): Subject[] {
   const { type, name, owner } = subject;

@@ -67,6 +67,8 @@ const PASSING_VERBS =
 /** A question that opens so asks how things stand in a version, and the answer may be older than that. */
 const ASKS_FOR_STATE = /^(?:is|are|was|were|do|does|did|can|will|should|has|have|why|how)\b/;
 const ASKS_WHAT_CHANGED = /^(?:what|which|any|list|show)\b.{0,60}\b(?:new|chang|fix|deprecat|remov|add)/;
+const USE_WORDS =
+  /(?<![\w-])(?:who|uses|used|any(?:thing|one|body|where)|rel(?:y|ies|ying)|depend(?:s|ing)?)(?![\w-])/g;
 const MOST_WORDS_FILTERED = 4;
 
 /** `text` has been through `plainQuestion`. `clusters` are those of the channel that asks. */
@@ -126,7 +128,14 @@ function readRequest(catalog: Catalog, typed: string, lower: string, clusters: r
   const request = requestIn(clues, (word) => isTechnical(catalog, word));
   const isUsage = !request && asksUsage(text);
   const feature = request || isUsage ? undefined : featureAskedFor(text, isPlaced);
-  const subjects = request ? [] : subjectsIn(catalog, typed, text, isUsage || feature !== undefined);
+  const subjects = request
+    ? []
+    : subjectsIn(
+        catalog,
+        typed,
+        isUsage ? text.replace(USE_WORDS, " ") : text,
+        isUsage || feature !== undefined,
+      );
   const isOfFeature =
     subjects.every(({ type }) => type === "gate") && (feature || (isPlaced && subjects.length > 0));
   const ofSubject = isOfFeature ? "availability" : subjects.length > 0 ? "timeline" : undefined;

@@ -42,6 +42,9 @@ export async function saveCluster(
     .execute();
 }
 
+/** Under which `told` keeps the blockers that scans of a cluster have reported. */
+export const blockersMatter = (cluster: string) => `uses:${cluster}`;
+
 /** With what they use. Call within a transaction. */
 export async function deleteClusters(
   db: Db,
@@ -53,6 +56,11 @@ export async function deleteClusters(
     .deleteFrom("clusters")
     .where((eb) => eb.and({ workspace, channel }))
     .where("name", "in", names)
+    .execute();
+  await db
+    .deleteFrom("told")
+    .where((eb) => eb.and({ workspace, channel }))
+    .where("matter", "in", names.map(blockersMatter))
     .execute();
   for (const table of ["inventories", "uses"] as const) {
     await db

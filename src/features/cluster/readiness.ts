@@ -46,8 +46,11 @@ export function readinessOf(
   const deprecated = findings.filter((finding) => !isBlocking(finding) && finding.trouble !== "unsure");
   const doubts = [...new Set(problems.map(({ message }) => message))].slice(0, 3);
   const summary = headlineOf(cluster.name, result);
+  // What was not seen qualifies an all-clear, and is a footnote to a list of blockers.
+  const isBlocked = result.verdict === "removed";
   const rest = [
     ...(thread ?? []),
+    ...(isBlocked ? unseenBlocks(inventory) : []),
     ...(deprecated.length > 0
       ? [paragraph(bold(`Deprecated, and still working in ${target}`)), list(findingLines(deprecated))]
       : []),
@@ -66,7 +69,7 @@ export function readinessOf(
         ),
         ...warnings.map((warning) => rich(" ", sentence(warning))),
       ),
-      ...unseenBlocks(inventory),
+      ...(isBlocked ? [] : unseenBlocks(inventory)),
     ],
     thread: rest.length > 0 ? rest : undefined,
     isComplete: true,

@@ -15,6 +15,7 @@ import {
   rich,
   sentence,
 } from "../../reply/reply.js";
+import { blockersMatter } from "../../store/clusters.js";
 import { type ClusterKey, type Outline, outlinesIn, saveInventory } from "../../store/inventories.js";
 import { enqueue } from "../../store/outbox.js";
 import { type ScanClaim, scansIn, updateClaimedScan } from "../../store/scans.js";
@@ -90,7 +91,7 @@ async function newBlockers(
   target: string,
 ): Promise<Reply[]> {
   const { workspace, channel, cluster } = key;
-  const matter = `uses:${cluster}`;
+  const matter = blockersMatter(cluster);
   const heard = new Set((await toldIn(db, workspace, [channel], [matter])).get(channel)?.get(matter));
   const blockers = judge(catalog, inventory, target).findings.filter(isBlocking);
   const unheard = blockers.filter((finding) => !heard.has(identityOf(finding)));
@@ -103,7 +104,6 @@ async function newBlockers(
   const summary = `A scan of ${cluster} found ${counted(bySubject(unheard).length, heard.size > 0 ? "new blocker" : "blocker")} for ${target}, its next minor.`;
   const { lead, thread } = findingBlocks(unheard);
   const footer = aside(
-    thread && "The rest is in the thread. ",
     sentence(`Each is told once; \`is ${cluster} ready for ${target}?\` lists all that remain.`),
   );
   return [{ summary, blocks: [paragraph(bold(summary)), ...lead, footer], thread }];

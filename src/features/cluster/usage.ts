@@ -103,7 +103,9 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
         bold("."),
       ),
       list([...lines.slice(0, MOST_LINES), ...more]),
-      ...subjects.slice(0, 3).flatMap((use) => outlookOf(catalog, use).map((text) => paragraph(text))),
+      ...subjects
+        .slice(0, 3)
+        .flatMap((use) => outlookOf(catalog, use).map((text) => paragraph("Why it matters: ", text))),
       basis,
     ],
     isComplete: true,

@@ -2,7 +2,7 @@ import { DateTime } from "luxon";
 import { groupBy } from "../../base/collections.js";
 import type { Cluster } from "../../model/cluster.js";
 import { subjectKey } from "../../model/subject.js";
-import { countOf, type Use } from "../../model/use.js";
+import { countOf, UNCONFIRMED_HELM, type Use } from "../../model/use.js";
 import { compareVersions } from "../../model/versions.js";
 import { type Block, code, joined, list, type Rich, rich } from "../../reply/reply.js";
 import type { Provenance } from "../../store/inventories.js";
@@ -27,10 +27,12 @@ export function ageOf({ origin, takenAt }: Provenance, now: number): string {
 export const howToTell = (name: string) =>
   `Send its manifests, or the output of \`sigwatch inventory\`, after \`cluster ${name} uses\`.`;
 
-function placeOf({ object, file, line, writer }: Use): Rich {
+function placeOf({ object, file, line, writer, evidence }: Use): Rich {
   if (!object) return rich(file ? code(line ? `${file}:${line}` : file) : "a file");
   const { kind, name, namespace } = object;
-  const by = file?.startsWith("Helm release ") ? file : writer;
+  // What has both a writer and a file is in a Helm release, which the file names.
+  const by =
+    evidence === UNCONFIRMED_HELM ? "helm, unless its chart has moved on" : writer && (file ?? writer);
   return rich(kind, name && rich(" ", code(namespace ? `${namespace}/${name}` : name)), by && ` (${by})`);
 }
 
@@ -63,6 +65,10 @@ export function findingLines(findings: readonly Finding[]): Rich[] {
 /** The first few lines for the lead, and the rest for the thread. */
 export function findingBlocks(findings: readonly Finding[]): { lead: Block[]; thread?: Block[] } {
   const lines = findingLines(findings);
-  if (lines.length <= LEAD_LINES) return { lead: lines.length > 0 ? [list(lines)] : [] };
-  return { lead: [list(lines.slice(0, LEAD_LINES))], thread: [list(lines.slice(LEAD_LINES))] };
+  if (lines.length <= LEAD_LINES + 1) return { lead: lines.length > 0 ? [list(lines)] : [] };
+  const rest = lines.slice(LEAD_LINES);
+  return {
+    lead: [list([...lines.slice(0, LEAD_LINES), rich(`${rest.length} more in the thread.`)])],
+    thread: [list(rest)],
+  };
 }

@@ -48,7 +48,7 @@ export class Gaps {
       const names = this.denied.slice(0, MOST_NAMED).map(({ name }) => `\`${name}\``);
       const more = this.denied.length > MOST_NAMED ? ` and ${this.denied.length - MOST_NAMED} more` : "";
       all.unshift({
-        text: `${names.join(", ")}${more}: not allowed. Grant this user \`list\` or \`get\` on them, as deploy/scan-role.yaml does.`,
+        text: `${names.join(", ")}${more}: not allowed. Grant them in this user's ClusterRole; deploy/scan-role.yaml shows how.`,
         essential: this.denied.some(({ essential }) => essential),
       });
     }

@@ -1,5 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { LARGEST_MANIFEST_BYTES } from "../../base/limits.js";
+import { UNCONFIRMED_HELM } from "../../model/use.js";
 import { readFiles } from "../files.js";
 import type { Tally } from "../tally.js";
 import { type ApiClient, Refusal } from "./client.js";
@@ -14,8 +15,6 @@ const DEPLOYED = {
   // Earlier revisions are history: only the deployed one can stop the next `helm upgrade`.
   selectors: { fieldSelector: "type=helm.sh/release.v1", labelSelector: "owner=helm,status=deployed" },
 };
-
-const UNSURE = "managedFields Update; only a scan with --helm can tell whether the chart has moved on since";
 
 function manifestIn({ data }: LiveObject): string | undefined {
   try {
@@ -78,7 +77,7 @@ export class HelmReleases {
     const deployed = this.unstable.get(`${namespace}/${name}`);
     return writes.flatMap((write) => {
       if (write.writer !== HELM || isStable(write.apiVersion)) return write;
-      if (!deployed) return { ...write, evidence: UNSURE };
+      if (!deployed) return { ...write, evidence: UNCONFIRMED_HELM };
       return deployed.has(`${write.apiVersion} ${kind} ${metadata.name}`) ? write : [];
     });
   }

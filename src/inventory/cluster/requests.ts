@@ -4,8 +4,7 @@ const SERIES = "apiserver_requested_deprecated_apis{";
 
 export interface DeprecatedRequest {
   apiVersion: string;
-  /** As `Resource.name`. */
-  resource: string;
+  plural: string;
   removedIn: string;
 }
 
@@ -17,7 +16,7 @@ export async function deprecatedRequests(client: ApiClient): Promise<DeprecatedR
     const labels = [...line.matchAll(/(\w+)="([\w.-]*)"/g)].map(([, name, value]) => [name, value]);
     const { group, version, resource, removed_release: removedIn } = Object.fromEntries(labels);
     if (!removedIn || !group) continue;
-    const request = { apiVersion: `${group}/${version}`, resource: `${resource}.${group}`, removedIn };
+    const request = { apiVersion: `${group}/${version}`, plural: resource, removedIn };
     requests.set(`${request.apiVersion} ${resource}`, request);
   }
   return [...requests.values()];

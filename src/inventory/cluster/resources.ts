@@ -44,7 +44,7 @@ const OFTEN_WRITTEN = [
 
 /**
  * Kubernetes' own groups, in which any kind that still has an alpha or a beta version is read.
- * Left out: `events.k8s.io`, which only programs write, and `extensions`, whose objects other groups list.
+ * Left out: `events.k8s.io`, which only programs write.
  */
 const BUILT_IN =
   /^(?:apps|autoscaling|batch|policy|(?:admissionregistration|apiextensions|apiregistration|certificates|coordination|discovery|flowcontrol\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage|storagemigration)\.k8s\.io)$/;
@@ -84,6 +84,11 @@ export async function discover(client: ApiClient, gaps: Gaps): Promise<Resource[
       }
     }
   }
+  // Until 1.22 the same Ingresses were also served in this group.
+  const legacy = groups.find(({ name }) => name === "extensions")?.versions ?? [];
+  found
+    .get("ingresses.networking.k8s.io")
+    ?.apiVersions.push(...legacy.map(({ groupVersion }) => groupVersion));
   return [...found].flatMap(([name, { isBuiltIn, ...resource }]) => {
     const essential = ESSENTIAL.includes(name) || (isBuiltIn && !resource.apiVersions.every(isStable));
     const metadataOnly = !READ_WHOLE.includes(name);

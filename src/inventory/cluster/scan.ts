@@ -11,7 +11,7 @@ import { type ClusterChoice, type Environment, findAccess } from "./kubeconfig.j
 import type { LiveObject } from "./live-object.js";
 import { deprecatedRequests } from "./requests.js";
 import { discover, type Resource } from "./resources.js";
-import { soleWriter, writesOf } from "./writers.js";
+import { isClustersOwn, soleWriter, writesOf } from "./writers.js";
 
 export interface ScanOptions extends ClusterChoice {
   helm?: boolean;
@@ -103,7 +103,7 @@ class Scan {
     await gaps.attempt({ name: "/metrics" }, () => this.noteUnknownClients(resources));
 
     gaps.add(
-      "Custom resources but PrometheusRules, and most kinds that run nothing and have no alpha or beta version.",
+      "Custom resources other than PrometheusRules, and most kinds that neither run pods nor have an alpha or beta version.",
     );
     if (releases.areUnread)
       gaps.add(
@@ -122,7 +122,8 @@ class Scan {
       this.objects++;
       const version = object.status?.nodeInfo?.kubeletVersion;
       if (version) this.nodes.push({ name: object.metadata.name, version });
-      if (!isCopy(object)) await this.read(object, resource);
+      const isBookkeeping = resource.metadataOnly && isClustersOwn(object);
+      if (!isBookkeeping && !isCopy(object)) await this.read(object, resource);
     }
   }
 
@@ -149,13 +150,16 @@ class Scan {
 
   /** The count outlives a migration and names no client, so it is a lead to follow and no finding. */
   private async noteUnknownClients(resources: Resource[]): Promise<void> {
-    for (const { apiVersion, resource, removedIn } of await deprecatedRequests(this.client)) {
-      const { kind, apiVersions } = resources.find(({ name }) => name === resource) ?? {};
+    for (const { apiVersion, plural, removedIn } of await deprecatedRequests(this.client)) {
+      const { kind, apiVersions } =
+        resources.find(
+          ({ path, apiVersions }) => path.endsWith(`/${plural}`) && apiVersions.includes(apiVersion),
+        ) ?? {};
       // A kind with no newer version was listed through this one by the scan itself.
       if (apiVersions?.[0] === apiVersion || (kind && this.tally.has({ name: apiVersion, owner: kind })))
         continue;
       this.gaps.add(
-        `Which client has asked for \`${apiVersion}\` ${kind ?? resource} since the API server started. That version goes in ${removedIn}; the audit log names the client.`,
+        `Which client has asked for \`${apiVersion}\` ${kind ?? plural} since the API server started. That version goes in ${removedIn}; the audit log names the client.`,
       );
     }
   }

@@ -42,6 +42,9 @@ const teamEntries = ({ metadata }: LiveObject) =>
     ({ manager = "" }) => !CLUSTER_ITSELF.test(manager) && !BY_HAND.test(manager),
   );
 
+export const isClustersOwn = ({ metadata: { managedFields = [] } }: LiveObject) =>
+  managedFields.length > 0 && managedFields.every(({ manager = "" }) => CLUSTER_ITSELF.test(manager));
+
 /** The manager of an object's content, where there is just one. */
 export function soleWriter(object: LiveObject): string | undefined {
   const managers = unique(
@@ -55,7 +58,7 @@ export function soleWriter(object: LiveObject): string | undefined {
  * serves, so only its records of past writes can tell, and most of those outlive a migration.
  */
 export function writesOf(object: LiveObject, { apiVersions }: Pick<Resource, "apiVersions">): Write[] {
-  const { annotations, managedFields = [] } = object.metadata;
+  const { annotations } = object.metadata;
   const entries = teamEntries(object);
   const applier = entries.find(ownsLastApplied);
   const applied: { apiVersion?: unknown } = jsonIn(annotations?.[LAST_APPLIED] ?? "{}") ?? {};
@@ -91,9 +94,7 @@ export function writesOf(object: LiveObject, { apiVersions }: Pick<Resource, "ap
   }
 
   const [current] = apiVersions;
-  const isClustersOwn =
-    managedFields.length > 0 && managedFields.every(({ manager = "" }) => CLUSTER_ITSELF.test(manager));
-  if (writes.length === 0 && !isStable(current) && !isClustersOwn)
+  if (writes.length === 0 && !isStable(current) && !isClustersOwn(object))
     return [{ apiVersion: current, evidence: "exists, and its kind has no newer version here" }];
   return [...groupBy(writes, ({ apiVersion }) => apiVersion).values()].map((alike) => ({
     ...alike[0],

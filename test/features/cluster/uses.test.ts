@@ -5,7 +5,7 @@ import { renderText } from "../../../src/adapters/terminal/render.js";
 import { takeInventory, writeHandover } from "../../../src/inventory/handover.js";
 import { clustersIn } from "../../../src/store/clusters.js";
 import { DAY, testBot } from "../../support/bot.js";
-import { cronJob, deployment, SECRET_VALUE } from "../../support/cluster/seed.js";
+import { budget, cronJob, deployment, SECRET_VALUE } from "../../support/cluster/seed.js";
 
 const yamlOf = (...objects) => objects.map((object) => stringify(object)).join("---\n");
 const MANIFESTS = yamlOf(
@@ -165,6 +165,19 @@ describe("questions", () => {
     expect(await bot.say("are we ready for 1.31?")).toMatch(
       /edge.*not known.*prod.*not all could be judged/s,
     );
+  });
+
+  it("know a kind by its short name, and a name that no source knows", async () => {
+    const bot = await botWithProd();
+    const rule = {
+      apiVersion: "monitoring.coreos.com/v1",
+      kind: "PrometheusRule",
+      metadata: { name: "alerts" },
+      spec: { groups: [{ rules: [{ expr: "kubelet_new_total > 0" }] }] },
+    };
+    await bot.say(fenced(yamlOf(budget("policy/v1beta1", "web"), rule)));
+    expect(await bot.say("who uses pdb v1beta1?")).toMatch(/^prod uses `policy\/v1beta1`.*shop\/web/s);
+    expect(await bot.say("does anything depend on kubelet_new_total?")).toContain("PrometheusRule `alerts`");
   });
 
   it("tell who uses something, however many do", async () => {
