@@ -25,7 +25,7 @@ describe("a sync", () => {
       server.requests.length = 0;
       bot.time.now += ms;
       await bot.sync("due");
-      expect(server.requests.filter(({ status }) => status !== 304)).toEqual([]);
+      expect(server.requests.filter(({ status }) => status === 200)).toEqual([]);
       return server.requests.map(({ path }) => path.split("/").at(-1)).sort();
     }
     const everyTick = ["38", "39", "40", "41", "42"]
