@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { sourcesFrom } from "../src/projects/index.js";
+import type { Source } from "../src/projects/source.js";
 import { openStore } from "../src/store/store.js";
 import { createFetcher } from "../src/sync/fetcher/index.js";
 import { libraryOf } from "../src/sync/library.js";
@@ -14,11 +15,11 @@ export function corpusFolder(): string {
 }
 
 /** Syncs from `SIGWATCH_CORPUS`, or else from `SIGWATCH_MIRROR`, and loads the result. */
-export async function openShelves(databaseUrl: string, setting = "kubernetes") {
+export async function openShelves(databaseUrl: string, setting: string | Source[] = "kubernetes") {
   const { SIGWATCH_CORPUS, SIGWATCH_MIRROR } = process.env;
   const mirror = !SIGWATCH_CORPUS && SIGWATCH_MIRROR ? SIGWATCH_MIRROR : join(corpusFolder(), "upstream");
   const store = await openStore(databaseUrl);
-  const sources = sourcesFrom(setting, {});
+  const sources = typeof setting === "string" ? sourcesFrom(setting, {}) : setting;
   await sync(store, sources, { fetcher: createFetcher({ mirror }), clock: Date.now, scope: "forced" });
   const shelves = await libraryOf(
     store.db,

@@ -2,6 +2,7 @@ import { IN_MEMORY } from "../../src/store/store.js";
 import { corpusFolder, openShelves } from "../support.js";
 import { evaluateAlerts } from "./alerts.js";
 import { evaluateAvailability } from "./availability.js";
+import { evaluateChecks } from "./checks.js";
 import { evaluateGates } from "./gates.js";
 import { evaluateQuestions } from "./questions.js";
 
@@ -11,3 +12,4 @@ await evaluateQuestions(shelves, corpus);
 await evaluateAvailability(shelves, corpus);
 evaluateAlerts(shelves[0].catalog, corpus);
 evaluateGates(shelves[0].catalog);
+await evaluateChecks(shelves[0].catalog, corpus);

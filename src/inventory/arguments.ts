@@ -3,9 +3,9 @@ import { labelSighting } from "./readers/labels.js";
 import type { Sighting } from "./resource.js";
 import { commandsIn } from "./shell.js";
 
-/** kubectl and kubeadm are left out: their flags belong to a subcommand, not to the program. */
+/** kubectl is left out: the copy in a container does not move with the cluster. */
 const PROGRAM =
-  /(?:^|[/\\])(kubelet|kube-(?:apiserver|controller-manager|scheduler|proxy)|cloud-controller-manager)(?:\.exe|-(?:amd64|arm64|arm|ppc64le|s390x))?$/;
+  /(?:^|[/\\])(kubelet|kubeadm|kube-(?:apiserver|controller-manager|scheduler|proxy)|cloud-controller-manager)(?:\.exe|-(?:amd64|arm64|arm|ppc64le|s390x))?$/;
 const SHELL = /(?:^|\/)(?:ba|a|da|z)?sh$/;
 /** What only starts the program that follows it. */
 const LAUNCHER =
@@ -13,7 +13,7 @@ const LAUNCHER =
 /** These take the name of a program without starting it. */
 const MANAGER = /(?:^|\/)(?:systemctl|journalctl|service|apt|apt-get|apt-mark|yum|dnf|pgrep|pkill)$/;
 const FLAG = /^--([a-z][\w-]{0,80})(?:[=\s](.*))?$/s;
-const PLAIN_NAME = /^[A-Z][A-Za-z\d]{1,80}$/;
+const PLAIN_NAME = /^[A-Za-z][A-Za-z\d]{1,80}$/;
 
 export interface Word {
   text: string;

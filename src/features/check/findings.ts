@@ -3,10 +3,10 @@ import type { Catalog } from "../../model/catalog.js";
 import type { Event } from "../../model/event.js";
 import { isUpcoming } from "../../model/minors.js";
 import { type Replacement, replacementAt } from "../../model/replacement.js";
-import { isApi } from "../../model/subject.js";
+import { isApi, subjectKey } from "../../model/subject.js";
 import { stateAfter } from "../../model/timeline.js";
 import { changesTelling } from "../../model/told.js";
-import { matchKey, TOLERATION, type Use } from "../../model/use.js";
+import { TOLERATION, type Use } from "../../model/use.js";
 import { minorOf } from "../../model/versions.js";
 import { historyOf } from "./history.js";
 
@@ -102,7 +102,7 @@ function judge(catalog: Catalog, use: Use, target: string): Judgement | undefine
 export function judgeAt(catalog: Catalog, target: string): (use: Use) => Judgement | undefined {
   const judged = new Map<string, Judgement | undefined>();
   return (use) => {
-    const key = `${matchKey(use.subject)} ${use.value}`;
+    const key = `${subjectKey(use.subject)} ${use.value}`;
     if (!judged.has(key)) judged.set(key, judge(catalog, use, target));
     return judged.get(key);
   };

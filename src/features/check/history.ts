@@ -15,9 +15,12 @@ const byKey = perCatalog(({ events }) =>
 
 /** The events of a used subject, oldest first. One that names no owner counts only where no table reaches. */
 export function historyOf(catalog: Catalog, subject: Subject): readonly Event[] {
-  const [own = [], ...others] = subjectsOf({ subject }).map(
+  const [alike = [], ...others] = subjectsOf({ subject }).map(
     (known) => byKey(catalog).get(matchKey(known)) ?? [],
   );
+  // A gate has been renamed by its case alone.
+  const exact = alike.filter((event) => event.subject.name === subject.name);
+  const own = exact.length > 0 ? exact : alike;
   const vague = others.find((events) => events.length > 0) ?? [];
   if (own.length === 0 || vague.length === 0) return own.length > 0 ? own : vague;
   const isCovered = ({ version }: Event) =>

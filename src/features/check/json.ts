@@ -31,7 +31,7 @@ export function findingToJson(finding: Finding) {
     replacementAvailable: replacement?.available ?? false,
     message: plainText(findingSentence(finding)),
     advice: plainText(adviceOf(finding)),
-    source: sourceAddressOf(finding) ?? null,
+    source: sourceAddressOf(finding),
     writer,
     evidence,
   };

@@ -1,26 +1,32 @@
+import { isApi } from "../../model/subject.js";
 import { minorOf } from "../../model/versions.js";
 import { replacementAdvice, sourceLink } from "../../reply/event.js";
 import { bold, code, joined, link, type Rich, rich } from "../../reply/reply.js";
 import type { Finding } from "./findings.js";
 
-const PULL_REQUESTS = "https://github.com/kubernetes/kubernetes/pull/";
+const KUBERNETES = "https://github.com/kubernetes/kubernetes";
 
 /** The table that dates a finding, and a note that tells of it. */
 export function sourcesOf({ event, trouble, pr }: Finding): Rich {
   if (trouble === "skew") return rich(link("skew policy", event.source.url));
   const note = pr
-    ? link(`#${pr}`, PULL_REQUESTS + pr)
+    ? link(`#${pr}`, `${KUBERNETES}/pull/${pr}`)
     : !sourceLink(event) && link("release notes", event.source.url);
   return joined([sourceLink(event), note], ", ");
 }
 
-export const sourceAddressOf = (finding: Finding) => sourcesOf(finding).find(({ href }) => href)?.href;
+/** What only the binaries tell has their release for an address. */
+export function sourceAddressOf(finding: Finding): string {
+  const { forecast, knownThrough, version } = finding.event;
+  const release = `${KUBERNETES}/releases/tag/v${minorOf((forecast && knownThrough) || version)}.0`;
+  return sourcesOf(finding).find(({ href }) => href)?.href ?? release;
+}
 
-export function nameOf({ use: { subject, evidence }, trouble }: Finding): Rich {
+export function nameOf({ use: { subject, evidence, object }, trouble }: Finding): Rich {
   const { type, name, owner } = subject;
   if (trouble === "skew") return rich("kubelet ", code(name));
-  if (type === "api") return rich(code(name));
-  if (type === "config") return rich(code(name), ` ${owner}`);
+  // `v1` alone would name half of Kubernetes, and a config may stand inside another object.
+  if (isApi(subject)) return rich(code(name), (name === "v1" || object?.kind !== owner) && ` ${owner}`);
   if (type === "flag") return rich(`${owner} flag `, code(name));
   if (type === "plugin") return rich(`${owner} plugin `, code(name));
   if (type === "label") return rich(`${evidence} `, code(name));
@@ -35,7 +41,7 @@ const PLUGIN_EFFECTS: Record<string, string> = {
 };
 
 /** What happens to a use of something that the target lacks. */
-function effectOf({ use: { subject }, trouble }: Finding): string {
+function effectOf({ use: { subject, evidence }, trouble }: Finding): string {
   switch (subject.type) {
     case "api":
       return "the API server will refuse it";
@@ -44,7 +50,7 @@ function effectOf({ use: { subject }, trouble }: Finding): string {
     case "flag":
       return `${subject.owner} will not start`;
     case "gate":
-      return "the program will not start";
+      return `${/ of (\S+)$/.exec(evidence)?.[1] ?? "the program"} will not start`;
     case "plugin":
       return PLUGIN_EFFECTS[subject.owner ?? ""] ?? "it will not work";
     case "metric":
@@ -88,7 +94,7 @@ export function troubleOf(finding: Finding): Rich {
 }
 
 const PLAIN_ADVICE: Record<string, string> = {
-  flag: "Remove the flag.",
+  flag: "Remove the flag, and move a setting that you still need to its successor or the config file.",
   gate: "Remove the gate.",
   field: "Remove the field.",
   volume: "Move the data to a CSI driver.",

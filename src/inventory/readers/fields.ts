@@ -1,5 +1,5 @@
 import { isRecord, type Node } from "../node.js";
-import type { Reader, Sighting } from "../resource.js";
+import type { Reader, Resource, Sighting } from "../resource.js";
 
 const FIELD_NAME = /^[a-z][A-Za-z\d]{0,60}$/;
 
@@ -24,25 +24,37 @@ function fieldsOf(parent: Node, owner: string, prefix: string): Sighting[] {
     }));
 }
 
-/** The server copies `serviceAccountName` into its old twin. */
-const isCopy = ({ at }: Sighting) =>
-  at.key === "serviceAccount" && at.text === at.parent?.get("serviceAccountName").text;
+/** Each field, and the fields of its value or of its items. */
+const withInner = (field: Sighting): Sighting[] => {
+  const { at, subject } = field;
+  const values = Array.isArray(at.value) ? at.children : [at];
+  return [field, ...values.flatMap((value) => fieldsOf(value, subject.owner ?? "", `${subject.name}.`))];
+};
 
-/** A config's first two levels, and the first level of a built-in object's or any pod's `spec`. */
+/** `false` is what leaving a field out means, and the server copies `serviceAccountName` into its old twin. */
+const isChosen = ({ at }: Sighting) =>
+  at.text !== "false" &&
+  (at.key !== "serviceAccount" || at.text !== at.parent?.get("serviceAccountName").text);
+
+/** How a container's hooks are run. */
+function hookFields(resource: Resource): Sighting[] {
+  return resource.within("lifecycle").flatMap((hook) => {
+    const containers = hook.parent?.parent?.parent?.name ?? "";
+    const isHook = /^(?:c|initC)ontainers$/.test(containers) && FIELD_NAME.test(hook.name);
+    return isHook ? fieldsOf(hook, "Pod", `spec.${containers}.lifecycle.${hook.name}.`) : [];
+  });
+}
+
+/** Two levels of a config and of any pod's `spec`, and one of another built-in object's. */
 export const readFields: Reader = (resource) => {
   const { root, kind } = resource;
-  if (resource.isConfig) {
-    return fieldsOf(root, kind, "").flatMap((field) => [
-      field,
-      ...fieldsOf(field.at, kind, `${field.at.name}.`),
-    ]);
+  if (resource.isConfig) return fieldsOf(root, kind, "").flatMap(withInner);
+  const isPod = resource.is("Pod");
+  const found = resource.isBuiltIn && !isPod ? fieldsOf(root.get("spec"), kind, "spec.") : [];
+  for (const { parent: spec } of resource.all("containers")) {
+    // A custom resource's own `spec` may have containers without being a pod's.
+    if (spec?.key !== "spec" || (spec.parent === root && !isPod)) continue;
+    found.push(...fieldsOf(spec, "Pod", "spec.").flatMap(withInner));
   }
-  const pods = resource.all("containers").flatMap(({ parent }) => (parent?.key === "spec" ? parent : []));
-  // A custom resource's own `spec` may have containers without being a pod's.
-  const podFields = pods
-    .filter((spec) => spec.parent !== root || resource.is("Pod"))
-    .flatMap((spec) => fieldsOf(spec, "Pod", "spec."))
-    .filter((field) => !isCopy(field));
-  const hasOwn = resource.isBuiltIn && !resource.is("Pod");
-  return hasOwn ? [...fieldsOf(root.get("spec"), kind, "spec."), ...podFields] : podFields;
+  return found.concat(hookFields(resource)).filter(isChosen);
 };

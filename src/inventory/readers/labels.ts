@@ -2,9 +2,10 @@ import { TOLERATION } from "../../model/use.js";
 import type { Node } from "../node.js";
 import type { Reader, Sighting } from "../resource.js";
 
-/** Keys in Kubernetes' own domains, but those that every chart or client writes. */
-const RESERVED_KEY =
-  /^(?!app\.|kubectl\.|deployment\.)(?:[a-z\d-]{1,63}\.){0,6}(?:kubernetes|k8s)\.io\/[\w.-]{1,63}$/;
+const RESERVED_KEY = /^(?:[a-z\d-]{1,63}\.){0,6}(?:kubernetes|k8s)\.io\/[\w.-]{1,63}$/;
+/** What every chart carries, or Kubernetes itself writes on the objects that it keeps. */
+const EVERYDAY_KEY =
+  /^(?:app|batch|deployment|endpoints|control-plane\.alpha)\.|\/(?:psp|storage-provisioner|last-applied-configuration|restartedAt)$/;
 /** These end in a container's name. */
 const PER_CONTAINER = /^(container\.[^/]+)\/.*/;
 
@@ -29,7 +30,7 @@ const LISTS = [
 ] as const;
 
 export function labelSighting(key: string, evidence: string, at: Node): Sighting[] {
-  if (!RESERVED_KEY.test(key)) return [];
+  if (!RESERVED_KEY.test(key) || EVERYDAY_KEY.test(key)) return [];
   return [{ subject: { type: "label", name: key.replace(PER_CONTAINER, "$1/*") }, evidence, at }];
 }
 

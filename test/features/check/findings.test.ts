@@ -32,7 +32,7 @@ it.each([
     "deprecated",
     "does nothing from 1.20, to be removed in 1.24",
   ],
-  ["flag --loud-drain kubelet", "1.31", "removed", "(release notes). Remove the flag."],
+  ["flag --loud-drain kubelet", "1.31", "removed", "(release notes). Remove the flag"],
   ["flag --late-drain kubelet", "1.32", "deprecated", "removal announced for 1.31"],
   ["flag --last-drain kubelet", "1.33", "removed", "due for removal in 1.33"],
   ["gate QuietDrain=true", "1.21", "unsupported", "only available from 1.22"],
