@@ -13,18 +13,30 @@ const byKey = perCatalog(({ events }) =>
   ),
 );
 
+/** A metric's first word, or a flag's program. */
+const familyOf = ({ type, name, owner }: Subject) =>
+  `${type} ${type === "metric" ? name.split("_")[0] : owner}`;
+
+const tabledFamilies = perCatalog(
+  ({ events }) =>
+    new Set(events.flatMap(({ subject, source }) => (source.type === "note" ? [] : familyOf(subject)))),
+);
+
 /** The events of a used subject, oldest first. One that names no owner counts only where no table reaches. */
 export function historyOf(catalog: Catalog, subject: Subject): readonly Event[] {
+  // Kubernetes once had an `http_requests_total` too, and a note on "the `--mode` flag" may be of any program.
+  const isFamiliar = tabledFamilies(catalog).has(familyOf(subject));
+  if (subject.type === "metric" && !isFamiliar) return [];
   const [alike = [], ...others] = subjectsOf({ subject }).map(
     (known) => byKey(catalog).get(matchKey(known)) ?? [],
   );
   // A gate has been renamed by its case alone.
   const exact = alike.filter((event) => event.subject.name === subject.name);
   const own = exact.length > 0 ? exact : alike;
-  const vague = others.find((events) => events.length > 0) ?? [];
-  if (own.length === 0 || vague.length === 0) return own.length > 0 ? own : vague;
+  if (subject.type === "flag" && !isFamiliar) return own;
   const isCovered = ({ version }: Event) =>
     own.some((event) => isTakenAt(version, event.knownThrough ?? event.version));
+  const vague = others.find((events) => events.length > 0) ?? [];
   return [...own, ...vague.filter((event) => !isCovered(event))];
 }
 

@@ -10,7 +10,10 @@ const EVERYDAY = new Set(
   terminationGracePeriodSeconds serviceAccountName imagePullSecrets nodeName nodeSelector affinity tolerations
   priority priorityClassName preemptionPolicy enableServiceLinks ports type clusterIP clusterIPs ipFamilies
   ipFamilyPolicy sessionAffinity internalTrafficPolicy rules tls schedule jobTemplate accessModes resources
-  storageClassName volumeMode volumeName capacity`.split(/\s+/),
+  storageClassName volumeMode volumeName capacity name generateName namespace labels annotations uid resourceVersion
+  generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds ownerReferences finalizers managedFields`.split(
+    /\s+/,
+  ),
 );
 
 function fieldsOf(parent: Node, owner: string, prefix: string): Sighting[] {
@@ -45,12 +48,13 @@ function hookFields(resource: Resource): Sighting[] {
   });
 }
 
-/** Two levels of a config and of any pod's `spec`, and one of another built-in object's. */
+/** Two levels of a config and of any pod's `spec`, and one of a built-in object's `spec` and `metadata`. */
 export const readFields: Reader = (resource) => {
   const { root, kind } = resource;
   if (resource.isConfig) return fieldsOf(root, kind, "").flatMap(withInner);
   const isPod = resource.is("Pod");
   const found = resource.isBuiltIn && !isPod ? fieldsOf(root.get("spec"), kind, "spec.") : [];
+  if (resource.isBuiltIn) found.push(...fieldsOf(root.get("metadata"), kind, "metadata."));
   for (const { parent: spec } of resource.all("containers")) {
     // A custom resource's own `spec` may have containers without being a pod's.
     if (spec?.key !== "spec" || (spec.parent === root && !isPod)) continue;

@@ -62,6 +62,8 @@ it.each([
   ["gate QuietDrain=true", "1.26"],
   ["gate QuietDrain=false", "1.24"],
   ["metric drain_wait_seconds", "1.21"],
+  ["metric http_requests_total", "1.25"],
+  ["flag --loud-drain cloud-controller-manager", "1.31"],
 ])("has nothing against %s at %s", (typed, target) => {
   expect(resultOf([use(typed)], target)).toMatchObject({ verdict: "clear", findings: [] });
 });

@@ -34,10 +34,12 @@ export const catalog = {
     event("flag --loud-drain", "removed", "1.31", noted),
     event("flag --late-drain kubelet", "removed", "1.31", { ...noted, forecast: true }),
     event("flag --last-drain kubelet", "removed", "1.33", { ...noted, forecast: true }),
+    event("gate quietDrain", "removed", "1.22"),
     event("gate QuietDrain", "alpha", "1.22", { onByDefault: false }),
     event("gate QuietDrain", "stable", "1.25", { onByDefault: true, locked: true }),
     event("gate QuietDrain", "removed", "1.27"),
     event("plugin glusterfs volume", "ineffective", "1.26"),
+    event("metric http_requests_total", "removed", "1.17", noted),
     event("metric drain_wait_seconds", "added", "1.22"),
     event("metric drain_wait_seconds", "removed", "1.25", to("drain_seconds")),
     event(
