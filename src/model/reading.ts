@@ -35,6 +35,8 @@ export interface Reading {
   behaviour?: { sentence: string; isGrave: boolean };
   /** The sentence that sets a new minimum version of the kernel, a runtime, etcd or the like. */
   requirement?: string;
+  /** It fixes a regression, which may be dated to a minor or a release. */
+  regression?: { since?: string };
   audience?: Audience;
   /** The text without its sentences on kubeadm, where it is for others too. */
   withoutKubeadm?: string;

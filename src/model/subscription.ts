@@ -2,7 +2,7 @@ import { unique } from "../base/collections.js";
 import type { Note } from "./note.js";
 import { compareVersions, isPrerelease, minorOf } from "./versions.js";
 
-export type Topic = "digest" | "deprecations" | "security";
+export type Topic = "digest" | "deprecations" | "security" | "regressions";
 
 export interface Schedule {
   period: "daily" | "weekly";
@@ -20,6 +20,8 @@ export interface Filter {
   /** `1.33`, or `1.33+` for that minor and every later one. */
   minors: string[];
   prereleases: boolean;
+  /** Only the deprecations that touch what the channel's clusters use. */
+  mine?: boolean;
 }
 
 /** One thing that a channel asked for. */

@@ -13,13 +13,14 @@ export type Term =
   | { type: "topic"; value: "deprecations" | "security" }
   | { type: "period"; value: "daily" | "weekly" }
   | { type: "weekday"; value: number }
-  | { type: "all" | "prereleases" | "unlabelled" | "separator" | "filler" };
+  | { type: "all" | "mine" | "prereleases" | "unlabelled" | "separator" | "filler" };
 
 const KEYWORDS: [RegExp, Term][] = [
   [/^(,|and|&|\+)$/, { type: "separator" }],
   [/^(deprecations?|removals?)$/, { type: "topic", value: "deprecations" }],
   [/^(security|cves?|vulnerabilities)$/, { type: "topic", value: "security" }],
   [/^(all|everything|\*)$/, { type: "all" }],
+  [/^(mine|ours)$/, { type: "mine" }],
   [/^(daily|every day)$/, { type: "period", value: "daily" }],
   [/^(weekly|every week)$/, { type: "period", value: "weekly" }],
   [/^pre[- ]?releases?$/, { type: "prereleases" }],

@@ -61,7 +61,7 @@ export interface SubscriptionRow {
   workspace: string;
   channel: string;
   project: string;
-  topic: "digest" | "deprecations" | "security";
+  topic: "digest" | "deprecations" | "security" | "regressions";
   /** Empty for every SIG. */
   sig: string;
   filter: string;

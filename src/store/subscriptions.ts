@@ -54,6 +54,7 @@ export async function addSubscription(db: Db, subscription: StoredSubscription):
     kinds,
     minors,
     prereleases,
+    mine,
     schedule,
   } = subscription;
   await db
@@ -65,7 +66,7 @@ export async function addSubscription(db: Db, subscription: StoredSubscription):
       project,
       topic,
       sig,
-      filter: JSON.stringify({ kinds, minors, prereleases }),
+      filter: JSON.stringify({ kinds, minors, prereleases, mine }),
       schedule: schedule ? JSON.stringify(schedule) : null,
       created_by: subscription.createdBy,
       since_news: subscription.sinceNews,

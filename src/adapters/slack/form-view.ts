@@ -1,6 +1,7 @@
 import type { types, ViewOutput } from "@slack/bolt";
 import { IANAZone, Info } from "luxon";
 import { batchesOf } from "../../base/batches.js";
+import { unique } from "../../base/collections.js";
 import type { Choices } from "../../features/chat.js";
 import type { Interest, Schedule, Topic } from "../../model/subscription.js";
 import { USUAL_SLOT } from "../../model/subscription.js";
@@ -34,7 +35,9 @@ const option = (value: string, text = value): Option => ({ value, text: label(te
 const TOPICS = [
   option("digest", "Digests of new releases"),
   option("deprecations", "Deprecation and removal alerts"),
+  option("mine", "Only those that touch what this channel's clusters use"),
   option("security", "Security alerts, for every SIG"),
+  option("regressions", "Regression fixes, for the minors that this channel runs"),
 ];
 const PERIODS = [
   option("release", "As releases appear"),
@@ -82,7 +85,7 @@ export function formView({ projects }: Choices, context: FormContext, current?: 
       ...(offersProjects
         ? [{ ...oneOf(PROJECT_FIELD, "Project", projectOptions, context.project), dispatch_action: true }]
         : []),
-      ticks("topics", "Send", TOPICS, [current?.topic ?? "digest"]),
+      ticks("topics", "Send", TOPICS, [current?.topic ?? "digest", ...(current?.mine ? ["mine"] : [])]),
       ...ofProject([
         ...anyOf(
           "sigs",
@@ -202,7 +205,10 @@ export function readForm(view: ViewOutput): Submission {
       errors: { zone: "That is not a time zone. Write it like Europe/Berlin, America/New_York or UTC." },
     };
   }
-  const topics = many("topics") as Topic[];
+  const mine = many("topics").includes("mine");
+  const topics = unique(
+    many("topics").map((topic) => (topic === "mine" ? "deprecations" : topic)),
+  ) as Topic[];
   if (topics.length === 0) return { errors: { topics: "Choose at least one." } };
 
   const common = {
@@ -211,9 +217,20 @@ export function readForm(view: ViewOutput): Submission {
     prereleases: many("prereleases").length > 0,
   };
   const interests = topics.flatMap((topic) => {
-    const sigs = topic === "security" || many("sigs").length === 0 ? [undefined] : many("sigs");
+    const sigs =
+      topic === "security" || topic === "regressions" || many("sigs").length === 0
+        ? [undefined]
+        : many("sigs");
     const forDigests = topic === "digest" ? { kinds: many("kinds"), schedule } : { kinds: [] };
-    return sigs.map((sig): Interest => ({ ...common, ...forDigests, topic, sig }));
+    return sigs.map(
+      (sig): Interest => ({
+        ...common,
+        ...forDigests,
+        ...(mine && topic === "deprecations" && { mine }),
+        topic,
+        sig,
+      }),
+    );
   });
   const channel = context.replacing
     ? context.channel

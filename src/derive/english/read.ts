@@ -4,6 +4,7 @@ import { type Announcement, announcementsIn, sentencesOf } from "./announcements
 import { audienceOf, NAMES_KUBEADM } from "./audience.js";
 import { behaviourIn, MAY_CHANGE_BEHAVIOUR, requirementIn } from "./behaviour.js";
 import { featuresIn, gatesIn, namesIn } from "./names.js";
+import { regressionIn } from "./regression.js";
 import { statementsIn } from "./statements.js";
 
 const ADVICE =
@@ -55,6 +56,7 @@ export function readNote(text: string): Reading | undefined {
     needsNoAction: /(?:^|[.;] )no (?:user )?action (?:is )?required/i.test(text) || undefined,
     behaviour: MAY_CHANGE_BEHAVIOUR.test(text) ? behaviourIn(own) : undefined,
     requirement: requirementIn(own),
+    regression: regressionIn(text),
     audience,
     withoutKubeadm: own.length < sentences.length ? own.join(" ") : undefined,
   };

@@ -8,6 +8,7 @@ import { type Mention, needsAction } from "../../model/mentions.js";
 import type { AlertType, Change, Note } from "../../model/note.js";
 import { endsOnlyGates } from "../../model/told.js";
 import { isPrerelease } from "../../model/versions.js";
+import { changeEntry } from "../../reply/change.js";
 import {
   mentionText,
   releasesPhrase,
@@ -15,18 +16,40 @@ import {
   unlabelledAside,
   versionsOf,
 } from "../../reply/mentions.js";
-import { aside, type Block, counted, heading, paragraph, plainText, type Reply } from "../../reply/reply.js";
+import {
+  aside,
+  type Block,
+  counted,
+  paragraph,
+  plainText,
+  type Reply,
+  type Rich,
+} from "../../reply/reply.js";
 import { cveEntries } from "../cves/reply.js";
 import { alertEntries } from "./entry.js";
+import { type Advice, adviceDetails, adviceLine } from "./patch-advice.js";
 
 export interface Alerts {
   mentions: readonly Mention[];
   cves: readonly string[];
   unlabelled: readonly Note[];
   clusters: readonly Cluster[];
+  regressions?: readonly Mention[];
+  advice?: readonly Advice[];
 }
 
-const MOST_IN_LEAD = 4;
+/** An alert's parts, which channels in the same state share. */
+export interface Draft {
+  /** Absent where patch advice is all that there is. */
+  title?: string;
+  summary?: string;
+  advice: Rich[];
+  /** Most serious first. */
+  items: Block[][];
+  /** What only the thread has room for, unless the whole is short. */
+  rest: Block[];
+  footer: Block[];
+}
 
 /** Most serious first. */
 const TYPES: AlertType[] = ["removal", "deprecation", "security"];
@@ -48,8 +71,8 @@ function asMentioned({ change, notes }: Mention): Change {
   };
 }
 
-/** Deprecations, removals and CVEs: the most serious in the lead, the rest in the thread. */
-export function alertsReply(catalog: Catalog, { mentions, cves, unlabelled, clusters }: Alerts): Reply {
+export function draftAlerts(catalog: Catalog, alerts: Alerts): Draft {
+  const { mentions, cves, unlabelled, clusters, regressions = [], advice = [] } = alerts;
   // Every minor drops the gates of features that have long been stable, which few clusters still set.
   const isGate = ({ change }: Mention) => Number(endsOnlyGates(change));
   const fresh = mentions
@@ -58,32 +81,22 @@ export function alertsReply(catalog: Catalog, { mentions, cves, unlabelled, clus
       (a, b) =>
         Number(needsAction(b)) - Number(needsAction(a)) || isGate(a) - isGate(b) || rankOf(a) - rankOf(b),
     );
-  const items: Block[][] = [
-    ...cveItems(catalog, cves, clusters),
-    ...fresh.map((mention) => alertEntries(catalog, asMentioned(mention), clusters)),
-  ];
-  const seen = seenBlocks(
-    catalog,
-    mentions.filter(({ seen }) => seen),
-  );
-  const title = titleOf(catalog, mentions, cves);
-  const [only] = mentions.length === 1 ? mentions : [];
-  const summary = only ? `${title}: ${plainText(mentionText(only, 140))}` : `${title}.`;
-  const footer = unlabelledAside(catalog, "deprecations", unlabelled);
-
-  const total = items.length + mentions.length - fresh.length;
-  if (total <= MOST_IN_LEAD + 1)
-    return { summary, blocks: [heading(title), ...items.flat(), ...seen, ...footer] };
-  const leading = items.slice(0, MOST_IN_LEAD);
+  const seen = mentions.filter(({ seen }) => seen);
+  const given = new Set([...cves, ...regressions.map(({ change }) => change.id)]);
+  const title = titleOf(catalog, alerts);
+  const [only, ...others] = [...mentions, ...regressions];
   return {
-    summary,
-    blocks: [
-      heading(title),
-      ...leading.flat(),
-      aside(`${total - leading.length} more follow in the thread.`),
-      ...footer,
+    title,
+    summary:
+      title && (only && others.length === 0 ? `${title}: ${plainText(mentionText(only, 140))}` : `${title}.`),
+    advice: advice.map((one) => adviceLine(catalog, one)),
+    items: [
+      ...cveItems(catalog, cves, clusters),
+      ...fresh.map((mention) => alertEntries(catalog, asMentioned(mention), clusters)),
+      ...regressions.map((mention) => [changeEntry(catalog, asMentioned(mention), { length: 260 })]),
     ],
-    thread: [...items.slice(MOST_IN_LEAD).flat(), ...seen],
+    rest: [...seenBlocks(catalog, seen), ...adviceDetails(catalog, advice, given)],
+    footer: unlabelledAside(catalog, "deprecations", unlabelled),
   };
 }
 
@@ -99,18 +112,21 @@ function cveItems(catalog: Catalog, ids: readonly string[], clusters: readonly C
   ]);
 }
 
-function titleOf(catalog: Catalog, mentions: readonly Mention[], cves: readonly string[]): string {
+function titleOf(catalog: Catalog, { mentions, cves, regressions = [] }: Alerts): string | undefined {
+  if (mentions.length + cves.length + regressions.length === 0) return undefined;
   const counts = TYPES.flatMap((type, rank) => {
     const { one, many } = kindNoun([type]);
     const count = mentions.filter((mention) => Math.max(rankOf(mention), 0) === rank).length;
     return count > 0 ? counted(count, one, many) : [];
   });
   const named = cves.length > 2 ? [counted(cves.length, "CVE")] : cves;
-  const what = new Intl.ListFormat("en-GB").format([...named, ...counts]);
+  const fixes =
+    regressions.length > 0 ? [counted(regressions.length, "regression fix", "regression fixes")] : [];
+  const what = new Intl.ListFormat("en-GB").format([...named, ...counts, ...fixes]);
   const where =
     cves.length > 0
       ? catalog.project.title
-      : releasesPhrase(catalog, versionsOf(mentions.flatMap(({ notes }) => notes)));
+      : releasesPhrase(catalog, versionsOf([...mentions, ...regressions].flatMap(({ notes }) => notes)));
   return `${what} in ${where}`;
 }
 

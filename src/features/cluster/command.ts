@@ -110,8 +110,8 @@ async function listClusters({ store, clock }: Context, { place }: Asker, catalog
         "Reminders come 90, 30 and 7 days before end of life. ",
         sentence(
           hasAlerts
-            ? "Alerts here name the clusters that they affect."
-            : "For alerts that name these clusters, `subscribe deprecations, security`.",
+            ? "Alerts here name the clusters that they affect, and say which patches to take."
+            : "For patch advice and alerts that name these clusters, `subscribe deprecations, security`.",
         ),
         unknown &&
           sentence(` To hear what breaks in it, send its manifests after \`cluster ${unknown.name} uses\`.`),

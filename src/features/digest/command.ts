@@ -2,7 +2,8 @@ import { distance } from "fastest-levenshtein";
 import { unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
-import { mentionsOf, notesIn } from "../../model/mentions.js";
+import { type Mention, mentionsOf, notesIn } from "../../model/mentions.js";
+import { isKubernetes } from "../../model/minors.js";
 import { isBreaking, type Note } from "../../model/note.js";
 import { nearestSigs, sigTitle } from "../../model/sigs.js";
 import { EVERYTHING, passesFilter, sigsFollowedBy } from "../../model/subscription.js";
@@ -13,7 +14,10 @@ import { releasesPhrase } from "../../reply/mentions.js";
 import { type Reply, say } from "../../reply/reply.js";
 import { clustersIn } from "../../store/clusters.js";
 import { subscriptionsIn } from "../../store/subscriptions.js";
-import { alertsReply } from "../alert/reply.js";
+import { alertsReply } from "../alert/layout.js";
+import { noInventory, personalPart } from "../alert/personal.js";
+import { draftAlerts } from "../alert/reply.js";
+import { type Hit, Stakes } from "../alert/stakes.js";
 import type { Asker } from "../chat.js";
 import { type Context, catalogFor, splitProject } from "../context.js";
 import { digestReply } from "./reply.js";
@@ -137,5 +141,20 @@ export async function deprecationsCommand(
   const { notes, unlabelled } = narrowed(notesIn(catalog, versions).filter(isBreaking), sigs, terms);
   if (notes.length === 0) return nothingFound(catalog, "deprecations or removals", sigs, versions);
   const clusters = await clustersIn(context.store.db, place.workspace, [place.channel]);
-  return alertsReply(catalog, { mentions: mentionsOf(catalog, notes), cves: [], unlabelled, clusters });
+  const mentions = mentionsOf(catalog, notes);
+  const known = isKubernetes(catalog)
+    ? (await new Stakes(catalog, versions).touched(context.store.db, place.workspace, [place.channel])).get(
+        place.channel,
+      )
+    : undefined;
+  if (!known && has(terms, "mine")) return say(noInventory(clusters));
+  const isAsked = ({ changes }: Hit) =>
+    sigs.length === 0 || mentions.some(({ change }) => changes.includes(change));
+  const touched = known && { ...known, hits: known.hits.filter(isAsked) };
+  const isWanted = ({ change }: Mention) =>
+    !has(terms, "mine") || touched?.hits.some(({ changes }) => changes.includes(change));
+  return alertsReply(
+    draftAlerts(catalog, { mentions: mentions.filter(isWanted), cves: [], unlabelled, clusters }),
+    touched && personalPart(catalog, touched, clusters, context.clock()),
+  );
 }

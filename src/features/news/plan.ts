@@ -1,7 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { batchesOf } from "../../base/batches.js";
-import { groupBy } from "../../base/collections.js";
+import { groupBy, unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
+import { isKubernetes } from "../../model/minors.js";
 import { clustersIn } from "../../store/clusters.js";
 import { enqueue, type Posting } from "../../store/outbox.js";
 import type { Db } from "../../store/schema.js";
@@ -14,9 +15,10 @@ import {
   type StoredSubscription,
 } from "../../store/subscriptions.js";
 import { saveTold, toldIn } from "../../store/told.js";
+import { Stakes, type Touched } from "../alert/stakes.js";
 import { type Channel, composeFor, type Plan } from "./compose.js";
 import { nextDue } from "./schedule.js";
-import { mattersFor } from "./select.js";
+import { mattersFor, openReleases } from "./select.js";
 
 export interface Planning {
   workspace: string;
@@ -24,6 +26,12 @@ export interface Planning {
   now: number;
   /** How long upstream must have been quiet before a digest goes out. */
   waitMs: number;
+}
+
+/** What the batches of one planning work out once. */
+interface Shared {
+  plans: Map<string, Plan>;
+  stakes: Map<string, Stakes>;
 }
 
 /** Small enough that a transaction holds up neither Slack's events nor another replica. */
@@ -38,14 +46,14 @@ export async function planDeliveries(store: Store, planning: Planning): Promise<
   const { workspace, catalogs, now } = planning;
   if (catalogs.length === 0) return 0;
   const readiness = catalogs.map((catalog) => readinessOf(catalog, planning));
-  const plans = new Map<string, Plan>();
+  const shared: Shared = { plans: new Map(), stakes: new Map() };
   let planned = 0;
   for (const channels of batchesOf(
     await dueChannels(store.db, workspace, readiness, now),
     CHANNELS_PER_TRANSACTION,
   )) {
     planned += await store.exclusively(async (db) =>
-      planBatch(db, planning, await dueSubscriptions(db, workspace, readiness, now, channels), plans),
+      planBatch(db, planning, await dueSubscriptions(db, workspace, readiness, now, channels), shared),
     );
     await setImmediate();
   }
@@ -64,7 +72,7 @@ async function planBatch(
   db: Db,
   planning: Planning,
   due: StoredSubscription[],
-  plans: Map<string, Plan>,
+  { plans, stakes }: Shared,
 ): Promise<number> {
   if (due.length === 0) return 0;
   const { workspace, catalogs, now } = planning;
@@ -82,16 +90,29 @@ async function planBatch(
   );
   const clusters = groupBy(await clustersIn(db, workspace, channels), ({ channel }) => channel);
 
+  const watching = unique(due.filter(({ topic }) => topic === "deprecations").map(({ channel }) => channel));
+  const catalog = catalogs.find(isKubernetes);
+  let touched = new Map<string, Touched>();
+  if (catalog && watching.length > 0) {
+    const versions = openReleases(catalog, furthestBehind, now);
+    const known = stakes.get(versions.join()) ?? new Stakes(catalog, versions);
+    stakes.set(versions.join(), known);
+    touched = await known.touched(db, workspace, watching);
+  }
+
   const outcomes = [...byChannel].map(([channel, subscriptions]) => {
     const state = {
       subscriptions,
       told: told.get(channel) ?? new Map(),
       clusters: clusters.get(channel) ?? [],
+      used: subscriptions.some(({ mine }) => mine)
+        ? unique((touched.get(channel)?.hits ?? []).flatMap(({ changes }) => changes))
+        : [],
     };
     const signature = signatureOf(state);
     const plan = plans.get(signature) ?? composeFor(catalogs, state, now);
     plans.set(signature, plan);
-    return { channel, ...plan };
+    return { channel, told: plan.told, replies: plan.replies(touched.get(channel)) };
   });
 
   const postings: Posting[] = outcomes.flatMap(({ channel, replies }) =>
@@ -104,7 +125,7 @@ async function planBatch(
 }
 
 /** Channels with the same signature get the same messages, which are then composed once. */
-function signatureOf({ subscriptions, told, clusters }: Channel): string {
+function signatureOf({ subscriptions, told, clusters, used }: Channel): string {
   return JSON.stringify([
     subscriptions.map((it) => [
       it.project,
@@ -113,11 +134,13 @@ function signatureOf({ subscriptions, told, clusters }: Channel): string {
       it.kinds,
       it.minors,
       it.prereleases,
+      it.mine,
       it.sinceNews,
       it.plannedNews,
     ]),
     [...told],
-    clusters.map(({ name, version, endOfLife }) => [name, version, endOfLife]),
+    clusters.map(({ name, version, provider, endOfLife }) => [name, version, provider, endOfLife]),
+    used.map(({ id }) => id),
   ]);
 }
 

@@ -1,10 +1,13 @@
 import { listsBy, unique } from "../../base/collections.js";
 import { type Catalog, perCatalog } from "../../model/catalog.js";
+import type { Cluster } from "../../model/cluster.js";
 import { cvesOfNote } from "../../model/cves.js";
 import { type Mention, mentionsOf, notesIn } from "../../model/mentions.js";
-import { type AlertType, isBreaking, type Note } from "../../model/note.js";
-import { type Interest, passesFilter, wants } from "../../model/subscription.js";
-import { isPrerelease, minorOf } from "../../model/versions.js";
+import { compareMinors } from "../../model/minors.js";
+import { type AlertType, type Change, isBreaking, type Note } from "../../model/note.js";
+import { fixesRegression, suffersFrom } from "../../model/regressions.js";
+import { allowsMinor, type Interest, passesFilter, wants } from "../../model/subscription.js";
+import { compareVersions, isPatch, isPrerelease, minorOf } from "../../model/versions.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Told } from "../../store/told.js";
 
@@ -14,6 +17,7 @@ type Form = "digest" | "alert";
 const LATE_LABEL_MS = 30 * 24 * 60 * 60_000;
 
 const matterOf = (form: Form, project: string, version: string) => `${form}:${project}:${version}`;
+const adviceMatter = (project: string) => `advice:${project}`;
 const cveMatter = (project: string) => `cve:${project}`;
 
 type Cursor = Pick<StoredSubscription, "sinceNews" | "plannedNews">;
@@ -21,7 +25,7 @@ type Cursor = Pick<StoredSubscription, "sinceNews" | "plannedNews">;
 /** An interest, with how much of the news it has been through. */
 export type Served = Interest & Cursor;
 
-function openReleases({ news }: Catalog, { sinceNews, plannedNews }: Cursor, now: number): string[] {
+export function openReleases({ news }: Catalog, { sinceNews, plannedNews }: Cursor, now: number): string[] {
   return news
     .filter(
       ({ type, id, foundAt }) =>
@@ -41,6 +45,7 @@ export function mattersFor(catalog: Catalog, cursor: Cursor, now: number): strin
   const versions = unique(open.flatMap(({ change }) => change.versions));
   return [
     cveMatter(name),
+    adviceMatter(name),
     ...versions.flatMap((version) => [matterOf("digest", name, version), matterOf("alert", name, version)]),
   ];
 }
@@ -83,11 +88,19 @@ export class Selector {
     };
   }
 
-  /** `cves` are the ids that the channel has not heard of; `mentions` are all other alerts. */
-  alerts(subscriptions: readonly Served[]): Selection & { cves: string[] } {
-    const deprecations = subscriptions.filter(({ topic }) => topic === "deprecations");
+  /**
+   * `cves` are the ids that the channel has not heard of; `mentions` are all other alerts. `used` are the changes
+   * that touch its clusters.
+   */
+  alerts(subscriptions: readonly Served[], used: readonly Change[]): Selection & { cves: string[] } {
+    const deprecations = subscriptions.filter(({ topic, mine }) => topic === "deprecations" && !mine);
     const security = subscriptions.filter(({ topic }) => topic === "security");
-    const breaking = this.untold("alert", deprecations, breaks);
+    const personal = subscriptions.filter(({ mine }) => mine);
+    const isUsed = (note: Note) => breaks(note) && used.some(({ notes }) => notes.includes(note));
+    const breaking = [
+      ...this.untold("alert", deprecations, breaks),
+      ...this.untold("alert", personal, isUsed),
+    ];
     const securityNotes = this.untold("alert", security, isSecurity);
     const unnumbered = securityNotes.filter((note) => cvesOfNote(note).length === 0);
     const mentions = this.tell("alert", unique([...breaking, ...unnumbered]));
@@ -100,6 +113,51 @@ export class Selector {
     ]).filter((id) => !this.itemsOf(matter).has(id));
     for (const id of cves) this.record(matter, id);
     return { mentions, cves, unlabelled: this.unlabelled(deprecations, breaks) };
+  }
+
+  /** Without minors of its own, a subscription follows the clusters' versions; a project without clusters, all. */
+  regressions(subscriptions: readonly Served[], clusters: readonly Cluster[] | undefined): Mention[] {
+    const notes = subscriptions.flatMap((subscription) =>
+      mentionsOf(
+        this.catalog,
+        this.untold("alert", [subscription], ({ version }) => isPatch(version)),
+      )
+        .filter(({ change }) => fixesRegression(change))
+        .flatMap(({ change, notes }) =>
+          notes.filter(
+            (note) =>
+              subscription.minors.length > 0 ||
+              !clusters ||
+              clusters.some(
+                ({ version }) =>
+                  compareMinors(version, note.version) === 0 && suffersFrom(change, version, note.version),
+              ),
+          ),
+        ),
+    );
+    return this.tell("alert", notes).filter(({ seen }) => !seen);
+  }
+
+  /** The stable releases that these subscriptions have not been through, newest first. */
+  fresh(subscriptions: readonly Served[]): string[] {
+    const versions = subscriptions.flatMap((subscription) =>
+      freshReleases(this.catalog, subscription, this.now).filter(
+        (version) => !isPrerelease(version) && allowsMinor(subscription.minors, version),
+      ),
+    );
+    return unique(versions).sort((a, b) => compareVersions(b, a));
+  }
+
+  /** The new patches of these clusters' minors, each given once, whichever subscription meets it first. */
+  patches(subscriptions: readonly Served[], clusters: readonly Cluster[]): string[] {
+    const matter = adviceMatter(this.catalog.project.name);
+    const patches = this.fresh(subscriptions).filter(
+      (patch) =>
+        !this.itemsOf(matter).has(patch) &&
+        clusters.some(({ version }) => compareMinors(version, patch) === 0),
+    );
+    for (const patch of patches) this.record(matter, patch);
+    return patches;
   }
 
   /**

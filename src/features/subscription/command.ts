@@ -1,5 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
+import { isKubernetes } from "../../model/minors.js";
 import type { Interest, Subscription } from "../../model/subscription.js";
 import { has, readTerms, rejectUnknown, valuesOf } from "../../question/terms.js";
 import {
@@ -14,8 +15,11 @@ import {
   say,
   sentence,
 } from "../../reply/reply.js";
+import { clustersIn } from "../../store/clusters.js";
+import { outlinesIn } from "../../store/inventories.js";
 import { pausesIn } from "../../store/pauses.js";
 import { subscriptionsIn } from "../../store/subscriptions.js";
+import { noInventory } from "../alert/personal.js";
 import type { Asker, Home, Response } from "../chat.js";
 import { type Context, catalogFor, splitProject } from "../context.js";
 import { interestsOf, targetsOf } from "./interests.js";
@@ -83,6 +87,7 @@ export async function storeInterests(
     blocks: [
       paragraph(bold(`${opening}:`)),
       list(interests.map((interest) => rich(describeInterest(catalog, interest)))),
+      ...(await unmetNeeds(context, asker, catalog, interests)).map((need) => paragraph(sentence(need))),
       aside(waits && wait, sentence(`Earlier releases are not posted.${catchUp}`)),
     ],
     announcement: announcementOf(
@@ -91,6 +96,28 @@ export async function storeInterests(
       changed.map((interest) => describeInterest(catalog, interest)),
     ),
   };
+}
+
+/** Why a subscription that depends on the channel's clusters would send nothing. */
+async function unmetNeeds(
+  { store }: Context,
+  { place }: Asker,
+  catalog: Catalog,
+  interests: readonly Interest[],
+): Promise<string[]> {
+  const where = [store.db, place.workspace, [place.channel]] as const;
+  const clusters = await clustersIn(...where);
+  const needsMinors =
+    isKubernetes(catalog) &&
+    interests.some(({ topic, minors }) => topic === "regressions" && minors.length === 0);
+  return [
+    ...(interests.some(({ mine }) => mine) && (await outlinesIn(...where)).length === 0
+      ? [noInventory(clusters)]
+      : []),
+    ...(needsMinors && clusters.length === 0
+      ? ["This channel has no cluster yet, so no regression is sent. Name one, as in `cluster prod 1.31.2`."]
+      : []),
+  ];
 }
 
 function names(catalog: Catalog, interests: readonly Interest[]): string {

@@ -1,5 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
+import { isKubernetes } from "../../model/minors.js";
 import type { Interest, Schedule, Topic } from "../../model/subscription.js";
 import { USUAL_SLOT } from "../../model/subscription.js";
 import { isMinor, minorOf } from "../../model/versions.js";
@@ -41,7 +42,10 @@ export function targetsOf(terms: readonly Term[]): Target[] {
     !terms.some((term, at) => term.type === "all" && terms[at + 1]?.type === "sig");
   if (wantsAll || (sigs.length === 0 && valuesOf(terms, "form").includes("digests")))
     return [{ topic: "digest" }, ...alerts];
-  return [...(narrowed ? [] : sigs).map((sig): Target => ({ topic: "digest", sig })), ...alerts];
+  const digests = (narrowed ? [] : sigs).map((sig): Target => ({ topic: "digest", sig }));
+  // Beside a digest the word is one of its kinds.
+  const isAlert = digests.length === 0 && valuesOf(terms, "kind").includes("regression");
+  return [...digests, ...alerts, ...(isAlert ? [{ topic: "regressions" as const }] : [])];
 }
 
 function single<T>(values: T[], what: string): T | undefined {
@@ -110,10 +114,18 @@ export async function interestsOf(
       throw new InputError(
         "Alerts are posted as soon as they are found, so they take no period or time. Leave it out.",
       );
-    if (kinds.length > 0)
+    if (kinds.some((kind) => kind !== "regression"))
       throw new InputError(
         "Alerts are found under every kind of note, so they take no kinds. Leave them out.",
       );
+  }
+  if (
+    has(terms, "mine") &&
+    !(isKubernetes(catalog) && targets.some(({ topic }) => topic === "deprecations"))
+  ) {
+    throw new InputError(
+      "`mine` narrows deprecations to what this channel's clusters use: `subscribe deprecations mine`. Nothing was stored.",
+    );
   }
   const minors = terms.flatMap((term) => (term.type === "version" ? minorsOf(catalog, term) : []));
   return targets.map((target) => ({
@@ -121,6 +133,7 @@ export async function interestsOf(
     ...target,
     minors,
     prereleases: has(terms, "prereleases"),
+    ...(target.topic === "deprecations" && has(terms, "mine") && { mine: true }),
     ...(target.topic === "digest" ? { kinds, schedule } : { kinds: [] }),
   }));
 }

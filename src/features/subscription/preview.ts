@@ -8,6 +8,8 @@ import { composeFor } from "../news/compose.js";
 
 /** The leads that these interests would have been sent for the last release. */
 export function previewOf(catalog: Catalog, interests: readonly Interest[], now: number): Block[] {
+  // What these send depends on the channel's clusters.
+  if (interests.some(({ mine, topic }) => mine || topic === "regressions")) return [];
   const minors = interests.some(({ minors }) => minors.length === 0)
     ? []
     : unique(interests.flatMap(({ minors }) => minors));
@@ -22,11 +24,11 @@ export function previewOf(catalog: Catalog, interests: readonly Interest[], now:
     foundAt: now,
   }));
   const subscriptions = interests.map((interest) => ({ ...interest, sinceNews: 0, plannedNews: 0 }));
-  const { replies } = composeFor(
+  const replies = composeFor(
     [{ ...catalog, news }],
-    { subscriptions, told: new Map(), clusters: [] },
+    { subscriptions, told: new Map(), clusters: [], used: [] },
     now,
-  );
+  ).replies();
   const release = releasesPhrase(catalog, versions);
   if (replies.length === 0) return [paragraph(bold("Preview: "), `${release} would have sent nothing.`)];
   return [

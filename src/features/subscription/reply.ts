@@ -1,8 +1,15 @@
 import { Info } from "luxon";
 import type { Catalog } from "../../model/catalog.js";
 import { kindNoun } from "../../model/kinds.js";
+import { isKubernetes } from "../../model/minors.js";
 import { sigTitle } from "../../model/sigs.js";
 import type { Interest, Schedule } from "../../model/subscription.js";
+
+const ALERTS = {
+  deprecations: "deprecations and removals",
+  security: "security alerts",
+  regressions: "regression fixes",
+};
 
 function when({ period, time, zone, weekday }: Schedule): string {
   const day = period === "weekly" ? ` on ${Info.weekdays("long", { locale: "en" })[weekday - 1]}s` : "";
@@ -16,17 +23,22 @@ export function interestName(catalog: Catalog, { topic, sig }: Pick<Interest, "t
     sig === undefined ? title : `${groupNoun === "SIG" ? "" : `${title} `}${sigTitle(catalog, sig)}`;
   if (topic === "digest")
     return sig === undefined ? `${title} digests for all ${groupNoun}s` : `${subject} digests`;
-  return `${subject} ${topic === "security" ? "security alerts" : "deprecations and removals"}`;
+  return `${subject} ${ALERTS[topic]}`;
 }
 
 /** `SIG Node digests, daily at 09:00 Europe/Berlin; only 1.33+`. */
 export function describeInterest(catalog: Catalog, interest: Interest): string {
-  const { topic, schedule, kinds, minors, prereleases } = interest;
+  const { topic, schedule, kinds, minors, prereleases, mine } = interest;
   const timing = schedule ? when(schedule) : topic === "digest" ? "as releases appear" : "as soon as found";
   return [
     `${interestName(catalog, interest)}, ${timing}`,
     kinds.length > 0 && `only ${kinds.map((kind) => kindNoun([kind]).many).join(", ")}`,
     minors.length > 0 && `only ${minors.join(", ")}`,
+    mine && "only what this channel's clusters use",
+    topic === "regressions" &&
+      minors.length === 0 &&
+      isKubernetes(catalog) &&
+      "for the minors that this channel runs",
     prereleases && "with pre-releases",
   ]
     .filter(Boolean)

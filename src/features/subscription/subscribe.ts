@@ -17,10 +17,11 @@ export interface Subscribing {
   replacing?: string;
 }
 
-const termsOf = ({ kinds, minors, prereleases, schedule }: Interest) => [
+const termsOf = ({ kinds, minors, prereleases, mine, schedule }: Interest) => [
   kinds,
   minors,
   prereleases,
+  mine,
   schedule,
 ];
 
@@ -28,7 +29,12 @@ function isWider(next: Filter, old: Filter): boolean {
   const adds = (list: "kinds" | "minors") =>
     old[list].length > 0 &&
     (next[list].length === 0 || next[list].some((value) => !old[list].includes(value)));
-  return adds("kinds") || adds("minors") || (next.prereleases && !old.prereleases);
+  return (
+    adds("kinds") ||
+    adds("minors") ||
+    (next.prereleases && !old.prereleases) ||
+    Boolean(old.mine && !next.mine)
+  );
 }
 
 /** Stores the interests and gives those that changed anything. One for the same SIG or topic replaces the old. */

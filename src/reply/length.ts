@@ -1,0 +1,25 @@
+import type { Block, Rich } from "./reply.js";
+
+/** Bullets, breaks and the marks around code, which a plain rendering shows. */
+const MARKUP_PER_LINE = 12;
+
+const lineLength = (text: Rich) => text.reduce((length, span) => length + span.text.length, MARKUP_PER_LINE);
+
+function blockLength(block: Block): number {
+  switch (block.type) {
+    case "heading":
+      return block.text.length + MARKUP_PER_LINE;
+    case "list":
+      return block.items.reduce((length, item) => length + lineLength(item), 0);
+    case "entry":
+      return lineLength(block.text) + lineLength(block.details);
+    case "actions":
+      return 0;
+    default:
+      return lineLength(block.text);
+  }
+}
+
+/** How many characters a reader sees, which leaves out addresses. */
+export const visibleLength = (blocks: readonly Block[]) =>
+  blocks.reduce((length, block) => length + blockLength(block), 0);
