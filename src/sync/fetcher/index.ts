@@ -1,5 +1,5 @@
-import { createReadStream } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
+import { createReadStream, readFileSync, statSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "../../base/errors.js";
@@ -21,6 +21,7 @@ export interface FetcherOptions {
 }
 
 const SETTLED_AFTER_MS = 2_000;
+const SMALL_FILE_BYTES = 4 * 2 ** 20;
 
 /** Where a document lies in a mirror folder. */
 export function mirrorPath(folder: string, url: string): string {
@@ -62,11 +63,13 @@ export function createFetcher({ mirror, timeoutMs = 15_000 }: FetcherOptions): F
 /** A file's change time serves as its ETag: unlike its modification time, no copy can preserve it. */
 async function readFile(path: string, request: FetchRequest): Promise<Fetched | undefined> {
   try {
-    const { ino, size, ctimeMs } = await stat(path);
+    const { ino, size, ctimeMs } = statSync(path);
     // Some file systems keep coarse times, so a file that has only just changed may change again unseen.
     const etag = Date.now() - ctimeMs > SETTLED_AFTER_MS ? `"${ino}-${size}-${ctimeMs}"` : undefined;
     if (etag && etag === request.etag) return undefined;
-    return { etag, body: await boundedText(createReadStream(path, { highWaterMark: 1 << 20 })) };
+    // A mirror holds hundreds of small files, and a stream costs more than reading one.
+    const isSmall = size > 0 && size < SMALL_FILE_BYTES;
+    return { etag, body: await boundedText(isSmall ? [readFileSync(path)] : createReadStream(path)) };
   } catch (error) {
     if (request.optional && isMissing(error)) return undefined;
     throw asFetchError(error, path);

@@ -32,7 +32,7 @@ export class FetchError extends Error {
 
 const LARGEST_DOCUMENT_MB = 30;
 
-export async function boundedText(stream: AsyncIterable<Uint8Array>): Promise<string> {
+export async function boundedText(stream: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<string> {
   const bytes = await bytesUpTo(stream, LARGEST_DOCUMENT_MB * 2 ** 20);
   if (bytes) return new TextDecoder().decode(bytes);
   throw new FetchError(
