@@ -50,7 +50,7 @@ const USE = z
   }));
 
 const HANDOVER = z.object({
-  takenAt: z.iso.datetime().transform(Date.parse),
+  takenAt: z.iso.datetime({ offset: true }).transform(Date.parse),
   version: z.string().max(100).refine(readVersion).optional(),
   objects: count,
   nodes: listOf(z.object({ name, version: line(100) }), MOST_NODES).optional(),
@@ -88,12 +88,11 @@ export function readHandover(text: string): Handover {
   throw refusal(`cannot be used: \`${issue?.path.join(".")}\` ${wanted}`);
 }
 
-/** The text, if the bytes start as an inventory does. Windows PowerShell's `>` writes UTF-16. */
+/** The text, if it is a printed inventory. Windows PowerShell's `>` writes UTF-16. */
 function handoverIn(bytes: Uint8Array): string | undefined {
-  const decoder = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8");
-  if (!new RegExp(`^\\s*\\{\\s*\\W${MARK}`).test(decoder.decode(bytes.subarray(0, 400)))) return undefined;
-  if (bytes.length > LARGEST_MANIFEST_BYTES) throw new InputError(TOO_LARGE);
-  return decoder.decode(bytes);
+  if (bytes.length > LARGEST_MANIFEST_BYTES) throw new InputError(`${TOO_LARGE} Nothing was stored.`);
+  const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
+  return /^\s*\{/.test(text) && text.includes(MARK) ? text : undefined;
 }
 
 /**

@@ -59,6 +59,7 @@ describe("cluster prod uses", () => {
         fileOf("prod.json", Buffer.from(`\ufeff${await printed()}`, "utf16le")),
       ),
       await bot.send(fenced((await printed()).replace(/"([^"]*)"/g, "“$1”"))),
+      await bot.send(fenced(JSON.stringify({ uses: [], ...JSON.parse(await printed()) }, null, 2))),
     ];
     for (const reply of replies)
       expect(reply).toMatch(
