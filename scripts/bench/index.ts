@@ -8,6 +8,7 @@ import { CHANGELOG_FOLDER } from "../../test/support/corpus.js";
 import { corpusFolder, openShelves } from "../support.js";
 import { checkFigures } from "./check.js";
 import { enlargedMirror, withholdPatches } from "./mirror.js";
+import { releaseDayTime } from "./personal.js";
 import { planningTime } from "./planning.js";
 import { firstSyncInSlack, percentile, sigwatch, timed } from "./processes.js";
 import { scanMemory } from "./scanning.js";
@@ -96,9 +97,9 @@ try {
   console.log(
     `Node ${process.version}, ${cpus().length} cores (${cpus()[0].model}). R is ${ms(remark)}; default MiniSearch's 95th percentile, M, is ${ms(miniSearch)}.\n`,
   );
-  row("first sync", ms(figures.firstSync), figures.firstSync / remark, "R", 0.4);
+  row("first sync", ms(figures.firstSync), figures.firstSync / remark, "R", 0.25);
   row("sync with nothing new", ms(figures.idleSync), figures.idleSync / remark, "R", 0.05);
-  row("sync with one new patch release", ms(figures.patchSync), figures.patchSync / remark, "R", 0.1);
+  row("sync with one new patch release", ms(figures.patchSync), figures.patchSync / remark, "R", 0.06);
   row("ask, start to first answer", ms(figures.firstAnswer), figures.firstAnswer / remark, "R", 0.1);
   row("a question, 95th percentile", ms(figures.question), figures.question / miniSearch, "M", 0.5);
   row("a question of 10,000 characters", "", figures.longest, "ms", 1000);
@@ -113,6 +114,11 @@ try {
     await planningTime(catalog, scratch, 10_000),
   ];
   row("planning for 10,000 channels", ms(many), many / few, "× 1,000's", 10);
+  const [plain, personal] = [
+    await releaseDayTime(catalog, scratch, 1000, 0),
+    await releaseDayTime(catalog, scratch, 1000, 5000),
+  ];
+  row("a release day, 1,000 channels × 5,000 uses", ms(personal), personal / plain, "× without", 3);
 
   for (const { shape, ratio, wholeRatio, megabytes, ...taken } of checkFigures(env, scratch)) {
     row(`check on 20 MB, ${shape}`, ms(taken.ms), ratio, "× js-yaml's", 1.3);
