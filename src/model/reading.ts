@@ -31,8 +31,8 @@ export interface Reading {
   action?: string;
   /** It says so itself, whatever upstream's label. */
   needsNoAction?: true;
-  /** A change that an unchanged setup will notice. It is grave where a default changes or something is refused. */
-  behaviour?: { sentence: string; isGrave: boolean };
+  /** A change that an unchanged setup will notice. A default changes, something is refused, or something stops. */
+  behaviour?: { sentence: string; type: "default" | "refusal" | "stop" };
   /** The sentence that sets a new minimum version of the kernel, a runtime, etcd or the like. */
   requirement?: string;
   /** It fixes a regression, which may be dated to a minor or a release. */

@@ -17,9 +17,14 @@ const SOURCES = {
   table: "according to pluto",
 };
 
+/** Where the guide agrees with a binary it is the one to cite, since a reader can open it. */
+export const citedSource = ({ source }: Event) =>
+  source.url?.includes("/deprecation-guide/") ? "guide" : source.type;
+
 /** The table that dates an event; nothing where only a note does. */
-export function sourceLink({ source }: Event): Span | undefined {
-  return source.type === "note" ? undefined : link(SOURCES[source.type], source.url);
+export function sourceLink(event: Event): Span | undefined {
+  const type = citedSource(event);
+  return type === "note" ? undefined : link(SOURCES[type], event.source.url);
 }
 
 /** The table that dates an event, and the first note that tells of it. */

@@ -2,18 +2,18 @@ import { expect, it } from "vitest";
 import { readNote } from "../../src/derive/english/read.js";
 
 it.each([
-  ["The tape volume plugin has been disabled by default.", true],
-  ["The default sweep period was increased to 50s.", true],
-  ["The kubelet now rejects pods that name two brooms.", true],
-  ["Brooms with an empty handle will not appear in discovery.", true],
-  ["The kubelet no longer sets the `sweep` condition.", false],
+  ["The tape volume plugin has been disabled by default.", "default"],
+  ["The default sweep period was increased to 50s.", "default"],
+  ["The kubelet now rejects pods that name two brooms.", "refusal"],
+  ["Brooms with an empty handle will not appear in discovery.", "refusal"],
+  ["The kubelet no longer sets the `sweep` condition.", "stop"],
   ["Fixed a bug where pods will fail to start.", undefined],
   ["The alpha sweep mode now requires a broom.", undefined],
   ["When `FastSweep` is enabled, the kubelet now rejects slow brooms.", undefined],
   ["The `FastSweep` feature gate is now disabled by default.", undefined],
   ["The kubelet no longer depends on the sweep binary.", undefined],
-])("reads whether behaviour changes, and gravely: %s", (text, isGrave) => {
-  expect(readNote(text)?.behaviour?.isGrave).toBe(isGrave);
+])("reads how behaviour changes: %s", (text, type) => {
+  expect(readNote(text)?.behaviour?.type).toBe(type);
 });
 
 it.each([

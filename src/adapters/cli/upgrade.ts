@@ -17,6 +17,7 @@ import { PROVIDERS, type Provider, providerOfVersion } from "../../model/provide
 import { replacementAt } from "../../model/replacement.js";
 import { minorOf } from "../../model/versions.js";
 import { readTerms } from "../../question/terms.js";
+import { citedSource } from "../../reply/event.js";
 import { plainText } from "../../reply/reply.js";
 import { replyToMarkdown } from "../../reply/to-markdown.js";
 import { inputsAt } from "./inputs.js";
@@ -32,7 +33,7 @@ function particulars(catalog: Catalog, item: UpgradeItem) {
     apiVersions: unique(subjects.map(({ name }) => name)),
     kinds: unique(subjects.flatMap(({ owner }) => owner ?? [])),
     replacement: replacementAt(catalog, subject, item.hop).name ?? null,
-    table: source.type === "table" ? "pluto" : source.type,
+    table: source.type === "table" ? "pluto" : citedSource(item.removals[0]),
   };
 }
 

@@ -33,7 +33,11 @@ export function audienceOf(
     if (NAMES_KUBEADM.test(opening) || (isToKubeadm && programs.length === 0)) return "kubeadm";
   }
   if ((CODE.test(opening) || TO_DEVELOPERS.test(text)) && !endsASetting(statements)) return "developers";
-  if (programs.some((program) => ON_NODES_OR_DESKS.includes(program))) return undefined;
+  if (
+    /\b(?:volume|storage) (?:plugin|provider)/i.test(opening) ||
+    programs.some((program) => ON_NODES_OR_DESKS.includes(program))
+  )
+    return undefined;
   return CONTROL_PLANE.test(opening) || (programs.length > 0 && SETTINGS.test(opening))
     ? "control-plane"
     : undefined;

@@ -60,7 +60,9 @@ export function behaviourIn(sentences: readonly string[]): Reading["behaviour"] 
     });
   const grave = telling(NEW_DEFAULT, REFUSES);
   const told = grave.length > 0 ? grave : telling(STOPS);
-  return told.length > 0 ? { sentence: inContext(told, sentences), isGrave: grave.length > 0 } : undefined;
+  if (told.length === 0) return undefined;
+  const type = grave.length === 0 ? "stop" : telling(NEW_DEFAULT).length > 0 ? "default" : "refusal";
+  return { sentence: inContext(told, sentences), type };
 }
 
 const PLATFORM = raw`\b(?:kernel|containerd|cri-o|runc|etcd|glibc|systemd|nft|iptables|windows server|vsphere|CNI)\b`;

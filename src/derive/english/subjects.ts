@@ -54,7 +54,8 @@ const plugins: Reader = ({ words }, setting) => {
   const [, admission, auth, volume] = noun;
   const isScheduler = programsIn(setting.plain).includes("kube-scheduler");
   const owner = volume ? "volume" : ((admission ?? auth)?.toLowerCase() ?? (isScheduler && "scheduler"));
-  if (!owner) return [];
+  // Manifests go on naming a volume plugin whose work a CSI driver has taken over.
+  if (!owner || (volume && /migration to CSI|redirected to/i.test(setting.plain))) return [];
   const before = core.slice(0, noun.index).replace(/\b(?:kube-)?scheduler /i, "");
   const after = core.slice(noun.index + noun[0].length).replace(AUXILIARIES, "");
   const registered = volume && /\( ?kubernetes\.io\/([\w-]+)\)/.exec(setting.plain)?.[1];

@@ -20,7 +20,7 @@ export const apiRemovals = perCatalog((catalog): Removals[] => {
   // Where a better source lists the kinds of a removal, a further one in someone else's table is a slip.
   const trusted = all.filter((event) => event.source.type !== "table" || !listed.has(keyOf(event)));
   const outcome = ({ subject, version }: Event) =>
-    `${version} ${replacementAt(catalog, subject, version).name}`;
+    `${version} ${JSON.stringify(replacementAt(catalog, subject, version), ["name", "until"])}`;
   const byName = [...groupBy(trusted, (event) => `${outcome(event)} ${event.subject.name}`).values()];
   const kindsOf = (events: Removals) => events.map(({ subject }) => subject.owner).sort();
   return [...groupBy(byName, (events) => `${outcome(events[0])} ${kindsOf(events)}`).values()]

@@ -15,8 +15,9 @@ import { isProvidersJob, type Setup, wouldShow } from "./setup.js";
 const KINDS = {
   action: { label: "Do", rank: 1 },
   requirement: { label: "Needs", rank: 0 },
-  grave: { label: "Changes", rank: 2 },
-  mild: { label: "Changes", rank: 4 },
+  default: { label: "Changes", rank: 1 },
+  refusal: { label: "Changes", rank: 2 },
+  stop: { label: "Changes", rank: 4 },
   removal: { label: "Gone", rank: 3 },
   gone: { label: "Gone", rank: 0 },
   off: { label: "Now off by default", rank: 0 },
@@ -37,7 +38,8 @@ type Draft = Omit<Line, "rank"> & { kind: Kind };
 
 const ACTION_LENGTH = 210;
 const NOTE_LENGTH = 160;
-const MOST_NAMES = 6;
+const MOST_GATES = 6;
+const MOST_GONE = 2;
 
 function removedBy(catalog: Catalog, item: UpgradeItem): Subject[] {
   const events =
@@ -80,14 +82,14 @@ function noteDraft(catalog: Catalog, item: UpgradeItem, setup: Setup): Draft | u
   if (isTold || reading.needsNoAction) return undefined;
   if (item.category === "action-required") return draft("action", gistOf(change, ACTION_LENGTH));
   // What upstream files as a mere bug fix seldom hurts, however it is worded.
-  const isGrave = behaviour?.isGrave && change.kinds.join() !== "bug";
-  if (behaviour) return draft(isGrave ? "grave" : "mild", quoted(behaviour.sentence, ACTION_LENGTH));
+  const isMereFix = change.kinds.join() === "bug";
+  if (behaviour) return draft(isMereFix ? "stop" : behaviour.type, quoted(behaviour.sentence, ACTION_LENGTH));
   const isRemoval = item.category === "removal" || item.category === "planned-removal";
   const isNameless = removed.every(({ type }) => type === "name") && !endsOnlyGates(change);
   return isRemoval && isNameless ? draft("removal", gistOf(change, NOTE_LENGTH)) : undefined;
 }
 
-const andMore = (count: number) => count > MOST_NAMES && ` (+${count - MOST_NAMES} more)`;
+const andMore = (count: number) => count > 0 && ` (+${count} more)`;
 
 /** The names of what goes, where no inventory can tell whether it is used. Gates and metrics go by the dozen. */
 function goneDraft(catalog: Catalog, items: readonly UpgradeItem[], setup: Setup): Draft[] {
@@ -95,6 +97,8 @@ function goneDraft(catalog: Catalog, items: readonly UpgradeItem[], setup: Setup
     subject.type !== "name" &&
     subject.type !== "api" &&
     !wouldShow(setup, subject) &&
+    // A command that is typed by hand says so itself when it has lost a flag.
+    !/^kube(?:adm|ctl)\b/.test(subject.owner ?? "") &&
     !isProvidersJob(setup, audienceOfSubject(subject));
   const removing = items.filter(
     (item) => item.category !== "deprecation" && !("flip" in item) && removedBy(catalog, item).some(isOpen),
@@ -107,7 +111,7 @@ function goneDraft(catalog: Catalog, items: readonly UpgradeItem[], setup: Setup
       const count = new Set(group.map(({ name }) => name)).size;
       if (isMany(group[0]) && count > 2)
         return counted(count, group[0].type === "gate" ? "feature gate" : "metric");
-      return rich(subjectNames(group.slice(0, MOST_NAMES)), andMore(count));
+      return rich(subjectNames(group.slice(0, MOST_GONE)), andMore(count - MOST_GONE));
     });
   return groups.length > 0 ? [{ kind: "gone", text: rich(joined(groups, "; "), "."), items: removing }] : [];
 }
@@ -118,12 +122,14 @@ function flipDrafts(items: readonly UpgradeItem[]): Draft[] {
       .flatMap((item) => ("flip" in item && item.flip.onByDefault === (kind === "on") ? item : []))
       // One that has a note is more likely to be noticed.
       .sort((a, b) => b.changes.length - a.changes.length);
-    const named = flips.slice(0, MOST_NAMES);
+    const named = flips.slice(0, MOST_GATES);
     const names = joined(
       named.map(({ flip }) => code(flip.subject.name)),
       ", ",
     );
-    return flips.length > 0 ? { kind, text: rich(names, andMore(flips.length), "."), items: named } : [];
+    return flips.length > 0
+      ? { kind, text: rich(names, andMore(flips.length - named.length), "."), items: named }
+      : [];
   });
 }
 

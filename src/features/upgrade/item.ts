@@ -3,6 +3,7 @@ import type { Cve } from "../../model/exposure.js";
 import type { Change } from "../../model/note.js";
 import type { Audience } from "../../model/reading.js";
 import type { Subject } from "../../model/subject.js";
+import type { Use } from "../../model/use.js";
 
 /** Most serious first. */
 export const CATEGORIES = [
@@ -43,6 +44,15 @@ export function audienceOfSubject({ type, name, owner = "" }: Subject): Audience
     return "kubeadm";
   const isConfig = type === "config" || (type === "field" && owner.endsWith("Configuration"));
   return CONTROL_PLANE.test(owner) || (isConfig && !ON_NODES.test(owner)) ? "control-plane" : undefined;
+}
+
+/** A gate has no owner, so where it is set tells whose it is. */
+export function audienceOfUse({ subject, object }: Use): Audience | undefined {
+  const isInControlPlane =
+    object?.kind === "ClusterConfiguration" ||
+    (object?.namespace === "kube-system" &&
+      /^(?:kubeadm|kube-(?:apiserver|scheduler|controller-manager))\b/.test(object.name));
+  return audienceOfSubject(subject) ?? (isInControlPlane ? "control-plane" : undefined);
 }
 
 /** Who alone can act on an item, unless that is anyone. */

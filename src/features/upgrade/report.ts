@@ -67,7 +67,7 @@ function urgency(item: UpgradeItem): number {
   }
   if (audienceOf(item) === "developers") return 2;
   if (item.category === "action-required") return Number(!item.change.alerts.includes("removal"));
-  if (item.category === "behaviour") return Number(item.change.reading?.behaviour?.isGrave === false);
+  if (item.category === "behaviour") return Number(item.change.reading?.behaviour?.type === "stop");
   return Number(endsOnlyGates(item.change));
 }
 

@@ -1,9 +1,11 @@
+import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
-import { minorOf } from "../../model/versions.js";
+import { compareVersions, minorOf } from "../../model/versions.js";
 import {
   aside,
   type Block,
   bold,
+  code,
   counted,
   heading,
   joined,
@@ -21,7 +23,7 @@ import { supportSentence } from "../support/reply.js";
 import { blockerLines, blockersOn } from "./blockers.js";
 import { checklistOf, cited, counts, itemSources, itemText, titleOf } from "./checklist.js";
 import { hopLines, type Line } from "./hop.js";
-import { audienceOf, audienceOfSubject, type UpgradeItem } from "./item.js";
+import { audienceOf, audienceOfUse, type UpgradeItem } from "./item.js";
 import { landings } from "./landing.js";
 import type { UpgradeReport } from "./report.js";
 import { isProvidersJob, type Setup } from "./setup.js";
@@ -68,9 +70,16 @@ interface Breaks {
 }
 
 function breaksAnywhere(catalog: Catalog, { items }: UpgradeReport, setup: Setup): Breaks {
-  const lines = items
-    .filter((item) => item.category === "removed-api" && !isProvidersJob(setup, audienceOf(item)))
-    .sort((a, b) => a.hop.localeCompare(b.hop, "en", { numeric: true }))
+  const apis = items
+    .flatMap((item) => (item.category === "removed-api" && "removals" in item ? item : []))
+    .filter((item) => !isProvidersJob(setup, audienceOf(item)))
+    .sort((a, b) => compareVersions(a.hop, b.hop));
+  // Few clusters serve an alpha API, so those share a line.
+  const alphas = apis.filter(({ removals }) =>
+    removals.every(({ subject }) => subject.name.includes("alpha")),
+  );
+  const lines = apis
+    .filter((item) => !alphas.includes(item))
     .map((item, rank) => ({
       text: rich(
         bold(`Before ${item.hop}:`),
@@ -78,10 +87,18 @@ function breaksAnywhere(catalog: Catalog, { items }: UpgradeReport, setup: Setup
         itemText(catalog, item),
         cited(itemSources(catalog, item)),
       ),
-      // Few clusters serve an alpha API.
-      rank: rank + ("removals" in item && item.removals[0].subject.name.includes("alpha") ? items.length : 0),
+      rank,
       items: [item],
     }));
+  const names = [...groupBy(alphas, ({ removals }) => removals[0].subject.name)].map(([name, [{ hop }]]) =>
+    rich(code(name), ` (${hop})`),
+  );
+  if (names.length > 0)
+    lines.push({
+      text: rich(bold("Alpha, if enabled:"), " ", joined(names, ", "), "."),
+      rank: lines.length,
+      items: alphas,
+    });
   const remedy = setup.cluster
     ? howToTell(setup.cluster.name)
     : "Name a cluster, or give manifests with `--against`.";
@@ -95,7 +112,7 @@ function breaksHere(
   setup: Setup,
   inventory: NonNullable<Setup["inventory"]>,
 ): Breaks {
-  const uses = inventory.uses.filter(({ subject }) => !isProvidersJob(setup, audienceOfSubject(subject)));
+  const uses = inventory.uses.filter((use) => !isProvidersJob(setup, audienceOfUse(use)));
   const lines = blockerLines(blockersOn(catalog, report, uses)).map((text, rank) => ({
     text,
     rank,
@@ -110,8 +127,24 @@ function breaksHere(
       : doubts.length > 0
         ? `Not all of ${read} could be judged.`
         : `Nothing is known to break in ${read}.`;
+  const isNarrowed = uses.length < inventory.uses.length;
   const gaps = inventory.unseen.length > 0 && `The inventory has ${counted(inventory.unseen.length, "gap")}.`;
-  return { lead: [paragraph(joined([bold(verdict), ...doubts.map(sentence), gaps], " "))], lines };
+  return {
+    lead: [
+      paragraph(
+        joined(
+          [
+            bold(verdict),
+            ...doubts.map(sentence),
+            gaps,
+            isNarrowed && "The control plane's settings are the provider's, and were not judged.",
+          ],
+          " ",
+        ),
+      ),
+    ],
+    lines,
+  };
 }
 
 function supportLines(

@@ -3,6 +3,8 @@ import { describe, expect, it, vi } from "vitest";
 import { runUpgrade } from "../../../src/adapters/cli/upgrade.js";
 import { answer } from "../../../src/features/answer/answer.js";
 import { checkManifests } from "../../../src/features/check/check.js";
+import { compareMinors } from "../../../src/model/minors.js";
+import { eventsOf } from "../../../src/model/timeline.js";
 import { migrationGuide } from "../../../src/projects/kubernetes/tables/migration-guide.js";
 import { corpusCatalog, corpusShelves } from "../../support/catalog.js";
 import { corpus, inCorpus } from "../../support/corpus.js";
@@ -41,7 +43,7 @@ describe.skipIf(!corpus)("on the corpus", () => {
   const visible = (markdown) => markdown.replace(/\]\(http[^)]*\)|[[*`\\]/g, "");
 
   it("fits any four minors into 8,000 characters, with no word of kubeadm at a provider", async () => {
-    const against = [inCorpus("cases/uses")];
+    const against = [inCorpus("cases/uses"), inCorpus("cluster/seed-1.24.yaml")];
     for (let minor = 19; minor <= 33; minor++) {
       const [from, to] = [`1.${minor}`, `1.${minor + 4}`];
       const managed = await printed(from, to, { provider: "gke", against: minor % 2 ? against : undefined });
@@ -95,7 +97,7 @@ describe.skipIf(!corpus)("on the corpus", () => {
         `when was ${apiVersion} ${kind} removed?`,
         `${kind} ${apiVersion}`.toLowerCase(),
       ]) {
-        expect(storyOf(real, question).split("\n")[0]).toContain(`removed in ${removedIn} (`);
+        expect(storyOf(real, question).split("\n")[0]).toContain(`removed in ${removedIn} (migration guide)`);
       }
     }
   });
@@ -112,6 +114,35 @@ describe.skipIf(!corpus)("on the corpus", () => {
     });
     expect(reply.summary).toBe("dockershim: removed in 1.24.");
     expect(results[0].prs).toEqual([97252]);
+  });
+
+  it("names the guide as the table of an API that it lists", async () => {
+    const cronJob = (await items("1.24", "1.25")).find(({ kinds }) => kinds?.includes("CronJob"));
+    expect(cronJob).toMatchObject({
+      apiVersions: ["batch/v1beta1"],
+      replacement: "batch/v1",
+      table: "guide",
+    });
+  });
+
+  it("gives every gate's timeline the table's stages, whatever its notes say", async () => {
+    const real = await corpusCatalog();
+    expect(storyOf(real, "DynamicResourceAllocation")).toContain("stable (GA) since 1.34");
+    expect(storyOf(real, "ValidatingAdmissionPolicy gate")).toMatch(
+      /stable \(GA\) since 1.30(?!.*1.31 beta)/s,
+    );
+    // A note may still date a removal for which the table has only a span.
+    const fromNotes = real.events.filter(({ subject, source, step, version, forecast }) => {
+      const isCovered = (event) => event.knownThrough && compareMinors(version, event.knownThrough) <= 0;
+      return (
+        subject.type === "gate" &&
+        source.type === "note" &&
+        !forecast &&
+        step !== "removed" &&
+        eventsOf(real, subject).some(isCovered)
+      );
+    });
+    expect(fromNotes).toEqual([]);
   });
 
   it("lists the removal of kubectl's auth plugins in the release that kept it", async () => {
