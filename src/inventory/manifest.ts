@@ -31,9 +31,16 @@ const MOST_PROBLEMS = 1000;
 const TEMPLATE =
   "This looks like an unrendered template. Render it first, as in `helm template CHART | sigwatch check - --target VERSION`.";
 const TOO_MANY = "There is too much here to hold at once. Split it, or use the command line.";
-const INVALID = "This is not valid YAML or JSON: check the indentation, quotes and brackets here.";
+const FENCED = "This is a Markdown code block. Remove the lines of backticks around it.";
 const ALIASES =
   "The YAML aliases or nesting here are unresolved or expand too far. Write the objects out in full.";
+
+function causeOf({ reason }: YAMLException, source: string): string {
+  if (source.includes("{{")) return TEMPLATE;
+  if (/^```/m.test(source)) return FENCED;
+  // From a quote or a colon on, the parser repeats the input.
+  return `This is not valid YAML or JSON (${/^[\w ,;]*/.exec(reason)?.[0].trim()}). Mend it and check again.`;
+}
 
 /** What one file uses. It can take seconds, so only a worker thread calls it. */
 export function readManifest(
@@ -69,9 +76,8 @@ export function readManifest(
 
   function readPiece({ source, start }: Piece) {
     const refuse = (offset: number, message: string) => {
-      const isTemplate = (message === UNCLEAR || message === INVALID) && source.includes("{{");
       if (manifest.problems.length >= MOST_PROBLEMS) return;
-      manifest.problems.push({ line: lineAt(start + offset), message: isTemplate ? TEMPLATE : message });
+      manifest.problems.push({ line: lineAt(start + offset), message });
     };
     try {
       const document = new YamlDocument(source);
@@ -86,11 +92,14 @@ export function readManifest(
           if (sightings.length > 0 || queriesIn(resource).length > 0)
             add(sightings, spanOf, resource.kind ? resource.object : undefined);
         },
-        (at, message) => refuse(document.spanOf(at).start, message),
+        (at, message) =>
+          refuse(
+            document.spanOf(at).start,
+            message === UNCLEAR && source.includes("{{") ? TEMPLATE : message,
+          ),
       );
     } catch (error) {
-      // The parser's own message may quote the input.
-      if (error instanceof YAMLException) refuse(error.mark?.position ?? 0, INVALID);
+      if (error instanceof YAMLException) refuse(error.mark?.position ?? 0, causeOf(error, source));
       else if (error instanceof AliasError || error instanceof RangeError) refuse(0, ALIASES);
       else throw error;
     }
