@@ -40,8 +40,8 @@ function shown(catalog: Catalog, { subject }: Event) {
 }
 
 /** Where the catalog, or the timeline as it is worded, differs from the history table. */
-export function compareGates(catalog: Catalog) {
-  const tabled = history().events.filter(({ subject }) => subject.type === "gate");
+export function compareGates(catalog: Catalog, table = history().events) {
+  const tabled = table.filter(({ subject }) => subject.type === "gate");
   const gates = [...groupBy(tabled, ({ subject }) => subject.name).values()];
   const minors = minorsFrom("1.0", tabled[0].knownThrough ?? "1.0");
   const differences = gates.flatMap((steps) => {

@@ -42,19 +42,20 @@ const SECCOMP_KEYS = [
   "container.seccomp.security.alpha.kubernetes.io/*",
 ];
 
+const NAMED_GATE =
+  /\b[A-Z]\w*[a-z][A-Z]\w*(?=`? feature[ -]?gate)|(?<=[Ff]eature[ -]?gate `?)[A-Z]\w*[a-z][A-Z]\w*/g;
+
 async function inTurn<T>(builds: Build[], ask: (build: Build, index: number) => Promise<T>): Promise<T[]> {
   const answers: T[] = [];
   for (const [index, build] of builds.entries()) answers.push(await ask(build, index));
   return answers;
 }
 
-/** A program cannot list what it hides, so it is asked for every name that any build, page or note gives it. */
+/** A program cannot list what it hides, so it is asked for every name that any component's page or any note has. */
 async function flagsOf(builds: Build[], pages: Pages, program: string): Promise<Record<string, string>[]> {
-  const shortName = program.replace("kube-", "");
-  const noted = pages.changelogs.split(/^[-*] /m).filter((note) => note.includes(shortName));
   const elsewhere = [
-    ...noted.flatMap((note) => note.match(/(?<![\w-])--[a-z]+(?:-[a-z0-9]+)+/g) ?? []),
-    ...[...pages.programs.values()].flatMap((programs) => flagsOnPage(programs[program] ?? "")),
+    ...(pages.changelogs.match(/(?<![\w-])--[a-z]+(?:-[a-z0-9]+)+/g) ?? []),
+    ...[...pages.programs.values()].flatMap(Object.values).flatMap(flagsOnPage),
   ];
   const accepted = builds.map(() => ({}));
   for (const command of COMMANDS[program]) {
@@ -81,13 +82,21 @@ export async function askBuilds(builds: Build[], pages: Pages): Promise<Answers[
   const helps = await inTurn(builds, (build) => helpOf(build, "kube-apiserver"));
   const gateNames = unique([
     ...pages.gates.map(({ name }) => name),
+
     ...[...pages.gateLists.values()].flatMap((list) => list.match(/(?<=^- name: )\w+/gm) ?? []),
     ...[...helps, ...[...pages.programs.values()].flatMap(Object.values)].flatMap((help) => [
       ...gatesInHelp(help).keys(),
     ]),
   ]);
+  let noted = unique(pages.changelogs.match(NAMED_GATE) ?? []);
   const gates = await inTurn(builds, (build) =>
-    remembered(build, "gates", () => probeGates(build, gateNames)),
+    remembered(build, "gates", async () => {
+      const known = await probeGates(build, unique([...gateNames, ...noted]));
+      // A word that a build holds and refuses is some type's name, and need not be tried again.
+      const spelt = build.spelt("kube-apiserver", noted);
+      noted = noted.filter((name) => name in known || !spelt.includes(name));
+      return known;
+    }),
   );
   const flags = new Map<string, Record<string, string>[]>();
   for (const program of Object.keys(COMMANDS)) flags.set(program, await flagsOf(builds, pages, program));

@@ -10,6 +10,7 @@ import { flagRows } from "./rows/flags.js";
 import { gateRows } from "./rows/gates.js";
 import { labelRows } from "./rows/labels.js";
 import { metricRows } from "./rows/metrics.js";
+import { datedByNotes } from "./rows/notes.js";
 import { pluginRows } from "./rows/plugins.js";
 import { sectionText } from "./rows/steps.js";
 
@@ -37,6 +38,7 @@ const head = `# What came and went in Kubernetes. \`npm run history\` writes thi
 # A row is NAME [OWNER]: STEP; STEP. A step is a version and what happened in it, followed by:
 #   on, off, locked   a gate's default and lock from then on
 #   code, page        the source, where that is not a build
+#   #112120           the PR whose note dates a step that the builds show only as a span
 #   as-of 1.32        it is a plan, first seen in that minor's build
 #   -> NAME           what to move to
 # 1.26..1.29 is a span: in one of these minors. ..1.20 is in that minor or before.
@@ -46,9 +48,9 @@ const text = [
   head,
   sectionText("gate", pages.newest, gateRows(answers, pages)),
   sectionText("api", newestBuild, apiRows(answers, pages)),
-  sectionText("config", newestBuild, configRows(answers)),
+  sectionText("config", newestBuild, datedByNotes(configRows(answers))),
   sectionText("field", newestBuild, fieldRows(answers)),
-  sectionText("flag", newestBuild, flagRows(answers, pages)),
+  sectionText("flag", newestBuild, datedByNotes(flagRows(answers, pages))),
   sectionText("plugin", newestBuild, pluginRows(answers, pages)),
   sectionText("label", newestBuild, labelRows(answers, pages)),
   sectionText("metric", pages.newest, metricRows(answers, pages)),

@@ -58,13 +58,17 @@ function absorb(winner: Event, loser: Event): void {
   if (compareMinors(loser.version, winner.version) < 0) winner.version = loser.version;
   if (compareMinors(winner.earliest, winner.version) === 0) {
     delete winner.earliest;
-    winner.source = loser.source;
+    // A note only dates what the better source has shown.
+    if (loser.source.type !== "note") winner.source = loser.source;
   }
 }
 
 /** A binary shows all of a gate's state and whether other things are there, but it accepts any label. */
-const isObservable = ({ step, subject: { type } }: Event) =>
-  type === "gate" ? step !== "ineffective" : type !== "label" && (step === "added" || step === "removed");
+function isObservable({ step, forecast, subject: { type } }: Event): boolean {
+  if (type === "gate") return step !== "ineffective";
+  // Its warning would tell if a plan to end a label had come true.
+  return (step === "added" || step === "removed") && (type !== "label" || Boolean(forecast));
+}
 
 /** One subject's events, from what each source says of it. */
 function settleSubject(stated: readonly Event[]): Event[] {
@@ -142,6 +146,29 @@ function withKnownSubjects(events: readonly Event[]): Event[] {
   });
 }
 
+/** Where a better source lists the kinds that went with an API version, a further one in a third party's table is a slip. */
+function withoutSlips(events: Event[]): Event[] {
+  const endOf = ({ subject, version }: Event) => `${subject.name} ${version}`;
+  const listed = events.filter(
+    ({ step, source }) => step === "removed" && !["table", "note"].includes(source.type),
+  );
+  const ends = new Set(listed.map(endOf));
+  const known = new Set(listed.map(({ subject }) => subjectKey(subject)));
+  const slips = new Set(
+    events
+      .filter(
+        (event) =>
+          event.source.type === "table" &&
+          event.step === "removed" &&
+          !event.forecast &&
+          ends.has(endOf(event)),
+      )
+      .map(({ subject }) => subjectKey(subject))
+      .filter((key) => !known.has(key)),
+  );
+  return events.filter(({ subject, source }) => source.type !== "table" || !slips.has(subjectKey(subject)));
+}
+
 /**
  * Decides between sources. A fact beats a forecast, and otherwise `SOURCE_ORDER` holds; a lesser source may
  * narrow a better one's span and add what comes after its end.
@@ -156,7 +183,7 @@ export function settle(events: readonly Event[], versions: Iterable<string>): Ev
     if (isAhead(event.version)) return { ...event, forecast: true };
     return event.knownThrough && isAhead(event.knownThrough) ? { ...event, knownThrough: newest } : event;
   });
-  return [...groupBy(withKnownSubjects(dated), ({ subject }) => subjectKey(subject)).values()].flatMap(
-    settleSubject,
-  );
+  return [
+    ...groupBy(withKnownSubjects(withoutSlips(dated)), ({ subject }) => subjectKey(subject)).values(),
+  ].flatMap(settleSubject);
 }

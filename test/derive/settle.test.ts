@@ -146,3 +146,14 @@ it("lets no note change a gate's state in a minor that the table covers", () => 
     { seed: 1 },
   );
 });
+
+it("drops a kind that only a third party lists in a removal", () => {
+  const listed = (owner, type) => ({
+    subject: { ...API, name: "toys/v1alpha1", owner },
+    step: "removed",
+    version: "1.22",
+    source: { type },
+  });
+  const events = [listed("Kite", "guide"), listed("Kite", "table"), listed("Kites", "table")];
+  expect(settled("toys/v1alpha1", events)).toMatchObject([listed("Kite", "guide")]);
+});

@@ -114,8 +114,7 @@ export async function probeSchedulerPlugins(build: Build, apiVersion: string, ca
     const said = await runScheduler(build, apiVersion, {
       profiles: [{ plugins: { filter: { enabled: [{ name }] } } }],
     });
-    if (/Wrote configuration|does not extend|NodeLabelArgs|RequestedToCapacityRatioArgs/.test(said))
-      known.push(name);
+    if (!/does not exist|was removed|(?:was|is) invalid/.test(said)) known.push(name);
   }
   return known;
 }

@@ -2,7 +2,7 @@ import type { Step } from "../../../src/model/event.js";
 import { compareMinors, nextMinor } from "../../../src/model/minors.js";
 import { compareVersions } from "../../../src/model/versions.js";
 
-export type Witness = "binary" | "code" | "page";
+export type Witness = "binary" | "code" | "page" | `#${number}`;
 
 /** What one source shows of a subject in one version. Where nothing is known, there is none. */
 export interface Sighting<Value> {
@@ -64,14 +64,14 @@ export function plans(step: Step, dates: Sighting<string | undefined>[]): RowSte
   return changesIn(ahead).map(({ version, value = "" }) => ({ step, version: value, asOf: version }));
 }
 
-/** Dates a span by a build's own word, if that falls within it. */
-export function narrowed(step: RowStep, version: string | undefined): RowStep {
+/** Dates a span by another word, if that falls within it. */
+export function narrowed(step: RowStep, version: string | undefined, by: Witness = "binary"): RowStep {
   const fits =
     version &&
     step.earliest &&
     compareMinors(step.earliest, version) <= 0 &&
     compareMinors(version, step.version) <= 0;
-  return fits ? { ...step, version, earliest: undefined, by: "binary" } : step;
+  return fits ? { ...step, version, earliest: undefined, by } : step;
 }
 
 function stepText({

@@ -10,7 +10,7 @@ export const HISTORY_FILE = new URL("../../../assets/history.txt", import.meta.u
 
 const SECTION = /^\[(\w+)\] through (\S+)$/;
 const ROW = /^([^#\s]+)(?: (\S+))?: (.+)$/;
-const STEP = /^(?:([\d.]*?)\.\.)?([\d.]+) (\w+)((?: [a-z]+)*)(?: as-of (\S+))?(?: -> (.+))?$/;
+const STEP = /^(?:([\d.]*?)\.\.)?([\d.]+) (\w+)((?: [a-z]+| #\d+)*)(?: as-of (\S+))?(?: -> (.+))?$/;
 
 const REFERENCE = "https://kubernetes.io/docs/reference";
 
@@ -20,6 +20,10 @@ function sourceOf(
   row: string,
   through: string,
 ): EventSource {
+  const pr = words.find((word) => word.startsWith("#"))?.slice(1);
+  // The builds showed the step, and the note only dates it.
+  if (pr)
+    return { type: "binary", url: `https://github.com/kubernetes/kubernetes/pull/${pr}`, shipped: true };
   if (words.includes("code")) {
     return { type: "code", url: type === "gate" ? gateListUrl(through) : undefined, shipped: true };
   }
