@@ -3,14 +3,19 @@ import { isAhead } from "../model/minors.js";
 import type { AlertType, ParsedNote } from "../model/note.js";
 import { announcementsIn, CUE } from "./english/announcements.js";
 
-export function alertsOf({ text, kinds, authors, version }: ParsedNote & { version?: string }): AlertType[] {
+export function alertsOf(note: ParsedNote & { version?: string }): AlertType[] {
+  const { text, kinds, authors, version, actionRequired } = note;
   // A security section tells of old versions and mitigations, which announces nothing.
   if (kinds.includes("security") && text.startsWith("#")) return ["security"];
 
+  const matters =
+    actionRequired || kinds.includes("change") || (kinds.includes("deprecation") && authors.length === 0);
+  const isInternal =
+    !matters && kinds.length > 0 && kinds.every((kind) => kind === "test" || kind === "build");
   // "Is removed in v1.40", said earlier, is a warning and no removal.
   const isForecast = (minor?: string) => minor && version && isAhead(minor, version);
   const alerts = new Set<AlertType>(
-    announcementsIn(text).map((announced) =>
+    (isInternal ? [] : announcementsIn(text, matters)).map((announced) =>
       isForecast(announced.version) ? "deprecation" : announced.type,
     ),
   );

@@ -31,7 +31,7 @@ interface Changelog {
 export function readingOf(releases: readonly ReleaseText[], { body, page, isLeftOut }: Changelog): Reading {
   return {
     releases: releases.map(({ anchor, ...release }) =>
-      page ? { ...release, url: `${page}#${anchor}` } : release,
+      page ? { ...release, url: anchor ? `${page}#${anchor}` : page } : release,
     ),
     unread: unreadIn(body, releases).filter((title) => !isLeftOut?.(title)),
   };

@@ -1,23 +1,36 @@
-import { pathToFileURL } from "node:url";
+import { existsSync, statSync } from "node:fs";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { InputError } from "../base/errors.js";
 import { changelogSource } from "./changelog/index.js";
 import { githubReleases } from "./github-releases/index.js";
 import { kubernetes } from "./kubernetes/index.js";
+import { PRESETS, type Preset } from "./presets.js";
 import type { Source } from "./source.js";
-import { tensorflow } from "./tensorflow/index.js";
-
-const PRESETS: readonly Source[] = [kubernetes, tensorflow];
 
 const NAME = /^[a-z\d][a-z\d._-]{0,39}$/;
-const FORMS = `Write a preset (${PRESETS.map(({ project }) => project.name).join(", ")}), NAME=URL-or-path or NAME=github:OWNER/REPO.`;
+const FORMS = `Write NAME=URL-or-path, NAME=github:OWNER/REPO or a preset: kubernetes, ${Object.keys(PRESETS).join(", ")}.`;
 
 const refusal = (cause: string) => new InputError(`SIGWATCH_SOURCES: ${cause}`);
 
+function localUrl(path: string): string {
+  const isFolder = existsSync(path) && statSync(path).isDirectory();
+  return pathToFileURL(isFolder ? `${path}/` : path).href;
+}
+
 /** An address may hold a password, so errors name the project instead. */
 function urlOf(name: string, location: string): string {
-  if (!/^[a-z][a-z\d+.-]+:/i.test(location)) return pathToFileURL(location).href;
+  if (!/^[a-z][a-z\d+.-]+:/i.test(location)) return localUrl(location);
+  if (/^file:\/\/\//i.test(location) && URL.canParse(location)) return localUrl(fileURLToPath(location));
   if (/^(?:https?|file):\/\//i.test(location) && URL.canParse(location)) return new URL(location).href;
   throw refusal(`the address of "${name}" is not an http, https or file URL. ${FORMS}`);
+}
+
+function sourceAt(name: string, { address, ...known }: Preset, token: string | undefined): Source {
+  if (!address.startsWith("github:"))
+    return changelogSource({ ...known, name, url: urlOf(name, address), token });
+  const repository = /^github:([\w-]+\/(?!\.+$)[\w.-]+)$/.exec(address)?.[1];
+  if (!repository) throw refusal(`"${name}" names no repository. Write ${name}=github:OWNER/REPO.`);
+  return githubReleases({ ...known, name, repository, token });
 }
 
 function sourceFrom(entry: string, githubToken: string | undefined): Source {
@@ -28,9 +41,9 @@ function sourceFrom(entry: string, githubToken: string | undefined): Source {
     throw refusal(`each entry starts with a name of up to 40 letters, digits, dots and hyphens. ${FORMS}`);
   }
   if (rest.length === 0) {
-    const preset = PRESETS.find(({ project }) => project.name === name);
-    if (!preset) throw refusal(`"${name}" is no preset. ${FORMS}`);
-    return preset;
+    if (name === kubernetes.project.name) return kubernetes;
+    if (!Object.hasOwn(PRESETS, name)) throw refusal(`"${name}" is no preset. ${FORMS}`);
+    return sourceAt(name, PRESETS[name] as Preset, githubToken);
   }
   if (!location) throw refusal(`"${name}=" names no changelog. ${FORMS}`);
   if (name === kubernetes.project.name) {
@@ -38,11 +51,7 @@ function sourceFrom(entry: string, githubToken: string | undefined): Source {
       '"kubernetes" is the built-in source. Choose another name, or set SIGWATCH_MIRROR to read a copy of it.',
     );
   }
-  if (!location.startsWith("github:")) return changelogSource({ name, url: urlOf(name, location) });
-
-  const repository = /^github:([\w-]+\/(?!\.+$)[\w.-]+)$/.exec(location)?.[1];
-  if (!repository) throw refusal(`"${name}" names no repository. Write ${name}=github:OWNER/REPO.`);
-  return githubReleases({ name, repository, token: githubToken });
+  return sourceAt(name, { title: name, address: location }, githubToken);
 }
 
 /** The sources that a `SIGWATCH_SOURCES` value names, in its order. */

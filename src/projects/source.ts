@@ -4,6 +4,8 @@ import type { ParsedNote, Project, Release } from "../model/note.js";
 export interface ParsedRelease extends Release {
   /** The release's own part of the document. Its notes are parsed again only when this changes. */
   source: string;
+  /** A version under which an earlier format stored it. */
+  formerly?: string;
   notes(): ParsedNote[];
 }
 
@@ -28,6 +30,8 @@ export interface SourceDocument {
   digest?: string;
   /** It may not exist yet, which is no failure. */
   optional?: boolean;
+  /** Added to a project that has been read, its releases are new ones, however old their branch. */
+  isNewsWhenAdded?: boolean;
   /** Releases never leave this document, so one that lacks its oldest was cut short. */
   keepsReleases?: boolean;
   /** Sent to the document's own host alone: never to a mirror, nor after a redirect elsewhere. */
@@ -39,6 +43,8 @@ export interface SourceDocument {
 /** Names a project's documents and reads them; `sync/` does the fetching. */
 export interface Source {
   project: Project;
+  /** Its notes follow no form known in advance, so the operator is shown what was understood. */
+  isFreeForm?: boolean;
   /** Facts that come with the program, and so need no document. */
   shipped?(): Partial<Facts>;
   /** Newest notes first. Asked again as facts arrive, so one document can lead to others. */

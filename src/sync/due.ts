@@ -54,9 +54,9 @@ export async function register(
     const withReleases = new Set([...(await releaseHashes(db, project)).values()].map((it) => it.document));
     // Documents come newest first, so one that appears above all that were read is a new minor's.
     const newestRead = documents.findIndex(({ url }) => withReleases.has(url));
-    const listings = documents.map(({ url, title, role, refresh }, position) => ({
+    const listings = documents.map(({ url, title, role, refresh, isNewsWhenAdded }, position) => ({
       ...{ url, title, role, refresh },
-      starts_as_news: Number(position < newestRead),
+      starts_as_news: Number(isNewsWhenAdded ? newestRead >= 0 : position < newestRead),
       first_listed_at: now,
     }));
     await listDocuments(db, project, listings);

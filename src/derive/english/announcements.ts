@@ -39,12 +39,16 @@ const HARMLESS = anyOf(
   raw`\b(?:warnings?|logs?|messages?|errors?|description|documentation|docs|comments?|mentions?|references?)\b`,
   raw`\b(?:checks?|validations?|limitations?|limits?|restrictions?|requirements?|need|dependenc(?:y|ies))\b`,
   raw`\b(?:usages?|uses? of|calls?|cleanup of|delay|race|permissions?|rules?|finalizers?|tests?|fixtures?)\b`,
-  raw`\b(?:duplicated?|redundant|unnecessary|unneeded|extra|spurious|stale|leftover|incorrect|misleading)\b`,
+  raw`\b(?:duplicated?|redundant|unnecessary|unneeded|superfluous|dead|extra|spurious|stale|leftover|incorrect|misleading)\b`,
 );
+
+/** What only a project's own developers would miss. */
+const INTERNAL =
+  /^.{0,80}? from (?:the )?(?:\S+ ){0,2}?(?:docs?|documentation|readme|examples?|tests?|e2e|ci|makefile|\.\w+rc)\b|^(?:\w+ ){1,2}code\b(?! [a-z]+s\b)|^unused (?:\S+ )?(?:func\w*|variables?|imports?|files?)\b/i;
 
 /** A sentence about a repair mentions removals and deprecated things in passing. */
 const REPAIR =
-  /^(?:[\w/ -]{1,30}: )?(?:bug ?fix|fix|resolve|correct|prevent|avoid|ensure|revert|restore|re-?add|defer)/i;
+  /^(?:[\w/ -]{1,30}: )?(?:bug ?fix|fix|resolve|correct|prevent|avoid|ensure|revert|restore|re-?add|revoke|defer)/i;
 
 /** A condition tells what happens at run time, not what the release does. */
 const CONDITION = /\b(?:when|whenever|if|once|until|unless|while|whether|so that)\b[^,;]*/gi;
@@ -71,7 +75,7 @@ const OBJECT_END =
 const IS_REMOVED = anyOf(
   raw`${BE}(?:removed|renamed|retired|discontinued|replaced (?:by|with))\b|\b(?:is|are) now (?:called|named)\b`,
   raw`\b(?:been|was|were|now) ${ADVERBS}dropped\b|\b(?:is|are) dropped (?:from|and|in)\b`,
-  raw`\b(?:and|now) ${ADVERBS}removed(?= in | from |\W*$)`,
+  raw`\b(?:and|now) ${ADVERBS}removed(?= in | from |[,;] (?:please )?use |\W*$)`,
   raw`(?<=\b(?:flag|gate|metric|option|field|api|plugin)s? )(?:removed|renamed)\b`,
 );
 
@@ -79,12 +83,12 @@ const IS_REMOVED = anyOf(
 const LEAVES_PROGRAM = new RegExp(raw`${BE}removed from (?:the )?${PROGRAM}(?=[,.;]|$| (?:in|and|as) )`, "i");
 
 const IS_GONE = anyOf(
-  raw`(?:${BE}no longer|\bno longer be) (?:served|supported|available|exposed|accepted|recogni[sz]ed|published|shipped|built|functional)\b`,
+  raw`(?:${BE}no longer|\bno longer be) (?:served|supported|available|exposed|accepted|recogni[sz]ed|published|shipped|bundled|built|functional)\b`,
   raw`\bno longer (?:supports?|serves?|publish(?:es)?|ships?|ha(?:s|ve) support)\b`,
   raw`\bno longer accepts? (?:the )?(?:deprecated )?(?:flag )?--[a-z]`,
   raw`\bgates?\b.*\bcan no longer be specified\b`,
   raw`\bno longer (?:have|has|uses?|sets?|adds?)\b.{0,120}\b(?:labels?|annotations?)\b`,
-  raw`(?:\bnot|n't) (?:be )?(?:supported|served|available) any ?more\b`,
+  raw`(?:\bnot|n't) (?:be )?(?:supported|served|available) any ?more\b|\bnot (?:bundled|shipped)\b.{0,80}\bany ?more\b`,
   raw`^remove[ds]? \S+ as an? (?:valid|supported)\b`,
   raw`\b(?:is|are) now (?:unsupported|disallowed|a no-?op)\b`,
   raw`\b(?:stop(?:ped|s)?|will not) (?:serv(?:e|ing)|support(?:ing)?|accepting|publishing)\b`,
@@ -107,6 +111,7 @@ const WAS_DEPRECATED = /\b(?:was|were) (?:\w+ )?deprecated\b|\bdeprecated (?:sin
 const LATER = raw`.{0,50}?\b(?:v?\d+\.\d+|releases?|versions?|future|later|soon)\b`;
 const WILL_GO = anyOf(
   raw`(?:\b(?:will|would|may|might|to)|'ll) (?:\w+ )?be (?:\w+ly |\w+ and )?(?:removed|dropped|retired)\b${LATER}`,
+  raw`\bwill be (?:removed|dropped):|\bon track to be (?:removed|dropped|unserved)\b|\bremoval of .{1,80} (?:will|is planned|is scheduled)\b`,
   raw`\b(?:scheduled|planned|slated|targeted|marked) for removal\b`,
   raw`\bwill (?:no longer be|stop being) (?:served|supported|accepted) (?:\S+ ){0,4}?(?:in|from|as of|starting)\b${LATER}`,
 );
@@ -150,16 +155,20 @@ function isInterface(phrase: string, nouns: RegExp): boolean {
   return / (?:for|of|that|about|on) /.test(between) ? noun < harmless : SURE_INTERFACE.test(phrase);
 }
 
-function announcesRemoval(words: string, isConditional: boolean): boolean {
+function announcesRemoval(words: string, isConditional: boolean, matters: boolean): boolean {
   const nouns = isConditional ? SURE_INTERFACE : INTERFACE;
-  for (const [, rest = ""] of words.matchAll(REMOVES)) {
+  const isMissed = (phrase: string) =>
+    isInterface(phrase, nouns) || (matters && !isConditional && phrase !== "" && !HARMLESS.test(phrase));
+  for (const [verb, rest = ""] of words.matchAll(REMOVES)) {
     const object = rest.split(OBJECT_END, 1)[0] ?? "";
-    if (isInterface(object, nouns)) return true;
+    if (INTERNAL.test(rest)) continue;
+    // "Delete the old objects" is advice to the reader.
+    if (/delet/i.test(verb) ? isInterface(object, nouns) : isMissed(object)) return true;
     if (!isConditional && BARE_NAME.test(object) && !rest.startsWith(`${object} from`)) return true;
   }
   const subject = words.slice(0, Math.max(0, words.search(IS_REMOVED))).trim();
   if (LEAVES_PROGRAM.test(words) && !HARMLESS.test(subject)) return true;
-  return isInterface(subject, nouns) || BARE_NAME.test(subject) || IS_GONE.test(words);
+  return isMissed(subject) || BARE_NAME.test(subject) || IS_GONE.test(words);
 }
 
 /** The minor in which a sentence says that something will go. */
@@ -177,20 +186,24 @@ function removalDateIn(sentence: string): string | undefined {
   return after ?? before;
 }
 
-function typeOf(sentence: string): Announcement["type"] | undefined {
+function typeOf(sentence: string, matters: boolean): Announcement["type"] | undefined {
   const plain = plainWords(sentence);
   if (REPAIR.test(plain)) return undefined;
   const claim = plain.replace(REASON, "").replace(RESTRICTION, "").replace(REPLACED_FOR_NOW, "superseded");
   const unconditional = claim.replace(CONDITION, "");
-  if (announcesRemoval(unconditional.replace(WILL_GO, ""), unconditional !== claim)) return "removal";
+  // The old name goes on working.
+  if (/\brenam.*\bdeprecated alias|^deprecate .*, rename/i.test(plain)) return "deprecation";
+  if (announcesRemoval(unconditional.replace(WILL_GO, ""), unconditional !== claim, matters))
+    return "removal";
   if (IS_DEPRECATED.test(unconditional) && !NOT_DEPRECATED.test(plain)) return "deprecation";
   return WILL_GO.test(plain) && INTERFACE.test(plain) ? "deprecation" : undefined;
 }
 
-export function announcementsIn(markdown: string): Announcement[] {
+/** `matters`: the note is marked as one that can break something, so whatever it removes is missed. */
+export function announcementsIn(markdown: string, matters = false): Announcement[] {
   if (!CUE.test(markdown)) return [];
   const announcements = sentencesOf(markdown).flatMap((sentence) => {
-    const type = CUE.test(sentence) ? typeOf(sentence) : undefined;
+    const type = CUE.test(sentence) ? typeOf(sentence, matters) : undefined;
     return type
       ? [{ sentence, type, version: type === "removal" ? removalDateIn(sentence) : undefined }]
       : [];

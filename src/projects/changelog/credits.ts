@@ -14,7 +14,8 @@ const CREDIT = new RegExp(
   "g",
 );
 const COMMIT_LINK = new RegExp(`^\\[\`?#?${COMMIT}`);
-const NUMBER_LINK = /^\[`?(?:PR ?|GH-|issue )?[#!]?\d+`?\]/i;
+const NUMBER_LINK = /^\[`?(?:PR ?|GH-|issue |[\w/-]{1,60} ?(?=#))?[#!]?\d+`?\]/i;
+const USER_LINK = /^\[`?@([\w-]+)|^\[([\w-]+)\]\(https:\/\/github\.com\/\2\)/;
 const PULL_ADDRESS = /\/(?:pulls?|merge_requests|pull-requests)\/(\d{1,8})\b/;
 const ISSUE_ADDRESS = /\/issues\/(\d{1,8})\b/;
 /** What may stand between the credits at the end of a note. */
@@ -45,7 +46,7 @@ function creditOf(match: RegExpExecArray): Credit {
   const pull = url && PULL_ADDRESS.exec(url)?.[1];
   const isNumber = !linked || NUMBER_LINK.test(written);
   const digits = pull ?? number ?? (isNumber && url ? ISSUE_ADDRESS.exec(url)?.[1] : undefined);
-  const user = author ?? /^\[@([\w-]+)/.exec(written)?.[1];
+  const user = author ?? USER_LINK.exec(written)?.slice(1).find(Boolean);
   return {
     start: match.index,
     end: match.index + written.length,

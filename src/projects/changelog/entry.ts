@@ -1,10 +1,12 @@
 import { union } from "../../base/collections.js";
+import { fixesSecurity, WARNING_SIGN, warns } from "../../derive/english/warnings.js";
 import { withoutComments, withSubject } from "../../derive/markdown/inline.js";
 import { labelOf } from "../../derive/markdown/items.js";
-import { type Context, noteOf, saysNothing } from "../../derive/markdown/note.js";
+import { type Context, noteOf } from "../../derive/markdown/note.js";
 import type { ParsedNote } from "../../model/note.js";
 import { takeCredits } from "./credits.js";
-import { ADVISORY_ID, type Areas, areasIn, meaningOf, under } from "./vocabulary.js";
+import { isNoNote, isPointer } from "./non-notes.js";
+import { type Areas, areasIn, meaningOf, under } from "./vocabulary.js";
 
 /** `<DOCUMENT BREAKING CHANGES HERE>`. */
 export const PLACEHOLDER = /^[ *-]{0,12}<[A-Z]{3}[^<>a-z]{2,300}>/;
@@ -16,7 +18,13 @@ const LEADING_CREDITS =
 const TAG = /^(?:\*\*)?(?:\[([^[\]]{1,30})\](?![([][^A-Z])|\(([A-Z-]{3,20})\))(?:\*\*)?:? */;
 /** `TSDB: `, `**deps:** `, `feat(parser)!: `. */
 const SCOPE = /^(?:\*\*)?([\w`@][\w`@./ -]{0,30})(?:\(([^()]{1,30})\))?(!)?(?::\*\*|\*\*:|:) +/;
-const BREAKING_MARK = /\bBREAKING\b|\*\*\W{0,3}[Bb]reaking\b/;
+/** `**Removed** the old flag`. */
+const BOLD_VERB = /^\*\*([A-Z][a-z]+ed)\*\* /;
+/** What only draws the eye: warning signs, and the marks of a callout. */
+const DECORATION = new RegExp(
+  String.raw`(?:${WARNING_SIGN.source}) ?|^ {0,8}>(?: |$)|\[![A-Za-z]+\]\s*|^(?::::|!!! )\w*|\{\{[<%][^{}]*\}\}`,
+  "gmu",
+);
 const NO_SCOPE = /^(?:nb|example|see|todo|experimental|caution|breaking)/i;
 const MOST_MARKS = 3;
 
@@ -26,10 +34,14 @@ function takeMarks(written: string, outer: Context, areas: Areas): { text: strin
   let context = outer;
   for (let count = 0; count < MOST_MARKS; count++) {
     const tag = TAG.exec(text);
-    const [mark, label = tag?.[2], scope, bang] = tag ? [tag[0], tag[1]] : (SCOPE.exec(text) ?? []);
+    const [mark, label = tag?.[2], scope, bang] = tag
+      ? [tag[0], tag[1]]
+      : (SCOPE.exec(text) ?? BOLD_VERB.exec(text) ?? []);
     if (!mark || !label || !labelOf(label)) break;
     const { kinds, others, actionRequired } = meaningOf(label);
-    const isKind = others.length === 0 && (kinds.length > 0 || actionRequired || tag !== null);
+    if (bang) context = { ...context, actionRequired: true };
+    const isKind =
+      others.length === 0 && (kinds.length > 0 || actionRequired || tag !== null || scope !== undefined);
     // Below "Bug Fixes", `**deps:**` is a scope, though it reads like a kind.
     const isScope =
       !isKind ||
@@ -49,7 +61,7 @@ function takeMarks(written: string, outer: Context, areas: Areas): { text: strin
       const sigs = isKind ? [name] : under({ ...context, sigs: [] }, name, areas).sigs;
       return { text, context: isName && context.sigs.length === 0 ? { ...context, sigs } : context };
     }
-    context = { ...under(context, label, areas), ...(bang && { actionRequired: true }) };
+    context = under(context, label, areas);
     // "Removed: the old flag" says nothing without its first word.
     if (!tag && !scope && /^[A-Z]/.test(label)) break;
     text = `${scope ? `${scope}: ` : ""}${text.slice(mark.length)}`;
@@ -61,21 +73,24 @@ function takeMarks(written: string, outer: Context, areas: Areas): { text: strin
 export function entryOf(markdown: string, outer: Context, areas: Areas): ParsedNote[] {
   const written = withoutComments(markdown).trim();
   if (PLACEHOLDER.test(written)) return [];
-  const leading = LEADING_CREDITS.exec(written)?.[0] ?? "";
-  const { text: marked, context } = takeMarks(written.slice(leading.length), outer, areas);
+  const bare = written.replace(DECORATION, "").trim();
+  const leading = LEADING_CREDITS.exec(bare)?.[0] ?? "";
+  const { text: marked, context } = takeMarks(bare.slice(leading.length), outer, areas);
   const { text, ...credits } = takeCredits(marked.trim());
-  if (saysNothing(text)) return [];
+  const isWarning = warns(written);
+  if (isNoNote(bare) || isNoNote(text) || (!isWarning && credits.prs.length === 0 && isPointer(text)))
+    return [];
   const first = takeCredits(leading);
   return [
     {
       ...noteOf(withSubject(context.subject, text), context),
       ...credits,
       ...(first.prUrl && { prUrl: first.prUrl, prs: union(first.prs, credits.prs) }),
-      kinds: union(context.kinds, ADVISORY_ID.test(written) ? ["security"] : []),
+      kinds: union(context.kinds, fixesSecurity(written) ? ["security"] : []),
       sigs: context.sigs.some((sig) => Object.hasOwn(areas, sig))
         ? context.sigs
         : union(context.sigs, areasIn(text, areas)),
-      actionRequired: context.actionRequired || BREAKING_MARK.test(text),
+      actionRequired: context.actionRequired || isWarning,
     },
   ];
 }

@@ -18,61 +18,12 @@ import type { ParsedNote } from "../../model/note.js";
 import { compareVersions } from "../../model/versions.js";
 import { dateIn } from "./dates.js";
 import { PLACEHOLDER } from "./entry.js";
-import { type Dialect, notesOfRelease } from "./notes.js";
+import { notesOfRelease } from "./notes.js";
+import { pageOf } from "./page.js";
+import { CHANGELOG_TITLE, isShort, type Part, partsOf, partsOfPage } from "./parts.js";
 import { saysUnreleased } from "./unreleased.js";
 import { dateHeading, type VersionHeading, versionHeading, wholeNumberHeading } from "./version-heading.js";
-import { meaningOf } from "./vocabulary.js";
-
-interface Part extends VersionHeading {
-  own: Section;
-  sections: Section[];
-}
-
-const CHANGELOG_TITLE = /change ?log|release ?notes|\b(?:history|releases|changes|news)\b/i;
-const UPGRADE_TITLE = /\b(?:migrat|upgrad)(?:e|es|ing|ions?)\b/i;
-const isShort = ({ version }: VersionHeading) => !/^\d+\.\d+\.\d/.test(version);
-
-/** Below a release, `### Go 1.22` is one of its headings, but `### 1.2.1` is a release of its own. */
-function startsRelease(heading: VersionHeading, section: Section, open: Part | undefined): boolean {
-  if (!open || section.depth <= open.own.depth) return true;
-  if (heading.version === open.version) return false;
-  return heading.date !== undefined || (heading.named ? heading.prefix === open.prefix : !isShort(heading));
-}
-
-/** Authors slip a level, so a heading above the release's own stays in it when it tells of changes. */
-function endsRelease({ depth, title, heading, lines }: Section, open: Part, isLast: boolean): boolean {
-  if (depth > open.own.depth) return false;
-  if (saysUnreleased(title) || /^licen[cs]e/i.test(title)) return true;
-  if (depth === open.own.depth) return false;
-  const { kinds, actionRequired } = meaningOf(heading);
-  if (kinds.length > 0 || actionRequired || UPGRADE_TITLE.test(title)) return false;
-  // What follows the last release is an appendix, and `# Older releases` or `# 1.x` heads those below it.
-  return isLast || CHANGELOG_TITLE.test(title) || /\d/.test(title) || !lines.some(isBullet);
-}
-
-function partsOf(sections: readonly Section[], read: (title: string) => VersionHeading | undefined): Part[] {
-  const parts: Part[] = [];
-  let open: Part | undefined;
-  const headings = sections.map(({ title }) => read(title));
-  const lastHeading = headings.findLastIndex(Boolean);
-  for (const [place, section] of sections.entries()) {
-    const heading = headings[place];
-    if (heading && startsRelease(heading, section, open)) {
-      // `# v1.4 Changelog` above `## v1.4.1` names a series.
-      const isSeries =
-        open &&
-        isShort(open) &&
-        !open.date &&
-        heading.version.startsWith(`${open.version}.`) &&
-        (open.own.depth < section.depth || CHANGELOG_TITLE.test(open.own.title));
-      if (isSeries) parts.pop();
-      open = { ...heading, own: section, sections: [] };
-      parts.push(open);
-    } else if (open && endsRelease(section, open, place > lastHeading)) open = undefined;
-    open?.sections.push(section);
-  }
-  return parts;
-}
+import type { Dialect } from "./vocabulary.js";
 
 /** Some changelogs have no headings for releases, only a line such as `**1.2.0**` or `1.2.0 / 2024-05-01`. */
 function withVersionLines(sections: readonly Section[]): Section[] {
@@ -117,7 +68,7 @@ function looksLikeChangelog(parts: readonly Part[], sections: readonly Section[]
       !part.named,
       !isShort(part),
       part.date !== undefined,
-      (parts.length > 1 || !isShort(part)) && listsChanges(part),
+      (parts.length > 1 || !isShort(part) || part.prefix === "v") && listsChanges(part),
     ];
     return signs.filter(Boolean).length >= 2;
   });
@@ -162,10 +113,15 @@ function releasePartsOf(sections: readonly Section[]): Part[] {
   );
 }
 
+const sectionsOf = (markdown: string) => outline(withInlineLinks(linesOf(markdown)));
+
 /** Cuts any Markdown changelog into its releases, in the document's order. */
-export function changelogReleases(document: string, dialect: Dialect): ReleaseText[] {
+export function changelogReleases(document: string, dialect: Dialect, fileName = ""): ReleaseText[] {
   requireMarkdown(document);
-  const parts = releasePartsOf(outline(withInlineLinks(linesOf(document))));
+  const page = pageOf(document, fileName);
+  if (page.isDraft) return [];
+  const sections = sectionsOf(page.markdown);
+  const parts = page.version ? partsOfPage(sections, page.version) : releasePartsOf(sections);
   const byVersion = groupBy(
     parts.filter((part) => !isUnreleased(part)),
     ({ version }) => version,
@@ -173,14 +129,15 @@ export function changelogReleases(document: string, dialect: Dialect): ReleaseTe
   const slugger = new GithubSlugger();
   return [...byVersion].map(([version, same]) => ({
     version,
+    formerly: same[0].formerly,
     anchor: slugger.slug(same[0].own.title),
-    date: same[0].date ?? dateBelow(same[0].own),
+    date: same[0].date ?? dateBelow(same[0].own) ?? (byVersion.size === 1 ? page.date : undefined),
     source: sourceOf(same.flatMap((part) => part.sections)),
-    notes: () => same.flatMap((part) => notesOfRelease(part.sections, dialect)),
+    notes: () => same.flatMap((part) => notesOfRelease(part.sections, version, dialect)),
   }));
 }
 
 /** The notes of a text that is all one release, as the body of a GitHub release is. */
-export function notesOfBody(body: string, dialect: Dialect): ParsedNote[] {
-  return notesOfRelease(outline(withInlineLinks(linesOf(body))), dialect);
+export function notesOfBody(body: string, version: string, dialect: Dialect): ParsedNote[] {
+  return notesOfRelease(sectionsOf(body), version, dialect);
 }

@@ -1,5 +1,5 @@
 import { type Block, blocksOf } from "../../derive/markdown/blocks.js";
-import { plainText } from "../../derive/markdown/inline.js";
+import { plainText, withSubject } from "../../derive/markdown/inline.js";
 import type { Line } from "../../derive/markdown/lines.js";
 import { meaningOf } from "./vocabulary.js";
 
@@ -76,8 +76,19 @@ function changesIn(header: Line, body: readonly Line[]): Row[] | undefined {
   });
 }
 
-/** A section's blocks, with each table of changes cut out as its rows. */
-export function blocksAndTablesOf(lines: readonly Line[]): (Block | ChangeTable)[] {
+/** Under "Removed flags" each row is one, whatever the columns are called. */
+function thingsIn(header: Line, body: readonly Line[], heading: string): Row[] {
+  const [, ...titles] = cellsOf(header);
+  return body.map(cellsOf).map(([name = "", ...cells]) => {
+    const facts = cells.flatMap((cell, place) =>
+      /[^\s-]/.test(cell) ? `${titles[place] ?? ""}: ${cell}` : [],
+    );
+    return { text: withSubject(heading, facts.length > 0 ? `${name} (${facts.join("; ")})` : name) };
+  });
+}
+
+/** A section's blocks, with each table of changes cut out as its rows. `warning` is the heading, if it warns. */
+export function blocksAndTablesOf(lines: readonly Line[], warning?: string): (Block | ChangeTable)[] {
   const parts: (Block | ChangeTable)[][] = [];
   let from = 0;
   for (let start = 0; start < lines.length; start++) {
@@ -86,7 +97,8 @@ export function blocksAndTablesOf(lines: readonly Line[]): (Block | ChangeTable)
     if (!isRow(header) || header.text.startsWith("  ") || !isDivider(lines[start + 1])) continue;
     let end = start + 2;
     while (isRow(lines[end])) end++;
-    const rows = changesIn(header, lines.slice(start + 2, end));
+    const body = lines.slice(start + 2, end);
+    const rows = changesIn(header, body) ?? (warning && thingsIn(header, body, warning));
     if (rows) {
       parts.push(blocksOf(lines.slice(from, start)), [{ type: "table", rows }]);
       from = end;

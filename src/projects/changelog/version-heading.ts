@@ -3,6 +3,8 @@ import { dateIn, versionOfDate } from "./dates.js";
 
 export interface VersionHeading {
   version: string;
+  /** The first of two versions in one heading. */
+  formerly?: string;
   /** What stands before the version, in lower case: `v`, `release`, a project's name, or nothing. */
   prefix: string;
   /** Whether the prefix is more than a word for "version". */
@@ -19,6 +21,8 @@ const HEADING = new RegExp(String.raw`^(.{0,60}?)(?<![\d.])(${VERSION})(?![\w%]|
 const LEADING_DATE = /^\W{0,3}\d{4}(?:[-/]\d\d[-/]\d\d\W{1,4}|\.\d\d\.\d\d, )/;
 /** `Changes between 3.0.1 and 3.0.2` is about the second. */
 const RANGE_START = /^(?:\w+ )?changes (?:between|from) (?:\S+ ){1,2}(?:and|to) /i;
+/** `v1.65.0/v0.159.0` numbers a project's libraries, and then its program. */
+const SECOND_VERSION = new RegExp(String.raw`^ ?/ ?v?(?!\d{4}\.|[\d.]+\.\d{4})(${VERSION})`, "i");
 const WORD_FOR_VERSION = /^(?:(?:release|version|ver|rel|tag)\W{0,2})?v?\.?$/;
 const INTRODUCTION = /^(?:changes|changelog|new|what.s new|release notes|notes) (?:in|for)\b ?/;
 /** `Upgrading from 1.2` speaks of a version without being one. */
@@ -38,8 +42,10 @@ export function versionHeading(title: string): VersionHeading | undefined {
   const named = !WORD_FOR_VERSION.test(name);
   const listsVersions = /^\W{1,4}\d+\.\d/.test(rest) && !dateIn(rest);
   if (named && (wordCount(name) > 4 || ABOUT_A_VERSION.test(name) || listsVersions)) return undefined;
+  const second = SECOND_VERSION.exec(rest)?.[1];
   return {
-    version: version.toLowerCase(),
+    version: (second ?? version).toLowerCase(),
+    formerly: second && version.toLowerCase(),
     prefix,
     named,
     rest: rest.replace(/^\]/, "").trim(),

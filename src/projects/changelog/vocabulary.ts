@@ -1,4 +1,5 @@
 import { union } from "../../base/collections.js";
+import { ADVISORY_ID, WARNING_SIGN } from "../../derive/english/warnings.js";
 import { plainText, wordCount } from "../../derive/markdown/inline.js";
 import type { Context } from "../../derive/markdown/note.js";
 
@@ -30,13 +31,11 @@ const PHRASES: readonly [RegExp, string][] = [
   [/\bknown (?:issues?|bugs?|caveats?|problems?|limitations?)\b/, "known-issue"],
   [/\bapi changes?\b/, "api-change"],
   [/^(?:changed|change)$/, "change"],
+  [/\bnon[- ]user[- ]facing\b/, "build"],
 ];
 
 const BREAKING =
-  /(?<!non[- ]|no |not )\b(?:breaking|(?:backwards?[- ])?incompatib\w+|action required|urgent upgrade notes|upgrade notes|semver-major)\b|^major changes$/;
-
-/** Ids of the advisory databases beside CVE, which need not have a CVE to go with them. */
-export const ADVISORY_ID = /\b(?:GHSA(?:-[a-z\d]{4}){3}|(?:RUSTSEC|PYSEC|GO)-20\d\d-\d{2,6})\b/i;
+  /(?<!non[- ]|no |not )\b(?:breaking|(?:backwards?[- ])?incompatib\w+|actions? required|required actions?|(?:urgent |important )?upgrad(?:e|ing) (?:notes?|notices?|considerations|warnings?)|before (?:you )?upgrad\w+|semver-major)\b|^(?:important(?: notes?| notices?)?|warnings?|caution|attention)$/;
 
 /** In a long title "security" may be a feature's name, as in "Security context for init containers". */
 const SECURITY_TITLE =
@@ -44,7 +43,7 @@ const SECURITY_TITLE =
 
 const FILLER = new Set(
   `a all and backwards behavioral behavioural by compatible change changed changelog changes code commits details dev flake general implemented important in kind major merged
-  minor misc miscellaneous notable note notes of or other others patch patches pull regression release requests s semver-minor semver-patch since summary system the this to
+  minor misc miscellaneous notable note notes noteworthy notice notices of or other others patch patches pull regression release requests s selected semver-minor semver-patch since summary system the this to uncategorized
   update updated updates upgrades v various version warning what whats`.split(/\s+/),
 );
 
@@ -56,6 +55,21 @@ export interface Meaning {
   actionRequired: boolean;
   /** The words that are neither a kind nor filler: a component's name, or a title. */
   others: string[];
+}
+
+/** A heading that lists removals among other things does not make one of each note: its own words must. */
+function sharedKinds(title: string, named: string[]): string[] {
+  const isEnding = (text: string) => /deprecat|remov/.test(text);
+  const items = title.split(/\band\b|\bor\b|[&/,]/).filter((item) => /\p{L}/u.test(item));
+  if (items.length < 2 || !named.some(isEnding)) return named;
+  // In "Removed flags and metrics" the first word goes with both.
+  if (/^(?:deprecated|removed) (?!and|or|\W)/.test(title) && named.length === 1) return named;
+  // Either is a deprecation at least.
+  if (items.every(isEnding)) return named.includes("deprecation") ? ["deprecation"] : named;
+  return union(
+    named.filter((kind) => !isEnding(kind)),
+    ["change"],
+  );
 }
 
 /** What a heading, a tag or a grouping bullet says. */
@@ -80,20 +94,27 @@ export function meaningOf(label: string): Meaning {
   const isCompound = named.length > 1 && !/\band\b|[&/,]/.test(text);
   const kinds = isCompound
     ? [named.find((kind) => DECISIVE.has(kind)) ?? named.find((kind) => kind !== "feature") ?? "feature"]
-    : named;
+    : sharedKinds(text, named);
   const isSecurity = SECURITY_TITLE.test(text) || ADVISORY_ID.test(text);
   return {
     kinds: union(
       others.length > 2 ? kinds.filter((kind) => kind === "deprecation") : kinds,
       isSecurity ? ["security"] : [],
     ),
-    actionRequired: BREAKING.test(text),
+    actionRequired: BREAKING.test(text) || (WARNING_SIGN.test(label) && !kinds.includes("known-issue")),
     others,
   };
 }
 
 /** A project's own names for its areas, each with the words that tell a note belongs to it. */
 export type Areas = Readonly<Record<string, RegExp>>;
+
+/** What a preset knows of its project beyond the changelog's own words. */
+export interface Dialect {
+  /** A heading that only repeats the project's name is no area. */
+  name: string;
+  areas?: Areas;
+}
 
 export const areasIn = (text: string, areas: Areas) =>
   Object.keys(areas).filter((area) => areas[area]?.test(text));

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
+import type { Project } from "../../model/note.js";
 import { notesOfBody } from "../changelog/releases.js";
 import type { ParsedRelease, Source, SourceDocument } from "../source.js";
 import { readTag, versionOfTag } from "./tags.js";
@@ -22,8 +23,8 @@ const pageSchema = z.array(
 );
 type Listed = z.infer<typeof pageSchema>[number];
 
-export interface Repository {
-  name: string;
+export interface Repository extends Pick<Project, "name" | "aliases"> {
+  title?: string;
   /** `OWNER/REPO`. */
   repository: string;
   token?: string;
@@ -58,7 +59,7 @@ function releasesIn(published: readonly Listed[], { name, repository }: Reposito
       url: listed.html_url ?? undefined,
       date: listed.published_at?.slice(0, "YYYY-MM-DD".length),
       source,
-      notes: () => notesOfBody(source, { name }),
+      notes: () => notesOfBody(source, version, { name }),
     });
   }
   return [...releases.values()];
@@ -77,7 +78,7 @@ function requireUsableTag(published: readonly Listed[], { repository }: Reposito
 
 /** A project whose notes are the bodies of its GitHub releases. */
 export function githubReleases(options: Repository): Source {
-  const { name, repository, token } = options;
+  const { name, title = name, aliases, repository, token } = options;
   const pageAt = (url: string, place: number): SourceDocument => ({
     url,
     title: place === 0 ? `releases of ${repository}` : `releases of ${repository}, page ${place + 1}`,
@@ -97,7 +98,8 @@ export function githubReleases(options: Repository): Source {
   });
   const firstPage = `${API}repos/${repository}/releases?per_page=${PER_PAGE}`;
   return {
-    project: { name, title: name, groupNoun: "area", pullUrl: `https://github.com/${repository}/pull/` },
+    project: { name, title, groupNoun: "area", pullUrl: `https://github.com/${repository}/pull/`, aliases },
+    isFreeForm: true,
     documents({ pages = [] }) {
       const inOrder = pages.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true }));
       return unique([firstPage, ...inOrder])

@@ -1,10 +1,7 @@
-import { changelogSource } from "../changelog/index.js";
-
-export const tensorflow = changelogSource({
-  name: "tensorflow",
+export const tensorflow = {
   title: "TensorFlow",
   aliases: ["tf"],
-  url: "https://raw.githubusercontent.com/tensorflow/tensorflow/master/RELEASE.md",
+  address: "https://raw.githubusercontent.com/tensorflow/tensorflow/master/RELEASE.md",
   areas: {
     "tf.lite": /\b(?:tf[. ]?lite|tensorflow lite|litert)/i,
     "tf.data": /\btf\.(?:contrib\.)?data\b/i,
@@ -18,4 +15,4 @@ export const tensorflow = changelogSource({
     tpu: /\btpus?\b/i,
     xla: /\bxla\b/i,
   },
-});
+};

@@ -1,0 +1,50 @@
+import { plainWords, sentencesOf } from "./announcements.js";
+
+const { raw } = String;
+
+/** A sign that authors put on what can hurt. */
+export const WARNING_SIGN = /[⚠🛑🚨⛔💥]\uFE0F?|:(?:warning|stop_sign|rotating_light|no_entry|boom):/u;
+
+/** `[!WARNING]`, and what site generators have for it. */
+const CALLOUT = /(?:\[!|^:::|^!!! |\{\{[<%] ?)(?:warning|caution|important|danger)\b/im;
+const SHOUTED = /(?<!\b(?:NO|NON|NOT)[- ])\b(?:BREAKING|ACTION REQUIRED)\b/;
+const LABEL = new RegExp(
+  [
+    raw`(?:^|[*_[(]|[.:] )(?:potentially )?(?:breaking(?: changes?)?|action required)(?:[:!\])*_]| [-–—:]|$)`,
+    raw`^[> *_]{0,6}(?:warning|important|caution|attention|upgrade note)(?: notes?| notice)?(?:[:!]|\*\*)`,
+  ].join("|"),
+  "im",
+);
+
+const UPGRADE = raw`(?:before|prior to) (?:you )?(?:upgrad|updating to)`;
+const NEWER = raw`(?:Kubernetes|k8s) (?:version |at least |>= ?|≥ ?)?v?\d+\.\d`;
+const DEMANDS = new RegExp(
+  [
+    raw`\b(?:this|which|it) (?:is|may be|could be) an? (?:\w+ly )?breaking change\b|\b(?:may|might|can|will) break existing\b`,
+    raw`^${UPGRADE}|\b(?:back ?up|make sure|ensure|please|must|should|need to|have to)\b.{0,200}\b${UPGRADE}`,
+    raw`\b(?:you|users|operators) (?:will |now )?(?:must|need to|have to) (?:\w+ly |first |now )?(?:update|upgrade|migrate|re-?create|re-?apply|switch|rename)\b`,
+    raw`\b(?:do not|don't) (?:upgrade to|use this (?:release|version))\b`,
+    raw`\bminimum (?:\w+ ){0,2}(?:Kubernetes|k8s) (?:\w+ )?version\b|\b(?:supports? only|only supports?) ${NEWER}`,
+    raw`\b${NEWER}\S* (?:or \w+ )?is (?:now )?required\b|\b(?:needs|requires?) (?:at least )?${NEWER}`,
+  ].join("|"),
+  "i",
+);
+/** What a repair or an optional feature asks for, it does not ask of all who upgrade. */
+const OPTIONAL = /^(?:[\w/ -]{1,30}: )?(?:fix|add|introduce|support for|new|allow|document|test)/i;
+
+/** Whether a note's own marks or words say that an upgrade needs care. */
+export function warns(markdown: string): boolean {
+  const prose = markdown.replace(/```[\s\S]*?```|`[^`\n]*`/g, "code");
+  if ([WARNING_SIGN, CALLOUT, SHOUTED, LABEL].some((mark) => mark.test(prose))) return true;
+  return sentencesOf(prose.replaceAll("**", ""))
+    .map(plainWords)
+    .some((sentence) => !OPTIONAL.test(sentence) && DEMANDS.test(sentence));
+}
+
+/** Ids of the advisory databases beside CVE, which need not have a CVE to go with them. */
+export const ADVISORY_ID = /\b(?:GHSA(?:-[a-z\d]{4}){3}|(?:RUSTSEC|PYSEC|GO)-20\d\d-\d{2,6})\b/i;
+
+const SECURITY_FIX =
+  /(?<!\bno )\bsecurity (?:fix(?:es)?|patch(?:es)?|updates?|release|vulnerabilit(?:y|ies))\b|\[security\]|\b(?:fix|address|patch|resolv|mitigat)\w* (?:\S+ ){0,5}(?:vulnerabilit(?:y|ies)|security issues?)\b(?! (?:scan|report|check))/i;
+
+export const fixesSecurity = (markdown: string) => ADVISORY_ID.test(markdown) || SECURITY_FIX.test(markdown);
