@@ -3,7 +3,7 @@ import type { CveRecord } from "../model/cves.js";
 import type { Event } from "../model/event.js";
 import type { Facts } from "../model/facts.js";
 import type { Note, Release } from "../model/note.js";
-import { compareVersions } from "../model/versions.js";
+import { compareVersions, ownVersions } from "../model/versions.js";
 import { deriveCves } from "./cves.js";
 import { departures } from "./departures.js";
 import { noteEvents } from "./events.js";
@@ -29,7 +29,11 @@ export function deriveContent(
   earlier?: Content,
 ): Content {
   const { labels = [], dates = [], events = [], rosters = [], files: _, ...facts } = all;
-  const newestFirst = read.toSorted((a, b) => compareVersions(b.version, a.version));
+  const own = new Set(ownVersions(read.map(({ version }) => version)));
+  const newestFirst = read.toSorted(
+    (a, b) =>
+      Number(own.has(b.version)) - Number(own.has(a.version)) || compareVersions(b.version, a.version),
+  );
   const dateOf = new Map(dates.map(({ version, date }) => [version, date]));
   const releases = newestFirst.map(({ version, url, date }) => ({
     version,

@@ -2,7 +2,7 @@ import type { CveRecord } from "./cves.js";
 import type { Event } from "./event.js";
 import type { Facts } from "./facts.js";
 import type { Change, Note, Project, Release } from "./note.js";
-import { minorOf } from "./versions.js";
+import { minorOf, ownVersions } from "./versions.js";
 
 /** A release, or a CVE, that channels have to hear of. */
 export interface News {
@@ -19,7 +19,7 @@ export interface Catalog {
   project: Project;
   /** Rises whenever a sync stores something for this project. */
   revision: number;
-  /** By version, newest first. */
+  /** By version, newest first, and the parts of a monorepo after the project itself. */
   releases: ReadonlyMap<string, Release>;
   /** Newest release first, with the labels of upstream's JSON and of the same PR's other notes joined in. */
   notes: readonly Note[];
@@ -43,5 +43,5 @@ export function perCatalog<T>(derive: (catalog: Catalog) => T): (catalog: Catalo
 
 /** The minors that have any release, newest first. */
 export const minorsOf = perCatalog(
-  ({ releases }): ReadonlySet<string> => new Set([...releases.keys()].map(minorOf)),
+  ({ releases }): ReadonlySet<string> => new Set(ownVersions(releases.keys()).map(minorOf)),
 );

@@ -1,7 +1,7 @@
 import { type Catalog, perCatalog } from "./catalog.js";
 import { CLUSTER_PROJECT } from "./cluster.js";
 import type { Change } from "./note.js";
-import { compareVersions, isPatch, isPrerelease, minorOf } from "./versions.js";
+import { compareVersions, isPatch, isPrerelease, minorOf, ownVersions } from "./versions.js";
 
 /** Clusters, API tables and the rule of one minor at a time belong to Kubernetes alone. */
 export const isKubernetes = (catalog: Catalog) => catalog.project.name === CLUSTER_PROJECT;
@@ -11,7 +11,9 @@ export const compareMinors = (a: string, b: string) => compareVersions(minorOf(a
 
 /** The newest final release of each minor, oldest minor first. */
 export const newestReleases = perCatalog((catalog): ReadonlyMap<string, string> => {
-  const finals = [...catalog.releases.keys()].filter((version) => !isPrerelease(version)).reverse();
+  const finals = ownVersions(catalog.releases.keys())
+    .filter((version) => !isPrerelease(version))
+    .reverse();
   return new Map(finals.map((version) => [minorOf(version), version]));
 });
 

@@ -50,6 +50,17 @@ export function compareVersions(a: string, b: string): number {
   return a.localeCompare(b, "en", { numeric: true });
 }
 
+/** The part of a monorepo that has numbers of its own: `helm-chart` in `4.5.6+helm-chart`. `+k3s1` is a build. */
+export const partOf = (version: string) => /\+([a-z-]+(?:-v\d+)?)$/.exec(version)?.[1];
+
+/** The versions of the project itself. Where every one is a part's, a chart's are still not. */
+export function ownVersions(versions: Iterable<string>): string[] {
+  const all = [...versions];
+  const whole = all.filter((version) => !partOf(version));
+  const programs = all.filter((version) => !/chart|helm/.test(partOf(version) ?? ""));
+  return [whole, programs].find(({ length }) => length > 0) ?? all;
+}
+
 export function minorOf(version: string): string {
   const { major, minor } = parsedOf(version).semver;
   return `${major}.${minor}`;

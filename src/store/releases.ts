@@ -31,6 +31,11 @@ export async function storedReleases(db: Db, project: string, version?: string):
   }));
 }
 
+export async function deleteReleases(db: Db, project: string, versions: readonly string[]): Promise<void> {
+  for (const batch of batchesOf(versions))
+    await db.deleteFrom("releases").where("project", "=", project).where("version", "in", batch).execute();
+}
+
 export async function saveReleases(
   db: Db,
   project: string,

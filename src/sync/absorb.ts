@@ -5,7 +5,7 @@ import { type Body, saveBody } from "../store/bodies.js";
 import { bumpRevision } from "../store/catalogs.js";
 import { updateDocuments } from "../store/documents.js";
 import { addCves, addNews } from "../store/news.js";
-import { saveReleases } from "../store/releases.js";
+import { deleteReleases, saveReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
 import { compare, type Update } from "./compare.js";
 import type { Listed } from "./due.js";
@@ -45,7 +45,7 @@ export function readSuccessfully(now: number) {
   return { tried_at: now, read_at: now, error: null, failures: 0, paused_until: null };
 }
 
-/** Reads a body, and gives the write that stores it with its releases, facts and news. No release is ever deleted. */
+/** Reads a body, and gives the write that stores it with its releases, facts and news. No release is ever lost. */
 export async function absorb(
   db: Db,
   listed: Listed,
@@ -77,6 +77,11 @@ export async function absorb(
     const versions = updates.filter(({ status }) => status === "news").map(({ release }) => release.version);
     const newsOf = (type: News["type"]) => (subject: string) => ({ type, subject, foundAt: now ?? 0 });
     await addNews(db, project, [...versions.map(newsOf("release")), ...cves.map(newsOf("cve"))]);
+    await deleteReleases(
+      db,
+      project,
+      updates.flatMap(({ replaces }) => replaces ?? []),
+    );
     await saveReleases(
       db,
       project,

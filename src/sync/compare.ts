@@ -10,6 +10,8 @@ import { reconcile } from "./reconcile.js";
 
 export interface Update {
   release: StoredRelease;
+  /** The version under which it was stored until now. */
+  replaces?: string;
   /** `history` was there before sigwatch looked, and `reread` is the same text in a new format. Neither is told. */
   status: "news" | "history" | "edited" | "reread";
 }
@@ -33,7 +35,7 @@ export async function compare(earlier: Earlier, reading: Reading, textChanged: b
   const { document, state, hashes, versions } = earlier;
   const { releases = [] } = reading;
   const missing = versions.filter(
-    (it) => !releases.some(({ version }) => compareVersions(version, it) === 0),
+    (it) => !releases.some(({ version, formerly }) => it === formerly || compareVersions(version, it) === 0),
   );
   const swallowed = new Set<string>();
   const lostItsEnd = () =>
@@ -48,6 +50,7 @@ export async function compare(earlier: Earlier, reading: Reading, textChanged: b
       known !== undefined && known !== PIECED && (!textChanged || isHashOf(release, known, earlier));
     if (isSameText && !isOlder(known.split(":")[0])) continue;
 
+    const replaces = release.formerly && hashes.has(release.formerly) ? release.formerly : undefined;
     const before = known ? await earlier.notesOf(version) : [];
     const read = reconcile(state.project, version, release.notes(), before);
     const stored = { version, url, date, document: state.url, hash: `${FORMAT}:${textHash(release)}` };
@@ -68,14 +71,14 @@ export async function compare(earlier: Earlier, reading: Reading, textChanged: b
     const { notes, kept, hasLoss } = afterEdit(own, before, isLast);
     const status = known
       ? "edited"
-      : textChanged && isNews(earlier, releases, position, notes)
+      : textChanged && !replaces && isNews(earlier, releases, position, notes)
         ? "news"
         : "history";
     const lacksPrs = document.keepsReleases && status !== "history" && isUnattributed(notes);
     if (hasLoss || lacksPrs) damaged.push(release);
     const isPieced = kept || lacksPrs || own.length < read.length;
     if (known === PIECED && isPieced && JSON.stringify(notes) === JSON.stringify(before)) continue;
-    updates.push({ status, release: { ...stored, notes, ...(isPieced && { hash: PIECED }) } });
+    updates.push({ status, replaces, release: { ...stored, notes, ...(isPieced && { hash: PIECED }) } });
   }
 
   if (!textChanged) return { updates, gaps: [], losses: [] };

@@ -1,6 +1,6 @@
 import pMap from "p-map";
 import { messageOf } from "../base/errors.js";
-import type { Source, SourceDocument } from "../projects/source.js";
+import type { ParsedRelease, Source, SourceDocument } from "../projects/source.js";
 import { allFacts, type FactsByDocument } from "./facts.js";
 import type { Fetcher } from "./fetcher/index.js";
 import { PARALLEL_REQUESTS, politely } from "./fetcher/polite.js";
@@ -9,6 +9,7 @@ import { type Problem, type Progress, summarised } from "./report.js";
 export interface Crawl {
   /** By address, only those that could be read. */
   bodies: Map<string, string>;
+  releases: ParsedRelease[];
   problems: Problem[];
 }
 
@@ -25,6 +26,7 @@ export async function crawl(
 ): Promise<Crawl> {
   const fetch = politely(fetcher);
   const bodies = new Map<string, string>();
+  const releases: ParsedRelease[] = [];
   const problems: Problem[] = [];
   const facts: FactsByDocument = new Map();
   const visited = new Set<string>();
@@ -33,7 +35,9 @@ export async function crawl(
     try {
       const fetched = await fetch({ url, authorization, optional });
       if (!fetched) return;
-      facts.set(url, read(fetched.body, fetched).facts ?? {});
+      const reading = read(fetched.body, fetched);
+      facts.set(url, reading.facts ?? {});
+      releases.push(...(reading.releases ?? []));
       bodies.set(url, fetched.body);
     } catch (error) {
       problems.push({ title, role, message: messageOf(error) });
@@ -45,7 +49,7 @@ export async function crawl(
     const pending = source
       .documents(allFacts(source, facts))
       .filter((document) => !visited.has(document.url) && only(document));
-    if (pending.length === 0) return { bodies, problems: summarised(problems) };
+    if (pending.length === 0) return { bodies, releases, problems: summarised(problems) };
     for (const { url } of pending) visited.add(url);
     await pMap(pending, visit, { concurrency: PARALLEL_REQUESTS });
   }

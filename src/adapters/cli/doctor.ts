@@ -11,6 +11,8 @@ import { stalenessOf } from "../../store/documents.js";
 import { releaseHashes } from "../../store/releases.js";
 import { crawl } from "../../sync/crawl.js";
 import { createFetcher } from "../../sync/fetcher/index.js";
+import { reconcile } from "../../sync/reconcile.js";
+import { understood } from "./understood.js";
 
 function print(verdict: "ok" | "warn" | "FAIL", subject: string, detail: string): void {
   console.log(printable(`${verdict.padEnd(4)}  ${subject}: ${detail}`));
@@ -86,12 +88,19 @@ function checkDatabase(settings: Settings): Promise<void> {
 /** Old minors and each release's labels are left out, to stay well within GitHub's limits. */
 async function checkSource({ mirror }: Settings, source: Source): Promise<void> {
   const fetcher = createFetcher({ mirror });
-  const { bodies, problems } = await crawl(source, fetcher, {
+  const { bodies, releases, problems } = await crawl(source, fetcher, {
     only: ({ refresh }) => refresh !== "once" && refresh !== "weekly",
   });
   await fetcher.close();
   const { name } = source.project;
   if (bodies.size > 0) print("ok", name, `${counted(bodies.size, "document")} read`);
+  if (source.isFreeForm && releases.length > 0) {
+    const read = releases.map(({ version, notes }) => ({
+      version,
+      notes: reconcile(name, version, notes(), []),
+    }));
+    print("ok", name, understood(read));
+  }
   for (const { role, title, message } of problems)
     print(role === "notes" ? "FAIL" : "warn", `${name}, ${title}`, message);
 }

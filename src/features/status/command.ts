@@ -1,7 +1,7 @@
 import { groupBy, unique } from "../../base/collections.js";
 import type { Place } from "../../delivery/sender.js";
 import type { Project } from "../../model/note.js";
-import { compareVersions } from "../../model/versions.js";
+import { compareVersions, ownVersions } from "../../model/versions.js";
 import { channelMention, staleWarning, utcTime } from "../../reply/notices.js";
 import {
   type Block,
@@ -52,7 +52,7 @@ export async function statusCommand(context: Context, place: Place): Promise<Rep
       heading(project.title),
       paragraph(
         releases.length > 0
-          ? `${counted(releases.length, "release")}, the newest ${releases.at(-1)}.`
+          ? `${counted(releases.length, "release")}, the newest ${ownVersions(releases).at(-1)}.`
           : "No notes have been read yet.",
       ),
       ...(documents.length > 0 ? [list(sourceLines(documents))] : []),

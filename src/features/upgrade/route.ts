@@ -3,7 +3,7 @@ import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import { minorsOf } from "../../model/catalog.js";
 import { compareMinors, isKubernetes, newestReleases, nextMinor } from "../../model/minors.js";
-import { compareVersions, isMinor, isPatch, minorOf, readVersion } from "../../model/versions.js";
+import { compareVersions, isMinor, isPatch, minorOf, partOf, readVersion } from "../../model/versions.js";
 
 /** The way from one version to another. A minor as `from` is its `.0`; as `to`, its latest patch. */
 export interface Route {
@@ -36,9 +36,11 @@ export function routeOf(catalog: Catalog, typedFrom: string, typedTo: string): R
     (version) => !known.has(minorOf(version)) && minorOf(version) !== nextMinor(newest),
   );
   if (unknown) {
-    throw new InputError(
-      `There are no notes for ${title} ${minorOf(unknown)}. The known versions run from ${oldest} to ${newest}.`,
-    );
+    const part = [...catalog.releases.keys()].filter((it) => minorOf(it) === minorOf(unknown)).map(partOf)[0];
+    const cause = part
+      ? `${unknown} is a version of ${part}, not of ${title} itself`
+      : `There are no notes for ${title} ${minorOf(unknown)}`;
+    throw new InputError(`${cause}. The known versions run from ${oldest} to ${newest}.`);
   }
 
   const isOneMinor = compareMinors(from, to) === 0;

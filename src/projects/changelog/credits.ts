@@ -19,7 +19,7 @@ const USER_LINK = /^\[`?@([\w-]+)|^\[([\w-]+)\]\(https:\/\/github\.com\/\2\)/;
 const PULL_ADDRESS = /\/(?:pulls?|merge_requests|pull-requests)\/(\d{1,8})\b/;
 const ISSUE_ADDRESS = /\/issues\/(\d{1,8})\b/;
 /** What may stand between the credits at the end of a note. */
-const JOINING = /^(?:[\s()[\],.;:!&/-]|\b(?:and|by|in|via|thanks|to|closes|fixes|refs?|PRs?)\b)*$/i;
+const JOINING = /^(?:[\s()[\],.;:!&/|-]|\b(?:and|by|in|via|thanks|to|closes|fixes|refs?|PRs?)\b)*$/i;
 const LEAD_IN = /(?:[\s([,-]|\b(?:by|thanks(?: to)?)\b)*$/i;
 /** In "a regression from #12" the number is part of the sentence. */
 const UNFINISHED =
@@ -94,7 +94,7 @@ export interface Credited {
 
 /** Reads a note's PRs and authors, and takes `(#12)`, `by @someone in …` and commit links off its first paragraph or its end. */
 export function takeCredits(markdown: string): Credited {
-  const firstEnd = markdown.search(/\n(?:\n| *[-*+] )/);
+  const firstEnd = markdown.search(/\n(?:\n| *[-*+] )|(?<=#\d{1,8}\))\n/);
   const parts = (firstEnd < 0 ? [markdown] : [markdown.slice(0, firstEnd), markdown.slice(firstEnd)]).map(
     (part) => {
       const credits = [...part.matchAll(CREDIT)].map(creditOf);

@@ -74,7 +74,7 @@ export function isAside(paragraph: string): boolean {
   return (
     words < 2 ||
     (words < 6 && dateIn(own) !== undefined) ||
-    (words < 60 && THANKS.test(own) && sentencesOf(own).length < 3) ||
+    (words < 60 && THANKS.test(plainText(own)) && sentencesOf(own).length < 3) ||
     isColumn ||
     isNoNote(paragraph) ||
     isPointer(paragraph)

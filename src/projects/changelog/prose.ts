@@ -61,7 +61,7 @@ export function proseOf(lines: readonly Line[], introduces: boolean): { passages
   const paragraphs = paragraphsOf(lines);
   const last = paragraphs.at(-1) ?? "";
   const label = introduces ? headingIn(last) : undefined;
-  const isLeadIn = introduces && last.endsWith(":") && wordCount(plainText(last)) <= 30 && !tellsOfLoss(last);
+  const isLeadIn = introduces && last.endsWith(":") && wordCount(plainText(last)) <= 12 && !tellsOfLoss(last);
   if (label || isLeadIn) paragraphs.pop();
   if (lines.some(({ code }) => code)) {
     const whole = paragraphs.join("\n\n");
