@@ -10,7 +10,7 @@ export function projectIn(projects: readonly Project[], text: string): Project |
   return projects
     .map((project) => ({ project, at: text.search(namePattern(project, "(?![\\w-])")) }))
     .filter(({ at }) => at >= 0)
-    .sort((a, b) => a.at - b.at)[0]?.project;
+    .sort((a, b) => a.at - b.at || b.project.name.length - a.project.name.length)[0]?.project;
 }
 
 /** Within a project's own notes its name says nothing, except as a part of an identifier. */

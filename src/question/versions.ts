@@ -39,7 +39,7 @@ export const VERSIONS = new RegExp(
   String.raw`(?:\b(prior to|up to|[a-z]{5,7} than|[a-z][a-z-]{0,20}) |\b(pre|post)-|(?<!\S)([<>]=?) ?|(?<![\w./=-]))(${VERSION})(\+| (?:and|or) (?:later|newer|up|above|earlier|older|before|below)\b| onwards?)?(?:( ?(?:-|–|\.\.|-?>|→) ?| (?:to|through|and) )(${VERSION}))?(?!\w|\.\d)`,
   "gi",
 );
-const NEWEST = /\b(?:latest|newest|last|current|most recent) (?:release|version|minor)\b/;
+const NEWEST = /\b(?:latest|newest|last|current|most recent) +(?:release|version|minor)\b/;
 
 export function rangeBetween(first: string, second: string): VersionRange {
   return compareVersions(first, second) <= 0 ? { from: first, to: second } : { from: second, to: first };

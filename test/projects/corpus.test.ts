@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
+import { scoreChangelogs } from "../../scripts/eval/changelogs.js";
 import { withLabels } from "../../src/derive/labels.js";
 import type { Label } from "../../src/model/facts.js";
 import type { Note } from "../../src/model/note.js";
@@ -110,6 +111,12 @@ describe.skipIf(!corpus)("other projects' changelogs", () => {
     const expected = new Set([...body.matchAll(heading)].map(([, version]) => version));
     expect(read(`other=${file}`, body).versions).toEqual([...expected]);
   });
+
+  it("meet 95% of the labelled expectations", async () => {
+    const { total, unmet } = await scoreChangelogs(inCorpus());
+    expect(unmet.length, unmet.join("\n")).toBeLessThanOrEqual(0.05 * total);
+    expect(total).toBeGreaterThan(50);
+  }, 120_000);
 
   it("Prometheus gives a bug note for its [BUGFIX] bullets", () => {
     const body = textOf("changelogs", "prometheus.md");

@@ -89,6 +89,7 @@ const IS_GONE = anyOf(
   raw`\bgates?\b.*\bcan no longer be specified\b`,
   raw`\bno longer (?:have|has|uses?|sets?|adds?)\b.{0,120}\b(?:labels?|annotations?)\b`,
   raw`(?:\bnot|n't) (?:be )?(?:supported|served|available) any ?more\b|\bnot (?:bundled|shipped)\b.{0,80}\bany ?more\b`,
+  raw`^support for .{1,80} is dropped\b|^drop(?:ped|s)? (?:Kubernetes|k8s) v?\d`,
   raw`^remove[ds]? \S+ as an? (?:valid|supported)\b`,
   raw`\b(?:is|are) now (?:unsupported|disallowed|a no-?op)\b`,
   raw`\b(?:stop(?:ped|s)?|will not) (?:serv(?:e|ing)|support(?:ing)?|accepting|publishing)\b`,
@@ -140,7 +141,7 @@ export function plainWords(sentence: string): string {
     .slice(0, LONGEST_SENTENCE)
     .replace(/\]\([^()\s]*\)/g, "]")
     .replaceAll("’", "'")
-    .replace(/^\W*action.required(?:(?!--[a-z])\W)*|^\[[\w -]{1,20}\]:? /i, "")
+    .replace(/^\W*action.required(?:(?!--[a-z])\W)*|^(?:\**\[[\w ,/-]{1,40}\]\**:? ?){1,3}(?<= )/i, "")
     .replace(/[`*"“”‘[\]]|(?<![a-z])'|'(?![a-z])/gi, "");
 }
 

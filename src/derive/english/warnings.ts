@@ -38,7 +38,7 @@ export function warns(markdown: string): boolean {
   if ([WARNING_SIGN, CALLOUT, SHOUTED, LABEL].some((mark) => mark.test(prose))) return true;
   return sentencesOf(prose.replaceAll("**", ""))
     .map(plainWords)
-    .some((sentence) => !OPTIONAL.test(sentence) && DEMANDS.test(sentence));
+    .some((sentence) => !OPTIONAL.test(sentence) && DEMANDS.test(sentence.replace(/\([^()]*\)/g, "")));
 }
 
 /** Ids of the advisory databases beside CVE, which need not have a CVE to go with them. */

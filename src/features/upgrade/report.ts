@@ -4,7 +4,7 @@ import { arrivalOf, compareMinors, isKubernetes, isUpcoming, newestReleases } fr
 import type { Change } from "../../model/note.js";
 import { reachOf } from "../../model/timeline.js";
 import { endsOnlyGates } from "../../model/told.js";
-import { compareVersions, isMinor, minorOf } from "../../model/versions.js";
+import { compareVersions, isMinor, minorOf, ownVersions } from "../../model/versions.js";
 import { outlookOf } from "../alert/outlook.js";
 import { apiItems, gateItems, untoldItems } from "./event-items.js";
 import { audienceOf, CATEGORIES, type UpgradeItem } from "./item.js";
@@ -30,6 +30,7 @@ function noteItems(catalog: Catalog, route: Route): UpgradeItem[] {
   const positions = new Map(catalog.notes.map((note, position) => [note, position]));
   const positionOf = ({ notes }: Change) => Math.min(...notes.map((note) => positions.get(note) ?? 0));
   const upcoming = route.hops.filter((hop) => isUpcoming(catalog, hop));
+  const own = new Set(ownVersions(catalog.releases.keys()));
   return catalog.changes
     .filter(noteCategory)
     .sort((a, b) => positionOf(a) - positionOf(b))
@@ -37,7 +38,10 @@ function noteItems(catalog: Catalog, route: Route): UpgradeItem[] {
       const category = noteCategory(change);
       const planned =
         upcoming.length > 0 && upcoming.find((hop) => hop === outlookOf(catalog, change).removedIn);
-      const hop = hopOf(route, change.versions);
+      const hop = hopOf(
+        route,
+        change.versions.filter((version) => own.has(version)),
+      );
       if (planned && !change.revertedBy)
         return [{ category: "planned-removal", hop: planned, change, changes: [change] }];
       const isTakenBack = hop && change.revertedBy && compareMinors(change.revertedBy.version, hop) <= 0;

@@ -20,9 +20,9 @@ const TAG = /^(?:\*\*)?(?:\[([^[\]]{1,30})\](?![([][^A-Z])|\(([A-Z-]{3,20})\))(?
 const SCOPE = /^(?:\*\*)?([\w`@][\w`@./ -]{0,30})(?:\(([^()]{1,30})\))?(!)?(?::\*\*|\*\*:|:) +/;
 /** `**Removed** the old flag`. */
 const BOLD_VERB = /^\*\*([A-Z][a-z]+ed)\*\* /;
-/** What only draws the eye: warning signs, and the marks of a callout. */
+/** What only draws the eye: warning signs, and the marks of a callout. A code block is matched to be kept. */
 const DECORATION = new RegExp(
-  String.raw`(?:${WARNING_SIGN.source}) ?|^ {0,8}>(?: |$)|\[![A-Za-z]+\]\s*|^(?::::|!!! )\w*|\{\{[<%][^{}]*\}\}`,
+  String.raw`(\x60{3}[\s\S]*?\x60{3})|(?:${WARNING_SIGN.source}) ?| (?:${WARNING_SIGN.source})(?=\*)|^ {0,8}>(?: |$)|\[![A-Za-z]+\]\s*|^(?::::|!!! )\w*|\{\{[<%][^{}]*\}\}`,
   "gmu",
 );
 const NO_SCOPE = /^(?:nb|example|see|todo|experimental|caution|breaking)/i;
@@ -73,7 +73,7 @@ function takeMarks(written: string, outer: Context, areas: Areas): { text: strin
 export function entryOf(markdown: string, outer: Context, areas: Areas): ParsedNote[] {
   const written = withoutComments(markdown).trim();
   if (PLACEHOLDER.test(written)) return [];
-  const bare = written.replace(DECORATION, "").trim();
+  const bare = written.replace(DECORATION, "$1").trim();
   const leading = LEADING_CREDITS.exec(bare)?.[0] ?? "";
   const { text: marked, context } = takeMarks(bare.slice(leading.length), outer, areas);
   const { text, ...credits } = takeCredits(marked.trim());

@@ -36,7 +36,7 @@ const REVISION = String.raw`(?:v?\d[\w.+-]*|[\da-f]{7,40})`;
 /** A line of a list of modules, images, checksums or people, or one that a template left. */
 const LISTED = new RegExp(
   [
-    String.raw`^[\w-]+[./][\w./~-]+:? (?:${REVISION}(?: (?:→|->|=>) ${REVISION})?|new)$`,
+    String.raw`^[\w-]+[./][\w./~-]+:? (?:${REVISION}(?: (?:→|->|=>) ${REVISION}| new)?)$`,
     String.raw`^(?:\S+ ){0,4}(?:\S*@sha256:\S+|[\da-f]{64}(?: \S+)?|[\w.-]+/[\w./-]+:v?\d\S*)$`,
     String.raw`^(?:\S+ ){0,2}https?://\S+$|^@[\w-]+$|^(?:\S+ ){1,4}made their first contribution`,
     String.raw`^(?:[\w ]{1,30}: )?(?:TODO|TBD)\W*(?:#X+\W*)?$`,
@@ -46,7 +46,7 @@ const LISTED = new RegExp(
 const COUNT =
   /^\W*(?:there (?:are|is|were) |this (?:release|version) (?:has|contains|includes) )?(?:no|\d+) (?:known |user.facing )?(.{1,80}?)(?: in this (?:release|version))?\W*$/i;
 const POINTER =
-  /^\W*(?:note\W+)?(?:(?:for|to) .{1,160}, )?(?:please |you can )?(?:see|refer to|consult|visit|find|take a look|(?:read|view|check)\b.*\b(?:change ?log|release notes|documentation|guide|for (?:more|details))|full (?:change ?log|diff|commit list)|more (?:info|detail))|\b(?:can be found|(?:notes|details|changelog|documentation) (?:is|are) available)\b/i;
+  /^\W*(?:note\W+)?(?:(?:for|to|if) .{1,160}, )?(?:please |you can |be sure to )?(?:see|refer to|consult|visit|find|take a look|(?:read|view|check)\b.*\b(?:change ?log|release notes|documentation|guide|for (?:more|details))|full (?:change ?log|diff|commit list)|more (?:info|detail))|\b(?:can be found|(?:notes|details|changelog|documentation) (?:is|are) available)\b/i;
 
 /** Whether a bullet or a paragraph tells of no change, whatever heading it stands under. */
 export function isNoNote(markdown: string): boolean {
@@ -64,7 +64,7 @@ export function isPointer(markdown: string): boolean {
 
 const THANKS = /^[^.!]{0,120}\b(?:thanks?|grateful|appreciates?|shout-?out)\b(?! to (?:this|these|a|an)\b)/i;
 const INSTALLS =
-  /^\W*(?:kubectl (?:apply|create)|helm (?:repo|install)|docker (?:pull|run)|brew|curl|cosign) /m;
+  /^[ $]*(?:kubectl (?:apply|create)|helm (?:repo|install)|docker (?:pull|run)|brew|curl|cosign) /m;
 
 /** A paragraph that is only a date, a link, a word of thanks, a column of names or the command that installs. */
 export function isAside(paragraph: string): boolean {
@@ -82,4 +82,4 @@ export function isAside(paragraph: string): boolean {
 }
 
 export const onlyInstalls = (prose: string) =>
-  INSTALLS.test(prose) && !isSentence(prose.replace(/```[\s\S]*?```|.*:$/gm, ""));
+  INSTALLS.test(prose) && !isSentence(prose.replace(/```[\s\S]*?```|^.*:$/gm, ""));

@@ -1,9 +1,9 @@
-import { announcementsIn } from "../../derive/english/announcements.js";
+import { announcementsIn, sentencesOf } from "../../derive/english/announcements.js";
 import { warns } from "../../derive/english/warnings.js";
-import { type Block, dedented } from "../../derive/markdown/blocks.js";
+import type { Block } from "../../derive/markdown/blocks.js";
 import { plainText, wordCount } from "../../derive/markdown/inline.js";
 import { labelOf } from "../../derive/markdown/items.js";
-import { type Line, textOf } from "../../derive/markdown/lines.js";
+import { isBlank, type Line, textOf } from "../../derive/markdown/lines.js";
 import { LONGEST_HEADING } from "../../derive/markdown/outline.js";
 import { isAside, isSentence, onlyInstalls } from "./non-notes.js";
 import type { ChangeTable } from "./tables.js";
@@ -26,22 +26,26 @@ function headingIn(paragraph: string): string | undefined {
 
 const tellsOfLoss = (text: string) => warns(text) || announcementsIn(text).length > 0;
 
-/** Bare names below "These flags are removed:" complete that sentence, and say nothing alone. */
+/** Names below "These flags are removed:", like numbered steps, complete their sentence and say nothing alone. */
+function completionOf({ lines }: Block): (bullet: string) => boolean {
+  const last = paragraphsOf(lines).at(-1) ?? "";
+  const isOpen = last.endsWith(":") && !headingIn(last);
+  const isLoss = isOpen && tellsOfLoss(sentencesOf(last).at(-1) ?? "");
+  return (bullet) =>
+    isOpen && !/(?:#|pull\/)\d/.test(bullet) && (/^ *\d/.test(bullet) || (isLoss && !tellsOfLoss(bullet)));
+}
+
 export function withListsJoined(blocks: readonly (Block | ChangeTable)[]): (Block | ChangeTable)[] {
   const joined: (Block | ChangeTable)[] = [];
-  let open: Block | undefined;
+  let open: { lines: Line[]; completes(bullet: string): boolean } | undefined;
   for (const block of blocks) {
-    if (open && block.type === "bullet" && !isSentence(dedented(textOf(block.lines)))) {
+    if (block.type === "bullet" && open?.completes(textOf(block.lines))) {
+      while (isBlank(open.lines.at(-1)?.text ?? ".")) open.lines.pop();
       open.lines.push(...block.lines);
-      continue;
+    } else {
+      open = block.type === "prose" ? { lines: [...block.lines], completes: completionOf(block) } : undefined;
+      joined.push(open ? { type: "prose", lines: open.lines } : block);
     }
-    const last = block.type === "prose" ? (paragraphsOf(block.lines).at(-1) ?? "") : "";
-    const isLeadIn = last.endsWith(":") && !headingIn(last) && tellsOfLoss(last);
-    open =
-      isLeadIn && block.type === "prose"
-        ? { ...block, lines: block.lines.slice(0, block.lines.findLastIndex(({ text }) => text.trim()) + 1) }
-        : undefined;
-    joined.push(open ?? block);
   }
   return joined;
 }
@@ -61,7 +65,7 @@ export function proseOf(lines: readonly Line[], introduces: boolean): { passages
   const paragraphs = paragraphsOf(lines);
   const last = paragraphs.at(-1) ?? "";
   const label = introduces ? headingIn(last) : undefined;
-  const isLeadIn = introduces && last.endsWith(":") && wordCount(plainText(last)) <= 12 && !tellsOfLoss(last);
+  const isLeadIn = last.endsWith(":") && wordCount(plainText(last)) <= 12 && !tellsOfLoss(last);
   if (label || isLeadIn) paragraphs.pop();
   if (lines.some(({ code }) => code)) {
     const whole = paragraphs.join("\n\n");

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { alertsOf } from "../../../src/derive/alerts.js";
 import { changelogReleases } from "../../../src/projects/changelog/releases.js";
 
 const read = (text: string) => changelogReleases(text, { name: "widget" });
@@ -19,6 +20,9 @@ describe("release headings", () => {
     ["1.4.0\n-----\n\n_Released 2024-05-01_", "1.4.0", "2024-05-01"],
     ["## @acme/widget@4.0.0b1", "4.0.0b1", undefined],
     ["### Changes between Widget 3.0.1 and Widget 3.0.2 [1 Jul 2025]", "3.0.2", "2025-07-01"],
+    ["## v1.17", "1.17", undefined],
+    ["## v1.65.0/v0.159.0", "0.159.0", undefined],
+    ["## 1.2.0 / 2024.05.01", "1.2.0", "2024-05-01"],
     ["**1.2.0**", "1.2.0", undefined],
     ["## 1.0.1 - 2025-02-01 - Snapshot restore hotfix", "1.0.1", "2025-02-01"],
     ["## 1.0.1 (2025-02-01): Warn of upcoming expiry", "1.0.1", "2025-02-01"],
@@ -208,6 +212,136 @@ describe("prose", () => {
       "### A new cache layout\n\nOld caches are rebuilt on start.",
     ]);
   });
+});
+
+describe("text that is no note", () => {
+  it.each([
+    "### Breaking Changes\n* No breaking changes",
+    "### Deprecations\nThere are no new deprecations in this release.",
+    "### Overview\n- 4 breaking changes :warning:\n- 12 bugs fixed",
+    "### Breaking Changes\n- **Core**: TODO ([#XXX](https://a.test/issues/XXX))",
+    "### Removed\n- a.test/old/lib: [v1.2.0](https://a.test/v1.2.0)\n- a.test/x: [a1b2c3d](https://a.test/a1b2c3d)",
+    "### Removed\n_Nothing has changed._\n\n_Thanks to all who helped!_",
+    "### Dependencies\n* **a.test/lib**  v1.2.3 -> v1.2.5\n* **a.test/more** v1.0.1 **_new_**",
+    `Images:\n\n* a.test/widget:v1.0.0@sha256:${"ab12".repeat(16)}`,
+    "### Deprecations\nFor all that is deprecated or removed, see [the list](https://a.test/list).",
+    "### Brought to You By\nAda Lovelace\nAlan Turing",
+    "<details><summary><h3>Contributors</h3></summary>\n\n* Ada Lovelace\n\n</details>",
+    "### Quick start\n```sh\nkubectl apply -f https://a.test/widget.yaml\n```",
+    "### Upgrade notes\n#### (Do read all of these lines first)",
+  ])("%j", (body) => expect(notesOf(body)).toEqual([]));
+
+  it.each([
+    "No retries are made after a timeout.",
+    "Python 3.7",
+    "Read the token from [a file](https://a.test).",
+  ])("is not %j", (text) => expect(notesOf(`- ${text}`)).toMatchObject([{ text }]));
+});
+
+describe("warnings", () => {
+  it.each([
+    ["- ⚠️ Turn off the probe. (#12) ⚠️", "Turn off the probe."],
+    ["### 🛑 Changes 🛑\n- Turn off the probe.", "Turn off the probe."],
+    ["**Important upgrade notes**\n\n- The probe is off.", "The probe is off."],
+    ["It has these breaking changes:\n- The probe is off.", "The probe is off."],
+    ["> [!WARNING]\n> The cache is rewritten.", "The cache is rewritten."],
+    ["- Store: *breaking :warning:* Add a label.", "Store: *breaking* Add a label."],
+    ["- update(cli)!: sort the output", "cli: sort the output"],
+    ...[
+      "Back up the volume before you upgrade.",
+      "Widget needs Kubernetes 1.34+.",
+      "Users must migrate their rules.",
+    ].map((text) => [`- ${text}`, text]),
+  ])("reads %j as action required", (body, text) => {
+    expect(notesOf(body)).toMatchObject([{ text, actionRequired: true }]);
+  });
+
+  it.each([
+    "> [!NOTE]\n> The new tool is young, so expect breaking changes.",
+    "- Fix login after a breaking change in the directory's API.",
+    "- Sidecar mode (requires Kubernetes 1.29+).",
+    "- Warning events name the pod.",
+    "- A NON-BREAKING change of format.",
+  ])("reads none in %j", (body) => expect(notesOf(body)).toMatchObject([{ actionRequired: false }]));
+
+  it("keeps a callout apart from the prose around it", () => {
+    const notes = notesOf(
+      "A quiet release.\n\n> [!CAUTION]\n> The logs have moved away.\n\nIt starts faster.",
+    );
+    expect(notes.map(({ actionRequired }) => actionRequired)).toEqual([false, true, false]);
+  });
+
+  it("takes major changes for breaking ones only in a major release", () => {
+    const releases = read("## 2.1.0\n### Major Changes\n- A.\n## 2.0.0\n### Major Changes\n- B.");
+    expect(releases.map((release) => release.notes()[0].actionRequired)).toEqual([false, true]);
+  });
+});
+
+describe("alerts", () => {
+  it.each([
+    [
+      "### Major changes, deprecations and removals\n- Keys are now PEM.\n- `a.b` is deprecated.\n- Remove Zed.",
+      ["", "deprecation", "removal"],
+    ],
+    ["### Deprecations and removals\n- The `a` key\n- Removed the dial.", ["deprecation", "removal"]],
+    ["### Removed flags and metrics\n- `--old`", ["removal"]],
+    ["### Removed flags\n| Flag | Use |\n|--|--|\n| `--a` | `--c` |\n| `--b` | - |", ["removal", "removal"]],
+    ["These flags have been removed:\n\n- `--a`\n- `--b`, which set the size", ["removal"]],
+    ["- The following API will be removed: `a.stop`.", ["deprecation"]],
+    [
+      "### Breaking\n- The `a` setting is deprecated and removed, use `b`.\n- Delete old jobs first.",
+      ["removal", ""],
+    ],
+    ["- **[dns,api]** Remove the Zed provider\n- **Removed** the dial.", ["removal", "removal"]],
+    [
+      "- Remove plugins from the e2e docs.\n- Remove deprecated code\n- ci: remove the `--fast` flag",
+      ["", "", ""],
+    ],
+    ["- Proxy: Several security fixes.\n- Fix the vulnerability scanner's output.", ["security", ""]],
+  ])("of %j", (body, alerts) => expect(notesOf(body).map((note) => alertsOf(note).join())).toEqual(alerts));
+});
+
+describe("a file about one release or minor", () => {
+  const pageOf = (name, text) =>
+    changelogReleases(text, { name: "widget" }, name).map(({ version, date, notes }) => [
+      version,
+      ...(date ? [date] : []),
+      ...notes().map(({ text, actionRequired }) => (actionRequired ? `!${text}` : text)),
+    ]);
+
+  it.each([
+    [
+      "v1.2.3-release-notes.md",
+      "3 May 2024\n\n## Changes since v1.2.2\n- A.",
+      [["1.2.3", "2024-05-03", "A."]],
+    ],
+    [
+      "notes.md",
+      '+++\nrelease = "1.20.1"\ndate = "2024-05-03T00:00:00Z"\n+++\n- A.',
+      [["1.20.1", "2024-05-03", "A."]],
+    ],
+    ["notes.md", "\uFEFF---\r\ntitle: Widget 1.20\r\n---\r\n- A.", [["1.20.0", "A."]]],
+    ["CHANGELOG-1.17.md", "## v1.17\n### Go 1.22\n- A.", [["1.17.0", "A."]]],
+    ["v2-9.md", "# Widget v2.9.0 Release Notes\n- A.", [["2.9.0", "A."]]],
+    [
+      "1.2.0.md",
+      "## Breaking changes\n- A.\n### widget-v1.2.0\n### All changes\n- B.",
+      [["1.2.0", "!A.", "B."]],
+    ],
+    [
+      "1.2.md",
+      "## Themes\n- A.\n## v1.2.1\n- B.\n## v1.2.0\n- C.",
+      [
+        ["1.2.1", "B."],
+        ["1.2.0", "A.", "C."],
+      ],
+    ],
+    ["1.2.md", "# Changelog\n## Unreleased\n- A.\n## v1.2.0\n- B.", [["1.2.0", "B."]]],
+    ["4.0.md", "Older notes are elsewhere.\n## v4.0.0 (TBD)\n- A.", []],
+    ["1.3.md", "# Changelog\n## Unreleased\n- A.", []],
+    ["1.3.md", "# Widget 1.3\n**1.3 has not been released yet.**\n- A.", []],
+    ["1.3.0.md", "---\ndraft: true\n---\n- A.", []],
+  ])("%s: %j", (name, text, releases) => expect(pageOf(name, text)).toEqual(releases));
 });
 
 describe("what is no changelog", () => {

@@ -1,0 +1,91 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { understood } from "../../../src/adapters/cli/understood.js";
+import { sourcesFrom } from "../../../src/projects/index.js";
+import { PRESETS } from "../../../src/projects/presets.js";
+import { storedReleases } from "../../../src/store/releases.js";
+import { scratchFolder, testBot } from "../../support/bot.js";
+
+function write(path, text) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+const versionsIn = async (bot) => [...(await bot.catalogs())[0].releases.keys()];
+const removal = (flag) => `## Changes\n- Remove the \`--${flag}\` flag.`;
+
+describe("a folder", () => {
+  it("is history at first, and then each new file is news, on an old branch too", async () => {
+    const folder = scratchFolder();
+    for (const name of ["v1.9.0.md", "v1.10.0.md", "README.md", "v1.8.0.md.tmpl"])
+      write(join(folder, name), removal(name.replace(/\W/g, "")));
+    const bot = await testBot({ sources: `widget=${folder}` });
+    await bot.say("subscribe deprecations");
+    expect(await versionsIn(bot)).toEqual(["1.10.0", "1.9.0"]);
+    expect(await bot.tick()).toEqual([]);
+
+    write(join(folder, "v1.9.1.md"), removal("slow"));
+    expect((await bot.tick()).map(({ text }) => text)).toEqual([expect.stringContaining("--slow")]);
+    expect(understood(await storedReleases(bot.store.db, "widget"))).toBe(
+      "3 releases, the newest 1.10.0; 3 notes, with 0 action-required, 3 removals, 0 deprecations, 0 security alerts",
+    );
+  });
+
+  it("on GitHub is listed by its API, fetched raw and linked to its pages", async () => {
+    const mirror = scratchFolder();
+    const names = ["1.2-TEAM.md", "1.2-CHANGELOG.md"];
+    const listing = names.map((name) => ({ name, sha: name, type: "file" }));
+    write(join(mirror, "api.github.com/repos/acme/widget/contents/docs/notes"), JSON.stringify(listing));
+    write(join(mirror, "raw.githubusercontent.com/acme/widget/main/docs/notes", names[1]), "## v1.2.0\n- A.");
+    const bot = await testBot({
+      mirror,
+      sources: "widget=https://github.com/acme/widget/tree/main/docs/notes/",
+    });
+    expect([...(await bot.catalogs())[0].releases.values()]).toEqual([
+      { version: "1.2.0", url: "https://github.com/acme/widget/blob/main/docs/notes/1.2-CHANGELOG.md#v120" },
+    ]);
+  });
+
+  it("without a changelog is refused", () => {
+    const [listing] = sourcesFrom(`widget=${scratchFolder()}`, {})[0].documents({});
+    expect(() => listing.read('[{"name":"main.go"}]', {})).toThrow(/no Markdown file/);
+  });
+});
+
+it("every preset is fetched from GitHub, and the token goes to its API alone", () => {
+  const documents = sourcesFrom(Object.keys(PRESETS).join(), { githubToken: "secret" }).flatMap((source) =>
+    source.documents({}),
+  );
+  expect(new Set(documents.map(({ url, authorization }) => `${new URL(url).host} ${authorization}`))).toEqual(
+    new Set(["raw.githubusercontent.com undefined", "api.github.com Bearer secret"]),
+  );
+});
+
+it("a monorepo's chart is not the project", async () => {
+  const mirror = scratchFolder();
+  const releases = [
+    ["helm-chart-4.5.6", removal("four")],
+    ["helm-chart-1.2.3", removal("chart")],
+    ["v1.2.3", removal("own")],
+    ["v1.2.2", "- Start faster."],
+  ].map(([tag_name, body]) => ({ tag_name, body }));
+  write(join(mirror, "api.github.com/repos/acme/widget/releases"), JSON.stringify(releases));
+  const bot = await testBot({ mirror, sources: "widget=github:acme/widget" });
+  for (const text of ["what is the latest widget release?", "upgrade 1.2.2 1.2.3"])
+    expect((await bot.say(text)).match(/--(?:four|chart|own)/g)).toEqual(["--own"]);
+  expect(await bot.say("upgrade 1.2.2 4.5.6")).toContain("4.5.6 is a version of helm-chart");
+});
+
+it("a release that was stored under the first of its two versions moves to the second in silence", async () => {
+  const file = join(scratchFolder(), "CHANGELOG.md");
+  const changelog = (first, second) => `## ${first}\n#${removal("one")}\n## ${second}\n#${removal("two")}`;
+  write(file, changelog("v1.6.0", "v1.5.0"));
+  const bot = await testBot({ sources: `widget=${file}` });
+  await bot.say("subscribe deprecations");
+  write(file, changelog("v1.6.0/v0.96.0", "v1.5.0/v0.95.0"));
+  expect(await bot.tick()).toEqual([]);
+  expect(await versionsIn(bot)).toEqual(["0.96.0", "0.95.0"]);
+
+  write(file, `## v1.7.0/v0.97.0\n#${removal("slow")}\n${changelog("v1.6.0/v0.96.0", "v1.5.0/v0.95.0")}`);
+  expect((await bot.tick()).map(({ text }) => text)).toEqual([expect.stringContaining("--slow")]);
+});
