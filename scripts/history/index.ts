@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { compareVersions, minorOf, readVersion } from "../../src/model/versions.js";
 import { HISTORY_FILE, readHistory } from "../../src/projects/kubernetes/history.js";
 import { createFetcher } from "../../src/sync/fetcher/index.js";
+import { ACCEPTED_FILE, acceptedText } from "./accepted.js";
 import { askBuilds } from "./answers.js";
 import { buildOf } from "./builds.js";
 import { fetchPages } from "./pages.js";
@@ -57,3 +58,4 @@ const text = [
 ].join("\n");
 console.log(`${readHistory(text).length} events. Read the difference before you commit it.`);
 writeFileSync(HISTORY_FILE, text);
+writeFileSync(ACCEPTED_FILE, acceptedText(answers));

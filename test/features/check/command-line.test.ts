@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { scoreCases } from "../../../scripts/eval/cases.js";
+import { scoreRefusals } from "../../../scripts/eval/refusals.js";
 import { runCheck } from "../../../src/adapters/cli/check.js";
 import { corpusCatalog } from "../../support/catalog.js";
 import { corpus, inCorpus } from "../../support/corpus.js";
@@ -57,5 +58,11 @@ describe.skipIf(!corpus)("on the corpus", { timeout: 120_000 }, () => {
   it("gives the expected result for every reported breakage and look-alike", async () => {
     const { cases, wrong } = await scoreCases(await corpusCatalog(), inCorpus());
     expect([cases > 20, wrong]).toEqual([true, []]);
+  });
+
+  it("foresees what the real binaries refuse, and passes what they accept", async () => {
+    const { refusals, missed, falseAlarms } = await scoreRefusals(await corpusCatalog());
+    expect(1 - missed.length / refusals.length).toBeGreaterThanOrEqual(0.98);
+    expect(falseAlarms.length).toBeLessThanOrEqual(5);
   });
 });
