@@ -34,7 +34,9 @@ function matchedAside({ hits, outlines }: Touched, clusters: readonly Cluster[],
   const names = `${known.join(", ")}${others > 0 ? ` and ${others} more` : ""}`;
   const unknown = clusters.find(({ name }) => !outlines.some(({ cluster }) => cluster === name));
   return aside(
-    hits.length > 0 ? `Matched with ${names}.` : `Nothing here names what is known to be used on ${names}.`,
+    hits.length > 0
+      ? `Matched with ${names}.`
+      : `No deprecation or removal here names what is known to be used on ${names}.`,
     unknown && sentence(` ${unknown.name} has no inventory. ${howToTell(unknown.name)}`),
   );
 }

@@ -4,7 +4,7 @@ import { type Cve, type Exposure, exposureOf, findCve } from "../../model/exposu
 import { minorOf } from "../../model/versions.js";
 import { mainPrLink, releaseLink } from "../../reply/change.js";
 import { clusterLines } from "../../reply/clusters.js";
-import { oneLine } from "../../reply/excerpt.js";
+import { excerpt, oneLine } from "../../reply/excerpt.js";
 import { gistOf } from "../../reply/gist.js";
 import { markdownToRich } from "../../reply/markdown.js";
 import { type Block, bold, joined, link, type Rich, rich } from "../../reply/reply.js";
@@ -58,7 +58,11 @@ export function cveVerdictLines(cve: Cve, targets: readonly { version: string; n
 /** The CVE's id, severity and title, or the words of the note that names it. */
 export function cveHeadline(cve: Cve, length: number): Rich {
   const [change] = cve.changes;
-  const title = cve.title ? markdownToRich(cve.title) : change ? gistOf(change, length) : [];
+  const title = cve.title
+    ? excerpt(markdownToRich(cve.title), { length })
+    : change
+      ? gistOf(change, length)
+      : [];
   return rich(
     { ...link(cve.id, cve.url), bold: true },
     cve.severity && `, ${cve.severity}`,

@@ -4,7 +4,7 @@ import { notesIn } from "../../model/mentions.js";
 import { isKubernetes } from "../../model/minors.js";
 import { type Change, isBreaking } from "../../model/note.js";
 import { sigsFollowedBy } from "../../model/subscription.js";
-import { releasesPhrase } from "../../reply/mentions.js";
+import { releasesPhrase, versionsOf } from "../../reply/mentions.js";
 import { type Reply, say } from "../../reply/reply.js";
 import type { Told } from "../../store/told.js";
 import { alertsReply } from "../alert/layout.js";
@@ -70,9 +70,13 @@ function planProject(catalog: Catalog, channel: Channel, selector: Selector, now
 
   // What only a table says has no SIG, and no note to be counted as told: it is said when its release is new.
   const tabled = selector.fresh(withTopic("deprecations").filter(({ sig }) => sig === undefined));
-  const mentioned = new Set(alert.mentions.filter(({ seen }) => !seen).map(({ change }) => change));
+  const mentioned = new Map(
+    alert.mentions.filter(({ seen }) => !seen).map(({ change, notes }) => [change, versionsOf(notes)]),
+  );
   const isNews = ({ version, changes }: Hit) =>
-    changes.some((change) => mentioned.has(change)) || (changes.length === 0 && tabled.includes(version));
+    changes.length === 0
+      ? tabled.includes(version)
+      : changes.some((change) => mentioned.get(change)?.includes(version));
   const unmatched = selector
     .fresh(own.filter(({ mine }) => mine))
     .filter((version) => notesIn(catalog, [version]).some(isBreaking));

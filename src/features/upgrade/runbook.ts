@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { compareVersions, minorOf } from "../../model/versions.js";
+import { visibleLength } from "../../reply/length.js";
 import {
   aside,
   type Block,
@@ -11,7 +12,6 @@ import {
   joined,
   list,
   paragraph,
-  plainText,
   type Reply,
   type Rich,
   rich,
@@ -36,16 +36,13 @@ export interface View {
 
 /** In visible characters: 8,000 for four minors. */
 const ROOM_PER_HOP = 2_000;
-const LEAST_ROOM = 4_000;
+const LEAST_ROOM = 6_000;
 const ROOM_FOR_COUNTS = 480;
-const MARKUP_PER_LINE = 12;
 /** So that many blockers leave room for the hops. */
-const SHARE_OF_BLOCKERS = 0.4;
+const SHARE_OF_BLOCKERS = 0.55;
 const MOST_DOUBTS = 2;
 
-const lengthOf = (text: Rich) => plainText(text).length + MARKUP_PER_LINE;
-const blockLength = (block: Block) =>
-  "text" in block ? lengthOf(typeof block.text === "string" ? rich(block.text) : block.text) : 0;
+const lengthOf = (text: Rich) => visibleLength([paragraph(text)]);
 const sum = (lengths: number[]) => lengths.reduce((total, length) => total + length, 0);
 
 /** The lines that fit, by rank. Within a rank the lists take turns, so that the last hop is not starved. */
@@ -213,8 +210,7 @@ export function runbookOf(
   const remarks = warnings.length > 0 ? [aside(sentence(warnings.join(" ")))] : [];
 
   const fixed = [...opening, ...steps.flatMap(({ lead }) => lead), ...closing, ...remarks];
-  const room =
-    Math.max(LEAST_ROOM, hops.length * ROOM_PER_HOP) - sum(fixed.map(blockLength)) - ROOM_FOR_COUNTS;
+  const room = Math.max(LEAST_ROOM, hops.length * ROOM_PER_HOP) - visibleLength(fixed) - ROOM_FOR_COUNTS;
   const blockers = [...fitted([breaks.lines], room * SHARE_OF_BLOCKERS)];
   const kept = new Set([
     ...blockers,

@@ -43,7 +43,9 @@ describe("a release day", () => {
     expect(visible(uses)).not.toContain("--unused");
     expect(uses.text).toContain("--unused-29");
     expect(uses.text).not.toContain("hunter2");
-    expect(visible(namesake)).toContain("Nothing here names what is known to be used on prod");
+    expect(visible(namesake)).toContain(
+      "No deprecation or removal here names what is known to be used on prod",
+    );
     expect(plain.text + namesake.text).not.toContain("cp-1");
     expect(await bot.tick(DAY)).toEqual([]);
     expect(await bot.say("deprecations 1.43 mine", "uses")).toMatch(/^(?!.*--unused).*--quiet-tokens/s);
