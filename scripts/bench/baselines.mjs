@@ -19,7 +19,9 @@ if (which === "remark") {
   (await import("js-yaml")).loadAll(readFileSync(paths[0], "utf8"));
 } else {
   const index = new (await import("minisearch")).default({ fields: ["text"] });
-  index.addAll(jsonLines(paths[0]).map(({ text }, id) => ({ id, text })));
+  // One document per PR; a note without one stands for itself.
+  const texts = new Map(jsonLines(paths[0]).map(({ prs, text }) => [prs[0] ?? text, text]));
+  index.addAll([...texts.values()].map((text, id) => ({ id, text })));
   for (const question of readFileSync(paths[1], "utf8").trim().split("\n")) {
     const started = performance.now();
     index.search(question);

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import type { Project } from "../model/note.js";
 import { chunksOf, termOf, wholeOf } from "./words.js";
 
 /** Terms in order, joined by spaces. Most are one term. */
@@ -7,17 +8,7 @@ export type Phrase = string;
 export type Relation = "same" | "close" | "implies";
 
 const RELATIONS = ["same", "close", "implies"] as const;
-const LISTS = [
-  "components",
-  "platforms",
-  "sidelines",
-  "field",
-  "jargon",
-  "versioned",
-  "other software",
-  "filler",
-  "weak",
-] as const;
+const LISTS = ["sidelines", "field", "jargon", "versioned", "other software", "filler", "weak"] as const;
 type ListName = (typeof LISTS)[number];
 
 export interface Glossary {
@@ -32,13 +23,13 @@ export const LONGEST_PHRASE = 6;
 const spellingOf = (entry: string) => chunksOf(entry).map(wholeOf);
 const phraseOf = (entry: string) => spellingOf(entry).map(termOf).join(" ");
 
-export function parseGlossary(source: string): Glossary {
+export function parseGlossary(...sources: string[]): Glossary {
   const alternatives = new Map<Phrase, { phrase: Phrase; relation: Relation }[]>();
   const lists = Object.fromEntries(LISTS.map((name) => [name, new Set()])) as Glossary["lists"];
   const words = new Set<string>();
   let section = "";
 
-  for (const [number, line] of source.split("\n").entries()) {
+  for (const [number, line] of sources.flatMap((source) => [...source.split("\n").entries()])) {
     if (/^\s*(#|$)/.test(line)) continue;
     if (line.startsWith("[")) {
       section = line.trim().slice(1, -1);
@@ -67,9 +58,24 @@ export function parseGlossary(source: string): Glossary {
   return { alternatives, lists, words };
 }
 
-let loaded: Glossary | undefined;
+const loaded = new Map<string | undefined, Glossary>();
 
-export function glossary(): Glossary {
-  loaded ??= parseGlossary(readFileSync(new URL("../../assets/glossary.txt", import.meta.url), "utf8"));
-  return loaded;
+function fileText(name: string): string {
+  const file = new URL(`../../assets/${name}.txt`, import.meta.url);
+  return existsSync(file) ? readFileSync(file, "utf8") : "";
+}
+
+/** The words of software at large, and with them those of a project that has a glossary of its own. */
+export function glossary(project?: Project): Glossary {
+  const name = project?.name;
+  if (!loaded.has(name)) {
+    const files = name ? ["glossary", `glossary-${name}`] : ["glossary"];
+    loaded.set(name, parseGlossary(...files.map(fileText)));
+  }
+  return loaded.get(name) as Glossary;
+}
+
+/** Whether one of these phrases belongs to the project alone. */
+export function speaksOf(project: Project, phrases: ReadonlySet<Phrase>): boolean {
+  return [...glossary(project).lists.field].some((phrase) => phrases.has(phrase));
 }

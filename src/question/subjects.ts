@@ -167,7 +167,7 @@ function othersIn(catalog: Catalog, { words, asksLifecycle, isOnlyAbout }: Sente
 
 /** Whether a word could be what a question is about, as opposed to small talk around it. */
 export function isTechnical(catalog: Catalog, word: string): boolean {
-  const { field, jargon, versioned, "other software": software } = glossary().lists;
+  const { field, jargon, versioned, "other software": software } = glossary(catalog.project).lists;
   const isListed = [field, jargon, versioned, software].some((list) => list.has(termOf(wholeOf(word))));
   return isListed || /[^a-z]/.test(word) || known(catalog).bySpelling.has(word);
 }

@@ -47,7 +47,7 @@ export function rangeBetween(first: string, second: string): VersionRange {
 
 /** Takes out the project's own versions. `text` is in lower case. */
 export function takeVersions(catalog: Catalog, text: string): { mentions: Mention[]; rest: string } {
-  const { versioned, "other software": otherSoftware } = glossary().lists;
+  const { versioned, "other software": otherSoftware } = glossary(catalog.project).lists;
   const majors = new Set([...minorsOf(catalog)].map((minor) => Number.parseInt(minor, 10)));
   const mentions: Mention[] = [];
   let rest = text.replace(VERSIONS, (all: string, word, prefix, sign, typed, after, joint, typedEnd, at) => {

@@ -1,7 +1,7 @@
-import { glossary, LONGEST_PHRASE, type Phrase, type Relation } from "../question/glossary.js";
+import { type Glossary, LONGEST_PHRASE, type Phrase, type Relation } from "../question/glossary.js";
 import { chunksOf, partsOf, termOf, wholeOf } from "../question/words.js";
+import type { SearchIndex } from "./search-index.js";
 import { dictionarySize, isEnglish, repair, segments } from "./spelling.js";
-import type { TermIndex } from "./term-index.js";
 
 /** One thing that a question speaks of. A note scores for it once, by the best of its alternatives. */
 export interface Concept {
@@ -17,8 +17,8 @@ export interface Concept {
 /** A question's words, as the notes of one project understand them. */
 export interface Reading {
   concepts: Concept[];
-  /** Its terms in order, fillers included. */
-  terms: string[];
+  /** Whether it is search words and no sentence. */
+  isKeywords: boolean;
   /** Every term and short run of terms. */
   phrases: Set<Phrase>;
   /** What each typo was taken for. */
@@ -27,11 +27,9 @@ export interface Reading {
   unknownNames: Map<string, string[]>;
   /** Whether it has a word of the notes that is no ordinary English. */
   hasJargon: boolean;
-  /** Whether it has a word that belongs to Kubernetes alone. */
-  inField: boolean;
 }
 
-const TRUST: Record<Relation, number> = { same: 1, implies: 0.7, close: 0.6 };
+const TRUST: Record<Relation, number> = { same: 1, implies: 0.6, close: 0.6 };
 /** How much of a word's rarity counts. A word of everyday speech is rare in release notes without saying much. */
 const SHARE = { weak: 0.45, everyday: 0.8, english: 0.9, partOfKnown: 0.5, partOfUnknown: 0.8 };
 const MOST_RARITY = { everyday: 4, english: 5.5 };
@@ -56,8 +54,8 @@ interface Token {
 export const weightOf = (concepts: readonly Concept[]) =>
   concepts.reduce((sum, { weight }) => sum + weight, 0);
 
-export function readConcepts(index: TermIndex, topic: string): Reading {
-  return new ConceptReader(index).read(topic);
+export function readConcepts(index: SearchIndex, glossary: Glossary, topic: string): Reading {
+  return new ConceptReader(index, glossary).read(topic);
 }
 
 class ConceptReader {
@@ -71,7 +69,10 @@ class ConceptReader {
   private hasJargon = false;
   private repairsLeft = MOST_REPAIRS;
 
-  constructor(private readonly index: TermIndex) {}
+  constructor(
+    private readonly index: SearchIndex,
+    private readonly glossary: Glossary,
+  ) {}
 
   read(topic: string): Reading {
     for (const chunk of chunksOf(topic)) {
@@ -87,14 +88,9 @@ class ConceptReader {
     const { phrases, repairs, unknownNames, hasJargon } = this;
     return {
       concepts: all.filter((concept) => kept.has(concept)),
-      terms: this.tokens.map(({ term }) => term),
-      inField: [...glossary().lists.field].some((phrase) => phrases.has(phrase)),
+      isKeywords: this.tokens.every(({ concept }) => concept),
       ...{ phrases, repairs, unknownNames, hasJargon },
     };
-  }
-
-  private frequencyOf(phrase: Phrase): number {
-    return phrase.includes(" ") ? this.index.hitsOf(phrase).documents.length : this.index.frequencyOf(phrase);
   }
 
   /** Reads words joined by separators, both whole and in parts. */
@@ -105,13 +101,14 @@ class ConceptReader {
     const inParts = terms.join(" ");
     // Hyphens and slashes join ordinary words too, and a dotted path may be cut anywhere.
     const isName = isFlag || /_|\/v\d/.test(chunk);
-    const occurs = (word: string) => this.frequencyOf(termOf(word)) > 0 || this.frequencyOf(inParts) > 0;
+    const occurs = (word: string) =>
+      this.index.frequencyOf(termOf(word)) > 0 || this.index.frequencyOf(inParts) > 0;
     const word =
       (isName && !occurs(wholeOf(chunk)) && this.repaired(wholeOf(chunk), typed)) || wholeOf(chunk);
     const term = termOf(word);
     this.phrases.add(term);
 
-    if (!occurs(word) && !glossary().alternatives.has(term)) {
+    if (!occurs(word) && !this.glossary.alternatives.has(term)) {
       for (const part of parts) this.readWord(part, 1);
       const isUnknownField = FIELD_PATH.test(chunk) && parts.some((part) => this.unknownWords.includes(part));
       if (isName || isUnknownField) this.unknownNames.set(typed, terms);
@@ -119,7 +116,7 @@ class ConceptReader {
     }
     const concept = this.conceptFor(typed, term, 1, [inParts]);
     this.hasJargon ||= isName || /[a-z][.:]+[a-z]{3}/.test(chunk);
-    if (parts.length > 1 && this.frequencyOf(term) < FAMILIAR) {
+    if (parts.length > 1 && this.index.frequencyOf(term) < FAMILIAR) {
       this.asParts(() => {
         for (const part of parts) this.readWord(part, SHARE.partOfKnown);
       });
@@ -130,14 +127,14 @@ class ConceptReader {
   }
 
   private readWord(typed: string, share: number): void {
-    const { lists, words, alternatives } = glossary();
+    const { lists, words, alternatives } = this.glossary;
     if (lists.filler.has(typed) || /^[a-z]$/.test(typed)) {
       this.tokens.push({ word: typed, term: termOf(typed) });
       return;
     }
     const isListed = words.has(typed) || alternatives.has(termOf(typed));
     const isOrdinary = (word: string) => isEnglish(word) || /^\d/.test(word);
-    const isSuspect = !isOrdinary(typed) && !isListed && this.frequencyOf(termOf(typed)) < 2;
+    const isSuspect = !isOrdinary(typed) && !isListed && this.index.frequencyOf(termOf(typed)) < 2;
     const word = (isSuspect && this.repaired(typed, typed)) || typed;
     const term = termOf(word);
     const isNew = !this.concepts.has(term);
@@ -147,7 +144,7 @@ class ConceptReader {
     const concept = this.conceptFor(
       typed,
       term,
-      share * shareOf(word),
+      share * shareOf(word, this.glossary),
       parts.length > 0 ? [terms.join(" ")] : [],
     );
     this.tokens.push({ word, term, concept });
@@ -156,7 +153,7 @@ class ConceptReader {
 
     const isKnown = concept.alternatives.size > 0;
     this.hasJargon ||= isKnown && !lists["other software"].has(term);
-    if (isListed || this.frequencyOf(term) >= FAMILIAR) return;
+    if (isListed || this.index.frequencyOf(term) >= FAMILIAR) return;
     const readParts = (partShare: number) => {
       for (const part of parts) {
         if (!lists.filler.has(part)) this.conceptFor(part, termOf(part), share * partShare, []);
@@ -185,13 +182,13 @@ class ConceptReader {
   private conceptFor(word: string, term: string, share: number, spellings: Phrase[]): Concept {
     const known = this.concepts.get(term);
     if (known) return known;
-    const listed = glossary().alternatives.get(term) ?? [];
+    const listed = this.glossary.alternatives.get(term) ?? [];
     const synonyms = listed.filter(({ relation }) => relation === "same").map(({ phrase }) => phrase);
     // A rare name that the notes have whole means that name, and its words in a row only resemble it.
-    const frequency = this.frequencyOf(term);
+    const frequency = this.index.frequencyOf(term);
     const isExact = frequency > 0 && (frequency < FAMILIAR || word.includes("_"));
     const names = [term, ...(isExact ? [] : spellings), ...synonyms];
-    const uses = Math.max(...names.map((name) => this.frequencyOf(name)));
+    const uses = Math.max(...names.map((name) => this.index.frequencyOf(name)));
     const rarity = this.index.rarity(uses);
     const size = dictionarySize(word);
     const usual = size === EVERYDAY_DICTIONARY ? MOST_RARITY.everyday : size ? MOST_RARITY.english : rarity;
@@ -199,7 +196,7 @@ class ConceptReader {
     const concept: Concept = { word, weight: share * Math.min(rarity, ceiling), alternatives: new Map() };
     this.concepts.set(term, concept);
     for (const name of names) this.offer(concept, name, "same", share);
-    for (const spelling of spellings) this.offer(concept, spelling, "implies", share);
+    for (const spelling of spellings) this.offer(concept, spelling, "close", share);
     for (const { phrase, relation } of listed) this.offer(concept, phrase, relation, share);
     if (size) for (const relative of relativesOf(term)) this.offer(concept, relative, "close", share);
     return concept;
@@ -207,7 +204,7 @@ class ConceptReader {
 
   /** A common word that stands in for a rare one scores only as the common word. */
   private offer(concept: Concept, phrase: Phrase, relation: Relation, share: number): void {
-    const frequency = this.frequencyOf(phrase);
+    const frequency = this.index.frequencyOf(phrase);
     if (frequency === 0) return;
     const worth = TRUST[relation] * Math.min(concept.weight, share * this.index.rarity(frequency));
     concept.alternatives.set(phrase, Math.max(worth, concept.alternatives.get(phrase) ?? 0));
@@ -215,7 +212,7 @@ class ConceptReader {
 
   /** Lets several words stand for one: "garbage collection" for gc, "cron job" for CronJob. */
   private readPhrasesFrom(start: number): void {
-    const listed = (phrase: Phrase) => glossary().alternatives.get(phrase) ?? [];
+    const listed = (phrase: Phrase) => this.glossary.alternatives.get(phrase) ?? [];
     for (let end = start + 1; end <= Math.min(start + LONGEST_PHRASE, this.tokens.length); end++) {
       const run = this.tokens.slice(start, end);
       const phrase = run.map(({ term }) => term).join(" ");
@@ -227,7 +224,7 @@ class ConceptReader {
       // "In place" is in-place, but "a way" is not away.
       const mayJoin =
         concepts.length === run.length || (concepts.length > 0 && joined.length > 5 && !isEnglish(joined));
-      if (mayJoin && this.frequencyOf(termOf(joined)) > 0) {
+      if (mayJoin && this.index.frequencyOf(termOf(joined)) > 0) {
         alternatives.push({ phrase: termOf(joined), relation: "same" }, ...listed(termOf(joined)));
       }
       if (alternatives.length > 0 && concepts.length === 0) {
@@ -240,8 +237,8 @@ class ConceptReader {
   }
 }
 
-function shareOf(word: string): number {
-  if (glossary().lists.weak.has(termOf(word)) || /^\d+$/.test(word)) return SHARE.weak;
+function shareOf(word: string, { lists }: Glossary): number {
+  if (lists.weak.has(termOf(word)) || /^\d+$/.test(word)) return SHARE.weak;
   const size = dictionarySize(word);
   return size === EVERYDAY_DICTIONARY ? SHARE.everyday : size ? SHARE.english : 1;
 }

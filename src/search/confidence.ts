@@ -1,10 +1,11 @@
-import { glossary } from "../question/glossary.js";
+import { speaksOf } from "../question/glossary.js";
 import type { Question } from "../question/question.js";
 import { termOf, wholeOf } from "../question/words.js";
-import type { Reading } from "./concepts.js";
 import { weightOf } from "./concepts.js";
-import type { Match } from "./matching.js";
-import type { TermIndex } from "./term-index.js";
+import type { Query } from "./query.js";
+import type { Ranked } from "./ranking.js";
+import { type Signals, weighed } from "./signals.js";
+import { WEIGHTS } from "./weights.js";
 
 /** Why the best matches are no answer. */
 export type Doubt =
@@ -12,118 +13,83 @@ export type Doubt =
   | { reason: "other-software"; name: string }
   | { reason: "weak-match" };
 
-export interface Evidence {
-  index: TermIndex;
-  question: Question;
-  reading: Reading;
-  /** How the best few changes match. */
-  best: readonly Match[];
-  /** Whether the question names the project. */
-  isNamed: boolean;
-}
-
-/** How much of a question the best notes must cover. The less it sounds like this field, the more. */
-const NEEDED = {
-  inField: 0.18,
-  technical: 0.3,
-  besideOtherName: 0.5,
-  plainWords: 0.62,
-  otherSoftware: 0.9,
-};
+const JUDGED = 3;
 /** The weight of about five uncommon words in a row. */
 const QUOTED_WEIGHT = 16;
-/** The weight of about three everyday words. */
-const LEAST_PLAIN_WEIGHT = 9;
-/** The subject of a question is among its first words. */
-const SUBJECT_WORDS = 4;
-/** How short a question is, and how much of it is in no note, when it is about that. A symptom names its own things. */
-const UNHEARD_OF = { symptom: { words: 4, share: 0.55 }, other: { words: 6, share: 0.39 } };
-/** A word this long and this heavy that is not English is an identifier of a few notes. */
-const RARE_NAME = { length: 8, weight: 7.5 };
+/** The share of a question that a note must cover for an unknown name in it to be beside the point. */
+const BESIDE_A_NAME = 0.5;
 const WORDS_BESIDE_A_NAME = 5;
 const WORDS_OF_A_PASTE = 25;
 
-export function doubtAbout(evidence: Evidence): Doubt | undefined {
-  const { reading, best } = evidence;
-  const coverage = Math.max(0, ...best.map((match) => match.coverage));
-  const names = unknownSubjects(evidence, coverage);
+export function doubtAbout(query: Query, ranked: readonly Ranked[]): Doubt | undefined {
+  const best = ranked.slice(0, JUDGED);
+  const names = unknownSubjects(query, best);
   if (names.length > 0) return { reason: "unknown-name", names };
 
   // Most of a long paste is beside the point, so one line that a note quotes is enough.
-  const weight = weightOf(reading.concepts);
-  if (best.some(({ closeness }) => closeness * weight >= QUOTED_WEIGHT)) return undefined;
+  const weight = weightOf(query.reading.concepts);
+  if (best.some(({ match }) => match.closeness * weight >= QUOTED_WEIGHT)) return undefined;
 
-  const other = otherSoftware(evidence);
-  if (other && coverage < other.needed) return { reason: "other-software", name: other.name };
-
-  return hasSubject(evidence) && coverage >= neededCoverage(evidence) ? undefined : { reason: "weak-match" };
+  const signs = signsOfAnswer(query, ranked);
+  if (signs && weighed(signs, WEIGHTS.answer) >= 0) return undefined;
+  const name = otherSoftware(query);
+  return name ? { reason: "other-software", name } : { reason: "weak-match" };
 }
 
-const unheardOf = ({ concepts }: Reading) => concepts.filter(({ alternatives }) => alternatives.size === 0);
-const isSymptom = ({ intents }: Question) => intents.includes("fix");
-
-function sharesRareName({ reading, best }: Evidence): boolean {
-  return reading.concepts.some(
-    ({ word, weight }, position) =>
-      word.length >= RARE_NAME.length && weight >= RARE_NAME.weight && best[0]?.worths[position] === weight,
-  );
-}
-
-function neededCoverage(evidence: Evidence): number {
-  const { question, reading, isNamed } = evidence;
-  if (reading.inField || isNamed || sharesRareName(evidence)) return NEEDED.inField;
+/** What speaks for and against there being an answer among the best changes. Nothing does if every word is weak. */
+export function signsOfAnswer(query: Query, ranked: readonly Ranked[]): Signals | undefined {
+  const { catalog, index, glossary, question, reading, topic } = query;
+  const { concepts, phrases } = reading;
+  if (ranked.length === 0 || concepts.every(({ word }) => glossary.lists.weak.has(termOf(word))))
+    return undefined;
+  const most = (measure: (one: Ranked) => number) => Math.max(...ranked.slice(0, JUDGED).map(measure));
+  const weight = weightOf(concepts);
+  const coverage = most(({ match }) => topic.shareIn(match));
+  const inField = question.namesProject || speaksOf(catalog.project, phrases);
   const namesVersion = question.hints.length + question.scope.ranges.length > 0;
-  if (reading.hasJargon || namesVersion) return NEEDED.technical;
-  // "Any update on the budget" matches a note in full. A sentence needs more words than that, or a release's.
-  const isSentence = reading.terms.length > reading.concepts.length;
-  const asksAboutReleases = question.intents.some((intent) => intent !== "fix" && intent !== "feature");
-  const least = isSentence && !asksAboutReleases ? LEAST_PLAIN_WEIGHT / weightOf(reading.concepts) : 0;
-  return Math.max(NEEDED.plainWords, least);
-}
-
-/** False where every word is weak, or where a short question turns on a word that no note has. */
-function hasSubject({ question, reading }: Evidence): boolean {
-  const { concepts } = reading;
-  const unknown = unheardOf(reading).filter(({ word }) => !/\d/.test(word));
-  const { words, share } = isSymptom(question) ? UNHEARD_OF.symptom : UNHEARD_OF.other;
-  if (concepts.length <= words && weightOf(unknown) > weightOf(concepts) * share) return false;
-  return concepts.some(({ word }) => !glossary().lists.weak.has(termOf(word)));
+  const isTechnical = inField || reading.hasJargon || namesVersion;
+  const other = otherSoftware(query);
+  return {
+    always: 1,
+    // In units of the rarest word, so that it holds for a small project too.
+    score: Math.log(0.5 + most(({ score }) => score) / index.rarity(1)),
+    unheardOf: weightOf(concepts.filter(({ alternatives }) => alternatives.size === 0)) / weight,
+    inField: Number(inField),
+    // A short question scores little however well it is answered.
+    whole: isTechnical || reading.isKeywords ? coverage ** 3 : 0,
+    namesVersion: Number(namesVersion),
+    otherSoftware: Number(other !== undefined),
+    otherRelease: Number(other !== undefined && hasRelease(question, other)),
+    asksForFeature: Number(question.intents.includes("feature")),
+    asksForStep: Number(question.intents.some((intent) => intent !== "fix" && intent !== "feature")),
+  };
 }
 
 /** In a pasted error an unknown name is usually the asker's own object. Elsewhere it is what they ask about. */
-function unknownSubjects({ index, question, reading, best }: Evidence, coverage: number): string[] {
-  const isIncidental = reading.concepts.length >= WORDS_OF_A_PASTE || coverage >= NEEDED.besideOtherName;
+function unknownSubjects({ index, question, reading }: Query, best: readonly Ranked[]): string[] {
+  const { length } = reading.concepts;
+  const isIncidental =
+    length >= WORDS_OF_A_PASTE || best.some(({ match }) => match.coverage >= BESIDE_A_NAME);
   return [...reading.unknownNames].flatMap(([name, parts]) => {
     const isSpeltOut = best.some(({ document }) => parts.every((part) => index.holds(document, part)));
-    const isAlone = reading.concepts.length <= parts.length + WORDS_BESIDE_A_NAME;
-    const isSubject = isAlone || (!isIncidental && (!isSymptom(question) || name.startsWith("--")));
+    const isAlone = length <= parts.length + WORDS_BESIDE_A_NAME;
+    const isSubject =
+      isAlone || (!isIncidental && (!question.intents.includes("fix") || name.startsWith("--")));
     return isSubject && !isSpeltOut ? name : [];
   });
 }
 
-/** Other software that the question seems to be about, and the coverage that would show otherwise. */
-function otherSoftware(evidence: Evidence): { name: string; needed: number } | undefined {
-  const { index, question, reading, best, isNamed } = evidence;
-  const listed = glossary().lists["other software"];
-  const hasRelease = (name: string) =>
-    new RegExp(`\\b${name} (?:\\w+ )?(?:v?\\d|version|release)`).test(question.topic);
-  const words = reading.concepts.filter(({ isPart }) => !isPart).map(({ word }) => word);
-  const name =
-    words.find((word) => listed.has(termOf(wholeOf(word)))) ??
-    [...listed].find((phrase) => phrase.includes(" ") && reading.phrases.has(phrase)) ??
-    unheardOf(reading)
-      .map(({ word }) => word)
-      .find((word) => /^\w+$/.test(word) && hasRelease(word));
-  if (name === undefined || isNamed) return undefined;
+const hasRelease = ({ topic }: Question, word: string) =>
+  /^\w+$/.test(word) && new RegExp(`\\b${word} (?:\\w+ )?(?:v?\\d|version|release)`).test(topic);
 
-  // Helm and Grafana also appear in questions about a cluster, but then seldom with a release of their own.
-  const isVersioned = hasRelease(name) || /\d\.\d/.test(question.topic);
-  if (reading.inField) {
-    if (hasRelease(name) && !isSymptom(question)) return { name, needed: NEEDED.plainWords };
-    return words[0] === name ? { name, needed: NEEDED.technical } : undefined;
-  }
-  const isMentioned = best.some(({ document }) => index.holds(document, termOf(wholeOf(name))));
-  if (isVersioned || !reading.hasJargon)
-    return { name, needed: isMentioned ? NEEDED.plainWords : NEEDED.otherSoftware };
-  return words.indexOf(name) < SUBJECT_WORDS ? { name, needed: NEEDED.besideOtherName } : undefined;
+/** Other software that the question names: a listed product, or an unknown word with a release of its own. */
+function otherSoftware({ glossary, question, reading }: Query): string | undefined {
+  if (question.namesProject) return undefined;
+  const listed = glossary.lists["other software"];
+  const named = reading.concepts.find(
+    ({ word, isPart, alternatives }) =>
+      !isPart &&
+      (listed.has(termOf(wholeOf(word))) || (alternatives.size === 0 && hasRelease(question, word))),
+  );
+  return named?.word ?? [...reading.phrases].find((phrase) => phrase.includes(" ") && listed.has(phrase));
 }

@@ -1,14 +1,14 @@
 import type { Concept } from "./concepts.js";
 import { weightOf } from "./concepts.js";
 import type { Match } from "./matching.js";
-import type { TermIndex } from "./term-index.js";
+import type { SearchIndex } from "./search-index.js";
 
 /** How much a document reads like the notes that use the question's words: a mean log-likelihood ratio. */
 export interface Context {
   /** For the words that it lacks. A note on load balancer annotations is near "elb" without saying so. */
-  ofMissing: number;
+  contextOfMissing: number;
   /** For the words that it has. One that its other words would predict is no further evidence. */
-  ofFound: number;
+  contextOfFound: number;
 }
 
 /** The words that occur beside one concept, in a sample of the documents that have it. */
@@ -27,18 +27,21 @@ const NAME = 0.9;
 /** A product is turned into its logarithm before it can overflow. */
 const LARGEST_PRODUCT = 1e200;
 
-function companyOf(index: TermIndex, { alternatives, weight }: Concept): Company {
+function companyOf(index: SearchIndex, { alternatives, weight }: Concept): Company {
   const names = [...alternatives].flatMap(([phrase, worth]) => (worth >= weight * NAME ? phrase : []));
   const lists = names.map((name) => index.hitsOf(name).documents);
   const step = Math.ceil(lists.reduce((sum, { length }) => sum + length, 0) / MOST_SAMPLED);
   const sample = new Set<number>();
   for (const list of lists) for (let at = 0; at < list.length; at += step) sample.add(list[at] as number);
-  return { sample, counts: index.countTerms(sample) };
+  const counts = new Uint16Array(index.terms.length);
+  for (const document of sample)
+    for (const id of index.distinct[document] as number[]) (counts[id] as number)++;
+  return { sample, counts };
 }
 
-function affinity(index: TermIndex, { sample, counts }: Company, document: number): number {
-  const terms = index.termsOf(document);
-  const scale = index.documentCount / SMOOTHING;
+function affinity(index: SearchIndex, { sample, counts }: Company, document: number): number {
+  const terms = index.distinct[document] as number[];
+  const scale = index.size / SMOOTHING;
   // A document is no witness for itself.
   const own = Number(sample.has(document));
   let sum = 0;
@@ -46,7 +49,7 @@ function affinity(index: TermIndex, { sample, counts }: Company, document: numbe
   for (const id of terms) {
     const seen = (counts[id] as number) - own;
     if (seen <= 0) continue;
-    product *= 1 + (seen * scale) / index.frequencyOf(id);
+    product *= 1 + (seen * scale) / (index.frequencies[id] as number);
     if (product < LARGEST_PRODUCT) continue;
     sum += Math.log(product);
     product = 1;
@@ -55,7 +58,7 @@ function affinity(index: TermIndex, { sample, counts }: Company, document: numbe
 }
 
 /** Learns word associations from the notes as a question needs them, so a sync has nothing to compute. */
-export function contextReader(index: TermIndex, concepts: readonly Concept[]): (match: Match) => Context {
+export function contextReader(index: SearchIndex, concepts: readonly Concept[]): (match: Match) => Context {
   const total = weightOf(concepts);
   const companies = [...concepts.entries()]
     .sort(([, a], [, b]) => b.weight - a.weight)
@@ -63,13 +66,13 @@ export function contextReader(index: TermIndex, concepts: readonly Concept[]): (
     .map(([position, concept]) => ({ position, weight: concept.weight, company: companyOf(index, concept) }));
 
   return ({ document, worths }) => {
-    const context = { ofMissing: 0, ofFound: 0 };
+    const signals = { contextOfMissing: 0, contextOfFound: 0 };
     for (const { position, weight, company } of companies) {
       const share = affinity(index, company, document) / total;
       const worth = worths[position] as number;
-      if (worth >= weight * NAME) context.ofFound += share * weight;
-      else context.ofMissing += share * (weight - worth);
+      if (worth >= weight * NAME) signals.contextOfFound += share * weight;
+      else signals.contextOfMissing += share * (weight - worth);
     }
-    return context;
+    return signals;
   };
 }

@@ -1,81 +1,160 @@
-import { hash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
+import MiniSearch from "minisearch";
 import { unique } from "../base/collections.js";
-import type { Catalog } from "../model/catalog.js";
+import { type Catalog, perCatalog } from "../model/catalog.js";
 import type { Change } from "../model/note.js";
+import type { Phrase } from "../question/glossary.js";
 import { chunksOf, termOf, wordsOf } from "../question/words.js";
-import { TermIndex, type Vocabulary } from "./term-index.js";
-
-/** Its documents are the catalog's changes, by position. */
-export type SearchIndex = TermIndex;
 
 /** One project, ready to be asked. */
 export interface Shelf {
   catalog: Catalog;
-  index: SearchIndex;
 }
 
-/**
- * The stored form is this line, the words, their terms, and then a line for each change: a hash of its text
- * and the word numbers of each of its wordings.
- */
-const FORMAT = "sigwatch index 1";
-const HASH_LENGTH = 24;
-const CHANGES_BETWEEN_PAUSES = 1000;
+/** The documents that hold a term or phrase, and how well each fits it: BM25 without the rarity, about 1. */
+export interface Hits {
+  documents: number[];
+  fits: number[];
+}
+
+/** Notes are short, so a word's presence counts for more than its frequency or the note's length. */
+const BM25 = { k: 0.8, b: 0.45, d: 0 };
+const MOST_REMEMBERED = 5000;
+const CHANGES_BETWEEN_PAUSES = 250;
 const ADDRESS = /https?:\/\/[^\s)>\]]+/g;
 
-function wordingsOf({ text, notes }: Change): string[] {
-  return unique([text, ...notes.map((note) => note.text)]);
-}
-
-function read(serialized: string): { vocabulary: Vocabulary; rows: string[] } | undefined {
-  const [format, words = "", terms = "", ...rows] = serialized.split("\n");
-  if (format !== FORMAT) return undefined;
-  return { vocabulary: { words: JSON.parse(words), terms: JSON.parse(terms) }, rows };
-}
-
-/** Splitting and stemming are the costly part, so a change whose text is in `previous` keeps its line. */
-export function buildIndex(catalog: Catalog, previous = ""): string {
-  const { vocabulary, rows } = read(previous) ?? { vocabulary: { words: [], terms: [] }, rows: [] };
-  const { words, terms }: Vocabulary = vocabulary;
-  const kept = new Map(rows.map((row) => [row.slice(0, HASH_LENGTH), row]));
-  const numbers = new Map(words.map((word, number) => [word, number]));
-  const numbered = new Map<string, string>();
-
-  function numberOf(word: string): number {
-    if (!numbers.has(word)) {
-      numbers.set(word, words.push(word) - 1);
-      terms.push(termOf(word));
-    }
-    return numbers.get(word) as number;
-  }
-
-  function numbersOf(chunk: string): string {
-    let result = numbered.get(chunk);
-    if (!result) {
-      result = wordsOf(chunk).map(numberOf).join();
-      numbered.set(chunk, result);
-    }
-    return result;
-  }
-
-  const lines = catalog.changes.map((change) => {
-    const wordings = wordingsOf(change);
-    const key = hash("md5", wordings.join("\0"), "base64");
-    const listOf = (text: string) => `[${chunksOf(text.replace(ADDRESS, " ")).map(numbersOf)}]`;
-    return kept.get(key) ?? `${key}[${wordings.map(listOf)}]`;
+/** A catalog's changes, by position. MiniSearch scores their terms; it keeps no word order, so that is kept here. */
+export class SearchIndex {
+  private readonly miniSearch = new MiniSearch({
+    fields: ["terms"],
+    tokenize: (terms) => terms.split(" "),
+    processTerm: (term) => term,
+    searchOptions: { bm25: BM25 },
   });
-  return [FORMAT, JSON.stringify(words), JSON.stringify(terms), ...lines].join("\n");
+  private readonly ids = new Map<string, number>();
+  private readonly idsOfChunk = new Map<string, number[]>();
+  private readonly found = new Map<Phrase, Hits>();
+  /** Every word of the notes, as spelt. */
+  readonly words = new Set<string>();
+  /** By term id: the term, and how many documents hold it. */
+  readonly terms: string[] = [];
+  readonly frequencies: number[] = [];
+  /** By document: its term ids in order, and each of them once. */
+  readonly sequences: number[][] = [];
+  readonly distinct: number[][] = [];
+
+  /** A change's other wordings count only where they bring a new term. */
+  add({ text, notes }: Change): void {
+    const sequence: number[] = [];
+    const distinct = new Set<number>();
+    for (const wording of unique([text, ...notes.map((note) => note.text)])) {
+      const ids = this.idsIn(wording);
+      const before = distinct.size;
+      for (const id of ids) distinct.add(id);
+      if (distinct.size > before) for (const id of ids) sequence.push(id);
+    }
+    for (const id of distinct) (this.frequencies[id] as number)++;
+    const terms = [...distinct].map((id) => this.terms[id]).join(" ");
+    this.miniSearch.add({ id: this.size, terms });
+    this.sequences.push(sequence);
+    this.distinct.push([...distinct]);
+  }
+
+  private idsIn(text: string): number[] {
+    const ids: number[] = [];
+    for (const chunk of chunksOf(text.replace(ADDRESS, " "))) {
+      const known = this.idsOfChunk.get(chunk) ?? this.learn(chunk);
+      for (const id of known) ids.push(id);
+    }
+    return ids;
+  }
+
+  private learn(chunk: string): number[] {
+    const ids = wordsOf(chunk).map((word) => {
+      const term = termOf(word);
+      this.words.add(word);
+      if (!this.ids.has(term)) {
+        this.ids.set(term, this.terms.push(term) - 1);
+        this.frequencies.push(0);
+      }
+      return this.idOf(term);
+    });
+    this.idsOfChunk.set(chunk, ids);
+    return ids;
+  }
+
+  get size(): number {
+    return this.sequences.length;
+  }
+
+  idOf(term: string): number {
+    return this.ids.get(term) ?? -1;
+  }
+
+  holds(document: number, term: string): boolean {
+    return this.distinct[document]?.includes(this.idOf(term)) ?? false;
+  }
+
+  /** How many documents hold it. */
+  frequencyOf(phrase: Phrase): number {
+    if (phrase.includes(" ")) return this.hitsOf(phrase).documents.length;
+    return this.frequencies[this.idOf(phrase)] ?? 0;
+  }
+
+  /** BM25's inverse document frequency. */
+  rarity(frequency: number): number {
+    return Math.log(1 + (this.size - frequency + 0.5) / (frequency + 0.5));
+  }
+
+  hitsOf(phrase: Phrase): Hits {
+    const hits =
+      this.found.get(phrase) ?? (phrase.includes(" ") ? this.phraseHits(phrase) : this.termHits(phrase));
+    if (this.found.size >= MOST_REMEMBERED) this.found.clear();
+    this.found.set(phrase, hits);
+    return hits;
+  }
+
+  private termHits(term: string): Hits {
+    const results = this.miniSearch.search(term);
+    const rarity = this.rarity(results.length);
+    return { documents: results.map(({ id }) => id), fits: results.map(({ score }) => score / rarity) };
+  }
+
+  private phraseHits(phrase: Phrase): Hits {
+    const terms = phrase.split(" ");
+    const ids = terms.map((term) => this.idOf(term));
+    const rarest = this.hitsOf(terms.reduce((a, b) => (this.frequencyOf(b) < this.frequencyOf(a) ? b : a)));
+    const first = ids[0] as number;
+    const hasPhrase = rarest.documents.map((document) => {
+      const sequence = this.sequences[document] as number[];
+      let start = sequence.indexOf(first);
+      while (start >= 0 && phraseEnd(sequence, start, ids) < 0) start = sequence.indexOf(first, start + 1);
+      return start >= 0;
+    });
+    return {
+      documents: rarest.documents.filter((_, at) => hasPhrase[at]),
+      fits: rarest.fits.filter((_, at) => hasPhrase[at]),
+    };
+  }
 }
 
-/** `serialized` was built from this catalog. One that another release of sigwatch wrote is built afresh. */
-export async function loadIndex(serialized: string, catalog: Catalog): Promise<SearchIndex> {
-  const stored = read(serialized);
-  if (!stored) return loadIndex(buildIndex(catalog), catalog);
-  const index = new TermIndex(stored.vocabulary);
-  for (const [position, row] of stored.rows.entries()) {
-    if (position % CHANGES_BETWEEN_PAUSES === 0) await setImmediate();
-    index.append(JSON.parse(row.slice(HASH_LENGTH)));
+/** Built when first wanted, letting Slack's events in as it goes. */
+export const indexOf = perCatalog(async ({ changes }) => {
+  const index = new SearchIndex();
+  for (const change of changes) {
+    if (index.size % CHANGES_BETWEEN_PAUSES === 0) await setImmediate();
+    index.add(change);
   }
   return index;
+});
+
+/** Where a phrase whose first term is at `start` ends, or -1. One term may come between two of its own. */
+export function phraseEnd(sequence: readonly number[], start: number, ids: readonly number[]): number {
+  let at = start;
+  for (let next = 1; next < ids.length; next++) {
+    if (sequence[at + 1] === ids[next]) at += 1;
+    else if (sequence[at + 2] === ids[next]) at += 2;
+    else return -1;
+  }
+  return at;
 }

@@ -1,23 +1,19 @@
 import { unique } from "../base/collections.js";
+import type { Catalog } from "../model/catalog.js";
 import type { Change } from "../model/note.js";
 import type { Question } from "../question/question.js";
 import { isUnlimited, within } from "../question/scope.js";
-import { type Reading, readConcepts } from "./concepts.js";
 import { type Doubt, doubtAbout } from "./confidence.js";
 import { byImportance, lookUp } from "./look-up.js";
 import type { Match } from "./matching.js";
+import { type Query, queryOf } from "./query.js";
 import { type Ranked, rank } from "./ranking.js";
-import type { Shelf } from "./search-index.js";
-import { subjectAmong } from "./subject.js";
 
 /** What one project's notes hold on a question. */
-export interface Findings {
-  shelf: Shelf;
-  question: Question;
-  reading: Reading;
+export interface Findings extends Query {
   /** Best first. With a doubt, they are near matches. */
   changes: Change[];
-  /** Those of them that are too far from the subject to be shown. */
+  /** Those of them that are too far from the topic to be shown. */
   strays: Change[];
   /** `elsewhere`: nothing within the question's scope answers it, so the changes are from outside it. */
   type: "matches" | "list" | "look-up" | "elsewhere";
@@ -30,27 +26,24 @@ export interface Findings {
 const FAR_BEHIND = 9;
 /** A near match must cover this much of the question to be worth reading. */
 const NEAR = 0.4;
-/** Beside the best change, one is shown if it has this share as much of the subject and is not far behind. */
-const SHOWN = { onSubject: 0.5, behind: 7 };
-const JUDGED = 3;
+/** Beside the best change, one is shown if it has this share as much of the topic and is not far behind. */
+const SHOWN = { onTopic: 0.5, behind: 7 };
 const WORDS_BESIDE_A_PR = 3;
 /** Matches within a scope that cover this much are good enough; else those outside it must cover this much more. */
 const SCOPED = { enough: 0.7, margin: 0.25 };
 
-export function search(shelf: Shelf, question: Question): Findings {
-  const { catalog, index } = shelf;
-  const reading = readConcepts(index, question.topic);
-  const isNamed = question.namesProject;
-  const found = { shelf, question, reading, coverage: 1, strays: [] };
+export async function search(catalog: Catalog, question: Question): Promise<Findings> {
+  const query = await queryOf(catalog, question);
+  const { reading } = query;
+  const found = { ...query, coverage: 1, strays: [] };
   const inScope = within(question.scope, catalog.releases.keys());
-  const rankAmong = (allowed: (change: Change) => boolean) => rank(shelf, question, reading, allowed);
 
   if (question.problem) return { ...found, type: "list", changes: [], doubt: { reason: "weak-match" } };
 
   const named = lookUp(catalog, question);
   const direct = new Set([...named.values()].flat());
   if (direct.size > 0) {
-    const ranked = rankAmong((change) => direct.has(change)).map(({ change }) => change);
+    const ranked = rank(query, (change) => direct.has(change)).map(({ change }) => change);
     return { ...found, type: "look-up", changes: unique([...ranked, ...direct]) };
   }
   // A number such as "attempt #3" in a longer question need not be a PR.
@@ -73,16 +66,15 @@ export function search(shelf: Shelf, question: Question): Findings {
   }
 
   const judge = (ranked: Ranked[], type: Findings["type"]): Findings => {
-    const best = ranked.slice(0, JUDGED).map(({ match }) => match);
-    const doubt = doubtAbout({ index, question, reading, best, isNamed });
+    const doubt = doubtAbout(query, ranked);
     const floor = (ranked[0]?.rank ?? 0) - FAR_BEHIND;
-    const isNear = ({ coverage }: Match) => coverage >= NEAR && subjectAmong(reading.concepts).size > 0;
+    const isNear = ({ coverage }: Match) => coverage >= NEAR && query.topic.size > 0;
     const kept = ranked.filter(({ rank, match }) => rank >= floor && (!doubt || isNear(match)));
     const coverage = ranked[0]?.match.coverage ?? 0;
     const changes = kept.map(({ change }) => change);
     return { ...found, type, changes, strays: straysAmong(kept), doubt, coverage };
   };
-  const scoped = judge(rankAmong(inScope), "matches");
+  const scoped = judge(rank(query, inScope), "matches");
   if (
     isUnlimited(question.scope) ||
     question.hasFilters ||
@@ -90,7 +82,7 @@ export function search(shelf: Shelf, question: Question): Findings {
   )
     return scoped;
   const anywhere = judge(
-    rankAmong(() => true),
+    rank(query, () => true),
     "elsewhere",
   );
   const isBetter = !anywhere.doubt && (scoped.doubt || anywhere.coverage > scoped.coverage + SCOPED.margin);
@@ -100,9 +92,6 @@ export function search(shelf: Shelf, question: Question): Findings {
 function straysAmong([best, ...others]: Ranked[]): Change[] {
   if (!best) return [];
   return others
-    .filter(
-      ({ rank, onSubject }) =>
-        onSubject < best.onSubject * SHOWN.onSubject || rank < best.rank - SHOWN.behind,
-    )
+    .filter(({ rank, onTopic }) => onTopic < best.onTopic * SHOWN.onTopic || rank < best.rank - SHOWN.behind)
     .map(({ change }) => change);
 }

@@ -1,6 +1,7 @@
 import { planDeliveries } from "../features/news/plan.js";
 import { planReminders, planStaleNotices } from "../features/news/reminders.js";
 import { CLUSTER_PROJECT } from "../model/cluster.js";
+import { indexOf } from "../search/search-index.js";
 import { prune } from "../store/prune.js";
 import type { Run } from "./run.js";
 import { scanDue } from "./scans.js";
@@ -32,8 +33,14 @@ export const JOBS: Job[] = [
   { name: "planning", everyMs: 500, carriesNews: true, run: planNews },
   DELIVERY,
   { name: "scans", everyMs: 1_000, run: scanDue },
+  { name: "indexing", everyMs: 1000, run: indexAhead },
   { name: "pruning", everyMs: 15 * MINUTE, run: ({ parts, now }) => prune(parts.store, now) },
 ];
+
+/** So that no question waits for it. */
+async function indexAhead({ shelves }: Run) {
+  for (const { catalog } of await shelves()) await indexOf(catalog);
+}
 
 async function planNotices({ parts: { store, projects }, workspace, now, shelves, lastSync }: Run) {
   if (lastSync)

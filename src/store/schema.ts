@@ -53,6 +53,7 @@ export interface CatalogRow {
   /** Its format. */
   build: string;
   content: string;
+  /** Always empty: the first release kept its index here, and builds one where there is none. */
   search_index: string;
 }
 

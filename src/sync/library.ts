@@ -1,7 +1,7 @@
 import type { Project } from "../model/note.js";
 import type { Shelf } from "../search/search-index.js";
 import type { Db } from "../store/schema.js";
-import { loadShelf, publishedRevision } from "./publish.js";
+import { loadCatalog, publishedRevision } from "./publish.js";
 
 /** Gives the newest published notes of each project that has any, whichever process synced them. */
 export function libraryOf(db: Db, projects: readonly Project[]): () => Promise<Shelf[]> {
@@ -10,7 +10,7 @@ export function libraryOf(db: Db, projects: readonly Project[]): () => Promise<S
   async function shelfOf(project: Project): Promise<Shelf | undefined> {
     const revision = await publishedRevision(db, project.name);
     if (revision !== undefined && revision > (loaded.get(project.name)?.revision ?? 0)) {
-      const shelf = loadShelf(db, project);
+      const shelf = loadCatalog(db, project).then((catalog) => catalog && { catalog });
       loaded.set(project.name, { revision, shelf });
       shelf.catch(() => loaded.delete(project.name));
     }

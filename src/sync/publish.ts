@@ -5,7 +5,6 @@ import type { Catalog, News } from "../model/catalog.js";
 import { changesOf } from "../model/changes.js";
 import type { Change, Project } from "../model/note.js";
 import type { Source } from "../projects/source.js";
-import { buildIndex, loadIndex, type Shelf } from "../search/search-index.js";
 import { bumpRevision, catalogColumns, saveCatalog, storedRevision } from "../store/catalogs.js";
 import { newsOf } from "../store/news.js";
 import { storedReleases } from "../store/releases.js";
@@ -43,13 +42,13 @@ export async function needsPublishing(db: Db, project: string): Promise<boolean>
 }
 
 /**
- * Derives and indexes the catalog, once for all readers. They see a sync's results only then, so a digest never
+ * Derives the catalog, once for all readers. They see a sync's results only then, so a digest never
  * goes out between a changelog and its labels. The caller holds the sync lock.
  */
 export async function publish(db: Db, source: Source): Promise<void> {
   const { project } = source;
   if (!(await needsPublishing(db, project.name))) return;
-  const previous = await catalogColumns(db, project.name, ["build", "content", "search_index"]);
+  const previous = await catalogColumns(db, project.name, ["build", "content"]);
   // A running bot loads a catalog only when its revision has risen.
   if (previous && isOlder(previous.build)) await bumpRevision(db, project.name);
   const revision = await storedRevision(db, project.name);
@@ -64,22 +63,11 @@ export async function publish(db: Db, source: Source): Promise<void> {
     revision,
     build: String(FORMAT),
     content: JSON.stringify(stored),
-    search_index: buildIndex(
-      await catalogOf(project, revision, stored),
-      previous && formatOf(previous.build) === FORMAT ? previous.search_index : undefined,
-    ),
+    search_index: "",
   });
 }
 
 export async function loadCatalog(db: Db, project: Project): Promise<Catalog | undefined> {
   const row = await catalogColumns(db, project.name, ["revision", "content"]);
   return row && catalogOf(project, row.revision, JSON.parse(row.content));
-}
-
-export async function loadShelf(db: Db, project: Project): Promise<Shelf | undefined> {
-  const row = await catalogColumns(db, project.name, ["revision", "content", "search_index"]);
-  if (!row) return undefined;
-  await setImmediate();
-  const catalog = await catalogOf(project, row.revision, JSON.parse(row.content));
-  return { catalog, index: await loadIndex(row.search_index, catalog) };
 }

@@ -1,11 +1,12 @@
-import MiniSearch from "minisearch";
 import { expect, it } from "vitest";
-import { parseGlossary } from "../../src/question/glossary.js";
-import { chunksOf, termOf, wordsOf } from "../../src/question/words.js";
-import { buildIndex, loadIndex } from "../../src/search/search-index.js";
-import { BM25 } from "../../src/search/term-index.js";
+import { kubernetes } from "../../src/projects/kubernetes/index.js";
+import { glossary, parseGlossary, speaksOf } from "../../src/question/glossary.js";
+import { wordsOf } from "../../src/question/words.js";
+import { indexOf } from "../../src/search/search-index.js";
 import { catalogOf } from "../support/catalog.js";
-import { sampleCatalog, shelfOf } from "./shelves.js";
+
+const indexOfTexts = (...texts: string[]) =>
+  indexOf(catalogOf(texts.map((text, at) => ({ version: "1.30.0", prs: [at + 1], text }))));
 
 it.each([
   ["pod-eviction-timeout", ["podevictiontimeout", "pod", "eviction", "timeout"]],
@@ -18,22 +19,24 @@ it.each([
   expect(wordsOf(chunk)).toEqual(words);
 });
 
-it.each(["node", "pod", "the"])("scores %j as MiniSearch does when it fills itself", async (term) => {
-  const { index } = await shelfOf(sampleCatalog);
-  const plain = new MiniSearch({
-    fields: ["text"],
-    tokenize: (text) => chunksOf(text).flatMap(wordsOf).map(termOf),
-    searchOptions: { bm25: BM25 },
-  });
-  plain.addAll(sampleCatalog.changes.map(({ text }, id) => ({ id, text })));
-  const expected = plain.search(term).sort((a, b) => a.id - b.id);
-  const { documents, fits } = index.hitsOf(term);
-  expect(documents).toEqual(expected.map(({ id }) => id));
-  expect(fits).toEqual(expected.map(({ score }) => expect.closeTo(score / index.rarity(expected.length))));
+it("finds a phrase in its order, with at most one word between", async () => {
+  const index = await indexOfTexts(
+    "The node starts a node drain.",
+    "A drain of the node.",
+    "A node can drain.",
+    "A node will never drain.",
+  );
+  expect(index.hitsOf("node drain").documents.toSorted()).toEqual([0, 2]);
+});
+
+it("fits a term better to a short note than to a long one", async () => {
+  const index = await indexOfTexts("Slow drain of many large pods on old machines.", "Quiet drain.");
+  const { documents, fits } = index.hitsOf("drain");
+  expect(fits[documents.indexOf(1)]).toBeGreaterThan(fits[documents.indexOf(0)]);
 });
 
 it("finds a change by any of its wordings", async () => {
-  const { index } = await shelfOf(
+  const index = await indexOf(
     catalogOf([
       { version: "1.30.0", prs: [1], text: "Fixed a crash." },
       { version: "1.30.0-rc.0", prs: [1], text: "Fixed a segfault." },
@@ -42,21 +45,20 @@ it("finds a change by any of its wordings", async () => {
   expect(index.hitsOf("segfault").documents).toEqual([0]);
 });
 
-it("follows new, edited and deleted notes when it is updated", async () => {
-  const kept = { version: "1.30.0", prs: [1], text: "Faster watch." };
-  const before = catalogOf([kept, { version: "1.30.0", prs: [2], text: "Slow drain." }]);
-  const after = catalogOf([{ version: "1.30.1", prs: [3], text: "Quiet drain." }, kept]);
-  const index = await loadIndex(buildIndex(after, buildIndex(before)), after);
-  expect(["drain", "watch", "slow"].map((term) => index.hitsOf(term).documents)).toEqual([[0], [1], []]);
-});
-
-it("starts afresh from an index of another format", async () => {
-  expect(buildIndex(sampleCatalog, '{"documentCount":1}')).toBe(buildIndex(sampleCatalog));
-  expect((await loadIndex("{}", sampleCatalog)).documentCount).toBe(sampleCatalog.changes.length);
-});
-
 it("reads the glossary's arrows one way and names a line under no heading", () => {
   const { alternatives } = parseGlossary("[implies]\nbounce > restart");
   expect([...alternatives]).toEqual([["bounc", [{ phrase: "restart", relation: "implies" }]]]);
-  expect(() => parseGlossary("[sane]\na, b")).toThrow(/Line 2 .* \[same\]/);
+  expect(() => parseGlossary("[same]\na, b\n", "[sane]\na, b")).toThrow(/Line 2 .* \[same\]/);
+});
+
+it("keeps a project's words to that project", () => {
+  const other = { ...kubernetes.project, name: "loom" };
+  const knows = (project, term) => glossary(project).alternatives.has(term);
+  expect([knows(kubernetes.project, "sts"), knows(other, "sts"), knows(other, "cfg")]).toEqual([
+    true,
+    false,
+    true,
+  ]);
+  const phrases = new Set(["kubelet"]);
+  expect([speaksOf(kubernetes.project, phrases), speaksOf(other, phrases)]).toEqual([true, false]);
 });

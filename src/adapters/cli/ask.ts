@@ -3,6 +3,7 @@ import { InputError } from "../../base/errors.js";
 import type { Answer } from "../../features/answer/answer.js";
 import { answerQuestion } from "../../features/answer/ask.js";
 import { say } from "../../reply/reply.js";
+import { indexOf } from "../../search/search-index.js";
 import { NOTHING_STORED, withParts } from "../../server/parts.js";
 import type { Settings } from "../../server/settings.js";
 import { libraryOf } from "../../sync/library.js";
@@ -14,6 +15,7 @@ export function runAsk(settings: Settings, words: string[], { json }: { json?: b
     for (const source of sources) await ensurePublished(store, source);
     const shelves = await libraryOf(store.db, projects)();
     if (shelves.length === 0) throw new InputError(NOTHING_STORED);
+    for (const { catalog } of shelves) await indexOf(catalog);
     const context = { store, projects, shelves: async () => shelves, clock: Date.now };
 
     for await (const question of words.length > 0

@@ -3,6 +3,7 @@ import { CLUSTER_PROJECT } from "../../model/cluster.js";
 import type { Change } from "../../model/note.js";
 import type { Verdict } from "../../model/verdict.js";
 import { withSubject } from "../../question/follow-up.js";
+import { speaksOf } from "../../question/glossary.js";
 import { plainQuestion } from "../../question/paste.js";
 import { projectIn } from "../../question/project.js";
 import { readQuestion } from "../../question/question.js";
@@ -69,7 +70,7 @@ export async function answer(
     );
   const isPastEnd = page > 1 && shown.length === 0;
   const reply = answerReply({
-    catalog: findings.shelf.catalog,
+    catalog: findings.catalog,
     story: page === 1 ? story : undefined,
     lead: isPastEnd ? "There are no more results." : story ? undefined : leadOf(findings, subject),
     changes: shown,
@@ -86,7 +87,7 @@ async function attempt(shelf: Shelf, subject: string, setting: Setting): Promise
   const { catalog } = shelf;
   const clusters = (catalog.project.name === CLUSTER_PROJECT && setting.clusters) || [];
   const question = readQuestion(catalog, subject, clusters);
-  const findings = search(shelf, question);
+  const findings = await search(catalog, question);
   const found = findings.doubt ? [] : findings.changes;
   const answerer = FEATURES.map(({ answers }) => answers?.[question.intent]).find(Boolean);
   const story = await answerer?.({ ...setting, question, catalog, clusters, found });
@@ -106,14 +107,15 @@ async function bestAttempt(shelves: readonly Shelf[], subject: string, setting: 
   );
   const named = shelves.find(({ catalog }) => catalog.project === project) ?? main;
   const first = await attempt(named, subject, setting);
+  const isOfMain = speaksOf(main.catalog.project, first.findings.reading.phrases);
 
   // "Prometheus cannot scrape the kubelet" names one project and is about another.
-  if (named !== main && first.findings.reading.inField) {
+  if (named !== main && isOfMain) {
     const usual = await attempt(main, subject, setting);
     if (usual.answered && (!first.answered || usual.findings.coverage > first.findings.coverage))
       return usual;
   }
-  if (first.answered || named !== main || first.findings.reading.inField) return first;
+  if (first.answered || named !== main || isOfMain) return first;
   const others = await Promise.all(shelves.slice(1).map((shelf) => attempt(shelf, subject, setting)));
   const sure = others.find(
     ({ answered, findings }) => answered && findings.type !== "list" && findings.coverage >= SURE,

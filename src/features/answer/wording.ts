@@ -15,9 +15,9 @@ function rangeWords({ from, to, exclusive }: VersionRange): string {
   return from && to ? `${from} to ${to}` : from ? `${from} and later` : `${to} and earlier`;
 }
 
-function scopeParts({ shelf, question: { scope } }: Findings): string[] {
+function scopeParts({ catalog, question: { scope } }: Findings): string[] {
   return [
-    scope.sigs.map((sig) => sigTitle(shelf.catalog, sig)),
+    scope.sigs.map((sig) => sigTitle(catalog, sig)),
     scope.kinds.map((kind) => `kind ${kind}`),
     scope.ranges.map(rangeWords),
   ].flatMap((choices) => unique(choices).join(" or ") || []);
@@ -62,8 +62,8 @@ export function readAs(findings: Findings, text: string): string[] {
 
 /** What must be said before the changes, where they are not simply the best matches. */
 export function leadOf(findings: Findings, text: string): string | undefined {
-  const { shelf, question, type, doubt, changes } = findings;
-  const { title } = shelf.catalog.project;
+  const { catalog, question, type, doubt, changes } = findings;
+  const { title } = catalog.project;
   const scope = scopeParts(findings).join(", ");
   if (question.problem) return question.problem;
   if (doubt) {

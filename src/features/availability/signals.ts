@@ -25,7 +25,7 @@ const sum = (numbers: number[]) => numbers.reduce((total, number) => total + num
 
 function conceptsOf(catalog: Catalog, described: readonly string[]): Concept[] {
   const { byKey, rarity } = profilesOf(catalog);
-  const { alternatives, lists } = glossary();
+  const { alternatives, lists } = glossary(catalog.project);
   const words = described.flatMap(tellingWords).filter((word) => !/^\d+$/.test(word));
   if (words.length > MOST_WORDS) return [];
   return words.map((word, at) => {

@@ -5,12 +5,12 @@ import { weightOf } from "./concepts.js";
 import type { Match } from "./matching.js";
 
 /** What a question is about: its words without the weak ones and those that say what happened. */
-export interface Subject {
+export interface Topic {
   /** How many things it names. "In place pod vertical scaling" is one. */
   size: number;
   /** The weight of its words, without the parts of identifiers. */
   weight: number;
-  /** The share of it that a document has; 1 where the question has no subject. */
+  /** The share of it that a document has; 1 where the question has none. */
   shareIn(match: Match): number;
   /** Whether a text has its one name by itself: `ipvs`, and not only `--cleanup-ipvs`. */
   isNamedIn(text: string): boolean;
@@ -19,7 +19,7 @@ export interface Subject {
 const LIFECYCLE_WORD =
   /^(?:deprecat\w+|remov(?:ed|al)|dropped|gone|away|retired|ga|stable|graduat\w+|promoted|beta|alpha)$/;
 
-export function subjectAmong(concepts: readonly Concept[]): Subject {
+export function topicAmong(concepts: readonly Concept[]): Topic {
   const parts = [...concepts.entries()].filter(
     ([, { word }]) => !LIFECYCLE_WORD.test(word) && !glossary().lists.weak.has(termOf(word)),
   );
