@@ -2,25 +2,26 @@ import { strays, wordSet, wordsIn } from "./sentence.js";
 
 /** Wordings that ask how far a feature has come, whether or not they name a version. */
 const ASKS_STAGE =
-  /\b(?:ga|stable|beta|alpha|graduat\w+|generally available|by default|out of the box|prod(?:uction)?.ready|ready for prod\w*|what stage|feature.?(?:gates?|flags?)|(?:which|what|a) gate|what (?:do|must|should) (?:i|we) (?:need to |have to )?(?:enable|turn on|switch on))\b/;
+  /\b(?:ga|stable|beta|alpha|graduat\w+|generally available|by default|out of the box|prod(?:uction)?.ready|ready for prod\w*|(?:what|which) sta[gt]e|(?:the )?(?:stage|status|state) of|how mature|feature.?(?:gates?|flags?)|(?:which|what|a) gate|what (?:do|must|should) (?:i|we) (?:need to |have to )?(?:enable|turn on|switch on))\b/;
 const ASKS_IF_POSSIBLE =
-  /(?:^|[,.:;?] |^(?:on|in|with|so|hey|hi) |\b(?:if|whether) \w+ |\b(?:when|version) )(?:can|could) (?!not\b)\w|\b(?:able to|possible|available|availability|usable|supports?|supported|way to|how (?:do|can) (?:i|we) (?:enable|turn on)|(?:which|what|minimum) version|since when)/;
-const YES_OR_NO = /(?:^|[,.:;?] |^(?:on|in|with) )(?:is|are|do|does|will|has|have)\b/;
-/** Whoever says this has the feature, and trouble with it. */
-const TROUBLE =
-  /\b(?:why|bug|regression|broken?|fix(?:ed)?|stuck|errors?:|(?:does|did|is|wo|ca)nt|cannot|since we|after (?:we|upgrading|the upgrade))\b/;
+  /(?:^|[,.:;?-] |^(?:on|in|with|so|hey|hi) |\b(?:if|whether) \w+ |\b(?:when|version) )(?:can|could) (?!not\b)\w|\b(?:able to|possible|doable|available|availability|usable|supports?|supported|way to|how (?:do|can) (?:i|we) (?:enable|turn on)|(?:which|what|minimum) version|since when)/;
+/** Beside a version, any question that is not after a cause or a list may be about a feature. */
+const YES_OR_NO = /\?|(?:^|[,.:;] |^(?:on|in|with) )(?:is|are|do|does|will|would|has|have)\b/;
+/** Whoever says this has the feature and trouble with it, or wants its notes. */
+const OTHER_MATTER =
+  /\b(?:why|bugs?|regress\w+|broken?|fix(?:e[sd])?|stuck|errors?:|since we|after (?:we|upgrading|the upgrade|going|moving)|suddenly|anyone (?:else|seen?)|known issue|expected|(?:what|anything) (?:\w+ )?(?:changed?|new|happened))\b/;
 
 /** The words that ask, as opposed to those that describe. */
 const ASKING =
   wordSet(`ga stable beta alpha graduate graduated graduates generally default box production prod ready
-  production-ready stage gate gates feature-gate flags enable turn switch availability usable support supports supported
-  minimum natively native built-in builtin safe allowed needed required require requires behind let lets allow allows
-  option ability functionality new`);
+  production-ready stage gate feature-gate feature-gates flags enable enabling turn turns switch availability usable support
+  supports supported natively native built built-in builtin safe allowed needed required require requires behind let
+  lets allow allows option ability functionality new doable mature maturity offer offers thinking`);
 
 /** The words that describe a feature, if a text asks whether one can be had. `isPlaced` says that it names where. */
 export function featureAskedFor(text: string, isPlaced: boolean): string[] | undefined {
   const asks = ASKS_STAGE.test(text) || ASKS_IF_POSSIBLE.test(text) || (isPlaced && YES_OR_NO.test(text));
-  return asks && (/^(?:can|could) /.test(text) || !TROUBLE.test(text)) ? describing(text) : undefined;
+  return asks && (/^(?:can|could) /.test(text) || !OTHER_MATTER.test(text)) ? describing(text) : undefined;
 }
 
 /** What a question wants to know of a feature, where that is more than whether it can be used. */
@@ -53,7 +54,10 @@ export function askingIn(text: string): Asking {
 export function describing(text: string): string[] {
   // "Run" and "API" are no topic alone, but tell features apart.
   const words = wordsIn(
-    text.replace(/\bout of the box|without (?:an?|any) (?:feature )?(?:gate|flag)s?/g, " "),
+    text.replace(
+      /\bout of the box|\b(?:feature|which|what|any) gates|\b(?:the|what|which) (?:status|state)\b|\b(?:our|my|the) +cluster\b|without (?:an?|any) (?:feature )?(?:gate|flag)s?/g,
+      " ",
+    ),
   );
   const kept = new Set([
     ...strays(words, ASKING),

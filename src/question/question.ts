@@ -95,7 +95,10 @@ export function readQuestion(catalog: Catalog, text: string, clusters: readonly 
   const { isList, ...search } = readSearch(catalog, rest, filters.scope, isLookUp);
   const { intent, ...request } = readRequest(catalog, unnamed, rest, clusters);
   const isLeftToSearch =
-    filters.hasFilters || isLookUp || (intent === "highlights" && search.scope.sigs.length > 0);
+    (intent === "availability" && isList) ||
+    filters.hasFilters ||
+    isLookUp ||
+    (intent === "highlights" && search.scope.sigs.length > 0);
   return {
     intent:
       references.cves.length > 0
@@ -128,16 +131,12 @@ function readRequest(catalog: Catalog, typed: string, lower: string, clusters: r
   const request = requestIn(clues, (word) => isTechnical(catalog, word));
   const isUsage = !request && asksUsage(text);
   const feature = request || isUsage ? undefined : featureAskedFor(text, isPlaced);
-  const subjects = request
-    ? []
-    : subjectsIn(
-        catalog,
-        typed,
-        isUsage ? text.replace(USE_WORDS, " ") : text,
-        isUsage || feature !== undefined,
-      );
-  const isOfFeature =
-    subjects.every(({ type }) => type === "gate") && (feature || (isPlaced && subjects.length > 0));
+  const naming = isUsage ? text.replace(USE_WORDS, " ") : text;
+  const subjects = request ? [] : subjectsIn(catalog, typed, naming, isUsage || feature !== undefined);
+  // A mere name or field is often just a word of the description.
+  const isOfFeature = feature
+    ? subjects.every(({ type }) => type === "gate" || type === "name" || type === "field")
+    : isPlaced && subjects.length > 0 && subjects.every(({ type }) => type === "gate");
   const ofSubject = isOfFeature ? "availability" : subjects.length > 0 ? "timeline" : undefined;
   return {
     intent: request ?? (isUsage ? ("usage" as const) : ofSubject),

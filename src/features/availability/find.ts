@@ -1,76 +1,85 @@
 import type { Catalog } from "../../model/catalog.js";
 import type { Gate } from "../../model/gates.js";
 import { upgradesBetween } from "../../model/minors.js";
-import { stateAt } from "../../model/timeline.js";
+import { eventsOf, stateAt } from "../../model/timeline.js";
 import type { Asked } from "../feature.js";
 import { candidatesFor } from "./signals.js";
 
-/** A candidate's weighted signals are the log-odds that it is meant, against no gate being meant. */
+/** A candidate's weighted signals and the prior add up to the log-odds that it is meant, against no gate being meant. */
 const WEIGHTS = {
-  coverage: 1.6,
-  mass: 3.9,
-  title: 2.3,
-  exactTitle: 2.7,
-  identifier: 4,
-  found: 1.4,
-  unknown: -4,
+  /** How many rare words of the description the gate has. */
+  mass: 3.4,
+  /** How much of its name is in the description. */
+  name: 3,
+  /** How nearly the description is its name, its KEP's title or an alias. */
+  title: 5.3,
+  /** How high the search put one of its notes. */
+  found: 1.2,
+  /** The share of the description in the weightiest word that the gate lacks. */
+  missed: -5.2,
 };
-const PRIOR = -13.5;
-const OUT_OF_ITS_TIME = { abandoned: -3.5, perMinorEarly: -0.8, mostMinors: 5 };
+/** With no version and no stage, "can I…?" is as often about how something behaves. */
+const PRIOR = { plain: -9.3, loose: -13 };
+/** People ask about what is new in their version, so of two gates that fit the other is seldom meant. */
+const OUT_OF_ITS_TIME = { abandoned: -3, perMinorEarly: -2, perMinorStable: -0.9, most: -5 };
 
-/** How likely the gates shown must be together, and how much of the description they must have words for. */
-const NEEDED = {
-  plainlyAsked: { chance: 0.55, breadth: 0.45 },
-  /** With no version and no stage, "can I…?" is as often about how something behaves. */
-  looselyAsked: { chance: 0.85, breadth: 0.75 },
-  sure: { chance: 0.9, breadth: 0.8 },
-};
+const CHANCE = { shown: 0.3, answered: 0.55, sure: 0.9 };
+const BREADTH = { answered: 0.35, sure: 0.8 };
 /** "Yes" of a gate that takes something away would be the opposite of the answer to "can we use it?". */
-const NEGATES = /^(?:disabl|remov|prevent)|unregister|complete$/i;
-const RIVAL_CHANCE = 0.3;
+const NEGATES = /^(?:disabl|remov|prevent)|unregister/i;
 const RESULTS_READ = 10;
 
-/** Of two gates that fit, one that was abandoned or that came years after the version is seldom the one meant. */
-function timeliness(catalog: Catalog, { subject }: Gate, version: string): number {
-  const { removed, stage, arrives } = stateAt(catalog, subject, version) ?? {};
-  if (removed && stage !== "stable") return OUT_OF_ITS_TIME.abandoned;
+function timeliness(catalog: Catalog, { subject }: Gate, version: string | undefined, title: number): number {
+  const events = eventsOf(catalog, subject);
+  const stable = events.find(({ step }) => step === "stable");
+  const { removed, arrives } = (version && stateAt(catalog, subject, version)) || {};
+  if (!stable && (version ? removed : events.at(-1)?.step === "removed")) return OUT_OF_ITS_TIME.abandoned;
+  if (!version) return 0;
   const early = arrives ? upgradesBetween(version, arrives.version) : 0;
-  return OUT_OF_ITS_TIME.perMinorEarly * Math.min(early, OUT_OF_ITS_TIME.mostMinors);
+  const late = stable ? Math.max(0, upgradesBetween(stable.version, version)) : 0;
+  // A gate that is called by its title is meant in any version.
+  return (
+    (1 - title) *
+    Math.max(
+      OUT_OF_ITS_TIME.most,
+      early * OUT_OF_ITS_TIME.perMinorEarly + late * OUT_OF_ITS_TIME.perMinorStable,
+    )
+  );
 }
 
-/** The gate that a question describes, or the two that fit alike, or none. */
-export function gatesDescribed(
-  { catalog, question, found }: Asked,
-  version: string,
-): { gates: Gate[]; isSure: boolean } {
-  const scored = candidatesFor(catalog, question.feature, found.slice(0, RESULTS_READ))
-    .filter(({ gate }) => !NEGATES.test(gate.name) || question.feature.some((word) => NEGATES.test(word)))
-    .map(({ signals, ...candidate }) => {
-      const score = Object.entries(WEIGHTS).reduce(
-        (sum, [name, weight]) => sum + weight * signals[name as keyof typeof WEIGHTS],
-        PRIOR,
-      );
-      return {
-        ...candidate,
-        odds: Math.exp(score),
-        timely: Math.exp(score + timeliness(catalog, candidate.gate, version)),
-      };
-    });
-  // Time only chooses between gates: "sidecars on 1.20" is still about one.
-  const odds = scored.reduce((sum, one) => sum + one.odds, 0);
-  const timely = scored.reduce((sum, one) => sum + one.timely, 0);
-  const likely = scored
-    .map((one) => ({ ...one, chance: (odds / (1 + odds)) * (one.timely / timely) }))
-    .filter(({ chance }) => chance >= RIVAL_CHANCE)
-    .sort((a, b) => b.chance - a.chance);
+const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
-  const meets = ({ chance, breadth }: typeof NEEDED.sure) =>
-    likely.reduce((sum, one) => sum + one.chance, 0) >= chance &&
-    likely.some((one) => one.breadth >= breadth);
-  const { versions, cluster, asking } = question;
-  const isPlain = versions.length > 0 || cluster !== undefined || asking.stage !== undefined;
+/** The gate that a question describes, or the two that fit alike, or none. */
+export function gatesDescribed({ catalog, question, found }: Asked): { gates: Gate[]; isSure: boolean } {
+  const { feature, versions, cluster, asking } = question;
+  const version = (versions[0] ?? cluster)?.version;
+  const prior = version || asking.stage ? PRIOR.plain : PRIOR.loose;
+  const scored = candidatesFor(catalog, feature, found.slice(0, RESULTS_READ))
+    .filter(({ gate }) => !NEGATES.test(gate.name) || feature.some((word) => NEGATES.test(word)))
+    .map(({ signals, ...candidate }) => {
+      const score =
+        prior +
+        sum(Object.entries(WEIGHTS).map(([name, weight]) => weight * signals[name as keyof typeof WEIGHTS]));
+      const timely = score + timeliness(catalog, candidate.gate, version, signals.title);
+      return { ...candidate, odds: Math.exp(score), timely: Math.exp(timely) };
+    });
+  // Time only chooses between gates: it does not make it less likely that there is one.
+  const odds = sum(scored.map((one) => one.odds));
+  const timely = sum(scored.map((one) => one.timely));
+  const likely = scored
+    .map((one) => ({
+      ...one,
+      chance: Math.min((odds / (1 + odds)) * (one.timely / timely), one.odds / (1 + one.odds)),
+    }))
+    .filter(({ chance }) => chance >= CHANCE.shown)
+    .sort((a, b) => b.chance - a.chance)
+    .slice(0, 2);
+
+  const is = (level: "answered" | "sure") =>
+    sum(likely.map(({ chance }) => chance)) >= CHANCE[level] &&
+    likely.some(({ breadth, isVague }) => !isVague && breadth >= BREADTH[level]);
   return {
-    gates: meets(isPlain ? NEEDED.plainlyAsked : NEEDED.looselyAsked) ? likely.map(({ gate }) => gate) : [],
-    isSure: likely.length === 1 && meets(NEEDED.sure),
+    gates: is("answered") ? likely.map(({ gate }) => gate) : [],
+    isSure: likely.length === 1 && is("sure"),
   };
 }

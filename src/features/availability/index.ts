@@ -5,9 +5,10 @@ import type { Verdict } from "../../model/verdict.js";
 import { compareVersions, minorOf } from "../../model/versions.js";
 import { aside, type Block, paragraph } from "../../reply/reply.js";
 import type { Asked, Feature, Lead } from "../feature.js";
+import { answerTimeline } from "../timeline/index.js";
 import { gatesDescribed } from "./find.js";
 import { caveats, evidenceEntry, outlook, verdictSentence } from "./reply.js";
-import { type Standing, standingOf } from "./standing.js";
+import { isAlike, type Standing, standingOf } from "./standing.js";
 
 const NOTES_SHOWN = 2;
 const MOST_VERSIONS = 4;
@@ -33,8 +34,6 @@ function placesOf({ question: { versions, cluster, provider }, clusters, catalog
     };
   });
 }
-
-const isAlike = (a: Standing, b: Standing) => a.stage === b.stage && a.onByDefault === b.onByDefault;
 
 function tell(asked: Asked, gate: Gate, isSure: boolean) {
   const { catalog, question } = asked;
@@ -84,13 +83,12 @@ function answerAvailability(asked: Asked): Lead | undefined {
   );
   // A gate that is named among other words may be only a part of what they describe.
   const isNamed = named.length > 1 || (named.length === 1 && beside.length === 0);
-  const described = isNamed
-    ? { gates: named, isSure: true }
-    : gatesDescribed(asked, placesOf(asked)[0]?.version ?? "");
-  const gates = described.gates.length > 0 ? described.gates : named;
+  const described = isNamed ? { gates: named, isSure: true } : gatesDescribed(asked);
+  const isDoubted = !described.isSure && named.length === 0 && question.subjects.length > 0;
+  const gates = described.gates.length > 0 && !isDoubted ? described.gates : named;
   const told = gates.map((gate) => tell(asked, gate, described.isSure));
   const [first] = told;
-  if (!first) return undefined;
+  if (!first) return answerTimeline(asked);
 
   const agree = told.every(({ standing }) => isAlike(standing, first.standing));
   const choice = !isNamed && !agree && paragraph("Two features fit those words, and they stand differently.");

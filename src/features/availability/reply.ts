@@ -3,13 +3,13 @@ import type { Event } from "../../model/event.js";
 import type { Gate } from "../../model/gates.js";
 import { isUpcoming, newestMinor } from "../../model/minors.js";
 import type { Provider } from "../../model/provider.js";
-import { eventsOf, isTakenAt, reachOf } from "../../model/timeline.js";
+import { eventsOf, reachOf } from "../../model/timeline.js";
 import type { Asking } from "../../question/availability.js";
 import { sourceLink } from "../../reply/event.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
 import { markdownToRich } from "../../reply/markdown.js";
 import { type Block, bold, code, joined, link, type Rich, rich } from "../../reply/reply.js";
-import type { Standing } from "./standing.js";
+import { pageAt, type Standing } from "./standing.js";
 
 const DESCRIPTION_LENGTH = 220;
 
@@ -22,7 +22,8 @@ function opening({ stage, onByDefault, state }: Standing, { stage: asked }: Aski
   if (asked === "default") return onByDefault ? "Yes" : "No";
   if (asked && asked !== stage) return stage === "stable" ? "It is past that" : "No";
   if (onByDefault) return stage === "deprecated" ? "Yes, for now" : "Yes";
-  return state.locked ? "No" : "Yes, with a feature gate";
+  if (state.locked) return "No";
+  return stage === "deprecated" ? "Only with a deprecated gate" : "Yes, with a feature gate";
 }
 
 function stateWords(
@@ -33,6 +34,8 @@ function stateWords(
   const { removed, arrives, last, next } = state;
   if (stage === "absent") return `does not exist ${place}`;
   if (stage === "removed") return `is gone ${place}: it was removed in ${removed?.version}`;
+  if (stage && removed?.forecast)
+    return `is stable and always on ${place}; its gate was to go in ${removed.version}`;
   if (stage && removed)
     return `is stable and always on ${place}; do not set the gate, which went in ${removed.version}`;
   if (stage)
@@ -45,6 +48,8 @@ function stateWords(
     return `was to change in ${last?.version}, and no source confirms that it did`;
   if (removed)
     return `went in ${removed.version} without becoming stable, and no source says whether its feature stayed`;
+  if (arrives && arrives.step !== "deprecated")
+    return `is not ${place} by that name, though its reference page dates the feature earlier; it may have had another gate, or come in a patch`;
   if (arrives) return `comes only in ${arrives.version}, as a switch for something older`;
   return `is ${state.stage ?? "there"} ${place}, and no source gives its default`;
 }
@@ -137,11 +142,11 @@ export function evidenceEntry(catalog: Catalog, gate: Gate, { state }: Standing)
 /** Where the sources end, differ or are missing. */
 export function caveats(
   catalog: Catalog,
-  { description }: Gate,
+  gate: Gate,
   { version, state, stage, onByDefault }: Standing,
 ): string[] {
   const { gateDescriptions, proposals } = catalog.facts;
-  const page = state.exists && description?.stages?.findLast((step) => isTakenAt(step.version, version));
+  const page = state.exists && pageAt(gate, version);
   const differs =
     page && stage && (page.stage !== stage || (page.onByDefault ?? onByDefault) !== onByDefault);
   return [

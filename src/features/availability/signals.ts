@@ -7,17 +7,17 @@ import { type Profile, profilesOf, tellingWords } from "./profiles.js";
 
 /** One word of a description, with the keys that may stand for it and what each is worth. */
 interface Concept {
+  word: string;
   keys: Map<string, number>;
   weight: number;
-  /** From 0 to 2, how much it looks like a field's name: long, and rare. */
-  identifier: number;
 }
 
-const MOST_WORDS = 25;
+const MOST_WORDS = 30;
 const MOST_CANDIDATES = 25;
 const LONGEST_PHRASE = 3;
 const WORTH = { relatedWord: 0.6, weakWord: 0.35 };
-const IDENTIFIER = { shortest: 9, usual: 12, rarity: 4.5 };
+/** By their number, how much of a title few words must hold. "Network policies" does not describe `NetworkPolicyStatus`. */
+const LEAST_OF_A_TITLE = [1, 0.85, 0.85, 0.6];
 /** From this strength on, a gate has a word in full. */
 const HAS_WORD = 1 / 3;
 
@@ -42,8 +42,7 @@ function conceptsOf(catalog: Catalog, described: readonly string[]): Concept[] {
     }
     const names = byKey.has(term) ? [term] : [...keys].flatMap(([key, worth]) => (worth === 1 ? key : []));
     const weight = Math.min(...names.map(rarity)) * (lists.weak.has(term) ? WORTH.weakWord : 1);
-    const isIdentifier = word.length >= IDENTIFIER.shortest && weight > IDENTIFIER.rarity;
-    return { keys, weight, identifier: isIdentifier ? Math.min(2, word.length / IDENTIFIER.usual) : 0 };
+    return { word, keys, weight };
   });
 }
 
@@ -56,18 +55,14 @@ function strengthOf({ strengths }: Profile, key: string): number {
 
 /** How far a gate's title and the description are each other's words, from 0 to 1 both ways. */
 function overlap(catalog: Catalog, title: string[], concepts: Concept[]) {
-  const { rarity, byKey } = profilesOf(catalog);
+  const { rarity } = profilesOf(catalog);
   const inTitle = concepts.map(() => 0);
   const inQuestion = title.map((term) => {
-    const worths = concepts.map(({ keys }) => {
-      const holds = (key: string) =>
-        key.split(" ").includes(term) ||
-        // `podFailurePolicy` is typed as one word.
-        (byKey.has(key) &&
-          !key.includes(" ") &&
-          key.includes(term) &&
-          title.filter((part) => key.includes(part)).length > 1);
-      return Math.max(0, ...[...keys].map(([key, worth]) => (holds(key) ? worth : 0)));
+    const worths = concepts.map(({ word, keys }) => {
+      // `podFailurePolicy` is typed as one word.
+      const isPart = (part: string) => word.includes(part.replace(/i$/, ""));
+      if (isPart(term) && title.filter(isPart).length > 1) return 1;
+      return Math.max(0, ...[...keys].map(([key, worth]) => (key.split(" ").includes(term) ? worth : 0)));
     });
     for (const [at, worth] of worths.entries()) inTitle[at] = Math.max(inTitle[at] ?? 0, worth);
     return Math.max(...worths) * rarity(term);
@@ -87,7 +82,6 @@ export function candidatesFor(catalog: Catalog, described: readonly string[], fo
   const weighed = (share: (concept: Concept, at: number) => number) =>
     concepts.map((concept, at) => concept.weight * share(concept, at));
   const total = sum(weighed(() => 1));
-  const unknown = sum(weighed(({ keys }) => Number(![...keys.keys()].some((key) => byKey.has(key))))) / total;
   const sharing = unique(
     concepts.flatMap(({ keys }) => [...keys.keys()].flatMap((key) => byKey.get(key) ?? [])),
   );
@@ -109,14 +103,13 @@ export function candidatesFor(catalog: Catalog, described: readonly string[], fo
         gate: profile.gate,
         /** The share of the description that the gate has words for. */
         breadth: 1 - sum(missed) / total,
+        isVague: overlaps.every(({ ofTitle }) => ofTitle < (LEAST_OF_A_TITLE[concepts.length] ?? 0)),
         signals: {
-          coverage: mass / total,
           mass: Math.sqrt(mass),
-          title: Math.max(...overlaps.map(({ ofTitle }) => ofTitle)),
-          exactTitle: Math.max(...overlaps.map(({ ofTitle, ofQuestion }) => ofTitle * ofQuestion)),
-          identifier: Math.max(...concepts.map(({ identifier }, at) => identifier * (worths[at] ?? 0))),
+          name: overlaps[0]?.ofTitle ?? 0,
+          title: Math.max(...overlaps.map(({ ofTitle, ofQuestion }) => ofTitle * ofQuestion)),
           found: place < 0 ? 0 : 1 / (1 + place),
-          unknown,
+          missed: Math.max(...missed) / total,
         },
       };
     });

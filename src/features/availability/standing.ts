@@ -30,22 +30,33 @@ function stageOf(
   return onByDefault === false ? "removed" : undefined;
 }
 
-export function standingOf(catalog: Catalog, { subject }: Gate, version: string): Standing {
+export const isAlike = (a: Pick<Standing, "stage" | "onByDefault">, b: typeof a) =>
+  a.stage === b.stage && a.onByDefault === b.onByDefault;
+
+function asRecorded(catalog: Catalog, { subject }: Gate, version: string): Standing {
   const state = stateAt(catalog, subject, version) as State;
   const events = eventsOf(catalog, subject);
   const past = events.filter((event) => isTakenAt(event.version, version));
   const stage = stageOf(state, past);
   const onByDefault = stage !== "absent" && stage !== "removed" && (state.onByDefault ?? stage === "stable");
+  return { version, stage, onByDefault, state, coming: events.slice(past.length) };
+}
+
+/** What the gate's reference page says of a version. */
+export const pageAt = ({ description }: Gate, version: string) =>
+  description?.stages?.findLast((step) => isTakenAt(step.version, version));
+
+export function standingOf(catalog: Catalog, gate: Gate, version: string): Standing {
+  const standing = asRecorded(catalog, gate, version);
+  const { stage, state } = standing;
+  const isFinal = stage === "stable" || stage === "removed";
   const isUnsure =
     (stage === "beta" && state.onByDefault === undefined) ||
-    state.certainty === "span" ||
-    state.certainty === "forecast" ||
-    (isUpcoming(catalog, version) && stage !== "stable" && stage !== "removed");
-  return {
-    version,
-    stage: isUnsure ? undefined : stage,
-    onByDefault,
-    state,
-    coming: events.slice(past.length),
-  };
+    // The feature came earlier under another gate's name, or in a patch.
+    (stage === "absent" && pageAt(gate, version)) ||
+    (state.certainty === "span" &&
+      !isAlike(standing, asRecorded(catalog, gate, state.next?.version ?? version))) ||
+    (state.certainty === "forecast" && !(stage === "stable" && state.last?.step !== "stable")) ||
+    (isUpcoming(catalog, version) && !isFinal);
+  return isUnsure ? { ...standing, stage: undefined } : standing;
 }

@@ -1,7 +1,10 @@
 import type { Asked, Feature, Lead } from "../feature.js";
 import { timelineOf } from "./reply.js";
 
-function answerTimeline({ question: { subjects, versions, cluster }, catalog }: Asked): Lead | undefined {
+export function answerTimeline({
+  question: { subjects, versions, cluster },
+  catalog,
+}: Asked): Lead | undefined {
   if (subjects.length === 0) return undefined;
   const timeline = timelineOf(catalog, subjects, (versions.at(-1) ?? cluster)?.version);
   // Many notes mention a component or a plugin in passing, and a search cannot tell them from its own.
