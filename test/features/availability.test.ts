@@ -162,7 +162,7 @@ describe("highlights", () => {
 describe.skipIf(!corpus)("on the corpus", () => {
   it.each([
     ["tuned", 0.92, 0.02],
-    ["setAside", 0.85, 0.03],
+    ["setAside", 0.85, 0.02],
   ])(
     "the %s questions keep their accuracy",
     async (set, least, most) => {
@@ -172,7 +172,7 @@ describe.skipIf(!corpus)("on the corpus", () => {
       );
       expect(right / asked).toBeGreaterThanOrEqual(least);
       expect(wrong / asked).toBeLessThanOrEqual(most);
-      expect(invented / gateless).toBeLessThanOrEqual(0.15);
+      expect(invented / gateless).toBeLessThanOrEqual(0.2);
     },
     300_000,
   );

@@ -5,7 +5,7 @@ import { type Gate, gatesOf } from "../../model/gates.js";
 import type { Change } from "../../model/note.js";
 import { eventsOf, isTakenAt, reachOf } from "../../model/timeline.js";
 import { glossary } from "../../question/glossary.js";
-import { chunksOf, termOf, wordsOf } from "../../question/words.js";
+import { chunksOf, termOf, wholeOf, wordsOf } from "../../question/words.js";
 
 /** The words that a gate is known by. */
 export interface Profile {
@@ -20,6 +20,7 @@ export interface Profile {
 const STRENGTH = { name: 1, title: 0.75, alias: 0.7, description: 0.7, note: 0.45, relatedNote: 0.25 };
 /** A longer text says less with each word, and more notes less each. */
 const USUAL = { words: 30, notes: 8 };
+const CAPITALISED = /\b[A-Z]\w+/g;
 const ADDRESS = /https?:\/\/[^\s)>\]]+|\]\([^)]*\)/g;
 
 export function aliasesByGate(): Map<string, string[]> {
@@ -38,13 +39,16 @@ export function tellingWords(text: string): string[] {
   });
 }
 
-/** A text's terms, its identifiers whole, its pairs of terms, and neighbours run together as in "timezone". */
-function keysIn(text: string, words: string[]): Set<string> {
-  const runs = (length: number) => words.slice(length - 1).map((_, at) => words.slice(at, at + length));
+/** A text's terms, their pairs and its identifiers whole. A title's neighbours are also run together, as in "timezone". */
+function keysIn(text: string, words: string[], isTitle: boolean): Set<string> {
+  const terms = words.map(termOf);
+  const identifiers = chunksOf(text).filter((chunk) => /.[^a-z]/.test(chunk));
+  const runs = (length: number) =>
+    words.slice(length - 1).map((_, at) => words.slice(at, at + length).join(""));
   return new Set([
-    ...chunksOf(text).map((chunk) => termOf(wordsOf(chunk)[0] ?? "")),
-    ...[1, 2, 3].flatMap(runs).map((run) => termOf(run.join(""))),
-    ...runs(2).map((pair) => pair.map(termOf).join(" ")),
+    ...terms,
+    ...terms.slice(1).map((term, at) => `${terms[at]} ${term}`),
+    ...[...identifiers.map(wholeOf), ...(isTitle ? [2, 3].flatMap(runs) : [])].map(termOf),
   ]);
 }
 
@@ -75,7 +79,8 @@ function profileOf(gate: Gate, naming: readonly Change[], aliases: string[]): Pr
   ]) {
     const words = tellingWords(text);
     const doubt = 1 - strength * diluted(words.length, USUAL.words);
-    for (const key of keysIn(text, words)) strengths.set(key, 1 - (1 - (strengths.get(key) ?? 0)) * doubt);
+    for (const key of keysIn(text, words, strength >= STRENGTH.alias))
+      strengths.set(key, 1 - (1 - (strengths.get(key) ?? 0)) * doubt);
   }
   return {
     gate,
@@ -97,7 +102,7 @@ export const profilesOf = perCatalog((catalog) => {
   const gates = gatesOf(catalog).filter((gate) => isListed(catalog, gate));
   const names = new Set(gates.map(({ name }) => name));
   const naming = listsBy(names.size > 0 ? catalog.changes : [], ({ text }) =>
-    chunksOf(text).filter((chunk) => names.has(chunk)),
+    (text.match(CAPITALISED) ?? []).filter((word) => names.has(word)),
   );
   const aliases = aliasesByGate();
   const profiles = gates.map((gate) =>

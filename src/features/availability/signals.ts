@@ -20,6 +20,8 @@ const WORTH = { relatedWord: 0.6, weakWord: 0.35 };
 const LEAST_OF_A_TITLE = [1, 0.85, 0.85, 0.6];
 /** From this strength on, a gate has a word in full. */
 const HAS_WORD = 1 / 3;
+/** From this one on, the word is in what describes the gate and not only in a note. */
+const DESCRIBED = 0.7;
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
@@ -98,12 +100,15 @@ export function candidatesFor(catalog: Catalog, described: readonly string[], fo
     .map(({ profile, worths, mass }) => {
       const overlaps = profile.titles.map((title) => overlap(catalog, title, concepts));
       const missed = weighed((_, at) => Math.max(0, 1 - (worths[at] ?? 0) / HAS_WORD));
+      const isFullyDescribed = concepts.length > 2 && worths.every((worth) => worth >= DESCRIBED);
       const place = found.findIndex((change) => profile.changes.has(change));
       return {
         gate: profile.gate,
         /** The share of the description that the gate has words for. */
         breadth: 1 - sum(missed) / total,
-        isVague: overlaps.every(({ ofTitle }) => ofTitle < (LEAST_OF_A_TITLE[concepts.length] ?? 0)),
+        isVague:
+          !isFullyDescribed &&
+          overlaps.every(({ ofTitle }) => ofTitle < (LEAST_OF_A_TITLE[concepts.length] ?? 0)),
         signals: {
           mass: Math.sqrt(mass),
           name: overlaps[0]?.ofTitle ?? 0,
