@@ -1,4 +1,3 @@
-import { unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Change } from "../../model/note.js";
 import { glossary } from "../../question/glossary.js";
@@ -9,6 +8,8 @@ import { type Profile, profilesOf, tellingWords } from "./profiles.js";
 interface Concept {
   word: string;
   keys: Map<string, number>;
+  /** The terms of those keys, each at its best worth. */
+  terms: Map<string, number>;
   weight: number;
 }
 
@@ -44,28 +45,33 @@ function conceptsOf(catalog: Catalog, described: readonly string[]): Concept[] {
     }
     const names = byKey.has(term) ? [term] : [...keys].flatMap(([key, worth]) => (worth === 1 ? key : []));
     const weight = Math.min(...names.map(rarity)) * (lists.weak.has(term) ? WORTH.weakWord : 1);
-    return { word, keys, weight };
+    const byWorth = [...keys].sort(([, a], [, b]) => a - b);
+    const terms = new Map(byWorth.flatMap(([key, worth]) => key.split(" ").map((part) => [part, worth])));
+    return { word, keys, terms, weight };
   });
 }
 
-/** A profile holds pairs, so a longer phrase is as strong as its weakest pair. */
-function strengthOf({ strengths }: Profile, key: string): number {
+function pairsOf(key: string): string[] {
   const terms = key.split(" ");
-  if (terms.length <= 2) return strengths.get(key) ?? 0;
-  return Math.min(...terms.slice(1).map((term, at) => strengths.get(`${terms[at]} ${term}`) ?? 0));
+  return terms.length <= 2 ? [key] : terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
 }
+
+/** A profile holds pairs, so a longer phrase is as strong as its weakest pair. */
+const strengthOf = ({ strengths }: Profile, pairs: string[]) =>
+  pairs.reduce((least, pair) => Math.min(least, strengths.get(pair) ?? 0), 1);
 
 /** How far a gate's title and the description are each other's words, from 0 to 1 both ways. */
 function overlap(catalog: Catalog, title: string[], concepts: Concept[]) {
   const { rarity } = profilesOf(catalog);
   const inTitle = concepts.map(() => 0);
+  // `podFailurePolicy` is typed as one word.
+  const stems = title.map((term) => term.replace(/i$/, ""));
+  const joined = concepts.map(({ word }) => {
+    const parts = title.filter((_, at) => word.includes(stems[at] as string));
+    return parts.length > 1 ? parts : [];
+  });
   const inQuestion = title.map((term) => {
-    const worths = concepts.map(({ word, keys }) => {
-      // `podFailurePolicy` is typed as one word.
-      const isPart = (part: string) => word.includes(part.replace(/i$/, ""));
-      if (isPart(term) && title.filter(isPart).length > 1) return 1;
-      return Math.max(0, ...[...keys].map(([key, worth]) => (key.split(" ").includes(term) ? worth : 0)));
-    });
+    const worths = concepts.map(({ terms }, at) => (joined[at]?.includes(term) ? 1 : (terms.get(term) ?? 0)));
     for (const [at, worth] of worths.entries()) inTitle[at] = Math.max(inTitle[at] ?? 0, worth);
     return Math.max(...worths) * rarity(term);
   });
@@ -84,17 +90,20 @@ export function candidatesFor(catalog: Catalog, described: readonly string[], fo
   const weighed = (share: (concept: Concept, at: number) => number) =>
     concepts.map((concept, at) => concept.weight * share(concept, at));
   const total = sum(weighed(() => 1));
-  const sharing = unique(
-    concepts.flatMap(({ keys }) => [...keys.keys()].flatMap((key) => byKey.get(key) ?? [])),
-  );
+  const sharing = new Map<Profile, number[]>();
+  for (const [at, { keys }] of concepts.entries()) {
+    for (const [key, worth] of keys) {
+      const pairs = pairsOf(key);
+      for (const profile of byKey.get(pairs[0] as string) ?? []) {
+        const worths = sharing.get(profile) ?? concepts.map(() => 0);
+        worths[at] = Math.max(worths[at] ?? 0, worth * strengthOf(profile, pairs));
+        sharing.set(profile, worths);
+      }
+    }
+  }
 
-  return sharing
-    .map((profile) => {
-      const worths = concepts.map(({ keys }) =>
-        Math.max(...[...keys].map(([key, worth]) => worth * strengthOf(profile, key))),
-      );
-      return { profile, worths, mass: sum(weighed((_, at) => worths[at] ?? 0)) };
-    })
+  return [...sharing]
+    .map(([profile, worths]) => ({ profile, worths, mass: sum(weighed((_, at) => worths[at] ?? 0)) }))
     .sort((a, b) => b.mass - a.mass)
     .slice(0, MOST_CANDIDATES)
     .map(({ profile, worths, mass }) => {
