@@ -82,8 +82,10 @@ async function listClusters({ store, clock }: Context, { place }: Asker, catalog
   const outlines = new Map((await outlinesIn(store.db, workspace, [channel])).map((it) => [it.cluster, it]));
   const stateOf = (cluster: Cluster) => {
     const date = endOfLifeOfCluster(catalog, cluster);
+    // A provider's extended support goes on after this date.
+    const end = cluster.provider && !cluster.endOfLife ? "end of standard support" : "end of life";
     const support = date
-      ? `${daysUntil(date, now) < 0 ? "past its end of life since" : "end of life on"} ${date}${cluster.endOfLife ? ", as you gave it" : ""}`
+      ? `${daysUntil(date, now) < 0 ? `past its ${end} since` : `${end} on`} ${date}${cluster.endOfLife ? ", as you gave it" : ""}`
       : "end of life unknown";
     const outline = outlines.get(cluster.name);
     return `${versionOf(cluster)}, ${support}${outline ? `; ${ageOf(outline, now)}` : ""}`;

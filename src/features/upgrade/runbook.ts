@@ -120,7 +120,7 @@ function breaksHere(
   const read = `${counted(inventory.objects, "object")}${inventory.age ? ` (${inventory.age})` : ""}`;
   const verdict =
     lines.length > 0
-      ? `${counted(lines.length, "thing")} to mend in ${read}.`
+      ? `${counted(lines.length, "thing")} to mend, found among ${read}.`
       : doubts.length > 0
         ? `Not all of ${read} could be judged.`
         : `Nothing is known to break in ${read}.`;
