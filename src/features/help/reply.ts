@@ -1,4 +1,5 @@
 import type { Catalog } from "../../model/catalog.js";
+import { CLUSTER_PROJECT } from "../../model/cluster.js";
 import type { Project } from "../../model/note.js";
 import { sigsOf } from "../../model/sigs.js";
 import {
@@ -15,42 +16,50 @@ import {
   sentence,
 } from "../../reply/reply.js";
 
-const EXAMPLES: [string, string[]][] = [
+type Examples = [title: string, lines: string[]];
+
+const CLUSTER_EXAMPLES: Examples = [
+  "Hear what touches your clusters",
+  [
+    "`cluster prod 1.31.2`, then `cluster prod uses` with its manifests",
+    "`can we use sidecars?`, `are we affected by CVE-2024-5321?`, `is prod ready for 1.32?`",
+    "`subscribe deprecations, security` for alerts that open with what you use, and advice on patches",
+    "`upgrade prod 1.33` for a plan, hop by hop, and `check 1.32` with any manifest",
+  ],
+];
+
+const EXAMPLES: Examples[] = [
   [
     "Ask",
     [
-      "`when was dockershim removed?`, a pasted error, a flag, `#119809` or `CVE-2023-5528`",
+      "`when was dockershim removed?`, a pasted error, a flag or `#119809`",
       "`what's new in 1.33 for storage`, or with filters: `sig:node kind:bug v:1.30 eviction`",
+      "`digest node 1.33`, `deprecations 1.33`, `upgrade 1.28 1.31`",
     ],
   ],
   [
     "Follow",
     [
-      "`subscribe node, storage` for digests as releases appear",
-      "`subscribe all weekly at 09:00 Europe/Berlin 1.33+ bugs, features`",
-      "`subscribe deprecations` and `subscribe security` for alerts at once",
-      "`subscriptions` to list them, `unsubscribe node` to leave",
-      "`digest node 1.33` and `deprecations 1.33` for the same on demand",
-    ],
-  ],
-  [
-    "Upgrade",
-    [
-      "`upgrade prod 1.31` or `upgrade 1.28 1.31` for a plan, hop by hop",
-      "`check 1.32` with a pasted or uploaded manifest",
-      "`cluster prod 1.29.4` so that alerts name your clusters, and `cluster prod uses` with its manifests; `clusters`, `cluster forget prod`",
+      "`subscribe node, storage` for digests, or `subscribe all weekly at 09:00 Europe/Berlin`",
+      "`subscribe deprecations mine` for only what you use, `subscribe regressions` for patches that fix one",
+      "`subscriptions` and `clusters` to list them; `unsubscribe node`, `cluster forget prod`",
     ],
   ],
 ];
 
+const hasClusters = (projects: readonly Project[]) => projects.some(({ name }) => name === CLUSTER_PROJECT);
+const titlesOf = (projects: readonly Project[]) =>
+  new Intl.ListFormat("en-GB").format(projects.map(({ title }) => title));
+
 export function helpReply(projects: readonly Project[]): Reply {
-  const summary = `I read ${new Intl.ListFormat("en-GB").format(projects.map(({ title }) => title))} release notes for you.`;
+  const summary = `I read ${titlesOf(projects)} release notes for you.`;
   const other = projects[1]?.name;
+  const examples = hasClusters(projects) ? [CLUSTER_EXAMPLES, ...EXAMPLES] : EXAMPLES;
   return {
     summary,
     blocks: [
       paragraph(summary),
-      ...EXAMPLES.flatMap(([title, lines]) => [paragraph(bold(title)), list(lines.map(sentence))]),
+      ...examples.flatMap(([title, lines]) => [paragraph(bold(title)), list(lines.map(sentence))]),
       aside(
         sentence(
           `\`sigs\` lists the names, and \`status\` says how fresh the notes are.${other ? ` Name another project first, as in \`subscribe ${other}\`.` : ""}`,
@@ -60,10 +69,11 @@ export function helpReply(projects: readonly Project[]): Reply {
   };
 }
 
-export function welcomeReply([project]: readonly Project[]): Reply {
-  return say(
-    `Hello! I read ${project?.title} release notes. Mention me with a question, or run \`/k8s subscribe\` for digests and deprecation alerts here. \`/k8s help\` has examples.`,
-  );
+export function welcomeReply(projects: readonly Project[]): Reply {
+  const offer = hasClusters(projects)
+    ? "and tell you what touches your clusters. Start with `/k8s cluster prod 1.31.2` and `/k8s subscribe`, or mention me with a question"
+    : "for you. Mention me with a question, or run `/k8s subscribe` for digests and deprecation alerts here";
+  return say(`Hello! I read ${titlesOf(projects)} release notes ${offer}. \`/k8s help\` has examples.`);
 }
 
 const MOST_LISTED = 120;
