@@ -8,6 +8,8 @@ export const SAMPLE_LABEL =
 export const sampleFolder = (name: "mirror" | "next-release") =>
   fileURLToPath(new URL(`../../assets/sample/${name}`, import.meta.url));
 
+export const SAMPLE_MANIFEST = new URL("../../assets/sample/prod.yaml", import.meta.url);
+
 /** The sample goes through the real pipeline, into a database that ends with the process. */
 export const SAMPLE_SETTINGS: Settings = {
   databaseUrl: IN_MEMORY,

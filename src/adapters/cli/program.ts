@@ -121,7 +121,7 @@ program
 
 program
   .command("demo")
-  .description("show a question, a subscription and a release day on the built-in sample")
+  .description("show verdicts, a release day and a runbook for a cluster, on the built-in sample")
   .action(async () => (await import("./demo.js")).runDemo());
 
 // A reader such as `head` may leave before the output ends.

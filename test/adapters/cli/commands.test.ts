@@ -124,14 +124,21 @@ describe("the terminal", () => {
     expect((await run(["export"], env)).stdout).toBe("");
   });
 
-  it("demonstrates a question, a subscription, an alert and a digest", async () => {
+  it("demonstrates verdicts, a release day that opens with what is used, a digest and a runbook", async () => {
     const { code, stdout } = await run(["demo"], {});
-    expect([code, stdout]).toEqual([
-      0,
-      expect.stringMatching(
-        /Sample data[\s\S]*#97252[\s\S]*Subscribed[\s\S]*Release day[\s\S]*deprecation[\s\S]*SIG Node: \d+ change/,
-      ),
-    ]);
+    expect(code).toBe(0);
+    expect(stdout.split(/^(?=k8s> |Release day)/m)).toEqual(
+      [
+        /Sample data/,
+        /prod: 1.30.2 on EKS/,
+        /Yes. `SidecarContainers` is beta and on by default on prod/,
+        /Affected: prod .* move to 1.30.3/,
+        /not ready for 1.31.*`shop\/photo-store`/s,
+        /Subscribed/,
+        /^.*\n+Kubernetes 1.34.0: 2 things used here.*\n+• prod: ValidatingAdmissionPolicy `require-owner`[\s\S]*SIG Storage: 1 change/,
+        /Before 1.31: Deployment `shop\/photo-store`/,
+      ].map((scene) => expect.stringMatching(scene)),
+    );
   });
 });
 
