@@ -105,7 +105,7 @@ export async function absorb(
     facts,
     hasReleases: updates.length > 0,
     addedReleases: updates
-      .filter(({ status }) => status === "news" || status === "history")
+      .filter(({ status, replaces }) => !replaces && (status === "news" || status === "history"))
       .map(({ release }) => release.version),
     trouble: troubles.length > 0 ? `${troubles.join(" ")} The stored notes stay.` : undefined,
   };

@@ -30,6 +30,7 @@ it.each([
 
 it.each([
   "Fixed removal of a finalizer.",
+  "Adds back the `--slow-start` flag, which was removed by mistake.",
   "Fixed a crash when the deprecated `--slow-start` flag is set.",
   "Removed a misleading warning about the `spec.colour` field.",
   "The label is removed when the node becomes ready.",

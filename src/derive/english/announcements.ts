@@ -48,7 +48,7 @@ const INTERNAL =
 
 /** A sentence about a repair mentions removals and deprecated things in passing. */
 const REPAIR =
-  /^(?:[\w/ -]{1,30}: )?(?:bug ?fix|fix|resolve|correct|prevent|avoid|ensure|revert|restore|re-?add|revoke|defer)/i;
+  /^(?:[\w/ -]{1,30}: )?(?:bug ?fix|fix|resolve|correct|prevent|avoid|ensure|revert|restore|re-?add|re-?introduc|reinstat|(?:add(?:s|ed)?|brings?|puts?) back|revoke|defer)/i;
 
 /** A condition tells what happens at run time, not what the release does. */
 const CONDITION = /\b(?:when|whenever|if|once|until|unless|while|whether|so that)\b[^,;]*/gi;

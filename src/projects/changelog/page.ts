@@ -1,6 +1,7 @@
 import { dateIn } from "./dates.js";
 
-const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\r?\n((?:[\w-]+ *[:=]|#)[\s\S]{0,4000}?)\n\1[ \t]*\r?$/my;
+const FRONT_MATTER =
+  /^\s*(---|\+\+\+)[ \t]*[\r\n]+((?:[\w-]+ *[:=]|#)[\s\S]{0,4000}?)[\r\n]\1[ \t]*(?![^\r\n])/;
 const NUMBER = /(?<![\d.])\d{1,8}(?:\.\d{1,8}){1,3}(?:-?(?:alpha|beta|rc|pre)\.?\d*(?![a-z]))?/g;
 /** `v2-9.md`, for sites that allow no dot in a page's name. */
 const UNDOTTED = /(?<=v\d{1,4}(?:[-_]\d{1,4})?)[-_](?=\d)/g;
@@ -19,7 +20,6 @@ export interface Page {
 
 /** Fields are read as written, in YAML and TOML alike: a parser would make 1.2 of `1.20`. */
 export function pageOf(document: string, fileName: string): Page {
-  FRONT_MATTER.lastIndex = 0;
   const [written = "", , fields = ""] = FRONT_MATTER.exec(document) ?? [];
   const hasFields = /^[\w-]+ *[:=]/m.test(fields) && !/^## /m.test(fields);
   const field = (name: string) =>

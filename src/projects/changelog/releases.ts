@@ -15,7 +15,7 @@ import { withInlineLinks } from "../../derive/markdown/references.js";
 import { requireMarkdown } from "../../derive/markdown/refusal.js";
 import type { ReleaseText } from "../../derive/markdown/release.js";
 import type { ParsedNote } from "../../model/note.js";
-import { compareVersions } from "../../model/versions.js";
+import { compareVersions, isMinor } from "../../model/versions.js";
 import { dateIn } from "./dates.js";
 import { PLACEHOLDER } from "./entry.js";
 import { notesOfRelease } from "./notes.js";
@@ -91,6 +91,11 @@ function dateBelow({ lines }: Section): string | undefined {
   return first && !isBullet(first) && first.text.length < 50 ? dateIn(plainText(first.text)) : undefined;
 }
 
+function pagePartsOf(sections: readonly Section[], about: string): Part[] {
+  const mayHaveLines = isMinor(about) && !sections.some(({ title }) => versionHeading(title));
+  return partsOfPage(mayHaveLines ? withVersionLines(sections) : sections, about);
+}
+
 function releasePartsOf(sections: readonly Section[]): Part[] {
   if (isNumberedText(sections)) {
     throw new InputError(
@@ -121,7 +126,7 @@ export function changelogReleases(document: string, dialect: Dialect, fileName =
   const page = pageOf(document, fileName);
   if (page.isDraft) return [];
   const sections = sectionsOf(page.markdown);
-  const parts = page.version ? partsOfPage(sections, page.version) : releasePartsOf(sections);
+  const parts = page.version ? pagePartsOf(sections, page.version) : releasePartsOf(sections);
   const byVersion = groupBy(
     parts.filter((part) => !isUnreleased(part)),
     ({ version }) => version,

@@ -321,6 +321,15 @@ describe("a file about one release or minor", () => {
       [["1.20.1", "2024-05-03", "A."]],
     ],
     ["notes.md", "\uFEFF---\r\ntitle: Widget 1.20\r\n---\r\n- A.", [["1.20.0", "A."]]],
+    ["notes.md", "---\rversion: 1.2.3\r---\r- A.", [["1.2.3", "A."]]],
+    [
+      "1.2.md",
+      "**1.2.1**\n- A.\n\n**1.2.0**\n- B.",
+      [
+        ["1.2.1", "A."],
+        ["1.2.0", "B."],
+      ],
+    ],
     ["CHANGELOG-1.17.md", "## v1.17\n### Go 1.22\n- A.", [["1.17.0", "A."]]],
     ["v2-9.md", "# Widget v2.9.0 Release Notes\n- A.", [["2.9.0", "A."]]],
     [
