@@ -4,15 +4,15 @@ import { notesIn } from "../../model/mentions.js";
 import { isKubernetes } from "../../model/minors.js";
 import { type Change, isBreaking } from "../../model/note.js";
 import { sigsFollowedBy } from "../../model/subscription.js";
-import { releasesPhrase, versionsOf } from "../../reply/mentions.js";
+import { releasesPhrase } from "../../reply/mentions.js";
 import { type Reply, say } from "../../reply/reply.js";
 import type { Told } from "../../store/told.js";
 import { alertsReply } from "../alert/layout.js";
-import { adviceOn } from "../alert/patch-advice.js";
+import { type Advice, adviceOn } from "../alert/patch-advice.js";
 import { noInventory, personalPart } from "../alert/personal.js";
-import { draftAlerts, unlabelledAlerts } from "../alert/reply.js";
+import { type Alerts, type Draft, draftAlerts, unlabelledAlerts } from "../alert/reply.js";
 import type { Hit, Touched } from "../alert/stakes.js";
-import { digestReply } from "../digest/reply.js";
+import { type Digest, digestReply } from "../digest/reply.js";
 import { Selector, type Served } from "./select.js";
 
 export interface Channel {
@@ -31,64 +31,77 @@ export interface Plan {
   told: Told;
 }
 
-interface ProjectPlan {
-  alerts(touched?: Touched): Reply[];
-  digest?: Reply;
+/** What a channel has yet to hear of one project. */
+interface Owed {
+  clusters: readonly Cluster[];
+  alerts: Alerts;
+  digest: Digest;
+  advice: Advice[];
+  /** The new releases of which it hears also what only a table says. */
+  tabled: string[];
+  /** The new releases with deprecations, where it wants only those that it uses. */
+  unmatched: string[];
 }
 
-function planProject(catalog: Catalog, channel: Channel, selector: Selector, now: number): ProjectPlan {
-  const own = channel.subscriptions.filter(({ project }) => project === catalog.project.name);
+function owedTo(channel: Channel, catalog: Catalog, selector: Selector): Owed {
+  const { name } = catalog.project;
+  const runsOnClusters = isKubernetes(catalog);
+  const own = channel.subscriptions.filter(({ project }) => project === name);
   const withTopic = (wanted: Served["topic"]) => own.filter(({ topic }) => topic === wanted);
-  const hasClusters = isKubernetes(catalog);
-  const clusters = hasClusters ? channel.clusters : [];
-
+  const clusters = runsOnClusters ? channel.clusters : [];
   // Alerts first: the digest then gives their changes one short line.
-  const alert = selector.alerts(own, channel.used);
-  const regressions = selector.regressions(withTopic("regressions"), hasClusters ? clusters : undefined);
-  const selected = selector.digest(withTopic("digest"));
-  const digest =
-    selected.mentions.length > 0
-      ? digestReply(catalog, { ...selected, sigs: sigsFollowedBy(withTopic("digest")) })
-      : undefined;
-
-  const advice = adviceOn(
-    catalog,
-    selector.patches(
-      own.filter(({ mine }) => !mine),
-      clusters,
-    ),
+  const alerts = selector.alerts(own, channel.used);
+  const regressions = selector.regressions(withTopic("regressions"), runsOnClusters ? clusters : undefined);
+  const digest = selector.digest(withTopic("digest"));
+  const advised = own.filter(({ mine }) => !mine);
+  return {
     clusters,
-  );
-  const draft = draftAlerts(catalog, { ...alert, regressions, advice, clusters });
-  const isAdviceAlone = draft.title === undefined && advice.length > 0;
-  const general =
-    draft.title !== undefined || (!digest && advice.some(({ isNews }) => isNews))
-      ? [alertsReply(draft)]
-      : alert.unlabelled.length > 0
-        ? [unlabelledAlerts(catalog, alert.unlabelled)]
-        : [];
+    alerts: { ...alerts, regressions, clusters },
+    digest: { ...digest, sigs: sigsFollowedBy(withTopic("digest")) },
+    advice: adviceOn(catalog, selector.patches(advised, clusters), clusters),
+    // What only a table says has no SIG, and no note to be counted as told: it is said when its release is new.
+    tabled: selector.fresh(withTopic("deprecations").filter(({ sig }) => sig === undefined)),
+    unmatched: selector
+      .fresh(own.filter(({ mine }) => mine))
+      .filter((version) => notesIn(catalog, [version]).some(isBreaking)),
+  };
+}
 
-  // What only a table says has no SIG, and no note to be counted as told: it is said when its release is new.
-  const tabled = selector.fresh(withTopic("deprecations").filter(({ sig }) => sig === undefined));
-  const mentioned = new Map(
-    alert.mentions.filter(({ seen }) => !seen).map(({ change, notes }) => [change, versionsOf(notes)]),
+/** Patch advice that has no alert to go with opens the digest. */
+function digestOf(catalog: Catalog, { digest, advice }: Owed, draft: Draft): Reply[] {
+  if (digest.mentions.length === 0) return [];
+  const reply = digestReply(catalog, digest);
+  const hasAdviceAlone = draft.title === undefined && advice.length > 0;
+  return [hasAdviceAlone ? combined([alertsReply({ ...draft, footer: [] }), reply]) : reply];
+}
+
+/** The alerts that need no inventory. */
+function generalAlerts(catalog: Catalog, { alerts, digest, advice }: Owed, draft: Draft): Reply[] {
+  const isAdviceDue = digest.mentions.length === 0 && advice.some(({ isNews }) => isNews);
+  if (draft.title !== undefined || isAdviceDue) return [alertsReply(draft)];
+  return alerts.unlabelled.length > 0 ? [unlabelledAlerts(catalog, alerts.unlabelled)] : [];
+}
+
+function isUnheard({ version, changes }: Hit, { alerts, tabled }: Owed): boolean {
+  if (changes.length === 0) return tabled.includes(version);
+  return alerts.mentions.some(
+    ({ change, notes, seen }) =>
+      !seen && changes.includes(change) && notes.some((note) => note.version === version),
   );
-  const isNews = ({ version, changes }: Hit) =>
-    changes.length === 0
-      ? tabled.includes(version)
-      : changes.some((change) => mentioned.get(change)?.includes(version));
-  const unmatched = selector
-    .fresh(own.filter(({ mine }) => mine))
-    .filter((version) => notesIn(catalog, [version]).some(isBreaking));
+}
+
+function planProject(catalog: Catalog, owed: Owed, now: number) {
+  const { clusters, alerts, advice, unmatched } = owed;
+  const draft = draftAlerts(catalog, { ...alerts, advice });
+  const general = generalAlerts(catalog, owed, draft);
   const withoutInventory =
     unmatched.length > 0 ? [...general, unmatchedNotice(catalog, unmatched, clusters)] : general;
-
+  const hasDeprecations = alerts.mentions.some(({ notes }) => notes.some(isBreaking));
   return {
-    digest: digest && isAdviceAlone ? combined([alertsReply({ ...draft, footer: [] }), digest]) : digest,
-    alerts(touched) {
-      if (!touched || !hasClusters) return withoutInventory;
-      const hits = touched.hits.filter(isNews);
-      const hasDeprecations = alert.mentions.some(({ notes }) => notes.some(isBreaking));
+    digests: digestOf(catalog, owed, draft),
+    alerts(touched?: Touched): Reply[] {
+      if (!touched || !isKubernetes(catalog)) return withoutInventory;
+      const hits = touched.hits.filter((hit) => isUnheard(hit, owed));
       if (hits.length === 0 && !hasDeprecations) return general;
       return [alertsReply(draft, personalPart(catalog, { ...touched, hits }, clusters, now))];
     },
@@ -105,11 +118,11 @@ export function composeFor(catalogs: readonly Catalog[], channel: Channel, now: 
   const told = new Map<string, string[]>();
   const projects = catalogs.map((catalog) => {
     const selector = new Selector(catalog, channel.told, now);
-    const plan = planProject(catalog, channel, selector, now);
+    const plan = planProject(catalog, owedTo(channel, catalog, selector), now);
     for (const [matter, items] of selector.updates) told.set(matter, items);
     return plan;
   });
-  const digests = projects.flatMap(({ digest }) => digest ?? []);
+  const digests = projects.flatMap(({ digests }) => digests);
   const digest = digests.length > 0 ? [combined(digests)] : [];
   return { replies: (touched) => [...projects.flatMap(({ alerts }) => alerts(touched)), ...digest], told };
 }
