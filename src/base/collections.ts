@@ -33,3 +33,9 @@ export function listsBy<Item, Key>(
   }
   return lists;
 }
+
+/** The map's value for a key, which is worked out the first time. */
+export function cached<Key, Value>(map: Map<Key, Value>, key: Key, compute: () => Value): Value {
+  if (!map.has(key)) map.set(key, compute());
+  return map.get(key) as Value;
+}

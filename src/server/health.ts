@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
 import { messageOf } from "../base/errors.js";
+import { ChannelFailures } from "../features/news/channels.js";
 import type { Trouble } from "../features/status/trouble.js";
 
 /** A failed post is tried again within a minute, so one that is not heard of for longer went out elsewhere. */
@@ -10,6 +11,7 @@ export class Health {
   /** Failures of each job since the start. */
   readonly errors = new Map<string, number>();
   private readonly failing = new Map<string, Trouble & { lastAt: number }>();
+  private readonly failedChannels = new Map<string, (string | undefined)[]>();
 
   constructor(
     private readonly log: Logger,
@@ -20,12 +22,21 @@ export class Health {
   async attempt(job: string, work: () => Promise<unknown>, signal: AbortSignal): Promise<string | undefined> {
     try {
       await work();
-      this.recovered(job);
+      this.ended(job, new Map());
       return undefined;
     } catch (error) {
-      if (!signal.aborted) this.failed(job, error);
+      if (!signal.aborted)
+        this.ended(job, error instanceof ChannelFailures ? error.byChannel : new Map([[undefined, error]]));
       return messageOf(error);
     }
+  }
+
+  /** Takes a run's failures, by channel or else the whole job's, in place of the last run's. */
+  private ended(job: string, failures: ReadonlyMap<string | undefined, unknown>): void {
+    for (const channel of [undefined, ...(this.failedChannels.get(job) ?? [])])
+      if (!failures.has(channel)) this.recovered(job, channel);
+    for (const [channel, error] of failures) this.failed(job, error, channel);
+    this.failedChannels.set(job, [...failures.keys()]);
   }
 
   failed(job: string, error: unknown, channel?: string): void {

@@ -155,6 +155,31 @@ it("tells of a planner that keeps failing, and loses nothing by it", async () =>
   expect(await postedAfter(MINUTE)).toEqual([expect.stringContaining("Probes close")]);
 });
 
+it.each([
+  ["filter", "{"],
+  ["schedule", JSON.stringify({ period: "daily", time: "09:00", zone: "Mars/Olympus", weekday: 1 })],
+])("serves the other channels while one has a %s that cannot be planned", async (column, value) => {
+  const { upstream, store, ask, metric, postedAfter } = await setUp();
+  // More than one transaction takes.
+  const others = Array.from({ length: 55 }, (_, number) => `D${number}`);
+  for (const channel of others) await ask("subscribe node", channel);
+  const sound = await store.db.selectFrom("subscriptions").select(column).executeTakeFirstOrThrow();
+  const setInC1 = (values) =>
+    store.db.updateTable("subscriptions").set(values).where("channel", "=", "C1").execute();
+  await setInC1({ [column]: value });
+  release(upstream);
+
+  const channels = (await postedAfter(MINUTE)).map((post) => post.split(" ")[0]);
+  expect(channels.sort()).toEqual(others.sort());
+  expect(await ask("status", "D0")).toContain("planning job has been failing for #C1");
+  expect(await metric('job_errors_total{job="planning"}')).toBe(1);
+  expect(await postedAfter(DAY)).toEqual([expect.stringMatching(/^C1 .*has not been able to post/s)]);
+
+  await setInC1(sound);
+  expect(await postedAfter(MINUTE)).toEqual([expect.stringMatching(/^C1 .*Probes close/s)]);
+  expect(await ask("status")).not.toContain("planning");
+});
+
 it("tells only the channel whose posts keep failing inside the courier", async () => {
   const { store, sender, ask, metric, postedAfter } = await setUp();
   await ask("subscribe node", "C2");

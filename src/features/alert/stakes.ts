@@ -1,4 +1,4 @@
-import { groupBy, listsBy } from "../../base/collections.js";
+import { cached, groupBy, listsBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { BEGINNING, type Event } from "../../model/event.js";
 import { mentionsOf, notesIn } from "../../model/mentions.js";
@@ -87,9 +87,7 @@ export class Stakes {
 
   private effectsOn(use: Use): Effect[] {
     const key = `${subjectKey(use.subject)} ${use.value} ${use.evidence}`;
-    const effects = this.effects.get(key) ?? this.judge(use);
-    this.effects.set(key, effects);
-    return effects;
+    return cached(this.effects, key, () => this.judge(use));
   }
 
   private judge(use: Use): Effect[] {

@@ -1,4 +1,4 @@
-import { groupBy } from "../../base/collections.js";
+import { cached, groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Event } from "../../model/event.js";
 import { isUpcoming } from "../../model/minors.js";
@@ -101,11 +101,8 @@ function judge(catalog: Catalog, use: Use, target: string): Judgement | undefine
 /** Judges each subject once, however many objects use it. */
 export function judgeAt(catalog: Catalog, target: string): (use: Use) => Judgement | undefined {
   const judged = new Map<string, Judgement | undefined>();
-  return (use) => {
-    const key = `${subjectKey(use.subject)} ${use.value}`;
-    if (!judged.has(key)) judged.set(key, judge(catalog, use, target));
-    return judged.get(key);
-  };
+  return (use) =>
+    cached(judged, `${subjectKey(use.subject)} ${use.value}`, () => judge(catalog, use, target));
 }
 
 const placeOf = ({ file, object }: Use) => `${file} ${object?.kind} ${object?.namespace} ${object?.name}`;

@@ -1,6 +1,4 @@
-import { setImmediate } from "node:timers/promises";
-import { batchesOf } from "../../base/batches.js";
-import { groupBy, unique } from "../../base/collections.js";
+import { cached, groupBy, unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { isKubernetes } from "../../model/minors.js";
 import { clustersIn } from "../../store/clusters.js";
@@ -16,9 +14,10 @@ import {
 } from "../../store/subscriptions.js";
 import { saveTold, toldIn } from "../../store/told.js";
 import { Stakes, type Touched } from "../alert/stakes.js";
+import { forChannels } from "./channels.js";
 import { type Channel, composeFor, type Plan } from "./compose.js";
 import { nextDue } from "./schedule.js";
-import { mattersFor, openReleases } from "./select.js";
+import { type Cursor, mattersFor, openReleases } from "./select.js";
 
 export interface Planning {
   workspace: string;
@@ -34,8 +33,6 @@ interface Shared {
   stakes: Map<string, Stakes>;
 }
 
-/** Small enough that a transaction holds up neither Slack's events nor another replica. */
-const CHANNELS_PER_TRANSACTION = 50;
 const LONGEST_WAIT_FACTOR = 3;
 
 /**
@@ -48,15 +45,11 @@ export async function planDeliveries(store: Store, planning: Planning): Promise<
   const readiness = catalogs.map((catalog) => readinessOf(catalog, planning));
   const shared: Shared = { plans: new Map(), stakes: new Map() };
   let planned = 0;
-  for (const channels of batchesOf(
-    await dueChannels(store.db, workspace, readiness, now),
-    CHANNELS_PER_TRANSACTION,
-  )) {
-    planned += await store.exclusively(async (db) =>
-      planBatch(db, planning, await dueSubscriptions(db, workspace, readiness, now, channels), shared),
-    );
-    await setImmediate();
-  }
+  const due = await dueChannels(store.db, workspace, readiness, now);
+  await forChannels(store, due, async (db, channels) => {
+    const subscriptions = await dueSubscriptions(db, workspace, readiness, now, channels);
+    planned += await planBatch(db, planning, subscriptions, shared);
+  });
   return planned;
 }
 
@@ -90,15 +83,7 @@ async function planBatch(
   );
   const clusters = groupBy(await clustersIn(db, workspace, channels), ({ channel }) => channel);
 
-  const watching = unique(due.filter(({ topic }) => topic === "deprecations").map(({ channel }) => channel));
-  const catalog = catalogs.find(isKubernetes);
-  let touched = new Map<string, Touched>();
-  if (catalog && watching.length > 0) {
-    const versions = openReleases(catalog, furthestBehind, now);
-    const known = stakes.get(versions.join()) ?? new Stakes(catalog, versions);
-    stakes.set(versions.join(), known);
-    touched = await known.touched(db, workspace, watching);
-  }
+  const touched = await touchedIn(db, planning, due, furthestBehind, stakes);
 
   const outcomes = [...byChannel].map(([channel, subscriptions]) => {
     const state = {
@@ -109,9 +94,7 @@ async function planBatch(
         ? unique((touched.get(channel)?.hits ?? []).flatMap(({ changes }) => changes))
         : [],
     };
-    const signature = signatureOf(state);
-    const plan = plans.get(signature) ?? composeFor(catalogs, state, now);
-    plans.set(signature, plan);
+    const plan = cached(plans, signatureOf(state), () => composeFor(catalogs, state, now));
     return { channel, told: plan.told, replies: plan.replies(touched.get(channel)) };
   });
 
@@ -122,6 +105,22 @@ async function planBatch(
   await saveTold(db, workspace, outcomes);
   await advance(db, planning, due);
   return postings.length;
+}
+
+/** What the clusters of the channels that follow deprecations use of the releases that are open to them. */
+async function touchedIn(
+  db: Db,
+  { workspace, catalogs, now }: Planning,
+  due: readonly StoredSubscription[],
+  cursor: Cursor,
+  known: Shared["stakes"],
+): Promise<Map<string, Touched>> {
+  const watching = unique(due.filter(({ topic }) => topic === "deprecations").map(({ channel }) => channel));
+  const catalog = catalogs.find(isKubernetes);
+  if (!catalog || watching.length === 0) return new Map();
+  const versions = openReleases(catalog, cursor, now);
+  const stakes = cached(known, versions.join(), () => new Stakes(catalog, versions));
+  return stakes.touched(db, workspace, watching);
 }
 
 /** Channels with the same signature get the same messages, which are then composed once. */

@@ -1,4 +1,3 @@
-import { batchesOf } from "../../base/batches.js";
 import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { endOfLifeReminder, staleNotice } from "../../reply/notices.js";
@@ -10,6 +9,7 @@ import type { Store } from "../../store/store.js";
 import { subscribedChannels } from "../../store/subscriptions.js";
 import { saveTold, toldIn } from "../../store/told.js";
 import { daysUntil, endOfLifeOfCluster } from "../support/support.js";
+import { forChannels } from "./channels.js";
 
 interface Moment {
   workspace: string;
@@ -37,21 +37,19 @@ async function tellOnce(
   matter: string,
   standings: ReadonlyMap<string, Standing>,
 ): Promise<void> {
-  for (const channels of batchesOf([...standings.keys()])) {
-    await store.exclusively(async (db) => {
-      const told = await toldIn(db, workspace, channels, [matter]);
-      const updates = channels.flatMap((channel) => {
-        const { items, reply } = standings.get(channel) as Standing;
-        const heard = told.get(channel)?.get(matter) ?? [];
-        const unheard = items.filter((item) => !heard.includes(item));
-        return unheard.length > 0
-          ? { channel, reply: reply(unheard), told: new Map([[matter, [...heard, ...unheard]]]) }
-          : [];
-      });
-      await enqueue(db, workspace, updates, now);
-      await saveTold(db, workspace, updates);
+  await forChannels(store, [...standings.keys()], async (db, channels) => {
+    const told = await toldIn(db, workspace, channels, [matter]);
+    const updates = channels.flatMap((channel) => {
+      const { items, reply } = standings.get(channel) as Standing;
+      const heard = told.get(channel)?.get(matter) ?? [];
+      const unheard = items.filter((item) => !heard.includes(item));
+      return unheard.length > 0
+        ? { channel, reply: reply(unheard), told: new Map([[matter, [...heard, ...unheard]]]) }
+        : [];
     });
-  }
+    await enqueue(db, workspace, updates, now);
+    await saveTold(db, workspace, updates);
+  });
 }
 
 /** Reminds channels 90, 30 and 7 days before a cluster's end of life. After downtime only the nearest is sent. */

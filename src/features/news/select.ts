@@ -1,4 +1,4 @@
-import { listsBy, unique } from "../../base/collections.js";
+import { cached, listsBy, unique } from "../../base/collections.js";
 import { type Catalog, perCatalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { cvesOfNote } from "../../model/cves.js";
@@ -20,7 +20,7 @@ const matterOf = (form: Form, project: string, version: string) => `${form}:${pr
 const adviceMatter = (project: string) => `advice:${project}`;
 const cveMatter = (project: string) => `cve:${project}`;
 
-type Cursor = Pick<StoredSubscription, "sinceNews" | "plannedNews">;
+export type Cursor = Pick<StoredSubscription, "sinceNews" | "plannedNews">;
 
 /** An interest, with how much of the news it has been through. */
 export type Served = Interest & Cursor;
@@ -228,9 +228,7 @@ export class Selector {
   }
 
   private itemsOf(matter: string): Set<string> {
-    const items = this.known.get(matter) ?? new Set(this.told.get(matter));
-    this.known.set(matter, items);
-    return items;
+    return cached(this.known, matter, () => new Set(this.told.get(matter)));
   }
 
   private record(matter: string, item: string): void {

@@ -4,7 +4,7 @@ import { aside, bold, paragraph, type Reply, type Rich, rich, sentence } from ".
 /** Background work that failed the last time that this process tried it. */
 export interface Trouble {
   job: string;
-  /** Set when only the posts to this channel fail. */
+  /** Set when it fails for this channel alone. */
   channel?: string;
   /** When it began to fail. */
   since: number;
