@@ -130,7 +130,7 @@ describe("the terminal", () => {
     expect(stdout.split(/^(?=k8s> |Release day)/m)).toEqual(
       [
         /Sample data/,
-        /prod: 1.30.2 on EKS/,
+        /prod: 1.30.2 on EKS, past its end of standard support/,
         /Yes. `SidecarContainers` is beta and on by default on prod/,
         /Affected: prod .* move to 1.30.3/,
         /not ready for 1.31.*`shop\/photo-store`/s,
