@@ -1,4 +1,4 @@
-/** Draws the README's pictures: scenes of the demo, through the real Slack renderer. */
+/** Draws the README's pictures: scenes of the demo, through the real Slack renderer. It loads nothing remote. */
 import { fileURLToPath } from "node:url";
 import { playDemo } from "../src/adapters/cli/demo.js";
 import { renderReply } from "../src/adapters/slack/render.js";
