@@ -1,3 +1,4 @@
+import { joined } from "../base/collections.js";
 import { changesOf, type Group } from "../model/changes.js";
 import type { CveRecord } from "../model/cves.js";
 import type { Event } from "../model/event.js";
@@ -40,12 +41,11 @@ export function deriveContent(
     url,
     date: date ?? dateOf.get(version),
   }));
-  const labelled = withLabels(
-    newestFirst.flatMap((release) => release.notes),
-    labels,
-  );
+  const labelled = withLabels(joined(newestFirst.map((release) => release.notes)), labels);
   const { notes, groups } = withReadings({ notes: labelled, groups: groupNotes(labelled) }, earlier);
-  const changes = changesOf(notes, groups);
+  const isTelling = ({ reading, notes: positions }: Group) =>
+    reading?.statements || reading?.gates || positions.some((at) => notes[at]?.alerts.includes("security"));
+  const changes = changesOf(notes, groups.filter(isTelling));
   const cves = deriveCves(changes, facts, new Map(releases.map((release) => [release.version, release])));
   const versions = releases.map(({ version }) => version);
   const settled = settle([...events, ...departures(rosters), ...noteEvents(changes, events)], versions);

@@ -6,6 +6,7 @@ interface Parsed {
   semver: SemVer;
   /** The fourth number of `7.1.3.1`, for which semver has no place. */
   revision: number;
+  minor: string;
 }
 
 const parsed = new Map<string, Parsed>();
@@ -24,7 +25,8 @@ function parseVersion(version: string): Parsed {
     parse(three) ??
     coerce(three.replace(UNHYPHENATED_PRERELEASE, "-"), { includePrerelease: true }) ??
     new SemVer("0.0.0");
-  return { semver, revision: Number(FOUR_NUMBERS.exec(unpadded)?.[2] ?? 0) };
+  const revision = Number(FOUR_NUMBERS.exec(unpadded)?.[2] ?? 0);
+  return { semver, revision, minor: `${semver.major}.${semver.minor}` };
 }
 
 function parsedOf(version: string): Parsed {
@@ -62,8 +64,7 @@ export function ownVersions(versions: Iterable<string>): string[] {
 }
 
 export function minorOf(version: string): string {
-  const { major, minor } = parsedOf(version).semver;
-  return `${major}.${minor}`;
+  return parsedOf(version).minor;
 }
 
 /** `1.28`, as opposed to `1.28.0`. */

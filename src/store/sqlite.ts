@@ -59,6 +59,8 @@ export async function openSqlite(path: string): Promise<Store> {
 async function connectWithWal(path: string): Promise<Connection> {
   const file = new Connection(path, { timeout: READ_WAIT_MS });
   try {
+    // Documents and catalogs run to megabytes, and each page is a system call. It applies to a new file only.
+    file.exec("pragma page_size = 16384");
     // Two processes that create the file together can collide here, and the busy timeout does not cover it.
     await pRetry(() => file.exec("pragma journal_mode = wal"), {
       retries: 6,

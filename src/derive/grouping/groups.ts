@@ -1,4 +1,4 @@
-import { groupBy, listsBy, unique } from "../../base/collections.js";
+import { groupBy, joined, listsBy, unique } from "../../base/collections.js";
 import type { Group } from "../../model/changes.js";
 import { advisoryHeadingOf, cvesIn } from "../../model/cves.js";
 import type { Note } from "../../model/note.js";
@@ -33,17 +33,11 @@ const MOST_CANDIDATES = 40;
 
 export function groupNotes(notes: readonly Note[]): Group[] {
   const read = wordingReader();
-  const branches = new Map(
-    unique(notes.map(({ version }) => version)).map((version) => [
-      version,
-      { minor: minorOf(version), patch: isPatch(version) },
-    ]),
-  );
   const entries = notes.map((note, position) => {
-    const { minor, patch } = branches.get(note.version) as Pick<Entry, "minor" | "patch">;
-    return { position, note, wording: read(note.text), minor, patch };
+    const { text, version } = note;
+    return { position, note, wording: read(text), minor: minorOf(version), patch: isPatch(version) };
   });
-  const strands = [...groupBy(entries, identityOf).values()].flatMap(splitBullets);
+  const strands = joined([...groupBy(entries, identityOf).values()].map(splitBullets));
   joinCopies(strands);
   joinRewordings(strands.filter(({ entries }) => entries.length > 0));
   const groups = strands

@@ -2,7 +2,7 @@ import type { Group } from "../../model/changes.js";
 import type { Note } from "../../model/note.js";
 import { compareVersions, minorOf } from "../../model/versions.js";
 
-const REVERT = /(?<!partial(?:ly)? )\brevert(?:s|ed|ing)?\b/i;
+const REVERT = /\brevert(?<!partial(?:ly)? revert)(?:s|ed|ing)?\b/i;
 /** What follows these words is the reason for a revert, and no longer what it takes back. */
 const REASON =
   /\b(?:which|because|due to|since|as it|to (?:fix|resolve|avoid|give)|introduced|for a)\b|\.\s/i;
@@ -24,7 +24,7 @@ type Key = number | string;
 export function markReverts(groups: Group[], notes: readonly Note[]): Group[] {
   const groupOf: Group[] = new Array(notes.length);
   for (const group of groups) for (const position of group.notes) groupOf[position] = group;
-  const reverts = notes.flatMap(({ text }, position) => (REVERT.test(text) ? position : []));
+  const reverts = [...notes.keys()].filter((position) => REVERT.test((notes[position] as Note).text));
   const mentions = new Map<Key, number[]>(
     reverts.flatMap((position) => targetsOf((notes[position] as Note).text).map((key) => [key, []])),
   );

@@ -1,4 +1,4 @@
-import { union } from "../../base/collections.js";
+import { groupBy, union } from "../../base/collections.js";
 import type { ParsedNote } from "../../model/note.js";
 
 /** What a heading or a grouping bullet says about the notes below it. */
@@ -31,14 +31,19 @@ export function saysNothing(text: string): boolean {
   );
 }
 
+const spellingOf = ({ text }: ParsedNote) =>
+  text
+    .toLowerCase()
+    .replace(/[\s`]+/g, "")
+    .replace(/\.$/, "");
+
 /** A bullet that a release gives twice, as under two headings, is one note with the labels of both. */
 export function withoutRepeats(notes: readonly ParsedNote[]): ParsedNote[] {
   const distinct = new Map<string, ParsedNote>();
+  const byPrs = groupBy(notes, ({ prs }) => prs.join());
   for (const note of notes) {
-    const identity = `${note.prs} ${note.text
-      .toLowerCase()
-      .replace(/[\s`]+/g, "")
-      .replace(/\.$/, "")}`;
+    const prs = note.prs.join();
+    const identity = byPrs.get(prs)?.length === 1 ? prs : `${prs} ${spellingOf(note)}`;
     const first = distinct.get(identity);
     distinct.set(
       identity,
