@@ -1,6 +1,7 @@
+import { splitProject } from "../question/project.js";
 import type { Reply } from "../reply/reply.js";
 import type { Request } from "./chat.js";
-import { type Context, splitProject } from "./context.js";
+import type { Context } from "./context.js";
 import type { Command } from "./feature.js";
 import { staleWarnings } from "./status/command.js";
 
@@ -17,7 +18,7 @@ export function report(command: Command): Command {
   return async (context, request, words) => {
     const reply = await command(context, request, words);
     if (!reply) return undefined;
-    const warnings = await staleWarnings(context, [splitProject(context, words).project]);
+    const warnings = await staleWarnings(context, [splitProject(context.projects, words).project]);
     const shareCommand = request.text.length <= LONGEST_SHARED_COMMAND ? request.text : undefined;
     return { ...reply, blocks: [...warnings, ...reply.blocks], shareCommand };
   };

@@ -22,27 +22,6 @@ export interface Context {
   onAnswer?(answered: boolean, ms: number): void;
 }
 
-/** The configured project that this word names. */
-export function projectNamed(projects: readonly Project[], word = ""): Project | undefined {
-  const name = word.toLowerCase();
-  return projects.find((project) => project.name === name || project.aliases?.includes(name));
-}
-
-/** Splits a project's name off the start or the end of a command's words. */
-export function splitProject(
-  { projects }: Context,
-  words: string,
-): { project: Project; named: boolean; rest: string } {
-  const [, first, rest = ""] = /^(?:(?:to|from|for|in)\s+)?([^\s,:]+)[\s,:]*(.*)$/is.exec(words) ?? [];
-  const leading = projectNamed(projects, first);
-  if (leading) return { project: leading, named: true, rest };
-  // After a comma it is one more in a list of SIGs: `node, etcd`.
-  const [, before = "", last] = /^(.*[^\s,])(?<!\band)\s+(\S+)$/is.exec(words.replace(/\s+/g, " ")) ?? [];
-  const trailing = projectNamed(projects, last);
-  if (trailing) return { project: trailing, named: true, rest: before.replace(/ (?:for|in|of)$/i, "") };
-  return { project: projects[0] as Project, named: false, rest: words };
-}
-
 export function clustersOf(
   { store }: Pick<Context, "store">,
   { place }: { place: Place },

@@ -9,7 +9,7 @@ const ASKS_IF_POSSIBLE =
 const YES_OR_NO = /\?|(?:^|[,.:;] |^(?:on|in|with) )(?:is|are|do|does|will|would|has|have)\b/;
 /** Whoever says this has the feature and trouble with it, or wants its notes. */
 const OTHER_MATTER =
-  /\b(?:why|bugs?|regress\w+|broken?|fix(?:e[sd])?|stuck|errors?:|since we|after (?:we|upgrading|the upgrade|going|moving)|suddenly|anyone (?:else|seen?)|known issue|expected|(?:what|anything) (?:\w+ )?(?:changed?|new|happened))\b/;
+  /^after\b|\b(?:safe to (?:go|move|upgrade)|didnt work|unrecogni[sz]ed|why|bugs?|regress\w+|broken?|fix(?:e[sd])?|stuck|errors?:|since we|after (?:we|upgrading|the upgrade|going|moving)|suddenly|anyone (?:else|seen?)|known issue|expected|(?:what|anything) (?:\w+ )?(?:changed?|new|happened))\b/;
 
 /** The words that ask, as opposed to those that describe. */
 const ASKING =

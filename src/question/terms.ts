@@ -1,3 +1,4 @@
+import { distance } from "fastest-levenshtein";
 import { IANAZone, Info } from "luxon";
 import { InputError } from "../base/errors.js";
 import type { Catalog } from "../model/catalog.js";
@@ -151,4 +152,15 @@ export function rejectUnknown(catalog: Catalog, terms: readonly Term[], conseque
   else if (nearest.length > 0)
     problem += ` The nearest are ${nearest.join(", ")}; \`${groupNoun === "SIG" ? "sigs" : `sigs ${name}`}\` lists all.`;
   throw new InputError(`${problem} ${consequence}`.trim());
+}
+
+/** Undefined for a sentence such as `digest pinning for images`; a misspelt SIG is an error. */
+export function readOnlyTerms(catalog: Catalog, text: string): Term[] | undefined {
+  const terms = readTerms(catalog, text);
+  const isMisspelt = (word: string) =>
+    /^sig[-/]/i.test(word) ||
+    distance(word.toLowerCase(), nearestSigs(catalog, word)[0] ?? "") <= Math.min(2, word.length / 3);
+  if (!terms || !valuesOf(terms, "unknown").every(isMisspelt)) return undefined;
+  rejectUnknown(catalog, terms, "");
+  return terms;
 }

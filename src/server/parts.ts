@@ -1,9 +1,9 @@
 import { InputError } from "../base/errors.js";
-import { projectNamed } from "../features/context.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Project } from "../model/note.js";
 import { sourcesFrom } from "../projects/index.js";
 import type { Source } from "../projects/source.js";
+import { projectNamed } from "../question/project.js";
 import { openStore, type Store } from "../store/store.js";
 import { createFetcher } from "../sync/fetcher/index.js";
 import { loadCatalog } from "../sync/publish.js";

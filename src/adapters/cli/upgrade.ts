@@ -4,7 +4,6 @@ import { findingToJson } from "../../features/check/json.js";
 import { endOfLife, supportOf } from "../../features/support/support.js";
 import { blockersOn } from "../../features/upgrade/blockers.js";
 import { itemSources, itemText, upgradeSummary } from "../../features/upgrade/checklist.js";
-import { sigsIn } from "../../features/upgrade/command.js";
 import { audienceOf, type UpgradeItem } from "../../features/upgrade/item.js";
 import { type UpgradeReport, upgradeReport } from "../../features/upgrade/report.js";
 import { routeOf } from "../../features/upgrade/route.js";
@@ -17,6 +16,7 @@ import { PROVIDERS, type Provider, providerOfVersion } from "../../model/provide
 import { replacementAt } from "../../model/replacement.js";
 import { minorOf } from "../../model/versions.js";
 import { readTerms } from "../../question/terms.js";
+import { sigsIn } from "../../question/upgrade.js";
 import { citedSource } from "../../reply/event.js";
 import { plainText } from "../../reply/reply.js";
 import { replyToMarkdown } from "../../reply/to-markdown.js";

@@ -19,12 +19,13 @@ const WEIGHTS = {
   missed: -5.2,
 };
 /** With no version and no stage, "can I…?" is as often about how something behaves. */
-const PRIOR = { plain: -9.3, loose: -13 };
+const NEEDS = { plain: { prior: -9.3, breadth: 0.35 }, loose: { prior: -13, breadth: 0.75 } };
 /** People ask about what is new in their version, so of two gates that fit the other is seldom meant. */
 const OUT_OF_ITS_TIME = { abandoned: -3, perMinorEarly: -2, perMinorStable: -0.9, most: -5 };
 
 const CHANCE = { shown: 0.3, answered: 0.55, sure: 0.9 };
-const BREADTH = { answered: 0.35, sure: 0.8 };
+/** With less of a title, the question may ask something about the feature, which a bare "yes" would seem to answer. */
+const SURE_TITLE = 0.75;
 /** "Yes" of a gate that takes something away would be the opposite of the answer to "can we use it?". */
 const NEGATES = /^(?:disabl|remov|prevent)|unregister/i;
 const RESULTS_READ = 10;
@@ -53,15 +54,15 @@ const sum = (numbers: number[]) => numbers.reduce((total, number) => total + num
 export function gatesDescribed({ catalog, question, found }: Asked): { gates: Gate[]; isSure: boolean } {
   const { feature, versions, cluster, asking } = question;
   const version = (versions[0] ?? cluster)?.version;
-  const prior = version || asking.stage ? PRIOR.plain : PRIOR.loose;
+  const needs = version || asking.stage ? NEEDS.plain : NEEDS.loose;
   const scored = candidatesFor(catalog, feature, found.slice(0, RESULTS_READ))
     .filter(({ gate }) => !NEGATES.test(gate.name) || feature.some((word) => NEGATES.test(word)))
     .map(({ signals, ...candidate }) => {
       const score =
-        prior +
+        needs.prior +
         sum(Object.entries(WEIGHTS).map(([name, weight]) => weight * signals[name as keyof typeof WEIGHTS]));
       const timely = score + timeliness(catalog, candidate.gate, version, signals.title);
-      return { ...candidate, odds: Math.exp(score), timely: Math.exp(timely) };
+      return { ...candidate, title: signals.title, odds: Math.exp(score), timely: Math.exp(timely) };
     });
   // Time only chooses between gates: it does not make it less likely that there is one.
   const odds = sum(scored.map((one) => one.odds));
@@ -75,11 +76,11 @@ export function gatesDescribed({ catalog, question, found }: Asked): { gates: Ga
     .sort((a, b) => b.chance - a.chance)
     .slice(0, 2);
 
-  const is = (level: "answered" | "sure") =>
-    sum(likely.map(({ chance }) => chance)) >= CHANCE[level] &&
-    likely.some(({ breadth, isVague }) => !isVague && breadth >= BREADTH[level]);
+  const chance = sum(likely.map((one) => one.chance));
+  const fits = likely.some(({ breadth, isVague }) => !isVague && breadth >= needs.breadth);
+  const [best] = likely;
   return {
-    gates: is("answered") ? likely.map(({ gate }) => gate) : [],
-    isSure: likely.length === 1 && is("sure"),
+    gates: fits && chance >= CHANCE.answered ? likely.map(({ gate }) => gate) : [],
+    isSure: best !== undefined && best.chance >= CHANCE.sure && best.title >= SURE_TITLE,
   };
 }

@@ -1,6 +1,7 @@
 import { CLUSTER_PROJECT } from "../../model/cluster.js";
 import type { Project } from "../../model/note.js";
-import { catalogFor, clustersOf, projectNamed } from "../context.js";
+import { projectNamed } from "../../question/project.js";
+import { catalogFor, clustersOf } from "../context.js";
 import type { Feature } from "../feature.js";
 import { checkReply } from "./command.js";
 

@@ -1,15 +1,15 @@
-import { distance } from "fastest-levenshtein";
 import { unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import { type Mention, mentionsOf, notesIn } from "../../model/mentions.js";
 import { isKubernetes } from "../../model/minors.js";
 import { isBreaking, type Note } from "../../model/note.js";
-import { nearestSigs, sigTitle } from "../../model/sigs.js";
+import { sigTitle } from "../../model/sigs.js";
 import { EVERYTHING, passesFilter, sigsFollowedBy } from "../../model/subscription.js";
 import { compareVersions, isPrerelease, minorOf } from "../../model/versions.js";
+import { splitProject } from "../../question/project.js";
 import { inRange } from "../../question/scope.js";
-import { has, readTerms, rejectUnknown, type Term, valuesOf } from "../../question/terms.js";
+import { has, readOnlyTerms, type Term, valuesOf } from "../../question/terms.js";
 import { releasesPhrase } from "../../reply/mentions.js";
 import { type Reply, say } from "../../reply/reply.js";
 import { clustersIn } from "../../store/clusters.js";
@@ -19,7 +19,7 @@ import { noInventory, personalPart } from "../alert/personal.js";
 import { draftAlerts } from "../alert/reply.js";
 import { type Hit, Stakes } from "../alert/stakes.js";
 import type { Asker } from "../chat.js";
-import { type Context, catalogFor, splitProject } from "../context.js";
+import { type Context, catalogFor } from "../context.js";
 import { digestReply } from "./reply.js";
 
 /** The newest stable release, with the other branches' releases of the same day. */
@@ -57,16 +57,11 @@ function namedReleases(catalog: Catalog, terms: readonly Term[]): string[] {
   return unique(named).sort((a, b) => compareVersions(b, a));
 }
 
-/** Undefined for a sentence such as `digest pinning for images`; a misspelt SIG is an error. */
 async function readScope(context: Context, words: string) {
-  const { project, rest } = splitProject(context, words);
+  const { project, rest } = splitProject(context.projects, words);
   const catalog = await catalogFor(context, project);
-  const terms = readTerms(catalog, rest);
-  const isMisspelt = (word: string) =>
-    /^sig[-/]/i.test(word) ||
-    distance(word.toLowerCase(), nearestSigs(catalog, word)[0] ?? "") <= Math.min(2, word.length / 3);
-  if (!terms || !valuesOf(terms, "unknown").every(isMisspelt)) return undefined;
-  rejectUnknown(catalog, terms, "");
+  const terms = readOnlyTerms(catalog, rest);
+  if (!terms) return undefined;
   return { catalog, terms, versions: namedReleases(catalog, terms) };
 }
 

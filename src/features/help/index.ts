@@ -1,10 +1,11 @@
+import { splitProject } from "../../question/project.js";
 import { bare } from "../commands.js";
-import { catalogFor, splitProject } from "../context.js";
+import { catalogFor } from "../context.js";
 import type { Command, Feature } from "../feature.js";
 import { helpReply, sigsReply } from "./reply.js";
 
 const sigs: Command = async (context, _request, words) => {
-  const { project, rest } = splitProject(context, words);
+  const { project, rest } = splitProject(context.projects, words);
   return rest === "" ? sigsReply(await catalogFor(context, project)) : undefined;
 };
 

@@ -2,6 +2,8 @@ import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import { isKubernetes } from "../../model/minors.js";
 import type { Interest, Subscription } from "../../model/subscription.js";
+import { splitProject } from "../../question/project.js";
+import { targetsOf } from "../../question/targets.js";
 import { has, readTerms, rejectUnknown, valuesOf } from "../../question/terms.js";
 import {
   aside,
@@ -21,8 +23,8 @@ import { pausesIn } from "../../store/pauses.js";
 import { subscriptionsIn } from "../../store/subscriptions.js";
 import { noInventory } from "../alert/personal.js";
 import type { Asker, Home, Response } from "../chat.js";
-import { type Context, catalogFor, splitProject } from "../context.js";
-import { interestsOf, targetsOf } from "./interests.js";
+import { type Context, catalogFor } from "../context.js";
+import { interestsOf } from "./interests.js";
 import { describeInterest, interestName } from "./reply.js";
 import { subscribe, unsubscribe } from "./subscribe.js";
 
@@ -33,7 +35,7 @@ const EXAMPLES =
 const SENTENCE_WORDS = 4;
 
 async function readTargets(context: Context, words: string, consequence: string) {
-  const { project, named, rest } = splitProject(context, words);
+  const { project, named, rest } = splitProject(context.projects, words);
   const own = await catalogFor(context, project);
   // An area such as `tf.lite` names its project by itself.
   const candidates = named ? [own] : [own, ...(await context.shelves()).map(({ catalog }) => catalog)];

@@ -1,18 +1,30 @@
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
-import { CLUSTER_PROJECT } from "../../model/cluster.js";
-import { isKubernetes } from "../../model/minors.js";
-import { paragraph, type Reply, sentence } from "../../reply/reply.js";
+import { CLUSTER_PROJECT, type Cluster } from "../../model/cluster.js";
+import { isKubernetes, newestReleases } from "../../model/minors.js";
+import { splitProject } from "../../question/project.js";
+import { endsOf, readUpgrade, type Upgrade } from "../../question/upgrade.js";
+import { paragraph, type Reply, say, sentence } from "../../reply/reply.js";
 import { inventoryOf } from "../../store/inventories.js";
 import { ageOf } from "../cluster/wording.js";
 import { report } from "../commands.js";
-import { catalogFor, clustersOf, splitProject } from "../context.js";
+import { catalogFor, clustersOf } from "../context.js";
 import type { Answerer, Asked, Feature } from "../feature.js";
 import { upgradeSummary } from "./checklist.js";
-import { endsOf, readUpgrade, type Upgrade, usage } from "./command.js";
 import { upgradeReport } from "./report.js";
 import { routeOf } from "./route.js";
 import { runbookOf } from "./runbook.js";
+
+function usage(catalog: Catalog, clusters: readonly Cluster[]): Reply {
+  const [from = "1.28", to = "1.29"] = [...newestReleases(catalog).keys()].slice(-2);
+  if (!isKubernetes(catalog))
+    return say(`Give two versions, as in \`upgrade ${catalog.project.name} ${from} ${to}\`.`);
+  const names = clusters.map(({ name }) => `\`${name}\``).join(", ");
+  const named = names
+    ? `name one of this channel's clusters: ${names}`
+    : `say what this channel runs with \`cluster prod ${from}\` and then ask \`upgrade prod\``;
+  return say(`Give two versions, as in \`upgrade ${from} ${to}\`, or ${named}.`);
+}
 
 async function replyTo(
   catalog: Catalog,
@@ -59,7 +71,7 @@ const answerUpgrade: Answerer = async (asked) => {
 export const upgrade: Feature = {
   commands: {
     upgrade: report(async (context, request, words) => {
-      const { project, rest } = splitProject(context, words);
+      const { project, rest } = splitProject(context.projects, words);
       const clusters = project.name === CLUSTER_PROJECT ? await clustersOf(context, request) : [];
       const catalog = await catalogFor(context, project);
       const asked = readUpgrade(catalog, rest, clusters);

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { upgradeSummary } from "../../../src/features/upgrade/checklist.js";
-import { readUpgrade } from "../../../src/features/upgrade/command.js";
 import { upgradeReport } from "../../../src/features/upgrade/report.js";
 import { routeOf } from "../../../src/features/upgrade/route.js";
+import { readUpgrade } from "../../../src/question/upgrade.js";
 import { catalogOf } from "../../support/catalog.js";
 import { catalog, textOf } from "../../support/lifecycle-catalog.js";
 

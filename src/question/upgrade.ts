@@ -1,11 +1,10 @@
-import { InputError } from "../../base/errors.js";
-import type { Catalog } from "../../model/catalog.js";
-import type { Cluster } from "../../model/cluster.js";
-import { isKubernetes, newestReleases, nextMinor } from "../../model/minors.js";
-import { PROVIDERS, type Provider, providerOfVersion } from "../../model/provider.js";
-import { compareVersions, minorOf } from "../../model/versions.js";
-import { readTerms, rejectUnknown, type Term, valuesOf } from "../../question/terms.js";
-import { type Reply, say } from "../../reply/reply.js";
+import { InputError } from "../base/errors.js";
+import type { Catalog } from "../model/catalog.js";
+import type { Cluster } from "../model/cluster.js";
+import { newestReleases, nextMinor } from "../model/minors.js";
+import { PROVIDERS, type Provider, providerOfVersion } from "../model/provider.js";
+import { compareVersions, minorOf } from "../model/versions.js";
+import { readTerms, rejectUnknown, type Term, valuesOf } from "./terms.js";
 
 export interface Upgrade {
   from: string;
@@ -36,17 +35,6 @@ export function sigsIn(catalog: Catalog, terms: readonly Term[]): string[] {
     throw new InputError(`An upgrade report can be narrowed by ${catalog.project.groupNoun} only.`);
   }
   return sigs;
-}
-
-export function usage(catalog: Catalog, clusters: readonly Cluster[]): Reply {
-  const [from = "1.28", to = "1.29"] = [...newestReleases(catalog).keys()].slice(-2);
-  if (!isKubernetes(catalog))
-    return say(`Give two versions, as in \`upgrade ${catalog.project.name} ${from} ${to}\`.`);
-  const names = clusters.map(({ name }) => `\`${name}\``).join(", ");
-  const named = names
-    ? `name one of this channel's clusters: ${names}`
-    : `say what this channel runs with \`cluster prod ${from}\` and then ask \`upgrade prod\``;
-  return say(`Give two versions, as in \`upgrade ${from} ${to}\`, or ${named}.`);
 }
 
 /** The minor after or before a version, as the project has numbered them. */
