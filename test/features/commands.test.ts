@@ -50,6 +50,15 @@ describe("subscribe", () => {
     }
   });
 
+  it("leaves regressions with all alerts", async () => {
+    const bot = await testBot();
+    for (const text of ["cluster prod 1.33.0", "subscribe regressions", "subscribe alerts"])
+      await bot.say(text);
+    expect(await listed(bot)).toHaveLength(3);
+    await bot.say("unsubscribe all alerts");
+    expect(await listed(bot)).toEqual([]);
+  });
+
   it("explains what it cannot take, and stores nothing", async () => {
     const bot = await testBot();
     for (const [words, problem] of [

@@ -35,11 +35,11 @@ function stateWords(
   if (stage === "absent") return `does not exist ${place}`;
   if (stage === "removed") return `is gone ${place}: it was removed in ${removed?.version}`;
   if (stage && removed?.forecast)
-    return `is stable and always on ${place}; its gate was to go in ${removed.version}`;
+    return `is stable and always enabled ${place}; its gate was to go in ${removed.version}`;
   if (stage && removed)
-    return `is stable and always on ${place}; do not set the gate, which went in ${removed.version}`;
+    return `is stable and always enabled ${place}; do not set the gate, which went in ${removed.version}`;
   if (stage)
-    return `is ${stage} and ${state.locked ? `locked ${onByDefault ? "on" : "off"}` : onOrOff(onByDefault)} ${place}`;
+    return `is ${stage} and ${state.locked ? `always ${onByDefault ? "enabled" : "disabled"}` : onOrOff(onByDefault)} ${place}`;
   if (isUpcoming(catalog, version))
     return `may yet change: ${version} is not out, and the newest is ${newestMinor(catalog)}`;
   if (state.certainty === "span")

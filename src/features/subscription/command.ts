@@ -161,6 +161,10 @@ export async function unsubscribeCommand(
     );
   }
   const leavesAlertsToo = leavesAll && !valuesOf(terms, "form").includes("digests");
+  // `subscribe alerts` leaves regressions out, but whoever leaves alerts means those too.
+  if (valuesOf(terms, "form").includes("alerts") && !has(terms, "topic") && !has(terms, "sig")) {
+    targets.push({ topic: "regressions" });
+  }
   const matches = ({ project, topic, sig }: Subscription) => {
     const isInScope =
       project === catalog.project.name ||
