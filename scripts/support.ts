@@ -15,16 +15,16 @@ export function corpusFolder(): string {
 }
 
 /** Syncs from `SIGWATCH_CORPUS`, or else from `SIGWATCH_MIRROR`, and loads the result. */
-export async function openShelves(databaseUrl: string, setting: string | Source[] = "kubernetes") {
+export async function openCatalogs(databaseUrl: string, setting: string | Source[] = "kubernetes") {
   const { SIGWATCH_CORPUS, SIGWATCH_MIRROR } = process.env;
   const mirror = !SIGWATCH_CORPUS && SIGWATCH_MIRROR ? SIGWATCH_MIRROR : join(corpusFolder(), "upstream");
   const store = await openStore(databaseUrl);
   const sources = typeof setting === "string" ? sourcesFrom(setting, {}) : setting;
   await sync(store, sources, { fetcher: createFetcher({ mirror }), clock: Date.now, scope: "forced" });
-  const shelves = await libraryOf(
+  const catalogs = await libraryOf(
     store.db,
     sources.map(({ project }) => project),
   )();
   await store.close();
-  return shelves;
+  return catalogs;
 }

@@ -13,8 +13,8 @@ const ALLOWED = {
   projects: ["derive"],
   store: [],
   question: [],
-  search: ["question", "derive"],
-  sync: ["projects", "derive", "store", "search"],
+  search: ["question"],
+  sync: ["projects", "derive", "store"],
   inventory: [],
   reply: [],
   delivery: ["store", "reply"],
@@ -43,13 +43,17 @@ const HOMES = {
   minisearch: ["search"],
 };
 
-const imports = readdirSync(SOURCE, { recursive: true })
+const files = readdirSync(SOURCE, { recursive: true })
   .filter((file) => file.endsWith(".ts"))
-  .flatMap((file) =>
-    [...readFileSync(join(SOURCE, file), "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)].map(
-      ([, target]) => ({ file, folder: file.split(sep)[0], target }),
-    ),
-  );
+  .map((file) => ({ file, text: readFileSync(join(SOURCE, file), "utf8") }));
+
+const imports = files.flatMap(({ file, text }) =>
+  [...text.matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, target]) => ({
+    file,
+    folder: file.split(sep)[0],
+    target,
+  })),
+);
 
 it("imports point one way", () => {
   const wrong = imports.filter(({ file, folder, target }) => {
@@ -90,4 +94,16 @@ it("keeps each large library in its own folder", () => {
     ),
   );
   expect(strays).toEqual([]);
+});
+
+it("asks outside projects/ what a project declares, and never which one it is", () => {
+  const signs = [
+    /"kubernetes"|github\.com\/kubernetes\/|projects\/kubernetes\//,
+    /\b(?:project\.(?:name|title)|groupNoun|groupPrefix) [!=]== ["`A-Z]/,
+  ];
+  const asking = files
+    .filter(({ file }) => !file.startsWith(`projects${sep}`))
+    .flatMap(({ file, text }) => text.split("\n").map((line) => `${file}: ${line.trim()}`))
+    .filter((line) => signs.some((sign) => sign.test(line)));
+  expect(asking).toEqual([`${join("server", "settings.ts")}: export const DEFAULT_SOURCES = "kubernetes";`]);
 });

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { IN_MEMORY } from "../../src/store/store.js";
 import { CHANGELOG_FOLDER } from "../../test/support/corpus.js";
-import { corpusFolder, openShelves } from "../support.js";
+import { corpusFolder, openCatalogs } from "../support.js";
 import { checkFigures } from "./check.js";
 import { enlargedMirror, withholdPatches } from "./mirror.js";
 import { releaseDayTime } from "./personal.js";
@@ -107,7 +107,7 @@ try {
   row("memory of the bot, answering after a sync", "", live.megabytes, "MB", 300);
   row("acknowledgement in a first sync, 99th pct.", "", live.ackMs, "ms", 300);
 
-  const [{ catalog }] = await openShelves(IN_MEMORY);
+  const [catalog] = await openCatalogs(IN_MEMORY);
   await planningTime(catalog, scratch, 100);
   const [few, many] = [
     await planningTime(catalog, scratch, 1000),

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { answer } from "../../src/features/answer/answer.js";
-import type { Shelf } from "../../src/search/search-index.js";
+import type { Catalog } from "../../src/model/catalog.js";
 
 /** A model-labelled question. Without a gate, the right verdict is none. */
 interface Labelled {
@@ -16,12 +16,12 @@ export const OWN_SETS = {
   setAside: new URL("own-availability-set-aside.jsonl", import.meta.url),
 };
 
-export async function scoreAvailability(shelves: readonly Shelf[], file: string | URL) {
+export async function scoreAvailability(catalogs: readonly Catalog[], file: string | URL) {
   const counts = { asked: 0, right: 0, rightGate: 0, wrong: 0, gateless: 0, invented: 0 };
   const misses: string[] = [];
   for (const line of readFileSync(file, "utf8").trim().split("\n")) {
     const { q, gate, stage, onByDefault }: Labelled = JSON.parse(line);
-    const { verdict } = await answer(shelves, q, { now: Date.now() });
+    const { verdict } = await answer(catalogs, q, { now: Date.now() });
     const given = verdict?.type === "availability" ? verdict : undefined;
     const isRight = given?.stage === stage && given?.onByDefault === onByDefault;
     counts[gate ? "asked" : "gateless"]++;
@@ -32,13 +32,16 @@ export async function scoreAvailability(shelves: readonly Shelf[], file: string 
   return { ...counts, misses };
 }
 
-export async function evaluateAvailability(shelves: readonly Shelf[], corpusFolder: string): Promise<void> {
+export async function evaluateAvailability(
+  catalogs: readonly Catalog[],
+  corpusFolder: string,
+): Promise<void> {
   const share = (count: number, of: number) =>
     of === 0 ? "none asked" : `${((100 * count) / of).toFixed(1)}% (${count}/${of})`;
   const sets = {
-    "own, tuned on": await scoreAvailability(shelves, OWN_SETS.tuned),
-    "own, set aside": await scoreAvailability(shelves, OWN_SETS.setAside),
-    corpus: await scoreAvailability(shelves, join(corpusFolder, "eval", "availability.jsonl")),
+    "own, tuned on": await scoreAvailability(catalogs, OWN_SETS.tuned),
+    "own, set aside": await scoreAvailability(catalogs, OWN_SETS.setAside),
+    corpus: await scoreAvailability(catalogs, join(corpusFolder, "eval", "availability.jsonl")),
   };
   console.log(
     ["Availability misses among the questions that were tuned on:", ...sets["own, tuned on"].misses].join(

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Catalog } from "../../src/model/catalog.js";
 import type { Note } from "../../src/model/note.js";
 import { IN_MEMORY } from "../../src/store/store.js";
-import { openShelves } from "../support.js";
+import { openCatalogs } from "../support.js";
 
 const named = z.object({ version: z.string(), contains: z.string() });
 const caseSchema = z.object({
@@ -50,9 +50,9 @@ export async function scoreChangelogs(corpusFolder: string) {
   const labels = readFileSync(join(corpusFolder, "cases/changelogs.json"), "utf8");
   const all: [string, boolean][] = [];
   for (const [name, expected] of Object.entries(z.record(z.string(), caseSchema).parse(JSON.parse(labels)))) {
-    const [shelf] = await openShelves(IN_MEMORY, `other=${join(corpusFolder, expected.path)}`);
-    if (!shelf) throw new Error(`Nothing could be read of ${expected.path}.`);
-    for (const [claim, isMet] of outcomes(shelf.catalog, expected)) all.push([`${name}: ${claim}`, isMet]);
+    const [catalog] = await openCatalogs(IN_MEMORY, `other=${join(corpusFolder, expected.path)}`);
+    if (!catalog) throw new Error(`Nothing could be read of ${expected.path}.`);
+    for (const [claim, isMet] of outcomes(catalog, expected)) all.push([`${name}: ${claim}`, isMet]);
   }
   return { total: all.length, unmet: all.flatMap(([claim, isMet]) => (isMet ? [] : claim)) };
 }

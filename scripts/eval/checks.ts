@@ -3,7 +3,7 @@ import type { Catalog } from "../../src/model/catalog.js";
 import { history } from "../../src/projects/kubernetes/history.js";
 import { kubernetes } from "../../src/projects/kubernetes/index.js";
 import { IN_MEMORY } from "../../src/store/store.js";
-import { openShelves } from "../support.js";
+import { openCatalogs } from "../support.js";
 import { scoreCases } from "./cases.js";
 import { scoreRefusals } from "./refusals.js";
 
@@ -31,9 +31,9 @@ export async function evaluateChecks(catalog: Catalog, corpusFolder: string): Pr
   );
   for (const file of wrong) console.log(`  wrong ${file}`);
   report("The real binaries' refusals", await scoreRefusals(catalog));
-  const [old] = await openShelves(IN_MEMORY, [{ ...kubernetes, shipped: () => history(CUT) }]);
+  const [old] = await openCatalogs(IN_MEMORY, [{ ...kubernetes, shipped: () => history(CUT) }]);
   report(
     `Those of ${AFTER_THE_CUT.join(" and ")}, with the table cut at ${CUT}`,
-    await scoreRefusals(old.catalog, AFTER_THE_CUT),
+    await scoreRefusals(old, AFTER_THE_CUT),
   );
 }

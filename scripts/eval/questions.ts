@@ -1,5 +1,5 @@
 import { answer } from "../../src/features/answer/answer.js";
-import type { Shelf } from "../../src/search/search-index.js";
+import type { Catalog } from "../../src/model/catalog.js";
 import { isAnswerTo, type Labelled, questionSets } from "./question-sets.js";
 
 interface Outcome extends Labelled {
@@ -8,10 +8,10 @@ interface Outcome extends Labelled {
   place: number;
 }
 
-export async function outcomesOf(shelves: readonly Shelf[], questions: Labelled[]): Promise<Outcome[]> {
+export async function outcomesOf(catalogs: readonly Catalog[], questions: Labelled[]): Promise<Outcome[]> {
   const outcomes = [];
   for (const labelled of questions) {
-    const { answered, results } = await answer(shelves, labelled.q, { now: Date.now() });
+    const { answered, results } = await answer(catalogs, labelled.q, { now: Date.now() });
     outcomes.push({
       ...labelled,
       answered,
@@ -42,17 +42,17 @@ function missLine({ q, kind, prs, answered, place }: Outcome): string {
   return `  ${fault.padEnd(9)} ${kind.padEnd(14)} ${q}`;
 }
 
-export async function evaluateQuestions(shelves: readonly Shelf[], corpusFolder: string): Promise<void> {
+export async function evaluateQuestions(catalogs: readonly Catalog[], corpusFolder: string): Promise<void> {
   const { tuned, setAside } = questionSets(corpusFolder);
   const rows: Record<string, object> = {};
   console.log("Misses among the questions that were tuned on:");
   for (const [name, questions] of Object.entries(tuned)) {
-    const outcomes = await outcomesOf(shelves, questions);
+    const outcomes = await outcomesOf(catalogs, questions);
     for (const outcome of outcomes)
       if (outcome.prs ? !isWithin(3)(outcome) : outcome.answered) console.log(missLine(outcome));
     rows[`${name}, tuned on`] = totals(outcomes);
   }
   for (const [name, questions] of Object.entries(setAside))
-    rows[`${name}, set aside`] = totals(await outcomesOf(shelves, questions));
+    rows[`${name}, set aside`] = totals(await outcomesOf(catalogs, questions));
   console.table(rows);
 }

@@ -1,5 +1,5 @@
+import type { Catalog } from "../../src/model/catalog.js";
 import { type Glossary, glossary } from "../../src/question/glossary.js";
-import type { Shelf } from "../../src/search/search-index.js";
 import type { Labelled } from "../eval/question-sets.js";
 import { outcomesOf, totals } from "../eval/questions.js";
 import { crossValidate } from "./regression.js";
@@ -18,15 +18,15 @@ function without({ alternatives, lists }: Glossary, section: string) {
 }
 
 /** Prints the results without each section of the glossary: cross-validated, and as replies under today's weights. */
-export async function leaveOutSections(shelf: Shelf, questions: Labelled[]): Promise<void> {
-  const used = glossary(shelf.catalog.project);
+export async function leaveOutSections(catalog: Catalog, questions: Labelled[]): Promise<void> {
+  const used = glossary(catalog.project);
   const whole = { ...used };
   const relations = new Set([...whole.alternatives.values()].flat().map(({ relation }) => relation));
   const rows: Record<string, object> = {};
   for (const section of ["nothing", ...relations, ...Object.keys(whole.lists)]) {
     Object.assign(used, without(whole, section));
-    const { order } = await choicesIn(shelf, questions);
-    const { top3, silent } = totals(await outcomesOf([shelf], questions));
+    const { order } = await choicesIn(catalog, questions);
+    const { top3, silent } = totals(await outcomesOf([catalog], questions));
     rows[`without ${section}`] = { ...crossValidate(order, namesIn(order)), "replies' top3": top3, silent };
   }
   Object.assign(used, whole);

@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import { WEIGHTS } from "../../src/search/weights.js";
 import { IN_MEMORY } from "../../src/store/store.js";
 import { questionSets } from "../eval/question-sets.js";
-import { corpusFolder, openShelves } from "../support.js";
+import { corpusFolder, openCatalogs } from "../support.js";
 import { leaveOutSections } from "./glossary.js";
 import { choicesIn, fitWeights, leaveOutSignals } from "./weights.js";
 
@@ -11,15 +11,15 @@ const HEADER = "/** Written by `npm run fit`: what each signal adds to a log-odd
 
 const { values } = parseArgs({ options: { "leave-out": { type: "boolean" } } });
 const questions = Object.values(questionSets(corpusFolder()).tuned).flat();
-const [shelf] = await openShelves(IN_MEMORY);
+const [catalog] = await openCatalogs(IN_MEMORY);
 
 if (values["leave-out"]) {
-  const { order, answer } = await choicesIn(shelf, questions);
+  const { order, answer } = await choicesIn(catalog, questions);
   leaveOutSignals(order);
   leaveOutSignals(answer);
-  await leaveOutSections(shelf, questions);
+  await leaveOutSections(catalog, questions);
 } else {
-  await fitWeights(shelf, questions);
+  await fitWeights(catalog, questions);
   const literal = JSON.stringify(WEIGHTS, null, 2)
     .replaceAll('"', "")
     .replace(/(?<=[\d}])\n/g, ",\n");

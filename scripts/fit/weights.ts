@@ -1,10 +1,10 @@
+import type { Catalog } from "../../src/model/catalog.js";
 import { plainQuestion } from "../../src/question/paste.js";
 import { readQuestion } from "../../src/question/question.js";
 import { within } from "../../src/question/scope.js";
 import { doubtAbout, signsOfAnswer } from "../../src/search/confidence.js";
 import { queryOf } from "../../src/search/query.js";
 import { BY_HAND, rank } from "../../src/search/ranking.js";
-import type { Shelf } from "../../src/search/search-index.js";
 import { weighed } from "../../src/search/signals.js";
 import { WEIGHTS } from "../../src/search/weights.js";
 import { isAnswerTo, type Labelled } from "../eval/question-sets.js";
@@ -14,12 +14,12 @@ import { type Choice, crossValidate, regress } from "./regression.js";
 const GIVEN_UP = 0.025;
 
 /** The two things to learn from labelled questions: which change answers, and whether any does. */
-export async function choicesIn(shelf: Shelf, questions: Labelled[]) {
+export async function choicesIn(catalog: Catalog, questions: Labelled[]) {
   const choices = { order: [] as Choice[], answer: [] as Choice[] };
   for (const labelled of questions) {
-    const question = readQuestion(shelf.catalog, plainQuestion(labelled.q));
-    const query = await queryOf(shelf.catalog, question);
-    const ranked = rank(query, within(question.scope, shelf.catalog.releases.keys()));
+    const question = readQuestion(catalog, plainQuestion(labelled.q));
+    const query = await queryOf(catalog, question);
+    const ranked = rank(query, within(question.scope, catalog.releases.keys()));
     const order = ranked.map(({ change, signals }) => ({
       signals,
       base: weighed(signals, BY_HAND),
@@ -44,11 +44,11 @@ export const namesIn = ([[{ signals }]]: Choice[]) =>
   Object.keys(signals).filter((name) => !(name in BY_HAND));
 
 /** Fits `WEIGHTS` in place. The order comes first, because it decides which changes are judged for an answer. */
-export async function fitWeights(shelf: Shelf, questions: Labelled[]): Promise<void> {
-  const { order } = await choicesIn(shelf, questions);
+export async function fitWeights(catalog: Catalog, questions: Labelled[]): Promise<void> {
+  const { order } = await choicesIn(catalog, questions);
   WEIGHTS.order = regress(order, namesIn(order));
 
-  const { answer } = await choicesIn(shelf, questions);
+  const { answer } = await choicesIn(catalog, questions);
   WEIGHTS.answer = regress(answer, namesIn(answer));
   const odds = answer
     .flatMap(([answering]) => (answering.isRight ? weighed(answering.signals, WEIGHTS.answer) : []))

@@ -3,7 +3,6 @@ import type { Place } from "../delivery/sender.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Project } from "../model/note.js";
-import type { Shelf } from "../search/search-index.js";
 import { clustersIn } from "../store/clusters.js";
 import type { Store } from "../store/store.js";
 import type { Trouble } from "./status/trouble.js";
@@ -14,7 +13,7 @@ export interface Context {
   /** The configured projects, the default first. */
   projects: readonly Project[];
   /** The projects that have notes. During a first sync this may wait for some. */
-  shelves(): Promise<readonly Shelf[]>;
+  catalogs(): Promise<readonly Catalog[]>;
   clock(): number;
   digestWaitMinutes: number;
   /** The background work that is failing in this process. */
@@ -36,7 +35,7 @@ export function notReadYet(project: Project): InputError {
 }
 
 export async function catalogFor(context: Context, project: Project): Promise<Catalog> {
-  const shelf = (await context.shelves()).find(({ catalog }) => catalog.project.name === project.name);
-  if (!shelf) throw notReadYet(project);
-  return shelf.catalog;
+  const catalog = (await context.catalogs()).find((known) => known.project.name === project.name);
+  if (!catalog) throw notReadYet(project);
+  return catalog;
 }

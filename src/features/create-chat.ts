@@ -63,13 +63,13 @@ export function createChat(context: Context, { commandsPerMinute, onError }: Cha
       overview: [
         ...(await staleWarnings(context, projects)),
         ...(await clustersAtGlance(context, workspace, channels)),
-        ...(await context.shelves()).flatMap(({ catalog }) => overview(catalog, clock())),
+        ...(await context.catalogs()).flatMap((catalog) => overview(catalog, clock())),
       ],
       subscriptions: await describedSubscriptions(context, workspace),
     }),
 
     choices: async () => ({
-      projects: (await context.shelves()).map(({ catalog }) => ({
+      projects: (await context.catalogs()).map((catalog) => ({
         project: catalog.project,
         sigs: [...sigsOf(catalog).values()].filter(({ current }) => current),
         kinds: KIND_NAMES.filter((kind) => catalog.notes.some((note) => note.kinds.includes(kind))),

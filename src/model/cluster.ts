@@ -1,3 +1,5 @@
+import type { Catalog } from "./catalog.js";
+import type { Project } from "./note.js";
 import type { Provider } from "./provider.js";
 
 /** A cluster that a channel says it runs. */
@@ -13,4 +15,9 @@ export interface Cluster {
 export const CLUSTER_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.:/@-]{0,99}$/u;
 
 /** The project whose versions clusters have. */
-export const CLUSTER_PROJECT = "kubernetes";
+export const clusterProject = (projects: readonly Project[]) =>
+  projects.find(({ runsOnClusters }) => runsOnClusters);
+
+/** The catalog that clusters are judged by. */
+export const clusterCatalog = (catalogs: readonly Catalog[]) =>
+  catalogs.find(({ project }) => project.runsOnClusters);

@@ -1,10 +1,6 @@
 import { type Catalog, perCatalog } from "./catalog.js";
-import { CLUSTER_PROJECT } from "./cluster.js";
 import type { Change } from "./note.js";
 import { compareVersions, isPatch, isPrerelease, minorOf, ownVersions } from "./versions.js";
-
-/** Clusters, API tables and the rule of one minor at a time belong to Kubernetes alone. */
-export const isKubernetes = (catalog: Catalog) => catalog.project.name === CLUSTER_PROJECT;
 
 /** Compares the minors of two versions, oldest first. */
 export const compareMinors = (a: string, b: string) => compareVersions(minorOf(a), minorOf(b));

@@ -7,9 +7,15 @@ export interface Project {
   name: string;
   title: string;
   /** What the project calls the parts that people subscribe to. */
-  groupNoun: "SIG" | "area";
+  groupNoun: string;
+  /** Where those have proper names that tell the project too, what these open with: the `SIG ` of `SIG Node`. */
+  groupPrefix?: string;
+  /** Clusters run its versions. It is then upgraded a minor at a time, and what they use is judged by its tables. */
+  runsOnClusters?: boolean;
   /** A PR's address is this followed by its number. */
   pullUrl?: string;
+  /** The address of a release's downloads is this followed by its version. */
+  releaseUrl?: string;
   /** Other words that name the project in a question: `k8s`, `tf`. */
   aliases?: string[];
 }

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { type Catalog, perCatalog } from "./catalog.js";
+import type { Project } from "./note.js";
 
 /** Spellings in changelogs and in chat, without separators, that differ from the label by more than form. */
 const LABELS = new Map(
@@ -59,7 +60,7 @@ export const sigsOf = perCatalog((catalog): ReadonlyMap<string, Sig> => {
   }
   const sigs = [...counts].map(([label, notes]) => ({
     label,
-    name: official.get(label) ?? (catalog.project.groupNoun === "SIG" ? titled(label) : label),
+    name: official.get(label) ?? (catalog.project.groupPrefix ? titled(label) : label),
     notes,
     current: official.size === 0 || official.has(label),
   }));
@@ -73,8 +74,12 @@ export function sigName(catalog: Catalog, label: string): string {
 
 /** `SIG API Machinery`, or an area's own name. */
 export function sigTitle(catalog: Catalog, label: string): string {
-  return `${catalog.project.groupNoun === "SIG" ? "SIG " : ""}${sigName(catalog, label)}`;
+  return `${catalog.project.groupPrefix ?? ""}${sigName(catalog, label)}`;
 }
+
+/** How a chat command about this project's SIGs or areas starts: `subscribe`, `subscribe tensorflow`. */
+export const commandFor = ({ name, groupPrefix }: Project, verb: string) =>
+  groupPrefix ? verb : `${verb} ${name}`;
 
 const labelsBySpelling = perCatalog(
   (catalog) => new Map([...sigsOf(catalog).keys()].map((label) => [squeezed(label), label])),

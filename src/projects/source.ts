@@ -47,6 +47,8 @@ export interface Source {
   isFreeForm?: boolean;
   /** Facts that come with the program, and so need no document. */
   shipped?(): Partial<Facts>;
+  /** Brings up to date the facts that format 1 stored. */
+  upgradeFacts?(stored: Partial<Facts>): Partial<Facts>;
   /** Newest notes first. Asked again as facts arrive, so one document can lead to others. */
   documents(facts: Partial<Facts>): SourceDocument[];
 }

@@ -3,7 +3,7 @@ import { IANAZone, Info } from "luxon";
 import { InputError } from "../base/errors.js";
 import type { Catalog } from "../model/catalog.js";
 import { resolveKind } from "../model/kinds.js";
-import { nearestSigs, resolveSig } from "../model/sigs.js";
+import { commandFor, nearestSigs, resolveSig } from "../model/sigs.js";
 import { compareVersions, readVersion } from "../model/versions.js";
 
 /** One thing named after `subscribe`, `unsubscribe`, `digest` or `deprecations`. */
@@ -140,9 +140,9 @@ export function has(terms: readonly Term[], type: Term["type"]): boolean {
 export function rejectUnknown(catalog: Catalog, terms: readonly Term[], consequence: string): void {
   const word = valuesOf(terms, "unknown")[0]?.slice(0, 60);
   if (word === undefined) return;
-  const { groupNoun, name } = catalog.project;
+  const { project } = catalog;
   const nearest = nearestSigs(catalog, word).map((label) => `\`${label}\``);
-  let problem = `I know no ${groupNoun} called \`${word}\`.`;
+  let problem = `I know no ${project.groupNoun} called \`${word}\`.`;
   if (/^\d+[:.]\d|^\d+[ap]m$|^\d{1,2}$/i.test(word))
     problem = `\`${word}\` is neither a time such as \`09:00\` nor a version such as \`1.33\`.`;
   else if (/^(?!sig\/)\w+\/|^[A-Z]{1,3}T$|^utc[+-]/.test(word))
@@ -150,7 +150,7 @@ export function rejectUnknown(catalog: Catalog, terms: readonly Term[], conseque
   else if (/^(hourly|monthly|fortnightly|yearly)$/i.test(word))
     problem = "A digest is `daily`, `weekly` or, with neither, sent as releases appear.";
   else if (nearest.length > 0)
-    problem += ` The nearest are ${nearest.join(", ")}; \`${groupNoun === "SIG" ? "sigs" : `sigs ${name}`}\` lists all.`;
+    problem += ` The nearest are ${nearest.join(", ")}; \`${commandFor(project, "sigs")}\` lists all.`;
   throw new InputError(`${problem} ${consequence}`.trim());
 }
 

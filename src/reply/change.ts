@@ -43,7 +43,7 @@ function sigsLine(catalog: Catalog, { sigs }: Change): string | undefined {
   if (sigs.length === 0) return undefined;
   const names = sigs.slice(0, MOST_SIGS_NAMED).map((sig) => sigName(catalog, sig));
   const more = sigs.length > names.length ? ` +${sigs.length - names.length}` : "";
-  return `${catalog.project.groupNoun === "SIG" ? "SIG " : ""}${names.join(", ")}${more}`;
+  return `${catalog.project.groupPrefix ?? ""}${names.join(", ")}${more}`;
 }
 
 function kepLink(url: string): Span {

@@ -1,7 +1,6 @@
 import { groupBy } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
-import { isKubernetes } from "../model/minors.js";
 import { compareVersions } from "../model/versions.js";
 import { bold, type Rich, rich } from "./reply.js";
 
@@ -12,7 +11,7 @@ export function clusterLines(
   group: (cluster: Cluster) => string,
   verdict: (cluster: Cluster) => string,
 ): Rich[] {
-  const own = isKubernetes(catalog) ? clusters : [];
+  const own = catalog.project.runsOnClusters ? clusters : [];
   const byEnding = groupBy(
     own.toSorted((a, b) => compareVersions(a.version, b.version)),
     (cluster) => ` (${group(cluster)}): ${verdict(cluster)}`,

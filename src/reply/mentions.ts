@@ -4,6 +4,7 @@ import { changeOf } from "../model/changes.js";
 import { cvesIn } from "../model/cves.js";
 import { type Mention, mentionsOf } from "../model/mentions.js";
 import type { Note } from "../model/note.js";
+import { commandFor } from "../model/sigs.js";
 import { compareVersions, firstOnEachBranch, isPrerelease } from "../model/versions.js";
 import { prLink, releaseLink, revertLine } from "./change.js";
 import { excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
@@ -72,8 +73,8 @@ export function seenBlocks(catalog: Catalog, seen: readonly Mention[]): Block[] 
 export function unlabelledAside(catalog: Catalog, command: string, unlabelled: readonly Note[]): Block[] {
   const count = mentionsOf(catalog, unlabelled).length;
   if (count === 0) return [];
-  const { name, groupNoun } = catalog.project;
-  const words = [command, groupNoun === "SIG" ? [] : name, "unlabelled", versionsOf(unlabelled)].flat();
+  const { project } = catalog;
+  const words = [commandFor(project, command), "unlabelled", ...versionsOf(unlabelled)];
   // Upstream's security sections never have a SIG.
   const cves = unique(
     unlabelled.flatMap(({ kinds, text }) => (kinds.includes("security") ? cvesIn(text).slice(0, 1) : [])),
@@ -83,5 +84,5 @@ export function unlabelledAside(catalog: Catalog, command: string, unlabelled: r
       ? ` (security: ${cves.slice(0, MOST_CVES_NAMED).join(", ")}${cves.length > MOST_CVES_NAMED ? ", …" : ""})`
       : "";
   const notes = `${counted(count, "more note")} ${count === 1 ? "has" : "have"}`;
-  return [aside(sentence(`${notes} no ${groupNoun} label${among}: \`${words.join(" ")}\``))];
+  return [aside(sentence(`${notes} no ${project.groupNoun} label${among}: \`${words.join(" ")}\``))];
 }

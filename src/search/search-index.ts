@@ -1,15 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import MiniSearch from "minisearch";
 import { unique } from "../base/collections.js";
-import { type Catalog, perCatalog } from "../model/catalog.js";
+import { perCatalog } from "../model/catalog.js";
 import type { Change } from "../model/note.js";
 import type { Phrase } from "../question/glossary.js";
 import { chunksOf, termOf, wordsOf } from "../question/words.js";
-
-/** One project, ready to be asked. */
-export interface Shelf {
-  catalog: Catalog;
-}
 
 /** The documents that hold a term or phrase, and how well each fits it: BM25 without the rarity, about 1. */
 export interface Hits {

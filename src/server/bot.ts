@@ -5,7 +5,7 @@ import { Courier } from "../delivery/courier.js";
 import { DeliveryError, type Sender } from "../delivery/sender.js";
 import type { Chat } from "../features/chat.js";
 import { createChat } from "../features/create-chat.js";
-import type { Shelf } from "../search/search-index.js";
+import type { Catalog } from "../model/catalog.js";
 import { libraryOf } from "../sync/library.js";
 import { Alarm } from "./alarm.js";
 import { Health } from "./health.js";
@@ -34,7 +34,7 @@ const FIRST_NOTES_WAIT_MS = 30_000;
 export class Bot {
   readonly chat: Chat;
   readonly metrics: Metrics;
-  readonly shelves: () => Promise<Shelf[]>;
+  readonly catalogs: () => Promise<Catalog[]>;
   readonly syncer: Syncer;
   private readonly clock: () => number;
   private readonly courier: Courier;
@@ -50,7 +50,7 @@ export class Bot {
     const alarm = new Alarm(sender);
     this.clock = clock;
     this.alarm = { name: "alarm", everyMs: 60_000, run: (run) => alarm.check(run, troubles()) };
-    this.shelves = libraryOf(store.db, projects);
+    this.catalogs = libraryOf(store.db, projects);
     this.health = new Health(log, clock);
     this.metrics = new Metrics(parts, sender.workspace, this.health, clock);
     this.syncer = new Syncer({
@@ -74,7 +74,7 @@ export class Bot {
         clock,
         troubles,
         digestWaitMinutes: settings.digestWaitMinutes,
-        shelves: () => this.shelvesOnceRead(),
+        catalogs: () => this.catalogsOnceRead(),
         onAnswer: (answered, ms) => this.metrics.countAnswer(answered, ms),
       },
       { commandsPerMinute, onError: (error) => log.error({ stack: framesOf(error) }, "A command failed") },
@@ -100,19 +100,19 @@ export class Bot {
     await this.courier.settle();
   }
 
-  private async shelvesOnceRead(): Promise<Shelf[]> {
-    const shelves = await this.shelves();
-    if (shelves.length === this.options.parts.projects.length || this.syncer.last) return shelves;
+  private async catalogsOnceRead(): Promise<Catalog[]> {
+    const catalogs = await this.catalogs();
+    if (catalogs.length === this.options.parts.projects.length || this.syncer.last) return catalogs;
     await Promise.race([this.syncer.running, sleep(FIRST_NOTES_WAIT_MS, undefined, { ref: false })]);
-    return this.shelves();
+    return this.catalogs();
   }
 
   private async run({ name, carriesNews, run }: Job): Promise<string | undefined> {
     const { parts, settings, sender, log } = this.options;
-    const { shelves, courier, health } = this;
+    const { catalogs, courier, health } = this;
     const { signal } = this.stopping;
     const moment = { workspace: sender.workspace, now: this.clock(), lastSync: this.syncer.last };
-    const work = () => run({ ...moment, parts, settings, shelves, courier, signal, log });
+    const work = () => run({ ...moment, parts, settings, catalogs, courier, signal, log });
     const hung = () => health.failed(name, "A run has not ended. Check the database, or restart sigwatch.");
     const watch = carriesNews ? setInterval(hung, HUNG_AFTER_MS) : undefined;
     return health.attempt(name, work, signal).finally(() => clearInterval(watch));

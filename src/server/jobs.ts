@@ -1,6 +1,6 @@
 import { planDeliveries } from "../features/news/plan.js";
 import { planReminders, planStaleNotices } from "../features/news/reminders.js";
-import { CLUSTER_PROJECT } from "../model/cluster.js";
+import { clusterCatalog } from "../model/cluster.js";
 import { indexOf } from "../search/search-index.js";
 import { prune } from "../store/prune.js";
 import type { Run } from "./run.js";
@@ -38,21 +38,21 @@ export const JOBS: Job[] = [
 ];
 
 /** So that no question waits for it. */
-async function indexAhead({ shelves }: Run) {
-  for (const { catalog } of await shelves()) await indexOf(catalog);
+async function indexAhead({ catalogs }: Run) {
+  for (const catalog of await catalogs()) await indexOf(catalog);
 }
 
-async function planNotices({ parts: { store, projects }, workspace, now, shelves, lastSync }: Run) {
+async function planNotices({ parts: { store, projects }, workspace, now, catalogs, lastSync }: Run) {
   if (lastSync)
     for (const project of projects) await planStaleNotices(store, { project }, { workspace, now }, lastSync);
-  const shelf = (await shelves()).find(({ catalog }) => catalog.project.name === CLUSTER_PROJECT);
-  if (shelf) await planReminders(store, shelf.catalog, { workspace, now });
+  const catalog = clusterCatalog(await catalogs());
+  if (catalog) await planReminders(store, catalog, { workspace, now });
 }
 
-async function planNews({ parts, settings, workspace, now, shelves, lastSync }: Run) {
-  const catalogs = (await shelves()).map(({ catalog }) => catalog);
+async function planNews({ parts, settings, workspace, now, catalogs, lastSync }: Run) {
+  const loaded = await catalogs();
   // After downtime, an overdue digest waits for the sync, so that a channel gets one catch-up and not two.
   if (!lastSync) return;
   const waitMs = settings.digestWaitMinutes * MINUTE;
-  await planDeliveries(parts.store, { workspace, catalogs, now, waitMs });
+  await planDeliveries(parts.store, { workspace, catalogs: loaded, now, waitMs });
 }

@@ -1,5 +1,6 @@
 import { InputError } from "../base/errors.js";
 import type { Catalog } from "../model/catalog.js";
+import { clusterProject } from "../model/cluster.js";
 import type { Project } from "../model/note.js";
 import { sourcesFrom } from "../projects/index.js";
 import type { Source } from "../projects/source.js";
@@ -9,7 +10,7 @@ import { createFetcher } from "../sync/fetcher/index.js";
 import { loadCatalog } from "../sync/publish.js";
 import { ensurePublished, sync } from "../sync/sync.js";
 import type { ProjectReport, SyncOptions } from "../sync/sync-project.js";
-import type { Settings } from "./settings.js";
+import { DEFAULT_SOURCES, type Settings } from "./settings.js";
 
 export interface Parts {
   settings: Settings;
@@ -49,9 +50,11 @@ export async function syncParts(
   }
 }
 
-export function configuredProject({ projects }: Parts, name: string): Project {
-  const project = projectNamed(projects, name);
-  if (project) return project;
+export function configuredProject(parts: Parts, name: string): Project {
+  return projectNamed(parts.projects, name) ?? refuseUnconfigured(parts, name);
+}
+
+function refuseUnconfigured({ projects }: Parts, name: string): never {
   throw new InputError(
     `"${name}" is not in SIGWATCH_SOURCES, which has ${projects.map(({ name }) => name).join(", ")}.`,
   );
@@ -67,14 +70,17 @@ export async function storedCatalog(
   return loadCatalog(store.db, project);
 }
 
-/** One project's catalog, by default the first one's. */
-export function openCatalog(settings: Settings, name?: string): Promise<Catalog> {
+function open(settings: Settings, choose: (parts: Parts) => Project): Promise<Catalog> {
   return withParts(settings, async (parts) => {
-    const catalog = await storedCatalog(
-      parts,
-      name ? configuredProject(parts, name) : (parts.projects[0] as Project),
-    );
+    const catalog = await storedCatalog(parts, choose(parts));
     if (!catalog) throw new InputError(NOTHING_STORED);
     return catalog;
   });
 }
+
+/** One project's catalog, by default the first one's. */
+export const openCatalog = (settings: Settings, name?: string) =>
+  open(settings, (parts) => (name ? configuredProject(parts, name) : (parts.projects[0] as Project)));
+
+export const openClusterCatalog = (settings: Settings) =>
+  open(settings, (parts) => clusterProject(parts.projects) ?? refuseUnconfigured(parts, DEFAULT_SOURCES));

@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import type { Courier } from "../delivery/courier.js";
 import type { LastSync } from "../features/news/reminders.js";
-import type { Shelf } from "../search/search-index.js";
+import type { Catalog } from "../model/catalog.js";
 import type { Parts } from "./parts.js";
 import type { BotSettings } from "./settings.js";
 
@@ -11,7 +11,7 @@ export interface Run {
   settings: BotSettings;
   workspace: string;
   now: number;
-  shelves(): Promise<Shelf[]>;
+  catalogs(): Promise<Catalog[]>;
   courier: Courier;
   /** Absent until the sync that the bot starts with has ended, well or not. */
   lastSync?: LastSync;

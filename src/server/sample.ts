@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { IN_MEMORY } from "../store/store.js";
-import type { Settings } from "./settings.js";
+import { DEFAULT_SOURCES, type Settings } from "./settings.js";
 
 export const SAMPLE_LABEL =
   "[Sample data: a few dozen changes retold by sigwatch, not the full release notes]";
@@ -14,5 +14,5 @@ export const SAMPLE_MANIFEST = new URL("../../assets/sample/prod.yaml", import.m
 export const SAMPLE_SETTINGS: Settings = {
   databaseUrl: IN_MEMORY,
   mirror: sampleFolder("mirror"),
-  sources: "kubernetes",
+  sources: DEFAULT_SOURCES,
 };

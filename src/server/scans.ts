@@ -6,7 +6,7 @@ import pMap from "p-map";
 import { InputError } from "../base/errors.js";
 import { recordScan, type ScanOutcome } from "../features/cluster/scans.js";
 import { readHandover } from "../inventory/handover.js";
-import { CLUSTER_PROJECT } from "../model/cluster.js";
+import { clusterCatalog } from "../model/cluster.js";
 import { claimScan, enrolScans, type ScanClaim, scansIn, updateClaimedScan } from "../store/scans.js";
 import type { Run } from "./run.js";
 import type { ScannedCluster } from "./scan-settings.js";
@@ -55,7 +55,7 @@ async function scanClaimed(
   claim: ScanClaim,
   clock: () => number,
 ): Promise<void> {
-  const { parts, settings, shelves, signal, log } = run;
+  const { parts, settings, catalogs, signal, log } = run;
   const { store } = parts;
   const ending = new AbortController();
   const end = () => ending.abort();
@@ -74,13 +74,9 @@ async function scanClaimed(
   const where = { channel: cluster.channel, cluster: cluster.name };
   if ("error" in outcome) log.warn({ ...where, cause: outcome.error }, "Could not scan a cluster");
   else log.info({ ...where, objects: outcome.inventory.objects }, "Scanned");
-  const shelf = (await shelves()).find(({ catalog }) => catalog.project.name === CLUSTER_PROJECT);
+  const catalog = clusterCatalog(await catalogs());
   const now = clock();
-  await recordScan(store, claim, outcome, {
-    catalog: shelf?.catalog,
-    now,
-    nextAt: now + untilNext(settings.scans.cron),
-  });
+  await recordScan(store, claim, outcome, { catalog, now, nextAt: now + untilNext(settings.scans.cron) });
 }
 
 function untilNext(cron: string): number {

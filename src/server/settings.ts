@@ -31,6 +31,8 @@ export interface BotSettings extends Settings {
 
 type Environment = Record<string, string | undefined>;
 
+export const DEFAULT_SOURCES = "kubernetes";
+
 const HTTP_MODE_PORT = 3000;
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
@@ -68,7 +70,7 @@ export function readSettings(env: Environment): Settings {
   return {
     databaseUrl: env.DATABASE_URL ?? "file:data/sigwatch.db",
     mirror: mirror?.startsWith("file:") ? fileURLToPath(mirror) : mirror,
-    sources: env.SIGWATCH_SOURCES ?? "kubernetes",
+    sources: env.SIGWATCH_SOURCES ?? DEFAULT_SOURCES,
     githubToken: env.GITHUB_TOKEN,
   };
 }

@@ -3,15 +3,14 @@ import type { Source } from "../projects/source.js";
 import { storedFacts } from "../store/documents.js";
 import type { Db } from "../store/schema.js";
 import { formatOf } from "./format.js";
-import { upgradeFacts } from "./format-1.js";
 
 export type FactsByDocument = Map<string, Partial<Facts>>;
 
-export async function factsOf(db: Db, project: string): Promise<FactsByDocument> {
+export async function factsOf(db: Db, { project, upgradeFacts }: Source): Promise<FactsByDocument> {
   return new Map(
-    (await storedFacts(db, project)).map(({ url, reader, facts }) => [
+    (await storedFacts(db, project.name)).map(({ url, reader, facts }) => [
       url,
-      formatOf(reader) === 1 ? upgradeFacts(facts) : facts,
+      upgradeFacts && formatOf(reader) === 1 ? upgradeFacts(facts) : facts,
     ]),
   );
 }

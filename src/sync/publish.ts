@@ -52,7 +52,7 @@ export async function publish(db: Db, source: Source): Promise<void> {
   // A running bot loads a catalog only when its revision has risen.
   if (previous && isOlder(previous.build)) await bumpRevision(db, project.name);
   const revision = await storedRevision(db, project.name);
-  const facts = allFacts(source, await factsOf(db, project.name));
+  const facts = allFacts(source, await factsOf(db, source));
   const earlier = previous && formatOf(previous.build) === FORMAT ? JSON.parse(previous.content) : undefined;
   const stored: Stored = {
     ...deriveContent(await storedReleases(db, project.name), facts, earlier),

@@ -34,7 +34,7 @@ export async function syncProject(
 ): Promise<ProjectReport> {
   const project = source.project.name;
   const report: ProjectReport = { project, checked: 0, addedReleases: [], problems: [] };
-  const facts = await factsOf(db, project);
+  const facts = await factsOf(db, source);
   const visited = new Set<string>();
   const writes: Write[] = [];
   let mayLookAgain = scope === "all" && (await documentsOf(db, project)).some(({ hash }) => hash !== null);

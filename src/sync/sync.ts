@@ -27,7 +27,7 @@ async function catchUp(db: Db, source: Source): Promise<void> {
     ({ reader, listed }) => listed && isOlder(reader) && formatOf(reader) !== 1,
   );
   if (older.length > 0) {
-    const facts = await factsOf(db, project);
+    const facts = await factsOf(db, source);
     const states = new Map(older.map((state) => [state.url, state]));
     for (const document of source.documents(allFacts(source, facts))) {
       const state = states.get(document.url);

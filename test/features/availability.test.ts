@@ -3,8 +3,7 @@ import { OWN_SETS, scoreAvailability } from "../../scripts/eval/availability.js"
 import { answer } from "../../src/features/answer/answer.js";
 import { aliasesByGate } from "../../src/features/availability/profiles.js";
 import { gatesOf } from "../../src/model/gates.js";
-import { shelfOf } from "../search/shelves.js";
-import { catalogOf, corpusCatalog, corpusShelves } from "../support/catalog.js";
+import { catalogOf, corpusCatalog, corpusCatalogs } from "../support/catalog.js";
 import { corpus } from "../support/corpus.js";
 import { textOf } from "../support/lifecycle-catalog.js";
 
@@ -55,9 +54,9 @@ const notes = [
   { version: "1.31.0", prs: [1], actionRequired: true, text: "Rotate the harbour keys before you upgrade." },
   { version: "1.31.0", prs: [2], text: "The kubelet flag `--dock-port` has been removed." },
 ];
-const shelf = await shelfOf(catalogOf(notes, facts));
+const catalog = catalogOf(notes, facts);
 
-async function ask(question, options = {}, on = shelf) {
+async function ask(question, options = {}, on = catalog) {
   const { verdict, reply } = await answer([on], question, { now: 0, ...options });
   return { verdict, summary: reply.summary, text: textOf(reply.blocks) };
 }
@@ -124,7 +123,7 @@ describe("availability", () => {
   it("says where sources differ, end or are missing", async () => {
     expect((await ask("is BlueTunnel beta in 1.31")).text).toContain("by hand, has it as alpha");
     expect((await ask("is BlueTunnel beta in 1.34")).text).toContain("The gate lists end at 1.33");
-    const bare = await shelfOf(catalogOf(notes, { events: facts.events }));
+    const bare = catalogOf(notes, { events: facts.events });
     expect((await ask("is BlueTunnel beta in 1.31", {}, bare)).text).toContain(
       "reference pages have not been read",
     );
@@ -167,7 +166,7 @@ describe.skipIf(!corpus)("on the corpus", () => {
     "the %s questions keep their accuracy",
     async (set, least, most) => {
       const { asked, right, wrong, gateless, invented } = await scoreAvailability(
-        await corpusShelves(),
+        await corpusCatalogs(),
         OWN_SETS[set],
       );
       expect(right / asked).toBeGreaterThanOrEqual(least);

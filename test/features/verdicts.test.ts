@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { answer } from "../../src/features/answer/answer.js";
 import { sampleCopy, testBot } from "../support/bot.js";
-import { corpusShelves } from "../support/catalog.js";
+import { corpusCatalogs } from "../support/catalog.js";
 import { corpus } from "../support/corpus.js";
 
 it("opens with the answer, for a version or for the channel's clusters", async () => {
@@ -40,7 +40,7 @@ it("says which source is missing, and takes upstream's date for no provider's", 
 });
 
 describe.skipIf(!corpus)("on the real sources", () => {
-  const verdictOf = async (question) => (await answer(await corpusShelves(), question, { now: 0 })).verdict;
+  const verdictOf = async (question) => (await answer(await corpusCatalogs(), question, { now: 0 })).verdict;
 
   it("lists the CVEs that are open at a patch, and not those that it fixed or an add-on's", async () => {
     const { affected, ...rest } = await verdictOf("which CVEs affect 1.29.4");

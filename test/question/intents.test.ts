@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { withSubject } from "../../src/question/follow-up.js";
 import { plainQuestion } from "../../src/question/paste.js";
 import { readQuestion } from "../../src/question/question.js";
-import { sampleCatalog } from "../search/shelves.js";
+import { sampleCatalog } from "../search/sample-catalog.js";
 
 const clusters = [
   { name: "prod", version: "1.30.4" },

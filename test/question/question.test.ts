@@ -3,7 +3,7 @@ import { withSubject } from "../../src/question/follow-up.js";
 import { plainQuestion } from "../../src/question/paste.js";
 import { readQuestion } from "../../src/question/question.js";
 import { inRange } from "../../src/question/scope.js";
-import { sampleCatalog } from "../search/shelves.js";
+import { sampleCatalog } from "../search/sample-catalog.js";
 
 const read = (text: string) => readQuestion(sampleCatalog, plainQuestion(text));
 const only = (version: string) => ({ from: version, to: version });

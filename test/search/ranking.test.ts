@@ -3,7 +3,7 @@ import { answer } from "../../src/features/answer/answer.js";
 import { intentsOf } from "../../src/question/intent.js";
 import { dictionarySize } from "../../src/search/spelling.js";
 import { catalogOf } from "../support/catalog.js";
-import { sampleCatalog, shelfOf } from "./shelves.js";
+import { sampleCatalog } from "./sample-catalog.js";
 
 const NOTES: [pr: number, version: string, text: string, retires?: boolean][] = [
   [2001, "1.24.0", "The rocketshim runtime is removed from the kubelet, which no longer starts it.", true],
@@ -26,18 +26,16 @@ const NOTES: [pr: number, version: string, text: string, retires?: boolean][] = 
   ]),
 ];
 
-const shelf = shelfOf(
-  catalogOf([
-    ...NOTES.map(([pr, version, text, retires]) => ({
-      prs: [pr],
-      version,
-      text,
-      alerts: retires ? ["removal" as const] : [],
-    })),
-    ...sampleCatalog.notes.map(({ prs, version, text }) => ({ prs, version, text })),
-  ]),
-);
-const ask = (question: string) => answer([shelf], question, { now: 0 });
+const catalog = catalogOf([
+  ...NOTES.map(([pr, version, text, retires]) => ({
+    prs: [pr],
+    version,
+    text,
+    alerts: retires ? ["removal" as const] : [],
+  })),
+  ...sampleCatalog.notes.map(({ prs, version, text }) => ({ prs, version, text })),
+]);
+const ask = (question: string) => answer([catalog], question, { now: 0 });
 const prsOf = async (question: string) => (await ask(question)).results.map(({ prs }) => prs[0]);
 const entriesOf = async (question: string) =>
   (await ask(question)).reply.blocks.flatMap((block) => (block.type === "entry" ? [block.text] : []));

@@ -120,7 +120,7 @@ describe("scheduled scans", () => {
         settings: { scans: readScanSettings({ SIGWATCH_CLUSTERS: "C1/prod=test" }, "0 0 1 1 *") },
         workspace: WORKSPACE,
         lastSync: {},
-        shelves: async () => (await bot.catalogs()).map((catalog) => ({ catalog })),
+        catalogs: bot.catalogs,
         signal: stopping.signal,
         log: pino({ enabled: false }),
       };

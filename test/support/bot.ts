@@ -69,12 +69,12 @@ export async function testBot(options: TestBotOptions = {}) {
   const clock = () => time.now;
   const sources = sourcesFrom(options.sources ?? "kubernetes", {});
   const projects = sources.map(({ project }) => project);
-  const shelves = libraryOf(store.db, projects);
+  const catalogs = libraryOf(store.db, projects);
   const onError = (error: unknown) => {
     throw error;
   };
   const chat = createChat(
-    { store, projects, shelves, clock, digestWaitMinutes },
+    { store, projects, catalogs, clock, digestWaitMinutes },
     { commandsPerMinute, onError },
   );
 
@@ -89,7 +89,6 @@ export async function testBot(options: TestBotOptions = {}) {
   const sender: Sender = options.sender ?? collector;
   const { workspace } = sender;
   const courier = new Courier({ store, sender, clock });
-  const catalogs = async () => (await shelves()).map(({ catalog }) => catalog);
 
   const bot = {
     ...{ store, databaseUrl, chat, time, courier, catalogs, workspace },

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { inject } from "vitest";
-import { openShelves } from "../../scripts/support.js";
+import { openCatalogs } from "../../scripts/support.js";
 import { groupBy } from "../../src/base/collections.js";
 import { alertsOf } from "../../src/derive/alerts.js";
 import { deriveContent } from "../../src/derive/catalog.js";
@@ -45,12 +45,12 @@ export function catalogOf(
   };
 }
 
-let shelves: ReturnType<typeof openShelves> | undefined;
+let catalogs: ReturnType<typeof openCatalogs> | undefined;
 
 /** The whole corpus through the real pipeline, parsed by the first test file of a run that asks. */
-export function corpusShelves() {
-  shelves ??= openShelves(`file:${join(inject("runFolder"), "corpus.db")}`);
-  return shelves;
+export function corpusCatalogs() {
+  catalogs ??= openCatalogs(`file:${join(inject("runFolder"), "corpus.db")}`);
+  return catalogs;
 }
 
-export const corpusCatalog = async () => (await corpusShelves())[0].catalog;
+export const corpusCatalog = async () => (await corpusCatalogs())[0];

@@ -13,10 +13,10 @@ import { renderText, textOptionsFor } from "../terminal/render.js";
 export function runAsk(settings: Settings, words: string[], { json }: { json?: boolean }): Promise<void> {
   return withParts(settings, async ({ store, sources, projects }) => {
     for (const source of sources) await ensurePublished(store, source);
-    const shelves = await libraryOf(store.db, projects)();
-    if (shelves.length === 0) throw new InputError(NOTHING_STORED);
-    for (const { catalog } of shelves) await indexOf(catalog);
-    const context = { store, projects, shelves: async () => shelves, clock: Date.now };
+    const catalogs = await libraryOf(store.db, projects)();
+    if (catalogs.length === 0) throw new InputError(NOTHING_STORED);
+    for (const catalog of catalogs) await indexOf(catalog);
+    const context = { store, projects, catalogs: async () => catalogs, clock: Date.now };
 
     for await (const question of words.length > 0
       ? [words.join(" ")]

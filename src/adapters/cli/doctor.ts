@@ -6,7 +6,7 @@ import { counted } from "../../reply/reply.js";
 import { configuredSources, withParts } from "../../server/parts.js";
 import type { ScannedCluster } from "../../server/scan-settings.js";
 import { scanInChild } from "../../server/scans.js";
-import { readBotSettings, readSettings, type Settings } from "../../server/settings.js";
+import { DEFAULT_SOURCES, readBotSettings, readSettings, type Settings } from "../../server/settings.js";
 import { stalenessOf } from "../../store/documents.js";
 import { releaseHashes } from "../../store/releases.js";
 import { crawl } from "../../sync/crawl.js";
@@ -52,7 +52,9 @@ export async function runDoctor(env: Record<string, string | undefined>): Promis
   const settings = bot ?? (await attempt("Sources", () => readSettings(env)));
   if (!settings) return;
   const sources = await attempt("Sources", () => configuredSources(settings));
-  await attempt("Database", () => checkDatabase(sources ? settings : { ...settings, sources: "kubernetes" }));
+  await attempt("Database", () =>
+    checkDatabase(sources ? settings : { ...settings, sources: DEFAULT_SOURCES }),
+  );
   for (const source of sources ?? []) await checkSource(settings, source);
   if (bot) for (const cluster of bot.scans.clusters) await checkScan(cluster, bot.scans.helm);
 }

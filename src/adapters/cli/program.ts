@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option } from "commander";
 import { InputError } from "../../base/errors.js";
-import { CLUSTER_PROJECT } from "../../model/cluster.js";
 import { printable } from "../../reply/printable.js";
 import { environment, readBotSettings, readSettings } from "../../server/settings.js";
 
@@ -11,6 +10,7 @@ const { version, description } = JSON.parse(
 const settings = () => readSettings(environment());
 const openCatalog = async (project?: string) =>
   (await import("../../server/parts.js")).openCatalog(settings(), project);
+const openClusterCatalog = async () => (await import("../../server/parts.js")).openClusterCatalog(settings());
 
 // Each command loads its own code, so that `ask` does not wait for Bolt.
 const program = new Command("sigwatch")
@@ -57,7 +57,7 @@ program
     "\nExit status: 1 if something is removed or unsupported, 2 if input could not be judged, else 0.",
   )
   .action(async (paths, options) =>
-    (await import("./check.js")).runCheck(await openCatalog(CLUSTER_PROJECT), paths, options),
+    (await import("./check.js")).runCheck(await openClusterCatalog(), paths, options),
   );
 
 const clusterCommand = (name: string) =>
@@ -77,7 +77,7 @@ clusterCommand("scan")
     "\nExit status: 1 if something is removed or unsupported, 2 if too little could be seen, else 0.",
   )
   .action(async (options) =>
-    (await import("./scan.js")).runScan(await openCatalog(CLUSTER_PROJECT), options, environment()),
+    (await import("./scan.js")).runScan(await openClusterCatalog(), options, environment()),
   );
 
 clusterCommand("inventory")

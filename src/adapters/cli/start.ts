@@ -28,7 +28,7 @@ export async function runStart(settings: BotSettings): Promise<void> {
 
 async function serve({ port }: BotSettings, bot: Bot, routes: Partial<Routes> = {}) {
   const unready = async () =>
-    (await bot.shelves()).length === 0 ? "no notes have been read yet" : routes.unready?.();
+    (await bot.catalogs()).length === 0 ? "no notes have been read yet" : routes.unready?.();
   return port === undefined ? undefined : serveHttp(port, { ...routes, metrics: bot.metrics, unready });
 }
 

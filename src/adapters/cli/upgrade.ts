@@ -11,7 +11,6 @@ import { runbookOf } from "../../features/upgrade/runbook.js";
 import type { Setup } from "../../features/upgrade/setup.js";
 import { takeInventory } from "../../inventory/handover.js";
 import type { Catalog } from "../../model/catalog.js";
-import { isKubernetes } from "../../model/minors.js";
 import { PROVIDERS, type Provider, providerOfVersion } from "../../model/provider.js";
 import { replacementAt } from "../../model/replacement.js";
 import { minorOf } from "../../model/versions.js";
@@ -91,7 +90,7 @@ export async function runUpgrade(
   const { sig = [], against, all, json } = options;
   const provider = options.provider === undefined ? undefined : readProvider(options.provider);
   const isPersonal = provider !== undefined || against !== undefined;
-  if (isPersonal && !isKubernetes(catalog))
+  if (isPersonal && !catalog.project.runsOnClusters)
     throw new InputError(
       `${catalog.project.title} has no providers or manifests. Leave out \`--provider\` and \`--against\`.`,
     );
@@ -103,7 +102,7 @@ export async function runUpgrade(
   if (json) return console.log(JSON.stringify(toJson(catalog, report, setup)));
 
   const wayToAll = isPersonal && !all ? "`--all` lists everything." : undefined;
-  const reply = isKubernetes(catalog)
+  const reply = catalog.project.runsOnClusters
     ? runbookOf(catalog, report, setup, { now, wayToAll })
     : upgradeSummary(catalog, report, true);
   console.log(replyToMarkdown(reply));

@@ -1,5 +1,5 @@
 import { InputError } from "../../base/errors.js";
-import { CLUSTER_PROJECT } from "../../model/cluster.js";
+import type { Catalog } from "../../model/catalog.js";
 import type { Change } from "../../model/note.js";
 import type { Verdict } from "../../model/verdict.js";
 import { withSubject } from "../../question/follow-up.js";
@@ -10,7 +10,6 @@ import { readQuestion } from "../../question/question.js";
 import type { Reply } from "../../reply/reply.js";
 import { highlighter } from "../../search/highlight.js";
 import { type Findings, search } from "../../search/search.js";
-import type { Shelf } from "../../search/search-index.js";
 import type { Asked, Lead } from "../feature.js";
 import { FEATURES } from "../index.js";
 import { answerReply } from "./reply.js";
@@ -40,19 +39,19 @@ const SHOWN = { first: 3, list: 8, later: 5 };
 const SURE = 0.8;
 
 export async function answer(
-  shelves: readonly Shelf[],
+  catalogs: readonly Catalog[],
   question: string,
   { page = 1, previous, ...setting }: Setting & { page?: number; previous?: string },
 ): Promise<Answer> {
-  const [main] = shelves;
+  const [main] = catalogs;
   if (!main)
     throw new InputError("There are no release notes yet. Run `sigwatch sync`, or wait for the first sync.");
   const { clusters } = setting;
   const message = plainQuestion(question);
   const subject = plainQuestion(
-    previous ? withSubject(message, readQuestion(main.catalog, previous, clusters), clusters) : message,
+    previous ? withSubject(message, readQuestion(main, previous, clusters), clusters) : message,
   );
-  const { findings, story, answered } = await bestAttempt(shelves, subject, setting);
+  const { findings, story, answered } = await bestAttempt(catalogs, subject, setting);
   // Near matches add nothing to a story.
   const standsAlone = story !== undefined && Boolean(findings.doubt || story.isComplete);
   const found = standsAlone ? (story.changes ?? []) : findings.changes;
@@ -75,7 +74,7 @@ export async function answer(
     lead: isPastEnd ? "There are no more results." : story ? undefined : leadOf(findings, subject),
     changes: shown,
     isMatch: highlighter(findings),
-    showProject: shelves.length > 1,
+    showProject: catalogs.length > 1,
     readAs: standsAlone || story?.verdict ? [] : readAs(findings, subject),
     more: answered && end < changes.length ? `more ${page + 1} ${subject}` : undefined,
   });
@@ -83,9 +82,8 @@ export async function answer(
   return { answered, reply, verdict: story?.verdict, results, subject };
 }
 
-async function attempt(shelf: Shelf, subject: string, setting: Setting): Promise<Attempt> {
-  const { catalog } = shelf;
-  const clusters = (catalog.project.name === CLUSTER_PROJECT && setting.clusters) || [];
+async function attempt(catalog: Catalog, subject: string, setting: Setting): Promise<Attempt> {
+  const clusters = (catalog.project.runsOnClusters && setting.clusters) || [];
   const question = readQuestion(catalog, subject, clusters);
   const findings = await search(catalog, question);
   const found = findings.doubt ? [] : findings.changes;
@@ -99,15 +97,19 @@ async function attempt(shelf: Shelf, subject: string, setting: Setting): Promise
 }
 
 /** The named project answers, or else the default one. Another steps in only when it is sure. */
-async function bestAttempt(shelves: readonly Shelf[], subject: string, setting: Setting): Promise<Attempt> {
-  const main = shelves[0] as Shelf;
+async function bestAttempt(
+  catalogs: readonly Catalog[],
+  subject: string,
+  setting: Setting,
+): Promise<Attempt> {
+  const main = catalogs[0] as Catalog;
   const project = projectIn(
-    shelves.map(({ catalog }) => catalog.project),
+    catalogs.map(({ project }) => project),
     subject,
   );
-  const named = shelves.find(({ catalog }) => catalog.project === project) ?? main;
+  const named = catalogs.find((catalog) => catalog.project === project) ?? main;
   const first = await attempt(named, subject, setting);
-  const isOfMain = speaksOf(main.catalog.project, first.findings.reading.phrases);
+  const isOfMain = speaksOf(main.project, first.findings.reading.phrases);
 
   // "Prometheus cannot scrape the kubelet" names one project and is about another.
   if (named !== main && isOfMain) {
@@ -116,7 +118,7 @@ async function bestAttempt(shelves: readonly Shelf[], subject: string, setting: 
       return usual;
   }
   if (first.answered || named !== main || isOfMain) return first;
-  const others = await Promise.all(shelves.slice(1).map((shelf) => attempt(shelf, subject, setting)));
+  const others = await Promise.all(catalogs.slice(1).map((catalog) => attempt(catalog, subject, setting)));
   const sure = others.find(
     ({ answered, findings }) => answered && findings.type !== "list" && findings.coverage >= SURE,
   );

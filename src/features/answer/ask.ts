@@ -18,9 +18,9 @@ export async function answerQuestion(
       `That is ${question.length.toLocaleString("en")} characters, and a question can have ${LONGEST_QUESTION.toLocaleString("en")}. Paste only the lines around the error.`,
     );
   }
-  const shelves = await context.shelves();
-  if (shelves.length === 0) throw notReadYet(context.projects[0] as Project);
-  const result = await answer(shelves, question, {
+  const catalogs = await context.catalogs();
+  if (catalogs.length === 0) throw notReadYet(context.projects[0] as Project);
+  const result = await answer(catalogs, question, {
     ...options,
     now: context.clock(),
     clusters: place && (await clustersOf(context, { place })),

@@ -8,6 +8,8 @@ import { stateAfter } from "../../model/timeline.js";
 import { changesTelling } from "../../model/told.js";
 import { TOLERATION, type Use } from "../../model/use.js";
 import { minorOf } from "../../model/versions.js";
+import { mainPrLink } from "../../reply/change.js";
+import type { Span } from "../../reply/reply.js";
 import { historyOf } from "./history.js";
 
 /** What is the matter with a use, and the status that this gives it. */
@@ -40,7 +42,9 @@ export interface Finding {
   removal?: Event;
   replacement?: Replacement;
   /** The pull request of a note that tells of it. */
-  pr?: number;
+  pr?: Span;
+  /** The downloads of the release that shows it. */
+  releaseUrl?: string;
 }
 
 type Judgement = Omit<Finding, "use">;
@@ -83,6 +87,9 @@ function judge(catalog: Catalog, use: Use, target: string): Judgement | undefine
   const [trouble, event] = troubleOf(catalog, use, target) ?? [];
   if (!trouble || !event) return undefined;
   const events = historyOf(catalog, use.subject);
+  const [change] = changesTelling(catalog, event);
+  const { releaseUrl } = catalog.project;
+  const shownBy = minorOf((event.forecast && event.knownThrough) || event.version);
   return {
     trouble,
     status: STATUSES[trouble],
@@ -94,7 +101,8 @@ function judge(catalog: Catalog, use: Use, target: string): Judgement | undefine
         ? event
         : events.findLast(({ step }) => step === "removed"),
     replacement: trouble === "too new" ? undefined : replacementAt(catalog, event.subject, target),
-    pr: changesTelling(catalog, event)[0]?.prs[0],
+    pr: change && mainPrLink(catalog, change),
+    releaseUrl: releaseUrl && `${releaseUrl}${shownBy}.0`,
   };
 }
 

@@ -4,23 +4,16 @@ import { replacementAdvice, sourceLink } from "../../reply/event.js";
 import { bold, code, joined, link, type Rich, rich } from "../../reply/reply.js";
 import type { Finding } from "./findings.js";
 
-const KUBERNETES = "https://github.com/kubernetes/kubernetes";
-
 /** The table that dates a finding, and a note that tells of it. */
-export function sourcesOf({ event, trouble, pr }: Finding): Rich {
+function sourcesOf({ event, trouble, pr }: Finding): Rich {
   if (trouble === "skew") return rich(link("skew policy", event.source.url));
-  const note = pr
-    ? link(`#${pr}`, `${KUBERNETES}/pull/${pr}`)
-    : !sourceLink(event) && link("release notes", event.source.url);
+  const note = pr ?? (!sourceLink(event) && link("release notes", event.source.url));
   return joined([sourceLink(event), note], ", ");
 }
 
 /** What only the binaries tell has their release for an address. */
-export function sourceAddressOf(finding: Finding): string {
-  const { forecast, knownThrough, version } = finding.event;
-  const release = `${KUBERNETES}/releases/tag/v${minorOf((forecast && knownThrough) || version)}.0`;
-  return sourcesOf(finding).find(({ href }) => href)?.href ?? release;
-}
+export const sourceAddressOf = (finding: Finding) =>
+  sourcesOf(finding).find(({ href }) => href)?.href ?? finding.releaseUrl;
 
 export function nameOf({ use: { subject, evidence, object }, trouble }: Finding): Rich {
   const { type, name, owner } = subject;
@@ -63,7 +56,7 @@ function effectOf({ use: { subject, evidence }, trouble }: Finding): string {
 }
 
 /** What happens and from which version, to follow the subject's name. */
-export function troubleOf(finding: Finding): Rich {
+function troubleOf(finding: Finding): Rich {
   const { trouble, since, event, removal, use } = finding;
   const effect = `, so ${effectOf(finding)}`;
   const removedIn = removal && minorOf(removal.version);

@@ -1,10 +1,9 @@
 import { groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
-import { CLUSTER_PROJECT, type Cluster } from "../../model/cluster.js";
+import { type Cluster, clusterProject } from "../../model/cluster.js";
 import { compareVersions } from "../../model/versions.js";
 import { CLUSTER_USAGE, readClusterRequest, type TypedCluster } from "../../question/cluster.js";
-import { projectNamed } from "../../question/project.js";
 import { aside, bold, counted, list, paragraph, type Reply, rich, say, sentence } from "../../reply/reply.js";
 import { clustersIn, deleteClusters } from "../../store/clusters.js";
 import { outlinesIn } from "../../store/inventories.js";
@@ -19,10 +18,10 @@ import { usesCommand } from "./uses.js";
 import { ageOf, versionOf } from "./wording.js";
 
 export const clusterCommand: Command = async (context, request, words) => {
-  const project = projectNamed(context.projects, CLUSTER_PROJECT);
+  const project = clusterProject(context.projects);
   const asked = readClusterRequest(words);
   if (!project && asked?.action === "uses")
-    throw new InputError(`Clusters need \`${CLUSTER_PROJECT}\` in SIGWATCH_SOURCES. Nothing was stored.`);
+    throw new InputError("Clusters need `kubernetes` in SIGWATCH_SOURCES. Nothing was stored.");
   if (!project || !asked) return undefined;
   const catalog = await catalogFor(context, project);
   switch (asked.action) {

@@ -2,7 +2,6 @@ import { unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import { type Mention, mentionsOf, notesIn } from "../../model/mentions.js";
-import { isKubernetes } from "../../model/minors.js";
 import { isBreaking, type Note } from "../../model/note.js";
 import { sigTitle } from "../../model/sigs.js";
 import { EVERYTHING, passesFilter, sigsFollowedBy } from "../../model/subscription.js";
@@ -137,7 +136,7 @@ export async function deprecationsCommand(
   if (notes.length === 0) return nothingFound(catalog, "deprecations or removals", sigs, versions);
   const clusters = await clustersIn(context.store.db, place.workspace, [place.channel]);
   const mentions = mentionsOf(catalog, notes);
-  const known = isKubernetes(catalog)
+  const known = catalog.project.runsOnClusters
     ? (await new Stakes(catalog, versions).touched(context.store.db, place.workspace, [place.channel])).get(
         place.channel,
       )

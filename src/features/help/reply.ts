@@ -1,7 +1,7 @@
 import type { Catalog } from "../../model/catalog.js";
-import { CLUSTER_PROJECT } from "../../model/cluster.js";
+import { clusterProject } from "../../model/cluster.js";
 import type { Project } from "../../model/note.js";
-import { sigsOf } from "../../model/sigs.js";
+import { commandFor, sigsOf } from "../../model/sigs.js";
 import {
   aside,
   bold,
@@ -47,14 +47,13 @@ const EXAMPLES: Examples[] = [
   ],
 ];
 
-const hasClusters = (projects: readonly Project[]) => projects.some(({ name }) => name === CLUSTER_PROJECT);
 const titlesOf = (projects: readonly Project[]) =>
   new Intl.ListFormat("en-GB").format(projects.map(({ title }) => title));
 
 export function helpReply(projects: readonly Project[]): Reply {
   const summary = `I read ${titlesOf(projects)} release notes for you.`;
   const other = projects[1]?.name;
-  const examples = hasClusters(projects) ? [CLUSTER_EXAMPLES, ...EXAMPLES] : EXAMPLES;
+  const examples = clusterProject(projects) ? [CLUSTER_EXAMPLES, ...EXAMPLES] : EXAMPLES;
   return {
     summary,
     blocks: [
@@ -70,7 +69,7 @@ export function helpReply(projects: readonly Project[]): Reply {
 }
 
 export function welcomeReply(projects: readonly Project[]): Reply {
-  const offer = hasClusters(projects)
+  const offer = clusterProject(projects)
     ? "and tell you what touches your clusters. Start with `/k8s cluster prod 1.31.2` and `/k8s subscribe`, or mention me with a question"
     : "for you. Mention me with a question, or run `/k8s subscribe` for digests and deprecation alerts here";
   return say(`Hello! I read ${titlesOf(projects)} release notes ${offer}. \`/k8s help\` has examples.`);
@@ -79,8 +78,8 @@ export function welcomeReply(projects: readonly Project[]): Reply {
 const MOST_LISTED = 120;
 
 export function sigsReply(catalog: Catalog): Reply {
-  const { name, title, groupNoun } = catalog.project;
-  const prefix = groupNoun === "SIG" ? "subscribe" : `subscribe ${name}`;
+  const { title, groupNoun } = catalog.project;
+  const prefix = commandFor(catalog.project, "subscribe");
   const sigs = [...sigsOf(catalog).values()].filter(({ current }) => current);
   const busiest = sigs.toSorted((a, b) => b.notes - a.notes).slice(0, MOST_LISTED);
   if (!busiest[0]) return say(`${title} notes name no ${groupNoun}s. \`${prefix}\` follows all of them.`);

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Catalog } from "../../model/catalog.js";
-import { CLUSTER_PROJECT, type Cluster } from "../../model/cluster.js";
+import { type Cluster, clusterCatalog } from "../../model/cluster.js";
 import { openCves, patchToMoveTo } from "../../model/exposure.js";
 import { nextMinor } from "../../model/minors.js";
 import { compareVersions, isMinor } from "../../model/versions.js";
@@ -49,12 +49,12 @@ function cvesOf(catalog: Catalog, { version }: Cluster): string {
 
 /** The clusters of these channels, oldest version first: their support, open CVEs and blockers for the next minor. */
 export async function clustersAtGlance(
-  { store: { db }, shelves, clock }: Context,
+  { store: { db }, catalogs, clock }: Context,
   workspace: string,
   channels: ReadonlySet<string>,
 ): Promise<Block[]> {
   const now = clock();
-  const { catalog } = (await shelves()).find((shelf) => shelf.catalog.project.name === CLUSTER_PROJECT) ?? {};
+  const catalog = clusterCatalog(await catalogs());
   const clusters = (await clustersIn(db, workspace))
     .filter(({ channel }) => channels.has(channel))
     .sort((a, b) => compareVersions(a.version, b.version));

@@ -1,7 +1,6 @@
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { notesIn } from "../../model/mentions.js";
-import { isKubernetes } from "../../model/minors.js";
 import { type Change, isBreaking } from "../../model/note.js";
 import { sigsFollowedBy } from "../../model/subscription.js";
 import { releasesPhrase } from "../../reply/mentions.js";
@@ -44,8 +43,7 @@ interface Owed {
 }
 
 function owedTo(channel: Channel, catalog: Catalog, selector: Selector): Owed {
-  const { name } = catalog.project;
-  const runsOnClusters = isKubernetes(catalog);
+  const { name, runsOnClusters } = catalog.project;
   const own = channel.subscriptions.filter(({ project }) => project === name);
   const withTopic = (wanted: Served["topic"]) => own.filter(({ topic }) => topic === wanted);
   const clusters = runsOnClusters ? channel.clusters : [];
@@ -100,7 +98,7 @@ function planProject(catalog: Catalog, owed: Owed, now: number) {
   return {
     digests: digestOf(catalog, owed, draft),
     alerts(touched?: Touched): Reply[] {
-      if (!touched || !isKubernetes(catalog)) return withoutInventory;
+      if (!touched || !catalog.project.runsOnClusters) return withoutInventory;
       const hits = touched.hits.filter((hit) => isUnheard(hit, owed));
       if (hits.length === 0 && !hasDeprecations) return general;
       return [alertsReply(draft, personalPart(catalog, { ...touched, hits }, clusters, now))];

@@ -1,6 +1,6 @@
 import { cached, groupBy, unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
-import { isKubernetes } from "../../model/minors.js";
+import { clusterCatalog } from "../../model/cluster.js";
 import { clustersIn } from "../../store/clusters.js";
 import { enqueue, type Posting } from "../../store/outbox.js";
 import type { Db } from "../../store/schema.js";
@@ -116,7 +116,7 @@ async function touchedIn(
   known: Shared["stakes"],
 ): Promise<Map<string, Touched>> {
   const watching = unique(due.filter(({ topic }) => topic === "deprecations").map(({ channel }) => channel));
-  const catalog = catalogs.find(isKubernetes);
+  const catalog = clusterCatalog(catalogs);
   if (!catalog || watching.length === 0) return new Map();
   const versions = openReleases(catalog, cursor, now);
   const stakes = cached(known, versions.join(), () => new Stakes(catalog, versions));

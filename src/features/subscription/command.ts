@@ -1,6 +1,5 @@
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
-import { isKubernetes } from "../../model/minors.js";
 import type { Interest, Subscription } from "../../model/subscription.js";
 import { splitProject } from "../../question/project.js";
 import { targetsOf } from "../../question/targets.js";
@@ -38,7 +37,7 @@ async function readTargets(context: Context, words: string, consequence: string)
   const { project, named, rest } = splitProject(context.projects, words);
   const own = await catalogFor(context, project);
   // An area such as `tf.lite` names its project by itself.
-  const candidates = named ? [own] : [own, ...(await context.shelves()).map(({ catalog }) => catalog)];
+  const candidates = named ? [own] : [own, ...(await context.catalogs())];
   const catalog = candidates.find((candidate) => !has(readTerms(candidate, rest) ?? [], "unknown")) ?? own;
   const terms = readTerms(catalog, rest);
   const longestClause = Math.max(
@@ -110,7 +109,7 @@ async function unmetNeeds(
   const where = [store.db, place.workspace, [place.channel]] as const;
   const clusters = await clustersIn(...where);
   const needsMinors =
-    isKubernetes(catalog) &&
+    catalog.project.runsOnClusters &&
     interests.some(({ topic, minors }) => topic === "regressions" && minors.length === 0);
   return [
     ...(interests.some(({ mine }) => mine) && (await outlinesIn(...where)).length === 0
@@ -185,9 +184,9 @@ export async function removeSubscriptions(
   const removed = await unsubscribe(context.store, asker.place, matches);
   if (removed.length === 0)
     return withList(context, asker, "There is no such subscription here, so nothing was changed.");
-  const shelves = await context.shelves();
+  const all = await context.catalogs();
   const what = removed.map((subscription) => {
-    const catalog = shelves.find((shelf) => shelf.catalog.project.name === subscription.project)?.catalog;
+    const catalog = all.find(({ project }) => project.name === subscription.project);
     return catalog ? interestName(catalog, subscription) : subscription.project;
   });
   return {
@@ -204,7 +203,7 @@ export async function describedSubscriptions(
 ): Promise<Home["subscriptions"]> {
   const subscriptions = await subscriptionsIn(context.store.db, workspace, channel);
   if (subscriptions.length === 0) return [];
-  const catalogs = new Map((await context.shelves()).map(({ catalog }) => [catalog.project.name, catalog]));
+  const catalogs = new Map((await context.catalogs()).map((catalog) => [catalog.project.name, catalog]));
   const pauses = new Map(
     (await pausesIn(context.store.db, workspace)).map((pause) => [pause.channel, pause.reason]),
   );

@@ -1,6 +1,5 @@
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
-import { isKubernetes } from "../../model/minors.js";
 import type { Interest, Schedule } from "../../model/subscription.js";
 import { USUAL_SLOT } from "../../model/subscription.js";
 import { isMinor, minorOf } from "../../model/versions.js";
@@ -82,7 +81,7 @@ export async function interestsOf(
   }
   if (
     has(terms, "mine") &&
-    !(isKubernetes(catalog) && targets.some(({ topic }) => topic === "deprecations"))
+    !(catalog.project.runsOnClusters && targets.some(({ topic }) => topic === "deprecations"))
   ) {
     throw new InputError(
       "`mine` narrows deprecations to what this channel's clusters use: `subscribe deprecations mine`. Nothing was stored.",

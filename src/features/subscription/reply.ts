@@ -1,7 +1,6 @@
 import { Info } from "luxon";
 import type { Catalog } from "../../model/catalog.js";
 import { kindNoun } from "../../model/kinds.js";
-import { isKubernetes } from "../../model/minors.js";
 import { sigTitle } from "../../model/sigs.js";
 import type { Interest, Schedule } from "../../model/subscription.js";
 
@@ -18,9 +17,8 @@ function when({ period, time, zone, weekday }: Schedule): string {
 
 /** `SIG Node digests`, `Kubernetes security alerts`. */
 export function interestName(catalog: Catalog, { topic, sig }: Pick<Interest, "topic" | "sig">): string {
-  const { title, groupNoun } = catalog.project;
-  const subject =
-    sig === undefined ? title : `${groupNoun === "SIG" ? "" : `${title} `}${sigTitle(catalog, sig)}`;
+  const { title, groupNoun, groupPrefix } = catalog.project;
+  const subject = sig === undefined ? title : `${groupPrefix ? "" : `${title} `}${sigTitle(catalog, sig)}`;
   if (topic === "digest")
     return sig === undefined ? `${title} digests for all ${groupNoun}s` : `${subject} digests`;
   return `${subject} ${ALERTS[topic]}`;
@@ -37,7 +35,7 @@ export function describeInterest(catalog: Catalog, interest: Interest): string {
     mine && "only what this channel's clusters use",
     topic === "regressions" &&
       minors.length === 0 &&
-      isKubernetes(catalog) &&
+      catalog.project.runsOnClusters &&
       "for the minors that this channel runs",
     prereleases && "with pre-releases",
   ]

@@ -1,7 +1,7 @@
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
-import { CLUSTER_PROJECT, type Cluster } from "../../model/cluster.js";
-import { isKubernetes, newestReleases } from "../../model/minors.js";
+import type { Cluster } from "../../model/cluster.js";
+import { newestReleases } from "../../model/minors.js";
 import { splitProject } from "../../question/project.js";
 import { endsOf, readUpgrade, type Upgrade } from "../../question/upgrade.js";
 import { paragraph, type Reply, say, sentence } from "../../reply/reply.js";
@@ -17,7 +17,7 @@ import { runbookOf } from "./runbook.js";
 
 function usage(catalog: Catalog, clusters: readonly Cluster[]): Reply {
   const [from = "1.28", to = "1.29"] = [...newestReleases(catalog).keys()].slice(-2);
-  if (!isKubernetes(catalog))
+  if (!catalog.project.runsOnClusters)
     return say(`Give two versions, as in \`upgrade ${catalog.project.name} ${from} ${to}\`.`);
   const names = clusters.map(({ name }) => `\`${name}\``).join(", ");
   const named = names
@@ -32,7 +32,7 @@ async function replyTo(
   { now, channel }: Pick<Asked, "now" | "channel">,
 ): Promise<Reply> {
   const found = upgradeReport(catalog, routeOf(catalog, from, to), sigs);
-  if (!isKubernetes(catalog)) return upgradeSummary(catalog, found);
+  if (!catalog.project.runsOnClusters) return upgradeSummary(catalog, found);
   const stored =
     cluster && channel && (await inventoryOf(channel.store.db, { ...channel.place, cluster: cluster.name }));
   const setup = { cluster, provider, inventory: stored && { ...stored, age: ageOf(stored, now) } };
@@ -72,7 +72,7 @@ export const upgrade: Feature = {
   commands: {
     upgrade: report(async (context, request, words) => {
       const { project, rest } = splitProject(context.projects, words);
-      const clusters = project.name === CLUSTER_PROJECT ? await clustersOf(context, request) : [];
+      const clusters = project.runsOnClusters ? await clustersOf(context, request) : [];
       const catalog = await catalogFor(context, project);
       const asked = readUpgrade(catalog, rest, clusters);
       if (asked === "unclear") return usage(catalog, clusters);

@@ -1,6 +1,6 @@
 import type { Catalog } from "../../model/catalog.js";
 import { cvesOf, exposureOf, severityRank } from "../../model/exposure.js";
-import { arrivalOf, compareMinors, isKubernetes, isUpcoming, newestReleases } from "../../model/minors.js";
+import { arrivalOf, compareMinors, isUpcoming, newestReleases } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import { reachOf } from "../../model/timeline.js";
 import { endsOnlyGates } from "../../model/told.js";
@@ -115,7 +115,7 @@ function warningsFor(catalog: Catalog, route: Route, items: UpgradeItem[]): stri
         : `The notes of ${hop} have not been read, so its changes are missing. Run \`sigwatch sync\`.`,
     ),
     isBeyondNotes && `The notes of ${minorOf(to)} end at ${newestRead}: what later patches bring is unknown.`,
-    ...(isKubernetes(catalog) && !isPatchOnly ? tableWarnings(catalog, to) : []),
+    ...(catalog.project.runsOnClusters && !isPatchOnly ? tableWarnings(catalog, to) : []),
     isMinor(from) &&
       items.some(({ changes }) => changes.some((change) => isBackportedTo(change, from))) &&
       `${from} is read as ${from}.0. Give your patch version to leave out what it has through backports.`,

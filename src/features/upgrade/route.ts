@@ -2,7 +2,7 @@ import { unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import { minorsOf } from "../../model/catalog.js";
-import { compareMinors, isKubernetes, newestReleases, nextMinor } from "../../model/minors.js";
+import { compareMinors, newestReleases, nextMinor } from "../../model/minors.js";
 import { compareVersions, isMinor, isPatch, minorOf, partOf, readVersion } from "../../model/versions.js";
 
 /** The way from one version to another. A minor as `from` is its `.0`; as `to`, its latest patch. */
@@ -60,10 +60,10 @@ export function routeOf(catalog: Catalog, typedFrom: string, typedTo: string): R
   const hops = unique([...known, minorOf(to)]).filter(
     (minor) => compareMinors(minor, from) > 0 && compareMinors(minor, to) <= 0,
   );
-  // A Kubernetes minor whose changelog could not be read is still a hop, with APIs of its own to lose.
+  // A cluster cannot skip a minor, so one whose changelog could not be read is still a hop, with APIs of its own to lose.
   for (
     let minor = nextMinor(from);
-    isKubernetes(catalog) && compareMinors(minor, to) < 0;
+    catalog.project.runsOnClusters && compareMinors(minor, to) < 0;
     minor = nextMinor(minor)
   ) {
     if (!hops.includes(minor)) hops.push(minor);

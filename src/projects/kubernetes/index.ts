@@ -1,6 +1,7 @@
 import { compareVersions } from "../../model/versions.js";
 import type { Source } from "../source.js";
 import { changelogs, minorList } from "./changelogs.js";
+import { upgradeFacts } from "./format-1.js";
 import { history } from "./history.js";
 import { labelIndex, labelsOf, releaseDates, sigNames } from "./side-documents.js";
 import { cveRangeDocuments } from "./tables/cve-ranges.js";
@@ -13,10 +14,14 @@ export const kubernetes: Source = {
     name: "kubernetes",
     title: "Kubernetes",
     groupNoun: "SIG",
+    groupPrefix: "SIG ",
+    runsOnClusters: true,
     pullUrl: "https://github.com/kubernetes/kubernetes/pull/",
+    releaseUrl: "https://github.com/kubernetes/kubernetes/releases/tag/v",
     aliases: ["k8s"],
   },
   shipped: history,
+  upgradeFacts,
   documents: (facts) => [
     minorList,
     ...changelogs(facts.minors ?? []),

@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { answer } from "../../../src/features/answer/answer.js";
 import { plainText, type Reply } from "../../../src/reply/reply.js";
-import { sampleCatalog, shelfOf } from "../../search/shelves.js";
+import { sampleCatalog } from "../../search/sample-catalog.js";
 import { catalogOf } from "../../support/catalog.js";
 
-const kubernetes = await shelfOf(sampleCatalog);
+const kubernetes = sampleCatalog;
 const now = Date.UTC(2031, 0, 1);
 const ask = (question: string, page?: number) => answer([kubernetes], question, { now, page });
 const prsOf = async (question: string) => (await ask(question)).results.map(({ prs }) => prs[0]);
@@ -143,12 +143,10 @@ describe("with another project", async () => {
     "Faster bobbin winding.",
   ];
   const project = { name: "loom", title: "Loom", groupNoun: "area" } as const;
-  const loom = await shelfOf(
-    catalogOf(
-      notes.map((text) => ({ version: "2.1.0", text })),
-      {},
-      project,
-    ),
+  const loom = catalogOf(
+    notes.map((text) => ({ version: "2.1.0", text })),
+    {},
+    project,
   );
   const askBoth = (question: string) => answer([kubernetes, loom], question, { now });
 

@@ -6,7 +6,7 @@ import { checkManifests } from "../../../src/features/check/check.js";
 import { compareMinors } from "../../../src/model/minors.js";
 import { eventsOf } from "../../../src/model/timeline.js";
 import { migrationGuide } from "../../../src/projects/kubernetes/tables/migration-guide.js";
-import { corpusCatalog, corpusShelves } from "../../support/catalog.js";
+import { corpusCatalog, corpusCatalogs } from "../../support/catalog.js";
 import { corpus, inCorpus } from "../../support/corpus.js";
 import { catalog, NOW } from "../../support/lifecycle-catalog.js";
 import { storyOf } from "../timeline/story.js";
@@ -109,7 +109,7 @@ describe.skipIf(!corpus)("on the corpus", () => {
   });
 
   it("leads with a component's own removal, and not with a note about its flags", async () => {
-    const { reply, results } = await answer(await corpusShelves(), "when was dockershim removed?", {
+    const { reply, results } = await answer(await corpusCatalogs(), "when was dockershim removed?", {
       now: NOW,
     });
     expect(reply.summary).toBe("dockershim: removed in 1.24.");

@@ -1,8 +1,4 @@
-import type { Catalog } from "../../src/model/catalog.js";
-import type { Shelf } from "../../src/search/search-index.js";
 import { catalogOf } from "../support/catalog.js";
-
-export const shelfOf = (catalog: Catalog): Shelf => ({ catalog });
 
 const NOTES: [pr: number, version: string, sig: string, kind: string, text: string][] = [
   [1001, "1.28.0", "node", "feature", "Added alpha support for swap on Linux nodes."],

@@ -1,7 +1,7 @@
-import type { Facts } from "../model/facts.js";
-import { compareVersions } from "../model/versions.js";
-import { type ApiRow, apiEvents } from "../projects/kubernetes/tables/api-events.js";
-import { type GateSpec, gateEvents } from "../projects/kubernetes/tables/gate-events.js";
+import type { Facts } from "../../model/facts.js";
+import { compareVersions } from "../../model/versions.js";
+import { type ApiRow, apiEvents } from "./tables/api-events.js";
+import { type GateSpec, gateEvents } from "./tables/gate-events.js";
 
 /** Its tables, which are events since. */
 interface Tables {
