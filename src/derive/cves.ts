@@ -5,7 +5,7 @@ import type { Facts } from "../model/facts.js";
 import type { Advisory, Vulnerability } from "../model/lifecycle-facts.js";
 import { compareMinors } from "../model/minors.js";
 import type { Change, Release } from "../model/note.js";
-import { compareVersions, firstOnEachBranch, minorOf } from "../model/versions.js";
+import { compareVersions, firstOnEachBranch, minorOf, newestFirst } from "../model/versions.js";
 import { type Announcement, readAnnouncement } from "./english/advisory.js";
 
 type Releases = ReadonlyMap<string, Release>;
@@ -45,7 +45,7 @@ function byPrecedence(...lists: string[][]): string[] {
 
 /** Both databases have errors. Where they differ the later fix counts, so that neither gives a false all-clear. */
 function fixesInRecords(records: readonly Vulnerability[]): string[] {
-  const fixes = records.flatMap((record) => record.fixed).sort((a, b) => compareVersions(b, a));
+  const fixes = records.flatMap((record) => record.fixed).sort(newestFirst);
   return [...groupBy(fixes, minorOf).values()].map(([latest]) => latest);
 }
 

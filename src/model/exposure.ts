@@ -2,7 +2,7 @@ import { type Catalog, perCatalog } from "./catalog.js";
 import { type CveRecord, newestCveFirst } from "./cves.js";
 import { compareMinors } from "./minors.js";
 import type { Change } from "./note.js";
-import { compareVersions, isMinor, isPatch } from "./versions.js";
+import { compareVersions, isMinor, isPatch, newestOf } from "./versions.js";
 
 export interface Cve extends CveRecord {
   changes: Change[];
@@ -27,8 +27,6 @@ export const cvesOf = perCatalog(({ cves, changes }): ReadonlyMap<string, Cve> =
 });
 
 export const findCve = (catalog: Catalog, id: string) => cvesOf(catalog).get(id);
-
-export const cveIdsOf = (catalog: Catalog) => [...cvesOf(catalog).keys()];
 
 /** 0 for critical, up to 4 for unrated. */
 export function severityRank({ severity = "" }: Pick<Cve, "severity">): number {
@@ -75,12 +73,11 @@ export function openCves(catalog: Catalog, version: string): OpenCve[] {
   });
 }
 
+export const furthestFix = (open: readonly OpenCve[]) => newestOf(open.flatMap(({ fix }) => fix ?? []));
+
 /** The oldest release from `version` on that has every fix which any release has. */
 export function firstWithAllFixes(catalog: Catalog, version: string): string {
-  const furthest = openCves(catalog, version)
-    .flatMap(({ fix }) => fix ?? [])
-    .sort(compareVersions)
-    .at(-1);
+  const furthest = furthestFix(openCves(catalog, version));
   // A later branch may have CVEs of its own.
   return furthest ? firstWithAllFixes(catalog, furthest) : version;
 }
@@ -88,6 +85,6 @@ export function firstWithAllFixes(catalog: Catalog, version: string): string {
 /** The patch that closes all that the version's branch has fixes for or, failing that, a later minor's. */
 export function patchToMoveTo(catalog: Catalog, version: string): string | undefined {
   const fixes = openCves(catalog, version).flatMap(({ fix }) => fix ?? []);
-  const onBranch = fixes.filter((fix) => compareMinors(fix, version) === 0).sort(compareVersions);
-  return onBranch.at(-1) ?? (fixes.length > 0 ? firstWithAllFixes(catalog, version) : undefined);
+  const onBranch = fixes.filter((fix) => compareMinors(fix, version) === 0);
+  return newestOf(onBranch) ?? (fixes.length > 0 ? firstWithAllFixes(catalog, version) : undefined);
 }

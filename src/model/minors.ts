@@ -24,9 +24,11 @@ export function isUpcoming(catalog: Catalog, minor: string): boolean {
 
 const minorNumber = (version: string) => Number(minorOf(version).split(".")[1]);
 
-export function nextMinor(version: string): string {
-  return minorOf(version).replace(/\d+$/, String(minorNumber(version) + 1));
-}
+/** The minor so many after a version's or, if negative, before it. */
+export const shifted = (version: string, minors: number) =>
+  minorOf(version).replace(/\d+$/, (minor) => String(Math.max(0, Number(minor) + minors)));
+
+export const nextMinor = (version: string) => shifted(version, 1);
 
 /** How many upgrades take a cluster from one version's minor to another's. */
 export const upgradesBetween = (from: string, to: string) => minorNumber(to) - minorNumber(from);

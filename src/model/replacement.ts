@@ -2,6 +2,7 @@ import type { Catalog } from "./catalog.js";
 import type { Step } from "./event.js";
 import type { Subject } from "./subject.js";
 import { eventsOf, isTakenAt } from "./timeline.js";
+import { FAR_FUTURE } from "./versions.js";
 
 export interface Replacement {
   name?: string;
@@ -15,7 +16,7 @@ export interface Replacement {
 }
 
 /** What to move to at a target version, following replacements that go in their turn. Without one, the last. */
-export function replacementAt(catalog: Catalog, subject: Subject, target = "9999.0"): Replacement {
+export function replacementAt(catalog: Catalog, subject: Subject, target = FAR_FUTURE): Replacement {
   const eventsNamed = (name: string) => eventsOf(catalog, { ...subject, name });
   const dateOf = (name: string, step: Step) =>
     eventsNamed(name).find(

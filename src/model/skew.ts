@@ -1,5 +1,4 @@
-import { compareMinors } from "./minors.js";
-import { minorOf } from "./versions.js";
+import { compareMinors, shifted } from "./minors.js";
 
 export const SKEW_POLICY = "https://kubernetes.io/releases/version-skew-policy/";
 
@@ -19,9 +18,6 @@ export type SkewedProgram = keyof typeof ALLOWED;
 
 /** Nodes may lag by three minors since the 1.28 control plane, and by two before it. */
 export const WIDER_SKEW_SINCE = "1.28";
-
-const shifted = (version: string, minors: number) =>
-  minorOf(version).replace(/\d+$/, (minor) => String(Math.max(0, Number(minor) + minors)));
 
 export interface Skew {
   supported: boolean;

@@ -3,7 +3,7 @@ import { type Catalog, perCatalog } from "./catalog.js";
 import { BEGINNING, type Event, isOpening } from "./event.js";
 import { compareMinors } from "./minors.js";
 import { type Subject, type SubjectType, subjectKey } from "./subject.js";
-import { compareVersions, isMinor, minorOf } from "./versions.js";
+import { compareVersions, isMinor, minorOf, newestOf } from "./versions.js";
 
 export type Stage = "alpha" | "beta" | "stable" | "deprecated";
 
@@ -65,8 +65,6 @@ export function eventsBetween(catalog: Catalog, from: string, to: string): Event
       isTakenAt(event.earliest ?? event.version, to),
   );
 }
-
-const newestOf = (versions: string[]) => versions.sort(compareVersions).at(-1);
 
 const reaches = perCatalog(({ events }) => {
   const tabled = events.filter(({ source, forecast }) => source.type !== "note" && !forecast);

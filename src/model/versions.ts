@@ -52,6 +52,13 @@ export function compareVersions(a: string, b: string): number {
   return a.localeCompare(b, "en", { numeric: true });
 }
 
+export const newestFirst = (a: string, b: string) => compareVersions(b, a);
+
+export const newestOf = (versions: readonly string[]) => versions.toSorted(compareVersions).at(-1);
+
+/** Later than any release. */
+export const FAR_FUTURE = "9999.0";
+
 /** The part of a monorepo that has numbers of its own: `helm-chart` in `4.5.6+helm-chart`. `+k3s1` is a build. */
 export const partOf = (version: string) => /\+([a-z-]+(?:-v\d+)?)$/.exec(version)?.[1];
 

@@ -39,6 +39,10 @@ export function versionsLine(catalog: Catalog, change: Change): Rich {
   );
 }
 
+/** A change's PR or, where it has none, its releases. */
+export const noteLink = (catalog: Catalog, change: Change): Rich =>
+  rich(mainPrLink(catalog, change) ?? versionsLine(catalog, change));
+
 function sigsLine(catalog: Catalog, { sigs }: Change): string | undefined {
   if (sigs.length === 0) return undefined;
   const names = sigs.slice(0, MOST_SIGS_NAMED).map((sig) => sigName(catalog, sig));

@@ -4,7 +4,7 @@ import type { Event } from "../model/event.js";
 import type { Replacement } from "../model/replacement.js";
 import type { Subject } from "../model/subject.js";
 import { changesTelling } from "../model/told.js";
-import { mainPrLink, versionsLine } from "./change.js";
+import { noteLink } from "./change.js";
 import { markdownToRich } from "./markdown.js";
 import { code, joined, link, type Rich, rich, type Span } from "./reply.js";
 
@@ -30,18 +30,24 @@ export function sourceLink(event: Event): Span | undefined {
 /** The table that dates an event, and the first note that tells of it. */
 export function evidenceOf(catalog: Catalog, event: Event): Rich {
   const [change] = changesTelling(catalog, event);
-  return joined([
-    sourceLink(event),
-    change && (mainPrLink(catalog, change) ?? versionsLine(catalog, change)),
-  ]);
+  return joined([sourceLink(event), change && noteLink(catalog, change)]);
 }
 
 /** `A, B and C`. */
-export function listed(parts: (string | Span)[]): Rich {
+function listed(parts: (string | Span)[]): Rich {
   return joined([joined(parts.slice(0, -1), ", "), parts.at(-1)], " and ");
 }
 
-const NOUNS = { field: "field", flag: "flag", gate: "feature gate", metric: "metric", plugin: "plugin" };
+export const SUBJECT_NOUNS = {
+  api: "API",
+  config: "config version",
+  flag: "flag",
+  gate: "feature gate",
+  plugin: "plugin",
+  field: "field",
+  label: "label",
+  metric: "metric",
+};
 
 /** Subjects of one type and owner, or APIs: "kubelet flags `--a` and `--b`", "`batch/v1beta1` CronJob". */
 export function subjectNames(subjects: readonly Subject[]): Rich {
@@ -49,7 +55,7 @@ export function subjectNames(subjects: readonly Subject[]): Rich {
   const owners = unique(subjects.flatMap(({ owner }) => owner ?? []));
   const type = subjects[0]?.type ?? "name";
   if (type === "api" || type === "config") return joined([listed(names.map(code)), listed(owners)], " ");
-  const noun = type !== "name" && type !== "label" && `${NOUNS[type]}${names.length > 1 ? "s" : ""}`;
+  const noun = type !== "name" && type !== "label" && `${SUBJECT_NOUNS[type]}${names.length > 1 ? "s" : ""}`;
   return joined([listed(owners), noun, listed(names.map(code))], " ");
 }
 

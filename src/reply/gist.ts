@@ -1,7 +1,9 @@
+import type { Catalog } from "../model/catalog.js";
 import type { Change } from "../model/note.js";
+import { mainPrLink } from "./change.js";
 import { excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
-import { joined, type Rich } from "./reply.js";
+import { cited, joined, type Rich, rich } from "./reply.js";
 
 /** Spelt out, an address would take the room of the words around it. */
 const BARE_ADDRESS = /(?<=(?:^|\s)\(?)https?:\/\/[^\s()<>`]*[\w/]/g;
@@ -19,3 +21,7 @@ export function gistOf({ text, reading = {}, actionRequired }: Change, length: n
   if (!reading.action) return quoted(text, length);
   return joined([quoted(text, length / 3), quoted(reading.action, (length * 2) / 3)], " ");
 }
+
+/** A note's gist with its PR. */
+export const citedGist = (catalog: Catalog, change: Change, length: number): Rich =>
+  rich(gistOf(change, length), cited(mainPrLink(catalog, change)));

@@ -23,3 +23,22 @@ function blockLength(block: Block): number {
 /** How many characters a reader sees, which leaves out addresses. */
 export const visibleLength = (blocks: readonly Block[]) =>
   blocks.reduce((length, block) => length + blockLength(block), 0);
+
+/** So many visible characters, which parts of a lead take up one after another. */
+export class Room {
+  constructor(private left: number) {}
+
+  /** Takes the blocks if they fit, and says whether they did. */
+  admits(blocks: readonly Block[]): boolean {
+    const length = visibleLength(blocks);
+    if (length > this.left) return false;
+    this.left -= length;
+    return true;
+  }
+
+  /** Takes parts up to the first that does not fit, and gives them and the others. */
+  split<T>(parts: T[], blocksOf: (part: T) => Block[], most = parts.length): [T[], T[]] {
+    const end = parts.findIndex((part, position) => position >= most || !this.admits(blocksOf(part)));
+    return end < 0 ? [parts, []] : [parts.slice(0, end), parts.slice(end)];
+  }
+}

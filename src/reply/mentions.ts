@@ -5,18 +5,18 @@ import { cvesIn } from "../model/cves.js";
 import { type Mention, mentionsOf } from "../model/mentions.js";
 import type { Note } from "../model/note.js";
 import { commandFor } from "../model/sigs.js";
-import { compareVersions, firstOnEachBranch, isPrerelease } from "../model/versions.js";
+import { firstOnEachBranch, isPrerelease, newestFirst } from "../model/versions.js";
 import { prLink, releaseLink, revertLine } from "./change.js";
 import { excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
-import { aside, type Block, counted, joined, list, paragraph, type Rich, rich, sentence } from "./reply.js";
+import { aside, type Block, cited, counted, joined, type Rich, rich, section, sentence } from "./reply.js";
 
 const SHORT_LINE = 80;
 const MOST_CVES_NAMED = 5;
 
 /** Each once, newest first. */
 export function versionsOf(notes: readonly Pick<Note, "version">[]): string[] {
-  return unique(notes.map(({ version }) => version)).sort((a, b) => compareVersions(b, a));
+  return unique(notes.map(({ version }) => version)).sort(newestFirst);
 }
 
 /** `1.30.2, 1.29.6, 1.28.11`, or past four of them `9 releases up to 1.30.2`. */
@@ -57,16 +57,15 @@ export function mentionText({ notes }: Mention, length: number): Rich {
 }
 
 export function mentionLine(catalog: Catalog, mention: Mention, length: number, implied?: string): Rich {
-  return rich(mentionText(mention, length), " (", mentionLinks(catalog, mention, implied), ")");
+  return rich(mentionText(mention, length), cited(mentionLinks(catalog, mention, implied)));
 }
 
 /** Changes that the channel has seen get one short line each. */
 export function seenBlocks(catalog: Catalog, seen: readonly Mention[]): Block[] {
-  if (seen.length === 0) return [];
-  return [
-    paragraph({ text: "Already reported here", bold: true }),
-    list(seen.map((mention) => mentionLine(catalog, mention, SHORT_LINE))),
-  ];
+  return section(
+    "Already reported here",
+    seen.map((mention) => mentionLine(catalog, mention, SHORT_LINE)),
+  );
 }
 
 /** Counts notes that no subscription could match, and names the command that shows them. */

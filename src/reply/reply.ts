@@ -61,6 +61,23 @@ export const paragraph = (...parts: Part[]): Block => ({ type: "text", text: ric
 export const aside = (...parts: Part[]): Block => ({ type: "aside", text: rich(...parts) });
 export const list = (items: Rich[]): Block => ({ type: "list", items });
 
+/** Puts blocks one below another, leaving out what is absent or has nothing in it. */
+export function stacked(...parts: (Block | readonly Block[] | false | undefined)[]): Block[] {
+  const isEmpty = (block: Block) =>
+    ("items" in block ? block.items : "text" in block ? block.text : block.actions).length === 0;
+  return parts.flatMap((part) => part || []).filter((block) => !isEmpty(block));
+}
+
+/** A list under its title, unless it is empty. */
+export const section = (title: string, items: Rich[]): Block[] =>
+  items.length > 0 ? [paragraph(bold(title)), list(items)] : [];
+
+/** Sources in brackets, to follow what they back; nothing where there are none. */
+export const cited = (sources: Part): Rich => (rich(sources).length > 0 ? rich(" (", sources, ")") : []);
+
+/** `A, B and C`. */
+export const andList = (items: readonly string[]) => new Intl.ListFormat("en-GB").format(items);
+
 export function plainText(text: Rich): string {
   return text.map((span) => span.text).join("");
 }

@@ -1,5 +1,5 @@
 import { union } from "../../base/collections.js";
-import { compareVersions, ownVersions } from "../../model/versions.js";
+import { newestFirst, ownVersions } from "../../model/versions.js";
 import { printable } from "../../reply/printable.js";
 import { counted } from "../../reply/reply.js";
 import { syncParts, withParts } from "../../server/parts.js";
@@ -15,7 +15,7 @@ export function runSync(settings: Settings): Promise<void> {
     const reports =
       (await withProgressBar((onProgress) => syncParts(parts, { scope: "forced", onProgress }))) ?? [];
     for (const { project, checked, addedReleases } of reports) {
-      const added = ownVersions(addedReleases).sort((a, b) => compareVersions(b, a));
+      const added = ownVersions(addedReleases).sort(newestFirst);
       const named =
         addedReleases.length > MOST_NAMED
           ? `, ${added.at(-1)} to ${added[0]}`

@@ -94,7 +94,3 @@ export function introducedNames(clause: string): string[] {
   const opening = /^.*?X{3,}[^\s,]*(?: \w+)?/.exec(masked(phrase))?.[0] ?? "";
   return isAboutAPart(opening) ? [] : headsIn({ words: phrase, following: clause.slice(end) });
 }
-
-/** For the callers that still ask for bare names. */
-export const affectedNames = (plain: string, type: keyof typeof VERBS) =>
-  headsOf(affectedPhrase(plain, type));

@@ -1,4 +1,4 @@
-import { visibleLength } from "../../reply/length.js";
+import { Room, visibleLength } from "../../reply/length.js";
 import {
   aside,
   type Block,
@@ -9,6 +9,7 @@ import {
   plainText,
   type Reply,
   type Rich,
+  stacked,
 } from "../../reply/reply.js";
 import type { Draft } from "./reply.js";
 
@@ -23,68 +24,57 @@ export interface Personal {
 const ROOM = 1_900;
 const MOST_ITEMS = 4;
 
-const listOf = (lines: Rich[]) => (lines.length > 0 ? [list(lines)] : []);
+const asParagraph = (line: Rich) => [paragraph(line)];
+
+/** Beside what is used here, the alerts that touch nothing would only be noise. A last one is not worth a thread. */
+function itemsInLead(items: readonly unknown[], isUsed: boolean): number {
+  if (isUsed) return 0;
+  return items.length > MOST_ITEMS + 1 ? MOST_ITEMS : items.length;
+}
+
+function pointerToThread(usedLater: number, allLater: number, hasItems: boolean): string {
+  if (usedLater > 0) return `${usedLater} more that are used here, and all the rest, follow in the thread.`;
+  return allLater > 0 && hasItems
+    ? `${allLater} more follow in the thread.`
+    : "Details follow in the thread.";
+}
 
 /** One screen: what is used here, then patch advice, then the most serious alerts. The rest is in the thread. */
 export function alertsReply(
   { title, summary, advice, items, rest, footer }: Draft,
   personal?: Personal,
 ): Reply {
-  const used = personal?.lines ?? [];
-  const opening = used.length > 0 ? personal?.title : advice.length > 0 ? undefined : title;
-  const head = opening ? [heading(opening)] : [];
-  const basis = personal ? [personal.basis] : [];
-  const subtitle = title && title !== opening ? [paragraph(bold(title))] : [];
+  const { lines: used = [], basis } = personal ?? {};
+  const isUsed = used.length > 0;
+  // Advice is its own headline.
+  const opening = isUsed ? personal?.title : advice.length === 0 && title;
+  const head = opening ? heading(opening) : undefined;
+  const subtitle = title && title !== opening ? paragraph(bold(title)) : undefined;
 
-  let room = ROOM - visibleLength([...head, ...basis, ...subtitle, ...footer]);
-  /** The first that fit, and the others. */
-  function fitting<T>(parts: T[], blocksOf: (part: T) => Block[], most = parts.length): [T[], T[]] {
-    let count = 0;
-    for (const part of parts.slice(0, most)) {
-      const length = visibleLength(blocksOf(part));
-      if (length > room) break;
-      room -= length;
-      count++;
-    }
-    return [parts.slice(0, count), parts.slice(count)];
-  }
-  const [usedFirst, usedLater] = fitting(used, (line) => [paragraph(line)]);
-  const [adviceFirst, adviceLater] = fitting(advice, (line) => [paragraph(line)]);
-  // Beside what is used here, the alerts that touch nothing would only be noise.
-  const most = used.length > 0 ? 0 : items.length > MOST_ITEMS + 1 ? MOST_ITEMS : items.length;
-  const [itemsFirst, itemsLater] = fitting(items, (blocks) => blocks, most);
-  const isWhole = itemsLater.length === 0 && visibleLength(rest) <= room;
+  const room = new Room(ROOM - visibleLength(stacked(head, basis, subtitle, footer)));
+  const [usedFirst, usedLater] = room.split(used, asParagraph);
+  const [adviceFirst, adviceLater] = room.split(advice, asParagraph);
+  const [itemsFirst, itemsLater] = room.split(items, (blocks) => blocks, itemsInLead(items, isUsed));
+  const isWhole = itemsLater.length === 0 && room.admits(rest);
 
-  const thread = [
-    ...listOf(usedLater),
-    ...listOf(adviceLater),
-    ...itemsLater.flat(),
-    ...(isWhole ? [] : rest),
-  ];
+  const thread = stacked(list(usedLater), list(adviceLater), ...itemsLater, !isWhole && rest);
   const later = usedLater.length + adviceLater.length + itemsLater.length;
-  const pointer =
-    usedLater.length > 0
-      ? `${usedLater.length} more that are used here, and all the rest, follow in the thread.`
-      : later > 0 && itemsFirst.length > 0
-        ? `${later} more follow in the thread.`
-        : "Details follow in the thread.";
   const [first] = [...used, ...advice];
   return {
     summary: first
       ? plainText(first)
       : (summary ?? "Nothing here names what this channel's clusters are known to use."),
-    blocks: [
-      ...head,
-      ...listOf(usedFirst),
-      ...(used.length > 0 ? basis : []),
-      ...adviceFirst.map((line) => paragraph(line)),
-      ...subtitle,
-      ...(used.length > 0 ? [] : basis),
-      ...itemsFirst.flat(),
-      ...(isWhole ? rest : []),
-      ...(thread.length > 0 ? [aside(pointer)] : []),
-      ...footer,
-    ],
+    blocks: stacked(
+      head,
+      isUsed && stacked(list(usedFirst), basis),
+      adviceFirst.flatMap(asParagraph),
+      subtitle,
+      !isUsed && basis,
+      ...itemsFirst,
+      isWhole && rest,
+      thread.length > 0 && aside(pointerToThread(usedLater.length, later, itemsFirst.length > 0)),
+      footer,
+    ),
     ...(thread.length > 0 && { thread }),
   };
 }

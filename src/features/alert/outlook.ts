@@ -6,7 +6,7 @@ import { eventsOf } from "../../model/timeline.js";
 import { forecastOf, subjectsEndedBy } from "../../model/told.js";
 import { compareVersions } from "../../model/versions.js";
 import { evidenceOf } from "../../reply/event.js";
-import { type Rich, rich } from "../../reply/reply.js";
+import { cited, type Rich, rich } from "../../reply/reply.js";
 
 /** When what a change deprecates goes, by the best source there is. */
 export interface Outlook {
@@ -38,7 +38,7 @@ export function outlookPhrase(catalog: Catalog, change: Change): Rich {
   return rich(
     isForecast ? `removal planned for ${removedIn}` : `gone from ${removedIn}`,
     forecast && forecast !== removedIn && `, not ${forecast} as the note says`,
-    removal && !isOwnWord && rich(" (", evidenceOf(catalog, removal), ")"),
+    removal && !isOwnWord && cited(evidenceOf(catalog, removal)),
     isForecast && !isUpcoming(catalog, removedIn) && " and not confirmed",
   );
 }

@@ -6,18 +6,18 @@ import { compareMinors } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import { regressionsFixed } from "../../model/regressions.js";
 import { compareVersions, isMinor } from "../../model/versions.js";
-import { mainPrLink, releaseLink } from "../../reply/change.js";
-import { gistOf } from "../../reply/gist.js";
+import { releaseLink } from "../../reply/change.js";
+import { citedGist } from "../../reply/gist.js";
 import {
   type Block,
   bold,
+  cited,
   counted,
   joined,
   link,
-  list,
-  paragraph,
   type Rich,
   rich,
+  section,
 } from "../../reply/reply.js";
 import { cveHeadline } from "../cves/reply.js";
 
@@ -69,32 +69,20 @@ export function adviceLine(catalog: Catalog, { patch, clusters, cves, regression
   const named = cves
     .slice(0, MOST_CVES_NAMED)
     .map(({ id, url, severity }) => rich(link(id, url), severity && `, ${severity}`));
+  const fixes = [
+    cves.length > 0 &&
+      rich(counted(cves.length, "CVE"), cited(joined([...named, cves.length > named.length && "…"], "; "))),
+    regressions.length > 0 && counted(regressions.length, "regression"),
+  ];
   return rich(
     who,
     bold("take "),
     { ...release, bold: true },
     provider && ` once ${provider.toUpperCase()} offers it`,
     ". It fixes ",
-    joined(
-      [
-        cves.length > 0 &&
-          rich(
-            counted(cves.length, "CVE"),
-            " (",
-            joined([...named, cves.length > named.length && "…"], "; "),
-            ")",
-          ),
-        regressions.length > 0 && counted(regressions.length, "regression"),
-      ],
-      " and ",
-    ),
+    joined(fixes, " and "),
     ` that ${version} ${isMinor(version) ? "may have" : "has"}.`,
   );
-}
-
-export function regressionLine(catalog: Catalog, change: Change): Rich {
-  const pr = mainPrLink(catalog, change);
-  return rich(gistOf(change, LINE_LENGTH), pr && rich(" (", pr, ")"));
 }
 
 /** The reasons in full, less those that the same message gives elsewhere. */
@@ -108,8 +96,8 @@ export function adviceDetails(
   return advice.flatMap(({ patch, cves, regressions }) => {
     const lines = [
       ...cves.filter(isFirst).map((cve) => cveHeadline(cve, LINE_LENGTH)),
-      ...regressions.filter(isFirst).map((change) => regressionLine(catalog, change)),
+      ...regressions.filter(isFirst).map((change) => citedGist(catalog, change, LINE_LENGTH)),
     ];
-    return lines.length > 0 ? [paragraph(bold(`Fixed by ${patch}`)), list(lines)] : [];
+    return section(`Fixed by ${patch}`, lines);
   });
 }

@@ -17,6 +17,7 @@ import {
   versionsOf,
 } from "../../reply/mentions.js";
 import {
+  andList,
   aside,
   type Block,
   counted,
@@ -122,7 +123,7 @@ function titleOf(catalog: Catalog, { mentions, cves, regressions = [] }: Alerts)
   const named = cves.length > 2 ? [counted(cves.length, "CVE")] : cves;
   const fixes =
     regressions.length > 0 ? [counted(regressions.length, "regression fix", "regression fixes")] : [];
-  const what = new Intl.ListFormat("en-GB").format([...named, ...counts, ...fixes]);
+  const what = andList([...named, ...counts, ...fixes]);
   const where =
     cves.length > 0
       ? catalog.project.title

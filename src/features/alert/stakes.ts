@@ -7,9 +7,8 @@ import { type Subject, subjectKey } from "../../model/subject.js";
 import { isEnding, subjectsEndedBy } from "../../model/told.js";
 import { matchKey, subjectsOf, type Use } from "../../model/use.js";
 import { isPatch, isPrerelease, minorOf } from "../../model/versions.js";
-import { mainPrLink } from "../../reply/change.js";
 import { subjectNames } from "../../reply/event.js";
-import { gistOf } from "../../reply/gist.js";
+import { citedGist } from "../../reply/gist.js";
 import { type Rich, rich } from "../../reply/reply.js";
 import { groupsNamed, type Outline, outlinesIn, type UseGroup } from "../../store/inventories.js";
 import type { Db } from "../../store/schema.js";
@@ -97,21 +96,12 @@ export class Stakes {
       const [change] = changes;
       const finding = judgeAt(this.catalog, minorOf(version))(use);
       if (finding && finding.trouble !== "too new" && (change || finding.since === minorOf(version))) {
-        return {
-          version,
-          changes,
-          breaks: isBlocking(finding),
-          sentence: findingSentence({ ...finding, use }),
-        };
+        const sentence = findingSentence({ ...finding, use });
+        return { version, changes, breaks: isBlocking(finding), sentence };
       }
       if (!change) return [];
-      const pr = mainPrLink(this.catalog, change);
-      const sentence = rich(
-        subjectNames([use.subject]),
-        " is named in a note: ",
-        gistOf(change, GIST_LENGTH),
-        pr && rich(" (", pr, ")"),
-      );
+      const gist = citedGist(this.catalog, change, GIST_LENGTH);
+      const sentence = rich(subjectNames([use.subject]), " is named in a note: ", gist);
       return { version, changes, breaks: false, sentence };
     });
   }

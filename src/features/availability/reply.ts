@@ -8,7 +8,7 @@ import type { Asking } from "../../question/availability.js";
 import { sourceLink } from "../../reply/event.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
 import { markdownToRich } from "../../reply/markdown.js";
-import { type Block, bold, code, joined, link, type Rich, rich } from "../../reply/reply.js";
+import { andList, type Block, bold, code, joined, link, type Rich, rich } from "../../reply/reply.js";
 import { pageAt, type Standing } from "./standing.js";
 
 const DESCRIPTION_LENGTH = 220;
@@ -75,7 +75,7 @@ export function outlook({ stage, onByDefault, coming }: Standing): string | unde
       return `comes as ${event.step}${event === flip ? ", on by default," : ""} in ${when}`;
     return event === flip ? `is ${onOrOff(!onByDefault)} from ${when}` : [];
   });
-  return steps.length > 0 ? ` It ${new Intl.ListFormat("en-GB").format(steps)}.` : undefined;
+  return steps.length > 0 ? ` It ${andList(steps)}.` : undefined;
 }
 
 /** "When did it go GA?" is answered by the step, where there was one. */

@@ -51,6 +51,9 @@ type Judgement = Omit<Finding, "use">;
 
 export const isBlocking = ({ status }: Pick<Finding, "status">) => status !== "deprecated";
 
+/** It blocks, or it may be gone already. */
+export const mayBreak = (finding: Finding) => isBlocking(finding) || finding.trouble === "unsure";
+
 function troubleOf(catalog: Catalog, { subject, value }: Use, target: string): [Trouble, Event] | undefined {
   const events = historyOf(catalog, subject);
   const { removed, arrives, ineffective, deprecated, next, certainty, ...gate } = stateAfter(events, target);

@@ -1,8 +1,8 @@
 import { groupBy } from "../../base/collections.js";
 import type { Problem, Use } from "../../model/use.js";
 import {
+  andList,
   aside,
-  type Block,
   bold,
   code,
   counted,
@@ -13,9 +13,10 @@ import {
   type Rich,
   rich,
   sentence,
+  stacked,
 } from "../../reply/reply.js";
 import type { CheckResult } from "./check.js";
-import { type Finding, isBlocking } from "./findings.js";
+import { type Finding, isBlocking, mayBreak } from "./findings.js";
 import { CHECKED, type Reach } from "./reach.js";
 import { findingSentence } from "./wording.js";
 
@@ -47,14 +48,12 @@ function verdictOf({ target, verdict, objects, findings, problems }: CheckResult
   return `Could not judge this for Kubernetes ${target}${objects > 0 ? `: ${tally} so far` : ""}.`;
 }
 
-const listed = new Intl.ListFormat("en-GB");
-
 /** What an all-clear rests on. */
 function coverageOf(reach: Reach): string {
   const types = Object.keys(CHECKED) as (keyof typeof CHECKED)[];
   const parts = [...groupBy(types, (type) => reach[type])].map(
     ([minor, group]) =>
-      `${listed.format(group.map((type) => CHECKED[type]))} (${minor ? `tables up to ${minor}` : "notes only"})`,
+      `${andList(group.map((type) => CHECKED[type]))} (${minor ? `tables up to ${minor}` : "notes only"})`,
   );
   const notes = reach.notes ? ` Release notes are read up to ${reach.notes}.` : "";
   return `Looked at ${parts.join("; ")}.${notes} Changes of behaviour are not checked: \`upgrade\` lists them.`;
@@ -69,7 +68,7 @@ export function checkReport(result: CheckResult, most = Number.POSITIVE_INFINITY
     ...first(isBlocking),
     ...problems.slice(0, most).map(problemLine),
     ...first(({ trouble }) => trouble === "unsure"),
-    ...first((finding) => !isBlocking(finding) && finding.trouble !== "unsure"),
+    ...first((finding) => !mayBreak(finding)),
   ].slice(0, most);
   const unlisted = findings.length + problems.length - lines.length;
   const remarks = [
@@ -81,15 +80,14 @@ export function checkReport(result: CheckResult, most = Number.POSITIVE_INFINITY
       `${counted(unlisted, "more line")} left out: \`sigwatch check\` on the command line lists them all.`,
   ].filter((remark) => remark !== false);
 
-  const listOf = (items: Rich[]): Block[] => (items.length > 0 ? [list(items)] : []);
   const summary = verdictOf(result);
   return {
     summary,
-    blocks: [
+    blocks: stacked(
       paragraph(bold(summary)),
-      ...remarks.map((remark) => aside(sentence(remark))),
-      ...listOf(lines.slice(0, LEAD_LINES)),
-    ],
-    ...(lines.length > LEAD_LINES && { thread: listOf(lines.slice(LEAD_LINES)) }),
+      remarks.map((remark) => aside(sentence(remark))),
+      list(lines.slice(0, LEAD_LINES)),
+    ),
+    ...(lines.length > LEAD_LINES && { thread: [list(lines.slice(LEAD_LINES))] }),
   };
 }

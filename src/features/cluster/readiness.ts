@@ -3,14 +3,26 @@ import type { Cluster } from "../../model/cluster.js";
 import { compareMinors, nextMinor } from "../../model/minors.js";
 import { countOf } from "../../model/use.js";
 import { minorOf } from "../../model/versions.js";
-import { aside, type Block, bold, counted, list, paragraph, rich, sentence } from "../../reply/reply.js";
+import {
+  aside,
+  type Block,
+  bold,
+  counted,
+  list,
+  paragraph,
+  rich,
+  section,
+  sentence,
+  stacked,
+} from "../../reply/reply.js";
 import { inventoryOf, type StoredInventory } from "../../store/inventories.js";
 import { type CheckResult, judge } from "../check/check.js";
-import { isBlocking } from "../check/findings.js";
+import { isBlocking, mayBreak } from "../check/findings.js";
 import type { Answerer, Lead } from "../feature.js";
-import { ageOf, bySubject, findingBlocks, findingLines, howToTell, versionOf } from "./wording.js";
+import { ageOf, bySubject, doubtsOf, findingBlocks, findingLines, howToTell, versionOf } from "./wording.js";
 
 const MOST_CLUSTERS_JUDGED = 20;
+const MOST_DOUBTS = 3;
 
 /** "3 blockers for 1.31". A subject is one blocker, however many objects use it. */
 export function blockersOf({ findings, target, verdict }: CheckResult): string {
@@ -40,25 +52,20 @@ export function readinessOf(
 ): Lead {
   const result = judge(catalog, inventory, target);
   const { findings, problems, warnings } = result;
-  const { lead, thread } = findingBlocks(
-    findings.filter((finding) => isBlocking(finding) || finding.trouble === "unsure"),
-  );
-  const deprecated = findings.filter((finding) => !isBlocking(finding) && finding.trouble !== "unsure");
-  const doubts = [...new Set(problems.map(({ message }) => message))].slice(0, 3);
+  const { lead, thread } = findingBlocks(findings.filter(mayBreak));
+  const deprecated = findings.filter((finding) => !mayBreak(finding));
   const summary = headlineOf(cluster.name, result);
   // What was not seen qualifies an all-clear, and is a footnote to a list of blockers.
   const isBlocked = result.verdict === "removed";
-  const rest = [
-    ...(thread ?? []),
-    ...(isBlocked ? unseenBlocks(inventory) : []),
-    ...(deprecated.length > 0
-      ? [paragraph(bold(`Deprecated, and still working in ${target}`)), list(findingLines(deprecated))]
-      : []),
-  ];
+  const rest = stacked(
+    thread,
+    isBlocked && unseenBlocks(inventory),
+    section(`Deprecated, and still working in ${target}`, findingLines(deprecated)),
+  );
   return {
     summary,
     blocks: [
-      paragraph(bold(summary), ...doubts.map((doubt) => rich(" ", sentence(doubt)))),
+      paragraph(bold(summary), ...doubtsOf(problems, MOST_DOUBTS).map((doubt) => rich(" ", doubt))),
       ...lead,
       aside(
         `${cluster.name} runs ${versionOf(cluster)}; ${counted(inventory.objects, "object")}, ${ageOf(inventory, now)}. `,

@@ -5,7 +5,18 @@ import type { Subject } from "../../model/subject.js";
 import { isUseOf, type Use } from "../../model/use.js";
 import { nameAskedAbout } from "../../question/cluster.js";
 import type { Question } from "../../question/question.js";
-import { aside, bold, code, joined, list, paragraph, type Rich, rich, sentence } from "../../reply/reply.js";
+import {
+  andList,
+  aside,
+  bold,
+  code,
+  joined,
+  list,
+  paragraph,
+  type Rich,
+  rich,
+  sentence,
+} from "../../reply/reply.js";
 import { groupsNamed, outlinesIn } from "../../store/inventories.js";
 import { judgeAt } from "../check/findings.js";
 import { findingSentence } from "../check/wording.js";
@@ -17,9 +28,7 @@ const MOST_LINES = 20;
 const MOST_CLUSTERS_NAMED = 10;
 
 const namesOf = (names: string[]) =>
-  names.length > MOST_CLUSTERS_NAMED
-    ? `${names.length} clusters`
-    : new Intl.ListFormat("en-GB").format(names);
+  names.length > MOST_CLUSTERS_NAMED ? `${names.length} clusters` : andList(names);
 
 function wantedBy(question: Question): Subject[] {
   const name = nameAskedAbout(question);
@@ -75,15 +84,8 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
   }
 
   const users = unique(groups.map(({ cluster }) => cluster)).sort();
-  const subjects = [
-    ...groupBy(groups, ({ uses: [{ subject }] }) => `${subject.name} ${subject.owner}`).values(),
-  ].map(
-    ([
-      {
-        uses: [use],
-      },
-    ]) => use,
-  );
+  const bySubject = groupBy(groups, ({ uses: [{ subject }] }) => `${subject.name} ${subject.owner}`);
+  const subjects = [...bySubject.values()].map(([{ uses }]) => uses[0]);
   const lines = groups
     .sort((a, b) => a.cluster.localeCompare(b.cluster))
     .map(({ cluster, uses, count }) =>

@@ -7,7 +7,9 @@ import type { Cluster } from "../../model/cluster.js";
 import { nextMinor } from "../../model/minors.js";
 import type { SubjectType } from "../../model/subject.js";
 import type { Use } from "../../model/use.js";
+import { SUBJECT_NOUNS } from "../../reply/event.js";
 import {
+  andList,
   aside,
   bold,
   code,
@@ -19,6 +21,7 @@ import {
   rich,
   say,
   sentence,
+  stacked,
 } from "../../reply/reply.js";
 import { clustersIn } from "../../store/clusters.js";
 import { inventoryOf, type StoredInventory, saveInventory } from "../../store/inventories.js";
@@ -30,17 +33,6 @@ import { clusterAt, refuseUnknownVersions, rememberClusters } from "./remember.j
 import { ageOf, howToTell } from "./wording.js";
 
 const NAMES_SHOWN = 30;
-
-const NOUNS: Partial<Record<SubjectType, string>> = {
-  api: "API",
-  config: "config version",
-  flag: "flag",
-  gate: "feature gate",
-  plugin: "plugin",
-  field: "field",
-  label: "label",
-  metric: "metric",
-};
 
 const unknownCluster = (name: string) =>
   `There is no cluster \`${name}\` here. Give its version first, as in \`cluster ${name} 1.29.4\`.`;
@@ -96,7 +88,7 @@ function nameOf({ subject: { type, name, owner } }: Use): string {
 
 function inventoryReply(catalog: Catalog, cluster: Cluster, inventory: StoredInventory, now: number): Reply {
   const byType = groupBy(inventory.uses, ({ subject }) => subject.type);
-  const sorts = Object.entries(NOUNS).flatMap(([type, noun]) => {
+  const sorts = Object.entries(SUBJECT_NOUNS).flatMap(([type, noun]) => {
     const names = unique(byType.get(type as SubjectType)?.map(nameOf) ?? []).sort();
     return names.length > 0 ? { title: counted(names.length, noun), names } : [];
   });
@@ -107,9 +99,9 @@ function inventoryReply(catalog: Catalog, cluster: Cluster, inventory: StoredInv
       names.length > NAMES_SHOWN && ", …",
     ),
   );
-  const titles = new Intl.ListFormat("en-GB").format(sorts.map(({ title }) => title));
+  const titles = andList(sorts.map(({ title }) => title));
   const summary = `${cluster.name} uses ${titles || "nothing that sigwatch follows"} (${ageOf(inventory, now)}).`;
-  const { blocks, thread = [] } = readinessOf(catalog, cluster, inventory, nextMinor(cluster.version), now);
+  const { blocks, thread } = readinessOf(catalog, cluster, inventory, nextMinor(cluster.version), now);
   const privacy = aside(
     sentence(
       `Only names, versions and gates' settings are kept, for this channel alone. \`cluster forget ${cluster.name}\` deletes them.`,
@@ -118,11 +110,6 @@ function inventoryReply(catalog: Catalog, cluster: Cluster, inventory: StoredInv
   return {
     summary,
     blocks: [paragraph(summary), ...blocks],
-    thread: [
-      ...thread,
-      paragraph(bold(`What ${cluster.name} uses`)),
-      ...(lines.length > 0 ? [list(lines)] : []),
-      privacy,
-    ],
+    thread: stacked(thread, paragraph(bold(`What ${cluster.name} uses`)), list(lines), privacy),
   };
 }

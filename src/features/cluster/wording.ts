@@ -1,10 +1,10 @@
 import { DateTime } from "luxon";
-import { groupBy } from "../../base/collections.js";
+import { groupBy, unique } from "../../base/collections.js";
 import type { Cluster } from "../../model/cluster.js";
 import { subjectKey } from "../../model/subject.js";
-import { countOf, UNCONFIRMED_HELM, type Use } from "../../model/use.js";
+import { countOf, type Problem, UNCONFIRMED_HELM, type Use } from "../../model/use.js";
 import { compareVersions } from "../../model/versions.js";
-import { type Block, code, joined, list, type Rich, rich } from "../../reply/reply.js";
+import { type Block, code, joined, list, type Rich, rich, sentence, stacked } from "../../reply/reply.js";
 import type { Provenance } from "../../store/inventories.js";
 import type { Finding } from "../check/findings.js";
 import { findingSentence } from "../check/wording.js";
@@ -43,20 +43,24 @@ export function placesOf(uses: readonly Use[], count = countOf(uses)): Rich {
   return rich(joined(named.map(placeOf), ", "), more > 0 && ` and ${more.toLocaleString("en")} more`);
 }
 
-/** The findings of each subject, which one change mends. What breaks soonest is first. */
-export const bySubject = (findings: readonly Finding[]) => [
-  ...groupBy(
-    findings.toSorted((a, b) => compareVersions(a.since, b.since)),
-    ({ use, trouble }) => `${subjectKey(use.subject)} ${trouble}`,
-  ).values(),
+/** The findings of each subject, which one change mends. */
+export const bySubject = <T extends Finding>(findings: readonly T[]) => [
+  ...groupBy(findings, ({ use, trouble }) => `${subjectKey(use.subject)} ${trouble}`).values(),
 ];
 
-/** A line for each subject. */
+export const subjectLine = (alike: readonly [Finding, ...Finding[]]): Rich =>
+  rich(placesOf(alike.map(({ use }) => use)), ": ", findingSentence(alike[0]));
+
+/** The first few reasons why not all could be judged. */
+export const doubtsOf = (problems: readonly Problem[], most: number): Rich[] =>
+  unique(problems.map(({ message }) => message))
+    .slice(0, most)
+    .map(sentence);
+
+/** A line for each subject. What breaks soonest is first. */
 export function findingLines(findings: readonly Finding[]): Rich[] {
-  const groups = bySubject(findings);
-  const lines = groups
-    .slice(0, MOST_LINES)
-    .map((alike) => rich(placesOf(alike.map(({ use }) => use)), ": ", findingSentence(alike[0])));
+  const groups = bySubject(findings.toSorted((a, b) => compareVersions(a.since, b.since)));
+  const lines = groups.slice(0, MOST_LINES).map(subjectLine);
   return groups.length > MOST_LINES
     ? [...lines, rich(`${groups.length - MOST_LINES} more are left out.`)]
     : lines;
@@ -65,7 +69,7 @@ export function findingLines(findings: readonly Finding[]): Rich[] {
 /** The first few lines for the lead, and the rest for the thread. */
 export function findingBlocks(findings: readonly Finding[]): { lead: Block[]; thread?: Block[] } {
   const lines = findingLines(findings);
-  if (lines.length <= LEAD_LINES + 1) return { lead: lines.length > 0 ? [list(lines)] : [] };
+  if (lines.length <= LEAD_LINES + 1) return { lead: stacked(list(lines)) };
   const rest = lines.slice(LEAD_LINES);
   return {
     lead: [list([...lines.slice(0, LEAD_LINES), rich(`${rest.length} more in the thread.`)])],

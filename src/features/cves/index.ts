@@ -1,7 +1,7 @@
 import type { Catalog } from "../../model/catalog.js";
-import { type Cve, cvesOf, findCve, openCves, patchToMoveTo } from "../../model/exposure.js";
+import { type Cve, cvesOf, findCve, furthestFix, openCves, patchToMoveTo } from "../../model/exposure.js";
 import { compareVersions } from "../../model/versions.js";
-import { aside, list, paragraph, plainText } from "../../reply/reply.js";
+import { aside, list, paragraph, plainText, stacked } from "../../reply/reply.js";
 import type { Asked, Feature, Lead } from "../feature.js";
 import { caveats, exposureSentence, openList } from "./open.js";
 import { cveEntries, cveVerdictLines } from "./reply.js";
@@ -22,11 +22,7 @@ function aboutNamed(catalog: Catalog, cves: Cve[], targets: readonly Target[]): 
   const [only] = targets.length === 1 ? targets : [];
   const isJudged = only && cves.every(({ fixes }) => fixes === "listed" || fixes === "unfixed");
   const open = only ? openCves(catalog, only.version).filter(({ cve }) => cves.includes(cve)) : [];
-  const moveTo =
-    open
-      .flatMap(({ fix }) => fix ?? [])
-      .sort(compareVersions)
-      .at(-1) ?? null;
+  const moveTo = furthestFix(open) ?? null;
   return {
     blocks: [
       ...cves.flatMap((cve) => [
@@ -60,13 +56,13 @@ function aboutOpen(catalog: Catalog, targets: readonly Target[]): Lead | undefin
   const [shown, rest] = [open.slice(0, ON_ONE_SCREEN), open.slice(ON_ONE_SCREEN)];
   return {
     summary: plainText(sentences[0] ?? []),
-    blocks: [
-      ...(targets.length === 1 ? [paragraph(...sentences)] : [list(sentences)]),
-      ...(targets.length > 1 && open.length > 0 ? [paragraph(`Open on ${oldest.name ?? version}:`)] : []),
-      ...(shown.length > 0 ? [openList(shown)] : []),
-      ...(rest.length > 0 ? [paragraph(`${rest.length} more follow.`)] : []),
+    blocks: stacked(
+      targets.length === 1 ? paragraph(...sentences) : list(sentences),
+      targets.length > 1 && open.length > 0 && paragraph(`Open on ${oldest.name ?? version}:`),
+      openList(shown),
+      rest.length > 0 && paragraph(`${rest.length} more follow.`),
       caveats(catalog, version),
-    ],
+    ),
     thread: rest.length > 0 ? [openList(rest)] : undefined,
     verdict:
       targets.length === 1

@@ -5,7 +5,7 @@ import { type Mention, mentionsOf, notesIn } from "../../model/mentions.js";
 import { isBreaking, type Note } from "../../model/note.js";
 import { sigTitle } from "../../model/sigs.js";
 import { EVERYTHING, passesFilter, sigsFollowedBy } from "../../model/subscription.js";
-import { compareVersions, isPrerelease, minorOf } from "../../model/versions.js";
+import { isPrerelease, minorOf, newestFirst } from "../../model/versions.js";
 import { splitProject } from "../../question/project.js";
 import { inRange } from "../../question/scope.js";
 import { has, readOnlyTerms, type Term, valuesOf } from "../../question/terms.js";
@@ -53,7 +53,7 @@ function namedReleases(catalog: Catalog, terms: readonly Term[]): string[] {
     const stable = fitting.filter((version) => !isPrerelease(version));
     return stable.length > 0 && !has(terms, "prereleases") ? stable : fitting;
   });
-  return unique(named).sort((a, b) => compareVersions(b, a));
+  return unique(named).sort(newestFirst);
 }
 
 async function readScope(context: Context, words: string) {

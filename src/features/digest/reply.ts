@@ -25,6 +25,8 @@ import {
   paragraph,
   type Reply,
   rich,
+  section,
+  stacked,
 } from "../../reply/reply.js";
 
 export interface Digest {
@@ -87,6 +89,7 @@ export function digestReply(catalog: Catalog, { mentions, sigs, unlabelled }: Di
     overflow.length > 0 ? `, starting with ${overflow.length} more on security or needing action` : "";
   const implied = versions.length === 1 ? versions[0] : undefined;
   const broad = others.filter(isBroad);
+  const narrow = others.filter((mention) => !isBroad(mention));
   return {
     summary,
     blocks: [
@@ -99,22 +102,15 @@ export function digestReply(catalog: Catalog, { mentions, sigs, unlabelled }: Di
       ),
       ...footer,
     ],
-    thread: [
-      ...(overflow.length > 0 ? [heading("Security and action required"), ...entries(overflow, 600)] : []),
-      ...sections(
-        catalog,
-        others.filter((mention) => !isBroad(mention)),
-        sigs,
-        implied,
-      ),
-      ...seen,
-      ...(broad.length > 0
-        ? [
-            heading(`Across many ${catalog.project.groupNoun}s`),
-            list(broad.map((mention) => mentionLine(catalog, mention, 300, implied))),
-          ]
-        : []),
-    ],
+    thread: stacked(
+      overflow.length > 0 && [heading("Security and action required"), ...entries(overflow, 600)],
+      sections(catalog, narrow, sigs, implied),
+      seen,
+      broad.length > 0 && [
+        heading(`Across many ${catalog.project.groupNoun}s`),
+        list(broad.map((mention) => mentionLine(catalog, mention, 300, implied))),
+      ],
+    ),
   };
 }
 
@@ -167,22 +163,15 @@ function sections(
     return sigs.find((sig) => asked.includes(sig)) ?? sigs[0];
   };
   const bySig = groupBy(mentions, homeOf);
+  const { title, groupNoun } = catalog.project;
+  const unlabelled = bySig.size > 1 ? `No ${groupNoun} label` : title;
+  const lineOf = (mention: Mention) => mentionLine(catalog, mention, 400, implied);
   // Sorting puts undefined last.
-  return [...bySig.keys()]
-    .sort()
-    .flatMap((sig) => [
-      heading(
-        sig !== undefined
-          ? sigTitle(catalog, sig)
-          : bySig.size > 1
-            ? `No ${catalog.project.groupNoun} label`
-            : catalog.project.title,
-      ),
-      ...[...groupBy(bySig.get(sig) ?? [], (mention) => kindTitle(kindsOf(mention)))].flatMap(
-        ([title, group]) => [
-          paragraph(bold(title)),
-          list(group.map((mention) => mentionLine(catalog, mention, 400, implied))),
-        ],
-      ),
-    ]);
+  return [...bySig.keys()].sort().flatMap((sig) => {
+    const kinds = groupBy(bySig.get(sig) ?? [], (mention) => kindTitle(kindsOf(mention)));
+    return [
+      heading(sig === undefined ? unlabelled : sigTitle(catalog, sig)),
+      ...[...kinds].flatMap(([kind, group]) => section(kind, group.map(lineOf))),
+    ];
+  });
 }

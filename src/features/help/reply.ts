@@ -3,6 +3,7 @@ import { clusterProject } from "../../model/cluster.js";
 import type { Project } from "../../model/note.js";
 import { commandFor, sigsOf } from "../../model/sigs.js";
 import {
+  andList,
   aside,
   bold,
   code,
@@ -47,8 +48,7 @@ const EXAMPLES: Examples[] = [
   ],
 ];
 
-const titlesOf = (projects: readonly Project[]) =>
-  new Intl.ListFormat("en-GB").format(projects.map(({ title }) => title));
+const titlesOf = (projects: readonly Project[]) => andList(projects.map(({ title }) => title));
 
 export function helpReply(projects: readonly Project[]): Reply {
   const summary = `I read ${titlesOf(projects)} release notes for you.`;

@@ -1,11 +1,21 @@
 import { type Catalog, perCatalog } from "../../model/catalog.js";
-import { compareMinors, isUpcoming, newestMinor, newestReleases, nextMinor } from "../../model/minors.js";
+import { compareMinors, isUpcoming, newestMinor, newestReleases, shifted } from "../../model/minors.js";
 import { isApi } from "../../model/subject.js";
 import { compareVersions, isPrerelease } from "../../model/versions.js";
-import { mainPrLink, releaseLink, versionsLine } from "../../reply/change.js";
+import { noteLink, releaseLink } from "../../reply/change.js";
 import { sourceLink, subjectNames } from "../../reply/event.js";
 import { gistOf } from "../../reply/gist.js";
-import { type Block, bold, heading, joined, list, paragraph, type Rich, rich } from "../../reply/reply.js";
+import {
+  type Block,
+  bold,
+  cited,
+  heading,
+  joined,
+  paragraph,
+  type Rich,
+  rich,
+  section,
+} from "../../reply/reply.js";
 import { outlookOf } from "../alert/outlook.js";
 import { supportSentence } from "../support/reply.js";
 import { supportedMinors } from "../support/support.js";
@@ -28,20 +38,19 @@ function newestLine(catalog: Catalog): Rich {
 
 /** What the tables and the notes announce for the next three minors, soonest first. */
 const nextRemovals = perCatalog((catalog): Rich[] => {
-  const horizon = nextMinor(nextMinor(nextMinor(newestMinor(catalog) ?? "0.0")));
+  const horizon = shifted(newestMinor(catalog) ?? "0.0", 3);
   const apis = apiRemovals(catalog).map((removals) => ({
     minor: removals[0].version,
-    text: () =>
-      rich(subjectNames(removals.map(({ subject }) => subject)), " (", sourceLink(removals[0]), ")"),
+    text: () => rich(subjectNames(removals.map(({ subject }) => subject)), cited(sourceLink(removals[0]))),
   }));
   const notes = catalog.changes
     .filter((change) => change.alerts.includes("deprecation") && !change.revertedBy)
     .flatMap((change) => {
       const { removedIn, removal } = outlookOf(catalog, change);
       const isListed = removal && isApi(removal.subject) && removal.source.type !== "note";
-      const source = mainPrLink(catalog, change) ?? versionsLine(catalog, change);
+
       return removedIn && !isListed
-        ? [{ minor: removedIn, text: () => rich(gistOf(change, 160), " (", source, ")") }]
+        ? [{ minor: removedIn, text: () => rich(gistOf(change, 160), cited(noteLink(catalog, change))) }]
         : [];
     });
   return [...apis, ...notes]
@@ -53,8 +62,6 @@ const nextRemovals = perCatalog((catalog): Rich[] => {
 
 /** A project at a glance: newest releases, supported minors and next removals. */
 export function overview(catalog: Catalog, now: number): Block[] {
-  const section = (title: string, items: Rich[]) =>
-    items.length > 0 ? [paragraph(bold(title)), list(items)] : [];
   const supported = supportedMinors(catalog, now).map((minor) => supportSentence(catalog, minor, now));
   return [
     heading(catalog.project.title),

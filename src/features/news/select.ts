@@ -7,7 +7,7 @@ import { compareMinors } from "../../model/minors.js";
 import { type AlertType, type Change, isBreaking, type Note } from "../../model/note.js";
 import { fixesRegression, suffersFrom } from "../../model/regressions.js";
 import { allowsMinor, type Interest, passesFilter, wants } from "../../model/subscription.js";
-import { compareVersions, isPatch, isPrerelease, minorOf } from "../../model/versions.js";
+import { isPatch, isPrerelease, minorOf, newestFirst } from "../../model/versions.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
 import type { Told } from "../../store/told.js";
 
@@ -145,7 +145,7 @@ export class Selector {
         (version) => !isPrerelease(version) && allowsMinor(subscription.minors, version),
       ),
     );
-    return unique(versions).sort((a, b) => compareVersions(b, a));
+    return unique(versions).sort(newestFirst);
   }
 
   /** The new patches of these clusters' minors, each given once, whichever subscription meets it first. */

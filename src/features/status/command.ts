@@ -14,6 +14,7 @@ import {
   type Rich,
   rich,
   sentence,
+  stacked,
 } from "../../reply/reply.js";
 import { type DocumentState, documentsOf, stalenessOf } from "../../store/documents.js";
 import { backlogOf } from "../../store/outbox.js";
@@ -55,7 +56,7 @@ export async function statusCommand(context: Context, place: Place): Promise<Rep
           ? `${counted(releases.length, "release")}, the newest ${ownVersions(releases).at(-1)}.`
           : "No notes have been read yet.",
       ),
-      ...(documents.length > 0 ? [list(sourceLines(documents))] : []),
+      ...stacked(list(sourceLines(documents))),
     );
   }
 

@@ -3,7 +3,7 @@ import type { Cluster } from "../../model/cluster.js";
 import type { ProviderPeriod, SupportPeriod } from "../../model/lifecycle-facts.js";
 import { newestReleases } from "../../model/minors.js";
 import type { Provider } from "../../model/provider.js";
-import { compareVersions, minorOf } from "../../model/versions.js";
+import { compareVersions, minorOf, newestOf } from "../../model/versions.js";
 
 /** All that the calendars say of a minor. `calendar` and `url` name the source of `endOfLife`. */
 export interface Support extends SupportPeriod {
@@ -21,10 +21,8 @@ export function supportOf(catalog: Catalog, minor: string): Support | undefined 
   if (!best?.endOfLife) return undefined;
 
   // The sources lag each other, so the highest patch that any of them names is the latest.
-  const latestPatch = [newestReleases(catalog).get(minor), ...periods.map((period) => period.latestPatch)]
-    .filter((version) => version !== undefined)
-    .sort(compareVersions)
-    .at(-1);
+  const patches = [newestReleases(catalog).get(minor), ...periods.map((period) => period.latestPatch)];
+  const latestPatch = newestOf(patches.filter((version) => version !== undefined));
   const nextPatch = periods.find((period) => period.nextPatch)?.nextPatch;
   return {
     ...best,

@@ -5,7 +5,7 @@ import { replacementAt } from "../../model/replacement.js";
 import { isApi, type Subject } from "../../model/subject.js";
 import { eventsOf, stateAt } from "../../model/timeline.js";
 import { replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
-import { bold, code, joined, type Rich, rich } from "../../reply/reply.js";
+import { bold, cited, code, joined, type Rich, rich } from "../../reply/reply.js";
 
 const WORDS: Record<Step, string> = {
   added: "added",
@@ -107,7 +107,7 @@ export function headlineOf(
         names,
         ": ",
         state.length > 0 ? state : "no source tells of a deprecation or removal",
-        source && rich(" (", source, ")"),
+        cited(source),
         staged?.step === "deprecated" && !removal ? "; no removal date is known." : ".",
       ),
       target && standingAt(catalog, subject, removal, target),

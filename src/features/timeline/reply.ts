@@ -7,8 +7,8 @@ import { replacementAt } from "../../model/replacement.js";
 import { isApi, type Subject } from "../../model/subject.js";
 import { eventsOf, reachOf, stateAt } from "../../model/timeline.js";
 import { changesTelling, forecastOf } from "../../model/told.js";
-import { compareVersions } from "../../model/versions.js";
-import { mainPrLink, versionsLine } from "../../reply/change.js";
+import { compareVersions, FAR_FUTURE } from "../../model/versions.js";
+import { noteLink } from "../../reply/change.js";
 import { evidenceOf } from "../../reply/event.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
 import { markdownToRich } from "../../reply/markdown.js";
@@ -70,7 +70,7 @@ const misforecasts = perCatalog((catalog) =>
 function movedDates(catalog: Catalog, events: readonly Event[]): Rich {
   const notes = misforecasts(catalog)
     .filter(({ removal }) => events.includes(removal))
-    .map(({ change }) => joined([mainPrLink(catalog, change) ?? versionsLine(catalog, change)]));
+    .map(({ change }) => noteLink(catalog, change));
   return notes.length > 0 ? rich("Earlier notes (", joined(notes, ", "), ") forecast another version.") : [];
 }
 
@@ -80,7 +80,7 @@ function limitOf(catalog: Catalog, subject: Subject, target?: string): string | 
   if (removal && !removal.forecast) return undefined;
   const reach = reachOf(catalog, subject.type);
   const isTabled =
-    stateAt(catalog, subject, "9999.0")?.certainty === "beyond" ||
+    stateAt(catalog, subject, FAR_FUTURE)?.certainty === "beyond" ||
     eventsOf(catalog, subject).some(({ source }) => source.type !== "note");
   if (!reach || !isTabled) return "Only steps that a note names are known.";
   const isBehind = !isUpcoming(catalog, nextMinor(reach)) || (target && compareMinors(target, reach) > 0);
@@ -100,7 +100,7 @@ function remarks(catalog: Catalog, subjects: readonly Subject[], target?: string
 function apiBlocks(catalog: Catalog, apis: readonly Subject[], target?: string): Block[] {
   if (apis.length === 0) return [];
   const isOneKind = unique(apis.map(({ owner }) => owner)).length === 1;
-  const endOf = (api: Subject) => removalOf(catalog, api)?.version ?? "9999.0";
+  const endOf = (api: Subject) => removalOf(catalog, api)?.version ?? FAR_FUTURE;
   const groups = groupBy(
     apis.toSorted((a, b) => compareVersions(endOf(b), endOf(a))),
     (api) => `${endOf(api)} ${replacementAt(catalog, api).name} ${isOneKind || api.name}`,

@@ -1,12 +1,9 @@
-import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
-import { subjectKey } from "../../model/subject.js";
 import type { Use } from "../../model/use.js";
 import { minorOf } from "../../model/versions.js";
 import { bold, type Rich, rich } from "../../reply/reply.js";
-import { type Finding, findingsFor, isBlocking } from "../check/findings.js";
-import { findingSentence } from "../check/wording.js";
-import { placesOf } from "../cluster/wording.js";
+import { type Finding, findingsFor, mayBreak } from "../check/findings.js";
+import { bySubject, subjectLine } from "../cluster/wording.js";
 import type { Route } from "./route.js";
 
 /** A use that must be mended before a hop. Without one, it is broken at the start already. */
@@ -20,10 +17,7 @@ export function blockersOn(catalog: Catalog, { from, hops }: Route, uses: readon
   for (const [position, minor] of [minorOf(from), ...hops].entries()) {
     for (const finding of findingsFor(catalog, uses, minor)) {
       // What is too new for the start may be written for the target.
-      const counts =
-        finding.trouble === "too new"
-          ? position === hops.length
-          : isBlocking(finding) || finding.trouble === "unsure";
+      const counts = finding.trouble === "too new" ? position === hops.length : mayBreak(finding);
       if (counts && !blockers.has(finding.use))
         blockers.set(finding.use, { ...finding, hop: position > 0 ? minor : undefined });
     }
@@ -36,16 +30,5 @@ function deadlineOf({ hop, trouble }: Blocker): string {
   return hop ? `Before ${hop}:` : "Already:";
 }
 
-/** A line for each subject, since one change mends all its uses. */
-export function blockerLines(blockers: readonly Blocker[]): Rich[] {
-  return [...groupBy(blockers, ({ use, trouble }) => `${subjectKey(use.subject)} ${trouble}`).values()].map(
-    (alike) =>
-      rich(
-        bold(deadlineOf(alike[0])),
-        " ",
-        placesOf(alike.map(({ use }) => use)),
-        ": ",
-        findingSentence(alike[0]),
-      ),
-  );
-}
+export const blockerLines = (blockers: readonly Blocker[]): Rich[] =>
+  bySubject(blockers).map((alike) => rich(bold(deadlineOf(alike[0])), " ", subjectLine(alike)));

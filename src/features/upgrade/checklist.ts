@@ -4,13 +4,14 @@ import { replacementAt } from "../../model/replacement.js";
 import { sigTitle } from "../../model/sigs.js";
 import { isApi } from "../../model/subject.js";
 import { minorOf } from "../../model/versions.js";
-import { mainPrLink, releaseLink, versionsLine } from "../../reply/change.js";
+import { mainPrLink, noteLink, releaseLink } from "../../reply/change.js";
 import { replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
 import { gistOf, quoted } from "../../reply/gist.js";
 import {
   aside,
   type Block,
   bold,
+  cited,
   code,
   counted,
   heading,
@@ -21,6 +22,7 @@ import {
   type Rich,
   rich,
   sentence,
+  stacked,
 } from "../../reply/reply.js";
 import { outlookPhrase } from "../alert/outlook.js";
 import { cveHeadline } from "../cves/reply.js";
@@ -87,9 +89,7 @@ export function itemText(catalog: Catalog, item: UpgradeItem, length = FULL_LENG
 
 /** Where an item comes from; each is a link where there is an address. */
 export function itemSources(catalog: Catalog, item: UpgradeItem): Rich {
-  const notes = item.changes
-    .slice(0, 2)
-    .map((change) => mainPrLink(catalog, change) ?? versionsLine(catalog, change));
+  const notes = item.changes.slice(0, 2).map((change) => noteLink(catalog, change));
   if ("removals" in item) return joined([sourceLink(item.removals[0]), ...notes]);
   if ("flip" in item) return joined([sourceLink(item.flip), ...notes]);
   if ("cve" in item) {
@@ -103,8 +103,6 @@ export function itemSources(catalog: Catalog, item: UpgradeItem): Rich {
   const revert = change.revertedBy && `reverted in ${change.revertedBy.version}`;
   return joined([!change.alerts.includes("removal") && outlookPhrase(catalog, change), revert, ...notes]);
 }
-
-export const cited = (sources: Rich) => (sources.length > 0 ? rich(" (", sources, ")") : []);
 
 function sections(catalog: Catalog, items: UpgradeItem[], length: number): Block[] {
   const line = (item: UpgradeItem) =>
@@ -137,11 +135,11 @@ export function upgradeSummary(catalog: Catalog, report: UpgradeReport, isWhole 
   const { items, warnings } = report;
   const title = titleOf(catalog, report);
   const summary = `${title}: ${counts(items)}`;
-  const opening = [
+  const opening = stacked(
     heading(title),
     paragraph(`Found: ${counts(items)}.`),
-    ...(warnings.length > 0 ? [aside(sentence(warnings.join(" ")))] : []),
-  ];
+    aside(sentence(warnings.join(" "))),
+  );
   const checklist = checklistOf(catalog, report);
   if (isWhole || items.length <= LEAD_ITEMS / 3) return { summary, blocks: [...opening, ...checklist] };
   return {

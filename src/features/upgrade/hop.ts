@@ -6,8 +6,8 @@ import { stateAt, subjectsNamed } from "../../model/timeline.js";
 import { endsOnlyGates, eventsToldBy } from "../../model/told.js";
 import { subjectNames } from "../../reply/event.js";
 import { gistOf, quoted } from "../../reply/gist.js";
-import { bold, code, counted, joined, type Rich, rich } from "../../reply/reply.js";
-import { cited, itemSources } from "./checklist.js";
+import { bold, cited, code, counted, joined, type Rich, rich } from "../../reply/reply.js";
+import { itemSources } from "./checklist.js";
 import { audienceOf, audienceOfSubject, type UpgradeItem } from "./item.js";
 import { isProvidersJob, type Setup, wouldShow } from "./setup.js";
 

@@ -1,12 +1,10 @@
-import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
-import { compareVersions, minorOf } from "../../model/versions.js";
-import { visibleLength } from "../../reply/length.js";
+import { minorOf } from "../../model/versions.js";
+import { Room, visibleLength } from "../../reply/length.js";
 import {
   aside,
   type Block,
   bold,
-  code,
   counted,
   heading,
   joined,
@@ -16,14 +14,14 @@ import {
   type Rich,
   rich,
   sentence,
+  stacked,
 } from "../../reply/reply.js";
-import { judge } from "../check/check.js";
-import { howToTell, versionOf } from "../cluster/wording.js";
+import { versionOf } from "../cluster/wording.js";
 import { supportSentence } from "../support/reply.js";
-import { blockerLines, blockersOn } from "./blockers.js";
-import { checklistOf, cited, counts, itemSources, itemText, titleOf } from "./checklist.js";
+import { breaksOf } from "./breaks.js";
+import { checklistOf, counts, titleOf } from "./checklist.js";
 import { hopLines, type Line } from "./hop.js";
-import { audienceOf, audienceOfUse, type UpgradeItem } from "./item.js";
+import { audienceOf, type UpgradeItem } from "./item.js";
 import { landings } from "./landing.js";
 import type { UpgradeReport } from "./report.js";
 import { isProvidersJob, type Setup } from "./setup.js";
@@ -40,108 +38,24 @@ const LEAST_ROOM = 6_000;
 const ROOM_FOR_COUNTS = 480;
 /** So that many blockers leave room for the hops. */
 const SHARE_OF_BLOCKERS = 0.55;
-const MOST_DOUBTS = 2;
 
-const lengthOf = (text: Rich) => visibleLength([paragraph(text)]);
-const sum = (lengths: number[]) => lengths.reduce((total, length) => total + length, 0);
+const asParagraph = ({ text }: Line) => paragraph(text);
 
 /** The lines that fit, by rank. Within a rank the lists take turns, so that the last hop is not starved. */
-function fitted(lists: readonly Line[][], room: number): Set<Line> {
-  const turns = lists.flatMap((lines) =>
-    lines.map((line) => ({ line, turn: lines.filter(({ rank }) => rank === line.rank).indexOf(line) })),
-  );
-  let left = room;
-  const kept = turns
+function fitted(lists: readonly Line[][], room: Room): Line[] {
+  return lists
+    .flatMap((lines) =>
+      lines.map((line) => ({ line, turn: lines.filter(({ rank }) => rank === line.rank).indexOf(line) })),
+    )
     .sort((a, b) => a.line.rank - b.line.rank || a.turn - b.turn)
-    .filter(({ line }) => {
-      const fits = lengthOf(line.text) <= left;
-      if (fits) left -= lengthOf(line.text);
-      return fits;
-    });
-  return new Set(kept.map(({ line }) => line));
+    .map(({ line }) => line)
+    .filter((line) => room.admits([asParagraph(line)]));
 }
 
-interface Breaks {
-  lead: Block[];
-  lines: Line[];
-}
-
-function breaksAnywhere(catalog: Catalog, { items }: UpgradeReport, setup: Setup): Breaks {
-  const apis = items
-    .flatMap((item) => (item.category === "removed-api" && "removals" in item ? item : []))
-    .filter((item) => !isProvidersJob(setup, audienceOf(item)))
-    .sort((a, b) => compareVersions(a.hop, b.hop));
-  // Few clusters serve an alpha API, so those share a line.
-  const alphas = apis.filter(({ removals }) =>
-    removals.every(({ subject }) => subject.name.includes("alpha")),
-  );
-  const lines = apis
-    .filter((item) => !alphas.includes(item))
-    .map((item, rank) => ({
-      text: rich(
-        bold(`Before ${item.hop}:`),
-        " ",
-        itemText(catalog, item),
-        cited(itemSources(catalog, item)),
-      ),
-      rank,
-      items: [item],
-    }));
-  const names = [...groupBy(alphas, ({ removals }) => removals[0].subject.name)].map(([name, [{ hop }]]) =>
-    rich(code(name), ` (${hop})`),
-  );
-  if (names.length > 0)
-    lines.push({
-      text: rich(bold("Alpha, if enabled:"), " ", joined(names, ", "), "."),
-      rank: lines.length,
-      items: alphas,
-    });
-  const remedy = setup.cluster
-    ? howToTell(setup.cluster.name)
-    : "Name a cluster, or give manifests with `--against`.";
-  const found = lines.length > 0 ? "These APIs go:" : "No API is known to go.";
-  return { lead: [paragraph(sentence(`What you use is not known. ${remedy} ${found}`))], lines };
-}
-
-function breaksHere(
-  catalog: Catalog,
-  report: UpgradeReport,
-  setup: Setup,
-  inventory: NonNullable<Setup["inventory"]>,
-): Breaks {
-  const uses = inventory.uses.filter((use) => !isProvidersJob(setup, audienceOfUse(use)));
-  const lines = blockerLines(blockersOn(catalog, report, uses)).map((text, rank) => ({
-    text,
-    rank,
-    items: [],
-  }));
-  const { problems } = judge(catalog, { ...inventory, uses }, minorOf(report.to));
-  const doubts = [...new Set(problems.map(({ message }) => message))].slice(0, MOST_DOUBTS);
-  const read = `${counted(inventory.objects, "object")}${inventory.age ? ` (${inventory.age})` : ""}`;
-  const verdict =
-    lines.length > 0
-      ? `${counted(lines.length, "thing")} to mend, found among ${read}.`
-      : doubts.length > 0
-        ? `Not all of ${read} could be judged.`
-        : `Nothing is known to break in ${read}.`;
-  const isNarrowed = uses.length < inventory.uses.length;
-  const gaps = inventory.unseen.length > 0 && `The inventory has ${counted(inventory.unseen.length, "gap")}.`;
-  return {
-    lead: [
-      paragraph(
-        joined(
-          [
-            bold(verdict),
-            ...doubts.map(sentence),
-            gaps,
-            isNarrowed && "The control plane's settings are the provider's, and were not judged.",
-          ],
-          " ",
-        ),
-      ),
-    ],
-    lines,
-  };
+function keptLines(breaks: Line[], hops: readonly Line[][], fixed: readonly Block[]): Set<Line> {
+  const length = Math.max(LEAST_ROOM, hops.length * ROOM_PER_HOP) - visibleLength(fixed) - ROOM_FOR_COUNTS;
+  const blockers = fitted([breaks], new Room(length * SHARE_OF_BLOCKERS));
+  return new Set([...blockers, ...fitted(hops, new Room(length - visibleLength(blockers.map(asParagraph))))]);
 }
 
 function supportLines(
@@ -185,65 +99,44 @@ export function runbookOf(
     ],
     " ",
   );
-  const breaks = inventory
-    ? breaksHere(catalog, report, setup, inventory)
-    : breaksAnywhere(catalog, report, setup);
-  const opening = [
-    heading(title),
-    ...(way.length > 0 ? [paragraph(way)] : []),
-    heading("What breaks"),
-    ...breaks.lead,
-  ];
+  const breaks = breaksOf(catalog, report, setup);
+  const opening = stacked(heading(title), paragraph(way), heading("What breaks"), breaks.lead);
   const steps = landings(catalog, report, setup).map((landing, position) => {
     const hop = hops[position] as string;
-    const lines = hopLines(
-      catalog,
-      items.filter((item) => item.hop === hop),
-      setup,
-    );
-    return { lead: [heading(`To ${hop}`), paragraph(landing)], lines };
+    const own = items.filter((item) => item.hop === hop);
+    return { lead: [heading(`To ${hop}`), paragraph(landing)], lines: hopLines(catalog, own, setup) };
   });
   const closing = [
     heading("Support and the rest"),
     ...supportLines(catalog, report, setup, now).map((line) => paragraph(line)),
   ];
-  const remarks = warnings.length > 0 ? [aside(sentence(warnings.join(" ")))] : [];
+  const remarks = aside(sentence(warnings.join(" ")));
 
-  const fixed = [...opening, ...steps.flatMap(({ lead }) => lead), ...closing, ...remarks];
-  const room = Math.max(LEAST_ROOM, hops.length * ROOM_PER_HOP) - visibleLength(fixed) - ROOM_FOR_COUNTS;
-  const blockers = [...fitted([breaks.lines], room * SHARE_OF_BLOCKERS)];
-  const kept = new Set([
-    ...blockers,
-    ...fitted(
-      steps.map(({ lines }) => lines),
-      room - sum(blockers.map(({ text }) => lengthOf(text))),
-    ),
-  ]);
-  const listOf = (lines: readonly Line[]) => (lines.length > 0 ? [list(lines.map(({ text }) => text))] : []);
+  const fixed = stacked(opening, ...steps.map(({ lead }) => lead), closing, remarks);
+  const kept = keptLines(
+    breaks.lines,
+    steps.map(({ lines }) => lines),
+    fixed,
+  );
+  const listOf = (lines: readonly Line[]) => list(lines.map(({ text }) => text));
   const shown = (lines: readonly Line[]) => listOf(lines.filter((line) => kept.has(line)));
   const unshown = breaks.lines.filter((line) => !kept.has(line));
   const told = new Set([...kept].flatMap((line) => line.items));
+  const untold = items.filter((item) => !told.has(item));
   const howToSee = wayToAll ?? "The whole checklist follows.";
 
-  const moreBlockers =
-    inventory && unshown.length > 0 ? [heading("What else breaks"), ...listOf(unshown)] : [];
+  const moreBlockers = inventory && unshown.length > 0 && [heading("What else breaks"), listOf(unshown)];
   return {
     summary: `${title}: ${inventory ? `${counted(breaks.lines.length, "thing")} to mend` : counts(items)}`,
-    blocks: [
-      ...opening,
-      ...shown(breaks.lines),
-      ...(unshown.length > 0
-        ? [paragraph(bold(`${unshown.length} more did not fit.`), " ", sentence(howToSee))]
-        : []),
-      ...steps.flatMap(({ lead, lines }) => [...lead, ...shown(lines)]),
-      ...closing,
-      ...leftOut(
-        items.filter((item) => !told.has(item)),
-        setup,
-        howToSee,
-      ),
-      ...remarks,
-    ],
-    thread: wayToAll ? undefined : [...moreBlockers, ...checklistOf(catalog, report)],
+    blocks: stacked(
+      opening,
+      shown(breaks.lines),
+      unshown.length > 0 && paragraph(bold(`${unshown.length} more did not fit.`), " ", sentence(howToSee)),
+      steps.flatMap(({ lead, lines }) => [...lead, shown(lines)]),
+      closing,
+      leftOut(untold, setup, howToSee),
+      remarks,
+    ),
+    thread: wayToAll ? undefined : stacked(moreBlockers, checklistOf(catalog, report)),
   };
 }

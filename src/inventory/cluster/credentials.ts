@@ -31,7 +31,7 @@ const EXEC_CREDENTIAL = z.object({
 });
 
 /** A kubeconfig gives each certificate and key as base64 or as a file. */
-export async function contentOf(data?: string | null, file?: string | null): Promise<string | undefined> {
+async function contentOf(data?: string | null, file?: string | null): Promise<string | undefined> {
   if (data) return Buffer.from(data, "base64").toString();
   if (!file) return undefined;
   return readFile(file, "utf8").catch((error) => {

@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import { requireMarkdown } from "../../derive/markdown/refusal.js";
-import { compareVersions } from "../../model/versions.js";
+import { compareVersions, newestFirst } from "../../model/versions.js";
 import { readingOf } from "../changelog-reading.js";
 import type { SourceDocument } from "../source.js";
 import { kubernetesReleases } from "./changelog/releases.js";
@@ -28,7 +28,7 @@ export const minorList: SourceDocument = {
 export function changelogs(minors: readonly string[]): SourceDocument[] {
   return minors
     .filter((minor) => compareVersions(minor, OLDEST_MINOR) >= 0)
-    .sort((a, b) => compareVersions(b, a))
+    .sort(newestFirst)
     .map((minor, age) => {
       const file = `CHANGELOG-${minor}.md`;
       return {

@@ -1,5 +1,5 @@
 import type { Facts } from "../../model/facts.js";
-import { compareVersions } from "../../model/versions.js";
+import { newestOf } from "../../model/versions.js";
 import { type ApiRow, apiEvents } from "./tables/api-events.js";
 import { type GateSpec, gateEvents } from "./tables/gate-events.js";
 
@@ -12,10 +12,7 @@ interface Tables {
 /** Format 1 kept no documents, so the facts that it stored serve until a sync has fetched them again. */
 export function upgradeFacts(stored: Partial<Facts> & Tables): Partial<Facts> {
   const { apiRows = [], featureGates = [], ...facts } = stored;
-  const knownThrough = featureGates
-    .flatMap(({ stages }) => stages.map(({ version }) => version))
-    .sort(compareVersions)
-    .at(-1);
+  const knownThrough = newestOf(featureGates.flatMap(({ stages }) => stages.map(({ version }) => version)));
   const gates = featureGates.flatMap(({ name, url, stages }) =>
     gateEvents(
       name,

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { BEGINNING, type Event, type EventSource, type Step } from "../../model/event.js";
 import { compareMinors } from "../../model/minors.js";
 import type { Subject, SubjectType } from "../../model/subject.js";
+import { FAR_FUTURE } from "../../model/versions.js";
 import { gateListUrl } from "./tables/feature-gates.js";
 import { gateUrl } from "./tables/gate-pages.js";
 
@@ -64,7 +65,7 @@ function eventsOfRow(subject: Subject, row: string, through: string, cut: string
 }
 
 /** With `cut`, only what a table made when that minor was the newest would hold. */
-export function readHistory(text: string, cut = "9999.0"): Event[] {
+export function readHistory(text: string, cut = FAR_FUTURE): Event[] {
   let [type, through] = ["", ""];
   return text.split(/\r?\n/).flatMap((line) => {
     [, type = "", through = ""] = SECTION.exec(line) ?? [line, type, through];

@@ -1,4 +1,4 @@
-import { compareVersions } from "../../model/versions.js";
+import { newestFirst } from "../../model/versions.js";
 import type { Source } from "../source.js";
 import { changelogs, minorList } from "./changelogs.js";
 import { upgradeFacts } from "./format-1.js";
@@ -32,6 +32,6 @@ export const kubernetes: Source = {
     ...branchGateLists(facts),
     ...gatePages(facts),
     labelIndex,
-    ...(facts.labelledVersions ?? []).toSorted((a, b) => compareVersions(b, a)).map(labelsOf),
+    ...(facts.labelledVersions ?? []).toSorted(newestFirst).map(labelsOf),
   ],
 };
