@@ -1,4 +1,4 @@
-import { refusedNotice } from "../reply/notices.js";
+import { MINUTE } from "../base/time.js";
 import type { Reply } from "../reply/reply.js";
 import {
   type Claim,
@@ -10,6 +10,7 @@ import {
 } from "../store/outbox.js";
 import { addPause, liftPauses, WHOLE_WORKSPACE } from "../store/pauses.js";
 import type { Store } from "../store/store.js";
+import { refusedNotice } from "./notices.js";
 import { pause } from "./pause.js";
 import { DeliveryError, type Envelope, type Sender } from "./sender.js";
 
@@ -158,10 +159,10 @@ export class Courier {
           await retryIn(Math.ceil(error.retryAfterMs ?? 1000));
           return;
         case "uncertain":
-          await retryIn(backoff(attempts, 1000, 60_000));
+          await retryIn(backoff(attempts, 1000, MINUTE));
           return;
         case "channel":
-          if (await retryIn(backoff(attempts, 5000, 15 * 60_000)))
+          if (await retryIn(backoff(attempts, 5000, 15 * MINUTE)))
             await pause(db, { workspace, channel }, error.message, now);
           return;
         case "installation":

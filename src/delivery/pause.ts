@@ -1,10 +1,10 @@
 import { unique } from "../base/collections.js";
-import { pausedNotice } from "../reply/notices.js";
 import { clustersIn } from "../store/clusters.js";
 import { dropPending, enqueue, reschedule } from "../store/outbox.js";
 import { addPause, liftPauses } from "../store/pauses.js";
 import type { Db } from "../store/schema.js";
 import { subscriptionsIn } from "../store/subscriptions.js";
+import { pausedNotice } from "./notices.js";
 import type { Place } from "./sender.js";
 
 /* Each of these runs within `Store.exclusively`. */

@@ -1,6 +1,7 @@
 import { InputError } from "../base/errors.js";
+import { MINUTE } from "../base/time.js";
 
-const WINDOW_MS = 60_000;
+const WINDOW_MS = MINUTE;
 
 /** Throws when a person has had their commands for the minute. Each process counts for itself. */
 export function rateLimit(perMinute: number): (user: string, now: number) => void {

@@ -95,3 +95,10 @@ export function say(text: string): Reply {
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 }
+
+export const channelMention = (id: string): Span => ({ text: `#${id}`, mention: { type: "channel", id } });
+
+/** `2026-03-01 14:05 UTC`. */
+export function utcTime(time: number): string {
+  return `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+}

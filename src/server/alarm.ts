@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { union } from "../base/collections.js";
+import { DAY, MINUTE } from "../base/time.js";
 import { DeliveryError, type Sender } from "../delivery/sender.js";
 import { outageNotice, type Trouble } from "../features/status/trouble.js";
 import { subscribedChannels } from "../store/subscriptions.js";
@@ -7,9 +8,8 @@ import { JOBS } from "./jobs.js";
 import type { Run } from "./run.js";
 import { SYNC } from "./sync-process.js";
 
-const DAY = 24 * 60 * 60_000;
 /** A shorter failure of the outbox is no reason to go around it. */
-const GRACE_MS = 10 * 60_000;
+const GRACE_MS = 10 * MINUTE;
 const READ_WAIT_MS = 1000;
 
 /** Tells subscribed channels, once, that news has not reached them for a day, when the outbox cannot. */

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { messageOf } from "../base/errors.js";
+import { MINUTE } from "../base/time.js";
 import { Courier } from "../delivery/courier.js";
 import { DeliveryError, type Sender } from "../delivery/sender.js";
 import type { Chat } from "../features/chat.js";
@@ -26,7 +27,7 @@ export interface BotOptions extends Pick<SyncerParts, "sync"> {
 
 const PAUSE_AFTER_FAILURE_MS = 5_000;
 /** A job that carries news takes seconds. After this long it waits for something that will not come. */
-const HUNG_AFTER_MS = 5 * 60_000;
+const HUNG_AFTER_MS = 5 * MINUTE;
 /** How long a command waits for a project's very first sync before it goes on without that project. */
 const FIRST_NOTES_WAIT_MS = 30_000;
 
@@ -49,7 +50,7 @@ export class Bot {
     const troubles = () => this.health.troubles();
     const alarm = new Alarm(sender);
     this.clock = clock;
-    this.alarm = { name: "alarm", everyMs: 60_000, run: (run) => alarm.check(run, troubles()) };
+    this.alarm = { name: "alarm", everyMs: MINUTE, run: (run) => alarm.check(run, troubles()) };
     this.catalogs = libraryOf(store.db, projects);
     this.health = new Health(log, clock);
     this.metrics = new Metrics(parts, sender.workspace, this.health, clock);

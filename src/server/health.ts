@@ -1,10 +1,11 @@
 import type { Logger } from "pino";
 import { messageOf } from "../base/errors.js";
+import { MINUTE } from "../base/time.js";
 import { ChannelFailures } from "../features/news/channels.js";
 import type { Trouble } from "../features/status/trouble.js";
 
 /** A failed post is tried again within a minute, so one that is not heard of for longer went out elsewhere. */
-const POST_TROUBLE_LAPSES_MS = 5 * 60_000;
+const POST_TROUBLE_LAPSES_MS = 5 * MINUTE;
 
 /** What is failing in this process. It is kept in memory, because the database may be what fails. */
 export class Health {

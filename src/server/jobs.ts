@@ -1,3 +1,4 @@
+import { MINUTE } from "../base/time.js";
 import { planDeliveries } from "../features/news/plan.js";
 import { planReminders, planStaleNotices } from "../features/news/reminders.js";
 import { clusterCatalog } from "../model/cluster.js";
@@ -16,8 +17,6 @@ export interface Job {
   /** What it throws is logged, counted and shown by `status` until a run ends well. */
   run(run: Run): Promise<unknown>;
 }
-
-const MINUTE = 60_000;
 
 export const NOTICES: Job = { name: "notices", everyMs: MINUTE, carriesNews: true, run: planNotices };
 export const DELIVERY: Job = {

@@ -4,6 +4,7 @@ import { promisify } from "node:util";
 import { createTask } from "node-cron";
 import pMap from "p-map";
 import { InputError } from "../base/errors.js";
+import { MINUTE } from "../base/time.js";
 import { recordScan, type ScanOutcome } from "../features/cluster/scans.js";
 import { readHandover } from "../inventory/handover.js";
 import { clusterCatalog } from "../model/cluster.js";
@@ -94,7 +95,7 @@ export async function scanInChild(
 ): Promise<ScanOutcome> {
   const args = [PROGRAM, "inventory", `--context=${context}`, ...(helm ? ["--helm"] : [])];
   try {
-    const limits = { timeout: DEADLINE_MINUTES * 60_000, maxBuffer: LARGEST_OUTPUT_BYTES };
+    const limits = { timeout: DEADLINE_MINUTES * MINUTE, maxBuffer: LARGEST_OUTPUT_BYTES };
     const { stdout } = await promisify(execFile)(process.execPath, args, {
       ...limits,
       signal,

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Logger } from "pino";
+import { MINUTE } from "../base/time.js";
 import type { ProjectReport } from "../sync/sync-project.js";
 import type { SyncRequest } from "./parts.js";
 import type { Settings } from "./settings.js";
@@ -18,7 +19,7 @@ export type SyncOutcome = { reports?: ProjectReport[]; error?: string };
 /** The sync's name among the jobs. */
 export const SYNC = "sync";
 /** A sync commits a document at a time, so one that is only slow goes on from there at the next tick. */
-const DEADLINE_MS = 10 * 60_000;
+const DEADLINE_MS = 10 * MINUTE;
 const STDERR_LOGGED = 4000;
 
 /**

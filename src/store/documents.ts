@@ -1,4 +1,5 @@
 import { batchesOf } from "../base/batches.js";
+import { DAY } from "../base/time.js";
 import type { Facts } from "../model/facts.js";
 import type { Db, DocumentRow } from "./schema.js";
 
@@ -75,7 +76,7 @@ export async function storedFacts(db: Db, project: string) {
   return rows.map((row) => ({ ...row, facts: JSON.parse(row.facts ?? "{}") as Partial<Facts> }));
 }
 
-const STALE_AFTER_MS = 24 * 60 * 60_000;
+const STALE_AFTER_MS = DAY;
 
 export interface Staleness {
   /** When the document was last read or, if never, first listed. */

@@ -2,13 +2,7 @@ import { batchesOf } from "../base/batches.js";
 import { groupBy, unique } from "../base/collections.js";
 import { type Subject, subjectKey } from "../model/subject.js";
 import { countOf, type Inventory, type Use } from "../model/use.js";
-import type { Db, Tables } from "./schema.js";
-
-export interface ClusterKey {
-  workspace: string;
-  channel: string;
-  cluster: string;
-}
+import type { ClusterKey, Db, Tables } from "./schema.js";
 
 export interface Provenance {
   origin: Tables["inventories"]["origin"];
@@ -90,11 +84,12 @@ export async function outlinesIn(db: Db, workspace: string, channels: readonly s
   }));
 }
 
+export const outlineOf = async (db: Db, { workspace, channel, cluster }: ClusterKey) =>
+  (await outlinesIn(db, workspace, [channel])).find((outline) => outline.cluster === cluster);
+
 /** All that one cluster is known to use. */
 export async function inventoryOf(db: Db, key: ClusterKey): Promise<StoredInventory | undefined> {
-  const outline = (await outlinesIn(db, key.workspace, [key.channel])).find(
-    ({ cluster }) => cluster === key.cluster,
-  );
+  const outline = await outlineOf(db, key);
   if (!outline) return undefined;
   const rows = await db
     .selectFrom("uses")

@@ -1,6 +1,5 @@
+import { DAY } from "../base/time.js";
 import type { Store } from "./store.js";
-
-const DAY = 24 * 60 * 60_000;
 
 /** Drops finished deliveries after a week, and event ids and questions after a day. */
 export function prune(store: Store, now: number): Promise<void> {

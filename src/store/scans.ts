@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { ClusterKey } from "./inventories.js";
-import type { Db, ScanRow } from "./schema.js";
+import type { ClusterKey, Db, ScanRow } from "./schema.js";
 
 export interface ScanClaim extends ClusterKey {
   claim: string;

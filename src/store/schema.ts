@@ -97,14 +97,14 @@ export interface OutboxRow {
   created_at: number;
 }
 
-interface OfCluster {
+export interface ClusterKey {
   workspace: string;
   channel: string;
   cluster: string;
 }
 
 /** All of one cluster's uses of one subject with one value. */
-export interface UsesRow extends OfCluster {
+export interface UsesRow extends ClusterKey {
   position: number;
   /** The subject's name, in the form by which it is looked up. */
   name: string;
@@ -114,7 +114,7 @@ export interface UsesRow extends OfCluster {
   rest: string;
 }
 
-export interface ScanRow extends OfCluster {
+export interface ScanRow extends ClusterKey {
   /** When it may be claimed. A claim moves this forward, which is its lease. */
   due_at: number;
   claim: string | null;
@@ -143,7 +143,7 @@ export interface Tables {
     created_by: string;
   };
   /** `outline` is the inventory without its uses. */
-  inventories: OfCluster & { origin: "scan" | "upload"; taken_at: number; outline: string };
+  inventories: ClusterKey & { origin: "scan" | "upload"; taken_at: number; outline: string };
   uses: UsesRow;
   scans: ScanRow;
   /** What a channel has been told of one matter, such as a release: a list of note keys, CVE ids or reminders. */

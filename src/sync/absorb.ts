@@ -1,3 +1,4 @@
+import { HOUR } from "../base/time.js";
 import type { News } from "../model/catalog.js";
 import { cvesOfNote } from "../model/cves.js";
 import type { Facts } from "../model/facts.js";
@@ -39,7 +40,7 @@ export interface Absorbed {
 }
 
 /** A loss that upstream has not mended in this time was meant, and ends before the document counts as stale. */
-const LOSS_REPORTED_MS = 20 * 60 * 60_000;
+const LOSS_REPORTED_MS = 20 * HOUR;
 
 export function readSuccessfully(now: number) {
   return { tried_at: now, read_at: now, error: null, failures: 0, paused_until: null };

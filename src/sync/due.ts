@@ -1,3 +1,4 @@
+import { HOUR, MINUTE } from "../base/time.js";
 import type { SourceDocument } from "../projects/source.js";
 import { type DocumentState, documentsOf, listDocuments } from "../store/documents.js";
 import { releaseHashes } from "../store/releases.js";
@@ -12,7 +13,6 @@ export interface Listed {
   state: DocumentState;
 }
 
-const HOUR = 60 * 60_000;
 const INTERVALS = {
   tick: 0,
   hourly: HOUR,
@@ -22,7 +22,7 @@ const INTERVALS = {
 };
 
 /** A tick can come a little before the hour is full, and should not then wait for the next one. */
-const SLACK_MS = 60_000;
+const SLACK_MS = MINUTE;
 
 /** Whether a sync asks for this document. Few are due at a tick, to stay within GitHub's limits. */
 export function isDue({ document, state }: Listed, scope: Scope, now: number): boolean {

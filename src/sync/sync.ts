@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { DAY } from "../base/time.js";
 import type { Source } from "../projects/source.js";
 import { lastRemoteChange, storedBody } from "../store/bodies.js";
 import { documentsOf, markStale } from "../store/documents.js";
@@ -14,7 +15,7 @@ import type { Problem, ProjectReport } from "./report.js";
 import { type SyncOptions, syncProject } from "./sync-project.js";
 
 const LOCK_POLL_MS = 200;
-const MIRROR_SILENT_MS = 14 * 24 * 60 * 60_000;
+const MIRROR_SILENT_MS = 14 * DAY;
 
 async function whenUnlocked(store: Store, work: () => Promise<void>): Promise<void> {
   while (!(await store.withSyncLock(work))) await sleep(LOCK_POLL_MS);

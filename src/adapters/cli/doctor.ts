@@ -1,8 +1,7 @@
 import { messageOf } from "../../base/errors.js";
 import type { Source } from "../../projects/source.js";
-import { utcTime } from "../../reply/notices.js";
 import { printable } from "../../reply/printable.js";
-import { counted } from "../../reply/reply.js";
+import { counted, utcTime } from "../../reply/reply.js";
 import { configuredSources, withParts } from "../../server/parts.js";
 import type { ScannedCluster } from "../../server/scan-settings.js";
 import { scanInChild } from "../../server/scans.js";

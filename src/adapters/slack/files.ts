@@ -2,6 +2,7 @@ import type { webApi } from "@slack/bolt";
 import { fetch, type Response } from "undici";
 import { InputError } from "../../base/errors.js";
 import { bytesUpTo, LARGEST_MANIFEST_BYTES, LARGEST_MANIFEST_MB } from "../../base/limits.js";
+import { MINUTE } from "../../base/time.js";
 import type { Connection } from "./connection.js";
 import { causeOf } from "./failures.js";
 
@@ -15,7 +16,7 @@ export interface Upload {
   url_private_download?: string;
 }
 
-const TIMEOUT_MS = 60_000;
+const TIMEOUT_MS = MINUTE;
 const MOST_REDIRECTS = 5;
 
 export const nameOf = (upload: Upload) => upload.name ?? "the file";

@@ -9,6 +9,7 @@ import {
 } from "@slack/bolt";
 import pRetry from "p-retry";
 import type { Logger } from "pino";
+import { MINUTE } from "../../base/time.js";
 import type { Connection } from "./connection.js";
 import { causeOf } from "./failures.js";
 
@@ -25,7 +26,7 @@ const NOT_CONNECTED = "not connected to Slack";
 export const SOCKET_REMEDY =
   "Allow WebSockets to wss-primary.slack.com and wss-backup.slack.com in the firewall or proxy, or use HTTP mode.";
 /** Bolt refuses a request that is this old, but not one from the future, which could be replayed until then. */
-const CLOCK_TOLERANCE_MS = 5 * 60_000;
+const CLOCK_TOLERANCE_MS = 5 * MINUTE;
 
 export function socketInlet(appToken: string, connection: Connection, log: Logger): Inlet {
   const receiver = new SocketModeReceiver({

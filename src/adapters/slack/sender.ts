@@ -1,4 +1,5 @@
 import type { webApi } from "@slack/bolt";
+import { MINUTE } from "../../base/time.js";
 import type { Envelope, Sender } from "../../delivery/sender.js";
 import { directMessageWith, isUser } from "./directory.js";
 import { errorCode, toDeliveryError } from "./failures.js";
@@ -10,7 +11,7 @@ export const NO_PREVIEWS = { unfurl_links: false, unfurl_media: false };
 /** Slack drops metadata whose type holds a dot. */
 const EVENT_TYPE = "sigwatch_digest";
 /** History is filtered by Slack's clock, which may be behind ours. */
-const CLOCK_SKEW_MS = 5 * 60_000;
+const CLOCK_SKEW_MS = 5 * MINUTE;
 
 export function slackSender(client: webApi.WebClient, workspace: string): Sender<Message> {
   return {

@@ -3,23 +3,12 @@ import type { Handover } from "../../inventory/handover.js";
 import type { Catalog } from "../../model/catalog.js";
 import { nextMinor } from "../../model/minors.js";
 import { subjectKey } from "../../model/subject.js";
-import {
-  aside,
-  type Block,
-  bold,
-  counted,
-  heading,
-  list,
-  paragraph,
-  type Reply,
-  rich,
-  sentence,
-} from "../../reply/reply.js";
+import { aside, bold, counted, paragraph, type Reply, sentence } from "../../reply/reply.js";
 import { blockersMatter } from "../../store/clusters.js";
-import { type ClusterKey, type Outline, outlinesIn, saveInventory } from "../../store/inventories.js";
+import { type Outline, outlineOf, saveInventory } from "../../store/inventories.js";
 import { enqueue } from "../../store/outbox.js";
-import { type ScanClaim, scansIn, updateClaimedScan } from "../../store/scans.js";
-import type { Db } from "../../store/schema.js";
+import { type ScanClaim, updateClaimedScan } from "../../store/scans.js";
+import type { ClusterKey, Db } from "../../store/schema.js";
 import type { Store } from "../../store/store.js";
 import { saveTold, toldIn } from "../../store/told.js";
 import { judge } from "../check/check.js";
@@ -32,9 +21,6 @@ export type ScanOutcome = { inventory: Handover } | { error: string };
 /** One or two failures are a restart or a passing fault. */
 const FAILURES_BEFORE_NOTICE = 3;
 const MOST_REMEMBERED = 20_000;
-
-const outlineOf = async (db: Db, { workspace, channel, cluster }: ClusterKey) =>
-  (await outlinesIn(db, workspace, [channel])).find((outline) => outline.cluster === cluster);
 
 /** Stores a scan's outcome with all that the channel is to hear of it, or nothing if its claim has been lost. */
 export function recordScan(
@@ -121,28 +107,4 @@ function failureNotice(cluster: string, error: string, last: Outline | undefined
       aside(kept, sentence(" This is said once; `status` shows how it stands.")),
     ],
   };
-}
-
-/** For `status`: this channel's scans alone, since a cluster's name and its errors are the channel's own. */
-export async function scanStatus(
-  db: Db,
-  { workspace, channel }: Omit<ClusterKey, "cluster">,
-  now: number,
-): Promise<Block[]> {
-  const all = await scansIn(db, workspace);
-  if (all.length === 0) return [];
-  const outlines = await outlinesIn(db, workspace, [channel]);
-  const own = all.filter((scan) => scan.channel === channel);
-  const lines = own.map(({ cluster, failures, error }) => {
-    const last = outlines.find((outline) => outline.cluster === cluster);
-    return rich(
-      `${cluster}: ${last ? `${counted(last.objects, "object")}, ${ageOf(last, now)}` : "not scanned yet"}`,
-      error !== null && rich(". ", bold(`${counted(failures, "scan")} in a row failed: `), sentence(error)),
-    );
-  });
-  const others = all.filter((scan) => scan.channel !== channel);
-  const failing = others.filter(({ error }) => error !== null).length;
-  if (others.length > 0)
-    lines.push(rich(`${counted(others.length, "cluster")} of other channels, ${failing} failing`));
-  return [heading("Scans"), list(lines)];
 }

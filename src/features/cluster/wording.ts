@@ -1,5 +1,6 @@
 import { DateTime } from "luxon";
 import { groupBy, unique } from "../../base/collections.js";
+import { MINUTE } from "../../base/time.js";
 import type { Cluster } from "../../model/cluster.js";
 import { subjectKey } from "../../model/subject.js";
 import { countOf, type Problem, UNCONFIRMED_HELM, type Use } from "../../model/use.js";
@@ -20,7 +21,7 @@ export const versionOf = ({ version, provider }: Cluster) =>
 export function ageOf({ origin, takenAt }: Provenance, now: number): string {
   const base = DateTime.fromMillis(now);
   const when =
-    now - takenAt < 60_000 ? "just now" : DateTime.fromMillis(takenAt).toRelative({ base, locale: "en" });
+    now - takenAt < MINUTE ? "just now" : DateTime.fromMillis(takenAt).toRelative({ base, locale: "en" });
   return `${origin === "scan" ? "scanned" : "inventory from"} ${when}`;
 }
 

@@ -3,12 +3,13 @@ import type { Catalog } from "../../model/catalog.js";
 import { type Cluster, clusterCatalog } from "../../model/cluster.js";
 import { openCves, patchToMoveTo } from "../../model/exposure.js";
 import { nextMinor } from "../../model/minors.js";
+import { daysUntil, endOfLifeOfCluster } from "../../model/support.js";
 import { compareVersions, isMinor } from "../../model/versions.js";
-import { channelMention } from "../../reply/notices.js";
 import {
   aside,
   type Block,
   bold,
+  channelMention,
   counted,
   heading,
   joined,
@@ -24,7 +25,6 @@ import { judge } from "../check/check.js";
 import { blockersOf } from "../cluster/readiness.js";
 import { ageOf, versionOf } from "../cluster/wording.js";
 import type { Context } from "../context.js";
-import { daysUntil, endOfLifeOfCluster } from "../support/support.js";
 
 const CLUSTERS_SHOWN = 25;
 const DAYS_TO_WORRY = 90;

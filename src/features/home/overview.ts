@@ -1,6 +1,7 @@
 import { type Catalog, perCatalog } from "../../model/catalog.js";
 import { compareMinors, isUpcoming, newestMinor, newestReleases, shifted } from "../../model/minors.js";
 import { isApi } from "../../model/subject.js";
+import { supportedMinors } from "../../model/support.js";
 import { compareVersions, isPrerelease } from "../../model/versions.js";
 import { noteLink, releaseLink } from "../../reply/change.js";
 import { sourceLink, subjectNames } from "../../reply/event.js";
@@ -18,7 +19,6 @@ import {
 } from "../../reply/reply.js";
 import { outlookOf } from "../alert/outlook.js";
 import { supportSentence } from "../support/reply.js";
-import { supportedMinors } from "../support/support.js";
 import { apiRemovals } from "../upgrade/event-items.js";
 
 const BRANCHES_SHOWN = 4;

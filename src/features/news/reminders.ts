@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
-import { endOfLifeReminder, staleNotice } from "../../reply/notices.js";
+import { daysUntil, endOfLifeOfCluster } from "../../model/support.js";
 import type { Reply } from "../../reply/reply.js";
 import { clustersIn } from "../../store/clusters.js";
 import { stalenessOf } from "../../store/documents.js";
@@ -8,8 +8,8 @@ import { enqueue } from "../../store/outbox.js";
 import type { Store } from "../../store/store.js";
 import { subscribedChannels } from "../../store/subscriptions.js";
 import { saveTold, toldIn } from "../../store/told.js";
-import { daysUntil, endOfLifeOfCluster } from "../support/support.js";
 import { forChannels } from "./channels.js";
+import { endOfLifeReminder, staleNotice } from "./notices.js";
 
 interface Moment {
   workspace: string;

@@ -1,4 +1,5 @@
 import { cached, listsBy, unique } from "../../base/collections.js";
+import { DAY } from "../../base/time.js";
 import { type Catalog, perCatalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { cvesOfNote } from "../../model/cves.js";
@@ -14,7 +15,7 @@ import type { Told } from "../../store/told.js";
 type Form = "digest" | "alert";
 
 /** How long after a release a late SIG label still brings its note to a channel. */
-const LATE_LABEL_MS = 30 * 24 * 60 * 60_000;
+const LATE_LABEL_MS = 30 * DAY;
 
 const matterOf = (form: Form, project: string, version: string) => `${form}:${project}:${version}`;
 const adviceMatter = (project: string) => `advice:${project}`;

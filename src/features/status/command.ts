@@ -1,11 +1,9 @@
 import { groupBy, unique } from "../../base/collections.js";
 import type { Place } from "../../delivery/sender.js";
-import type { Project } from "../../model/note.js";
 import { compareVersions, ownVersions } from "../../model/versions.js";
-import { channelMention, staleWarning, utcTime } from "../../reply/notices.js";
 import {
-  type Block,
   bold,
+  channelMention,
   counted,
   heading,
   list,
@@ -15,29 +13,19 @@ import {
   rich,
   sentence,
   stacked,
+  utcTime,
 } from "../../reply/reply.js";
-import { type DocumentState, documentsOf, stalenessOf } from "../../store/documents.js";
+import { type DocumentState, documentsOf } from "../../store/documents.js";
 import { backlogOf } from "../../store/outbox.js";
 import { type Pause, pausesIn, WHOLE_WORKSPACE } from "../../store/pauses.js";
 import { releaseHashes } from "../../store/releases.js";
-import { scanStatus } from "../cluster/scans.js";
 import type { Context } from "../context.js";
+import { scanStatus } from "./scans.js";
+import { staleWarnings } from "./stale.js";
 import { troubleLine } from "./trouble.js";
 
 const MOST_FAILURES_NAMED = 5;
 const MOST_PAUSES_NAMED = 20;
-
-export async function staleWarnings(
-  { store, clock }: Pick<Context, "store" | "clock">,
-  projects: readonly Project[],
-): Promise<Block[]> {
-  const warnings: Block[] = [];
-  for (const project of projects) {
-    const staleness = await stalenessOf(store.db, project.name, clock());
-    if (staleness) warnings.push(staleWarning(project, staleness.since));
-  }
-  return warnings;
-}
 
 export async function statusCommand(context: Context, place: Place): Promise<Reply> {
   const { store, projects } = context;

@@ -1,5 +1,14 @@
-import { channelMention, utcTime } from "../../reply/notices.js";
-import { aside, bold, paragraph, type Reply, type Rich, rich, sentence } from "../../reply/reply.js";
+import {
+  aside,
+  bold,
+  channelMention,
+  paragraph,
+  type Reply,
+  type Rich,
+  rich,
+  sentence,
+  utcTime,
+} from "../../reply/reply.js";
 
 /** Background work that failed the last time that this process tried it. */
 export interface Trouble {

@@ -4,31 +4,16 @@ import type { Interest, Subscription } from "../../model/subscription.js";
 import { splitProject } from "../../question/project.js";
 import { targetsOf } from "../../question/targets.js";
 import { has, readTerms, rejectUnknown, valuesOf } from "../../question/terms.js";
-import {
-  aside,
-  bold,
-  counted,
-  list,
-  paragraph,
-  type Reply,
-  rich,
-  type Span,
-  say,
-  sentence,
-} from "../../reply/reply.js";
+import { aside, bold, counted, list, paragraph, rich, say, sentence } from "../../reply/reply.js";
 import { clustersIn } from "../../store/clusters.js";
 import { outlinesIn } from "../../store/inventories.js";
-import { pausesIn } from "../../store/pauses.js";
-import { subscriptionsIn } from "../../store/subscriptions.js";
 import { noInventory } from "../alert/personal.js";
-import type { Asker, Home, Response } from "../chat.js";
+import type { Asker, Response } from "../chat.js";
 import { type Context, catalogFor } from "../context.js";
 import { interestsOf } from "./interests.js";
-import { describeInterest, interestName } from "./reply.js";
+import { EXAMPLES, withList } from "./list.js";
+import { announcementOf, describeInterest, interestName } from "./reply.js";
 import { subscribe, unsubscribe } from "./subscribe.js";
-
-const EXAMPLES =
-  "For example: `subscribe node, storage`, `subscribe deprecations`, `subscribe security` or `subscribe all weekly`.";
 
 /** With this many words that name nothing, it is a sentence that only starts like the command. */
 const SENTENCE_WORDS = 4;
@@ -84,7 +69,7 @@ export async function storeInterests(
     ? " `digest` shows the latest one now."
     : "";
   return {
-    summary: `${opening} ${names(catalog, interests)}.`,
+    summary: `${opening} ${interests.map((interest) => interestName(catalog, interest)).join(", ")}.`,
     blocks: [
       paragraph(bold(`${opening}:`)),
       list(interests.map((interest) => rich(describeInterest(catalog, interest)))),
@@ -119,22 +104,6 @@ async function unmetNeeds(
       ? ["This channel has no cluster yet, so no regression is sent. Name one, as in `cluster prod 1.31.2`."]
       : []),
   ];
-}
-
-function names(catalog: Catalog, interests: readonly Interest[]): string {
-  return interests.map((interest) => interestName(catalog, interest)).join(", ");
-}
-
-function announcementOf(user: string, deed: string, what: readonly string[]): Reply | undefined {
-  if (what.length === 0) return undefined;
-  const person: Span = { text: user, mention: { type: "user", id: user } };
-  return {
-    summary: `Someone ${deed} ${what.join(" · ")}.`,
-    blocks:
-      what.length === 1
-        ? [paragraph(person, ` ${deed} ${what[0]}.`)]
-        : [paragraph(person, ` ${deed}:`), list(what.map((text) => rich(text)))],
-  };
 }
 
 export async function unsubscribeCommand(
@@ -193,48 +162,4 @@ export async function removeSubscriptions(
     ...say(`Unsubscribed from ${what.join(", ")}.`),
     announcement: announcementOf(asker.user, "unsubscribed this channel from", what),
   };
-}
-
-/** Subscriptions to a project that is no longer configured are kept, but not shown. */
-export async function describedSubscriptions(
-  context: Context,
-  workspace: string,
-  channel?: string,
-): Promise<Home["subscriptions"]> {
-  const subscriptions = await subscriptionsIn(context.store.db, workspace, channel);
-  if (subscriptions.length === 0) return [];
-  const catalogs = new Map((await context.catalogs()).map((catalog) => [catalog.project.name, catalog]));
-  const pauses = new Map(
-    (await pausesIn(context.store.db, workspace)).map((pause) => [pause.channel, pause.reason]),
-  );
-  return subscriptions.flatMap((subscription) => {
-    const catalog = catalogs.get(subscription.project);
-    return catalog
-      ? {
-          subscription,
-          description: describeInterest(catalog, subscription),
-          paused: pauses.get(subscription.channel),
-        }
-      : [];
-  });
-}
-
-export async function subscriptionsCommand(context: Context, { place }: Asker): Promise<Reply> {
-  const described = await describedSubscriptions(context, place.workspace, place.channel);
-  if (described.length === 0) return say(`There are no subscriptions here. ${EXAMPLES}`);
-  const summary = `${counted(described.length, "subscription")} here`;
-  const paused = described[0]?.paused;
-  return {
-    summary,
-    blocks: [
-      paragraph(bold(`${summary}:`)),
-      list(described.map(({ description }) => rich(description))),
-      ...(paused ? [paragraph(bold("Paused: "), sentence(paused))] : []),
-    ],
-  };
-}
-
-async function withList(context: Context, asker: Asker, text: string): Promise<Reply> {
-  const { summary, blocks } = say(text);
-  return { summary, blocks: [...blocks, ...(await subscriptionsCommand(context, asker)).blocks] };
 }

@@ -1,6 +1,7 @@
 import { bare } from "../commands.js";
 import type { Feature } from "../feature.js";
-import { subscribeCommand, subscriptionsCommand, unsubscribeCommand } from "./command.js";
+import { subscribeCommand, unsubscribeCommand } from "./command.js";
+import { subscriptionsCommand } from "./list.js";
 
 export const subscription: Feature = {
   commands: {

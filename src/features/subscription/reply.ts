@@ -3,6 +3,7 @@ import type { Catalog } from "../../model/catalog.js";
 import { kindNoun } from "../../model/kinds.js";
 import { sigTitle } from "../../model/sigs.js";
 import type { Interest, Schedule } from "../../model/subscription.js";
+import { list, paragraph, type Reply, rich, type Span } from "../../reply/reply.js";
 
 const ALERTS = {
   deprecations: "deprecations and removals",
@@ -41,4 +42,16 @@ export function describeInterest(catalog: Catalog, interest: Interest): string {
   ]
     .filter(Boolean)
     .join("; ");
+}
+
+export function announcementOf(user: string, deed: string, what: readonly string[]): Reply | undefined {
+  if (what.length === 0) return undefined;
+  const person: Span = { text: user, mention: { type: "user", id: user } };
+  return {
+    summary: `Someone ${deed} ${what.join(" · ")}.`,
+    blocks:
+      what.length === 1
+        ? [paragraph(person, ` ${deed} ${what[0]}.`)]
+        : [paragraph(person, ` ${deed}:`), list(what.map((text) => rich(text)))],
+  };
 }

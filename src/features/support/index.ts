@@ -1,11 +1,11 @@
 import { unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
+import { endOfLife, endOfLifeOfCluster, supportedMinors } from "../../model/support.js";
 import { minorOf } from "../../model/versions.js";
 import { aside, bold, paragraph, type Rich, rich } from "../../reply/reply.js";
 import type { Asked, Feature, Lead } from "../feature.js";
 import { supportDetails, supportSentence } from "./reply.js";
-import { endOfLife, endOfLifeOfCluster, supportedMinors } from "./support.js";
 
 const MOST_MINORS = 10;
 

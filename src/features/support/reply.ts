@@ -1,8 +1,8 @@
 import type { Catalog } from "../../model/catalog.js";
 import type { Provider } from "../../model/provider.js";
+import { daysUntil, providerPeriodsOf, supportOf } from "../../model/support.js";
 import { compareVersions } from "../../model/versions.js";
 import { counted, link, type Rich, rich } from "../../reply/reply.js";
-import { daysUntil, providerPeriodsOf, supportOf } from "./support.js";
 
 const EXTENDED: Record<Provider, string> = {
   eks: "extended support",

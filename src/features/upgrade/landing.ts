@@ -1,9 +1,9 @@
 import type { Catalog } from "../../model/catalog.js";
 import { compareMinors, newestReleases } from "../../model/minors.js";
 import { SKEW_POLICY, skewOf } from "../../model/skew.js";
+import { supportOf } from "../../model/support.js";
 import { compareVersions, isMinor, isPatch, minorOf, readVersion } from "../../model/versions.js";
 import { bold, joined, link, type Rich, rich } from "../../reply/reply.js";
-import { supportOf } from "../support/support.js";
 import type { Route } from "./route.js";
 import type { Setup } from "./setup.js";
 

@@ -1,6 +1,7 @@
 import pRetry from "p-retry";
 import { type Dispatcher, EnvHttpProxyAgent, fetch, type Response } from "undici";
 import { messageOf } from "../../base/errors.js";
+import { HOUR, MINUTE } from "../../base/time.js";
 import { boundedText, FetchError, type Fetched, type FetchRequest } from "./result.js";
 
 export interface HttpClient {
@@ -8,8 +9,8 @@ export interface HttpClient {
   close(): Promise<void>;
 }
 
-const USUAL_PAUSE_MS = 60_000;
-const LONGEST_PAUSE_MS = 2 * 60 * 60_000;
+const USUAL_PAUSE_MS = MINUTE;
+const LONGEST_PAUSE_MS = 2 * HOUR;
 const UNREACHABLE = new Set([
   "ECONNREFUSED",
   "ENOTFOUND",
@@ -91,7 +92,7 @@ function refusal({ status, headers }: Response, host: string): FetchError {
     );
     const remedy = quotaSpent ? " The limit is higher with a GITHUB_TOKEN." : "";
     return new FetchError(
-      `${host} has reached its rate limit (HTTP ${status}). Sync again in ${Math.ceil(pauseMs / 60_000)} min.${remedy}`,
+      `${host} has reached its rate limit (HTTP ${status}). Sync again in ${Math.ceil(pauseMs / MINUTE)} min.${remedy}`,
       { pauseMs },
     );
   }

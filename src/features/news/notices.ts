@@ -1,10 +1,9 @@
-import { groupBy } from "../base/collections.js";
-import type { Cluster } from "../model/cluster.js";
-import type { Project } from "../model/note.js";
-import { minorOf } from "../model/versions.js";
+import { groupBy } from "../../base/collections.js";
+import type { Cluster } from "../../model/cluster.js";
+import type { Project } from "../../model/note.js";
+import { minorOf } from "../../model/versions.js";
 import {
   aside,
-  type Block,
   bold,
   counted,
   heading,
@@ -12,48 +11,9 @@ import {
   paragraph,
   type Reply,
   rich,
-  type Span,
   sentence,
-} from "./reply.js";
-
-export const channelMention = (id: string): Span => ({ text: `#${id}`, mention: { type: "channel", id } });
-
-/** `2026-03-01 14:05 UTC`. */
-export function utcTime(time: number): string {
-  return `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
-}
-
-export function pausedNotice(channel: string, reason: string): Reply {
-  return {
-    summary: "sigwatch has paused a subscription of yours, because it cannot post in its channel.",
-    blocks: [
-      paragraph(bold("Your subscription in "), channelMention(channel), bold(" is paused.")),
-      paragraph(sentence(reason)),
-      aside("Nothing is lost: what is waiting will be posted once sigwatch can post there again."),
-    ],
-  };
-}
-
-const REFUSED = "Part of a message could not be posted.";
-
-/** Undefined for such a notice itself, or one refusal could lead to another for ever. */
-export function refusedNotice({ summary }: Reply): Reply | undefined {
-  if (summary === REFUSED) return undefined;
-  return {
-    summary: REFUSED,
-    blocks: [
-      paragraph(`${REFUSED} It was about this: ${summary.slice(0, 300)}`),
-      aside(sentence("`digest VERSION` and `deprecations VERSION` show the same content.")),
-    ],
-  };
-}
-
-export function staleWarning(project: Project, since: number): Block {
-  return paragraph(
-    bold("These notes are stale: "),
-    `${project.title} has not been read in full since ${utcTime(since)}, so newer releases may be missing.`,
-  );
-}
+  utcTime,
+} from "../../reply/reply.js";
 
 export function staleNotice(project: Project, { since, error }: { since: number; error?: string }): Reply {
   const summary = `${project.title} release notes are stale: sigwatch could not read them since ${utcTime(since)}.`;

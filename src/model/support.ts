@@ -1,9 +1,10 @@
-import type { Catalog } from "../../model/catalog.js";
-import type { Cluster } from "../../model/cluster.js";
-import type { ProviderPeriod, SupportPeriod } from "../../model/lifecycle-facts.js";
-import { newestReleases } from "../../model/minors.js";
-import type { Provider } from "../../model/provider.js";
-import { compareVersions, minorOf, newestOf } from "../../model/versions.js";
+import { DAY } from "../base/time.js";
+import type { Catalog } from "./catalog.js";
+import type { Cluster } from "./cluster.js";
+import type { ProviderPeriod, SupportPeriod } from "./lifecycle-facts.js";
+import { newestReleases } from "./minors.js";
+import type { Provider } from "./provider.js";
+import { compareVersions, minorOf, newestOf } from "./versions.js";
 
 /** All that the calendars say of a minor. `calendar` and `url` name the source of `endOfLife`. */
 export interface Support extends SupportPeriod {
@@ -50,8 +51,6 @@ export function endOfLife(catalog: Catalog, minor: string, provider?: Provider):
 export function endOfLifeOfCluster(catalog: Catalog, cluster: Cluster): string | undefined {
   return cluster.endOfLife ?? endOfLife(catalog, minorOf(cluster.version), cluster.provider);
 }
-
-const DAY = 24 * 60 * 60 * 1000;
 
 /** Whole days from today, in UTC, to a date; negative once it has passed. */
 export function daysUntil(date: string, now: number): number {
