@@ -14,7 +14,6 @@ export function record(checkout: string, corpus: string, folder: string): number
     DATABASE_URL: `file:${folder}.db`,
     SIGWATCH_MIRROR: join(corpus, "upstream"),
     SIGWATCH_SOURCES: "kubernetes,tensorflow",
-    SIGWATCH_MODEL_URL: "off",
     TZ: "UTC",
   };
   function sigwatch(args: string[], input = "") {
