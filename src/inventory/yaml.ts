@@ -2,9 +2,14 @@ import { FAILSAFE_SCHEMA, loadAll, Type } from "js-yaml";
 import { isRecord, Node } from "./node.js";
 import { Places } from "./places.js";
 
+export const MERGE = new Type("tag:yaml.org,2002:merge", {
+  kind: "scalar",
+  resolve: (text) => text === "<<",
+});
+
 /** Every value stays text, `<<` merges, and a tag such as `!vault` or `!!int` is passed over. */
 const SCHEMA = FAILSAFE_SCHEMA.extend({
-  implicit: [new Type("tag:yaml.org,2002:merge", { kind: "scalar", resolve: (text) => text === "<<" })],
+  implicit: [MERGE],
   explicit: (["scalar", "sequence", "mapping"] as const).map((kind) => new Type("", { kind, multi: true })),
 });
 

@@ -3,9 +3,10 @@ import { readFile } from "node:fs/promises";
 import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
-import { parse } from "yaml";
+import { CORE_SCHEMA, load } from "js-yaml";
 import { z } from "zod";
 import { InputError, messageOf } from "../../base/errors.js";
+import { MERGE } from "../yaml.js";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -17,6 +18,8 @@ export interface ClusterChoice {
 /** Names the pod's own cluster where a kubeconfig is also in use. */
 const IN_CLUSTER = "in-cluster";
 const SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
+
+const SCHEMA = CORE_SCHEMA.extend({ implicit: [MERGE] });
 
 const text = z.string().nullish();
 const texts = z.array(z.string()).nullish();
@@ -94,7 +97,8 @@ async function readKubeconfig(file: string): Promise<Kubeconfig> {
   try {
     // Windows PowerShell's `>` writes UTF-16, which kubectl reads.
     const decoder = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8");
-    content = parse(decoder.decode(bytes), { merge: true, uniqueKeys: false, logLevel: "error" });
+    // With `json`, a repeated key is no error.
+    content = load(decoder.decode(bytes), { schema: SCHEMA, json: true });
   } catch {
     throw refusal("it is not valid YAML");
   }
