@@ -98,7 +98,7 @@ it("keeps each large library in its own folder", () => {
 
 it("asks outside projects/ what a project declares, and never which one it is", () => {
   const signs = [
-    /"kubernetes"|github\.com\/kubernetes\/|projects\/kubernetes\//,
+    /"kubernetes"|== "SIG"|github\.com\/kubernetes\/|projects\/kubernetes\//,
     /\b(?:project\.(?:name|title)|groupNoun|groupPrefix) [!=]== ["`A-Z]/,
   ];
   const asking = files

@@ -46,3 +46,5 @@ export function cached<Key, Value>(map: Map<Key, Value>, key: Key, compute: () =
   if (!map.has(key)) map.set(key, compute());
   return map.get(key) as Value;
 }
+
+export const sum = (numbers: readonly number[]) => numbers.reduce((total, number) => total + number, 0);

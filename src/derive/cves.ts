@@ -49,6 +49,10 @@ function fixesInRecords(records: readonly Vulnerability[]): string[] {
   return [...groupBy(fixes, minorOf).values()].map(([latest]) => latest);
 }
 
+/** The first that there is evidence of, best evidence first. */
+const kindOfFixes = (evidence: Partial<Record<CveRecord["fixes"], boolean>>) =>
+  (["listed", "unfixed", "mentioned", "elsewhere"] as const).find((kind) => evidence[kind]) ?? "unknown";
+
 function cveOf(id: string, { advisory, records, changes }: Evidence, releases: Releases): CveRecord {
   const notes = changes.flatMap((change) => change.notes).filter((note) => cvesIn(note.text).includes(id));
   const sections = notes.filter((note) => advisoryHeadingOf(note) && cvesOfNote(note).includes(id));
@@ -77,16 +81,12 @@ function cveOf(id: string, { advisory, records, changes }: Evidence, releases: R
   );
   const fixedElsewhere =
     elsewhere.length > 0 ? elsewhere : (apart?.fixed.map((fix) => `${apart.software} ${fix}`) ?? []);
-  const fixes =
-    listed.length > 0
-      ? "listed"
-      : own.length > 0
-        ? "unfixed"
-        : mentioned.length > 0
-          ? "mentioned"
-          : apart || elsewhere.length > 0
-            ? "elsewhere"
-            : "unknown";
+  const fixes = kindOfFixes({
+    listed: listed.length > 0,
+    unfixed: own.length > 0,
+    mentioned: mentioned.length > 0,
+    elsewhere: apart !== undefined || elsewhere.length > 0,
+  });
   // Sources often start a range at the oldest branch that was then supported, so the widest counts.
   const [introduced] = [...(listed.length + own.length > 0 ? announcements : []), ...own]
     .flatMap((source) => source.introduced ?? [])

@@ -1,8 +1,8 @@
-import { groupBy, listsBy, unique } from "../base/collections.js";
+import { groupBy, listsBy } from "../base/collections.js";
 import { type Event, isOpening, SOURCE_ORDER, type Step } from "../model/event.js";
 import { compareMinors } from "../model/minors.js";
 import { type Subject, subjectKey } from "../model/subject.js";
-import { compareVersions, isPatch, isPrerelease, minorOf } from "../model/versions.js";
+import { compareVersions, isPatch, isPrerelease, minorOf, newestOf } from "../model/versions.js";
 
 /** The order of steps within one version. */
 const STEPS: readonly Step[] = [
@@ -174,9 +174,7 @@ function withoutSlips(events: Event[]): Event[] {
  * narrow a better one's span and add what comes after its end.
  */
 export function settle(events: readonly Event[], versions: Iterable<string>): Event[] {
-  const newest = unique([...versions].filter((version) => !isPrerelease(version)).map(minorOf))
-    .sort(compareVersions)
-    .at(-1);
+  const newest = newestOf([...versions].filter((version) => !isPrerelease(version)).map(minorOf));
   const isAhead = (version: string) => newest !== undefined && compareMinors(version, newest) > 0;
   const dated = events.map((event) => {
     if (event.source.shipped) return event;

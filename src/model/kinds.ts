@@ -1,3 +1,5 @@
+import { capitalised } from "../base/text.js";
+
 interface Kind {
   kind: string;
   one: string;
@@ -71,5 +73,5 @@ export function kindNoun(kinds: readonly string[]): { one: string; many: string 
 
 /** The heading under which a note of these kinds is listed. */
 export function kindTitle(kinds: readonly string[]): string {
-  return kindNoun(kinds).many.replace(/^./, (letter) => letter.toUpperCase());
+  return capitalised(kindNoun(kinds).many);
 }

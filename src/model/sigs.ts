@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { capitalised } from "../base/text.js";
 import { type Catalog, perCatalog } from "./catalog.js";
 import type { Project } from "./note.js";
 
@@ -47,7 +48,7 @@ export interface Sig {
 function titled(label: string): string {
   return label
     .split("-")
-    .map((word) => (ACRONYMS.has(word) ? word.toUpperCase() : word.charAt(0).toUpperCase() + word.slice(1)))
+    .map((word) => (ACRONYMS.has(word) ? word.toUpperCase() : capitalised(word)))
     .join(" ");
 }
 

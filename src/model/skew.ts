@@ -16,6 +16,8 @@ const ALLOWED = {
 
 export type SkewedProgram = keyof typeof ALLOWED;
 
+export const isSkewed = (name: string): name is SkewedProgram => Object.hasOwn(ALLOWED, name);
+
 /** Nodes may lag by three minors since the 1.28 control plane, and by two before it. */
 export const WIDER_SKEW_SINCE = "1.28";
 

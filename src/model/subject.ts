@@ -34,3 +34,8 @@ export function subjectKey({ type, name, owner = "" }: Subject): string {
 
 /** A kind in an API version, served or in a config file. */
 export const isApi = ({ type }: Subject) => type === "api" || type === "config";
+
+/** A gate's or a kind's name: a capital, and another after a small letter or before two. `WatchList`, `KMSv2`. */
+export const CAMEL_CASE = /\b[A-Z](?:[a-z\d]+[A-Z]|[A-Z\d]+[a-z])[A-Za-z\d]*\b/g;
+
+export const camelCaseIn = (text: string): string[] => text.match(CAMEL_CASE) ?? [];

@@ -1,6 +1,6 @@
 import { groupBy, listsBy, unique } from "../base/collections.js";
 import { type Catalog, perCatalog } from "../model/catalog.js";
-import { type Subject, type SubjectType, subjectKey } from "../model/subject.js";
+import { camelCaseIn, isApi, type Subject, type SubjectType, subjectKey } from "../model/subject.js";
 import { eventsOf } from "../model/timeline.js";
 import { glossary } from "./glossary.js";
 import { PROGRAM_WORDS, partsIn } from "./programs.js";
@@ -32,8 +32,6 @@ const SHORT_NAMES: Record<string, string> = {
 };
 /** Kinds that are everyday words too. */
 const EVERYDAY = wordSet("Event Role Lease Policy Deployment");
-/** A capital, and another after a small letter or before two: `WatchList`, `CPUManager`, `KMSv2`. */
-const CAMEL_CASE = /\b[A-Z](?:[a-z\d]+[A-Z]|[A-Z\d]+[a-z])[A-Za-z\d]*\b/g;
 const API_VERSION = /^(?:[a-z][\w.]*\/)?v\d(?:(?:alpha|beta)\d)?$/;
 
 interface Sentence {
@@ -44,8 +42,6 @@ interface Sentence {
   asksLifecycle: boolean;
   isOnlyAbout(words: string[]): boolean;
 }
-
-const isApi = ({ type }: Subject) => type === "api" || type === "config";
 
 /** An API goes by its kind, and a field by its last part too. */
 function spellingsOf(subject: Subject): string[] {
@@ -111,7 +107,7 @@ function apisIn(catalog: Catalog, { typed, asksLifecycle, isOnlyAbout, ...senten
 
   // A kind that the tables lack must not be answered with its neighbours in the group.
   if (kinds.words.length === 0) {
-    const namesOtherKind = typed.search(CAMEL_CASE) >= 0;
+    const namesOtherKind = camelCaseIn(typed).length > 0;
     const isOfGroup = (api: Subject) => api.name.includes("/") && isNamed(api) && isEnding(catalog, api);
     return namesOtherKind || versions.length === 0 ? [] : known(catalog).apis.filter(isOfGroup);
   }
@@ -142,7 +138,7 @@ function flagsIn(catalog: Catalog, { text, words, asksLifecycle, isOnlyAbout }: 
 }
 
 function gatesIn(catalog: Catalog, { typed, words, asksLifecycle, isOnlyAbout }: Sentence): Subject[] {
-  const written: string[] = typed.match(CAMEL_CASE) ?? [];
+  const written = camelCaseIn(typed);
   if (!asksLifecycle && written.length === 0) return [];
   const gates = spelled(catalog, words, "gate");
   const isMeant =

@@ -1,3 +1,4 @@
+import { sum } from "../base/collections.js";
 import type { Reading } from "./concepts.js";
 import { weightOf } from "./concepts.js";
 import { phraseEnd, type SearchIndex } from "./search-index.js";
@@ -76,8 +77,6 @@ export function matcher(index: SearchIndex, { concepts }: Reading): (document: n
     };
   };
 }
-
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 /** `occurrences` are in the document's order. */
 function pairedWorth(occurrences: readonly Occurrence[]): number {

@@ -1,3 +1,4 @@
+import { sum } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { counted } from "../../reply/reply.js";
 import { withParts } from "../../server/parts.js";
@@ -14,7 +15,7 @@ export async function runCopyDatabase(settings: Settings, targetUrl: string): Pr
   await withParts(settings, async ({ store }) => {
     const target = await openStore(targetUrl, "the target address");
     try {
-      const rows = [...(await copyStore(store, target)).values()].reduce((sum, count) => sum + count, 0);
+      const rows = sum([...(await copyStore(store, target)).values()]);
       if (rows === 0)
         throw new InputError("The database in DATABASE_URL is empty, so nothing was copied. Check its path.");
       console.log(`Copied ${counted(rows, "row")}. Set DATABASE_URL to the new address and start sigwatch.`);

@@ -2,6 +2,7 @@ import type { types, ViewOutput } from "@slack/bolt";
 import { IANAZone, Info } from "luxon";
 import { batchesOf } from "../../base/batches.js";
 import { unique } from "../../base/collections.js";
+import { capitalised } from "../../base/text.js";
 import type { Choices } from "../../features/chat.js";
 import type { Interest, Schedule, Topic } from "../../model/subscription.js";
 import { USUAL_SLOT } from "../../model/subscription.js";
@@ -89,7 +90,7 @@ export function formView({ projects }: Choices, context: FormContext, current?: 
       ...ofProject([
         ...anyOf(
           "sigs",
-          noun === "SIG" ? "SIGs" : "Areas",
+          `${capitalised(noun)}s`,
           `Every ${noun}`,
           sigOptions,
           current?.sig ? [current.sig] : [],

@@ -1,3 +1,4 @@
+import { capitalised } from "../../base/text.js";
 import { compareVersions } from "../../model/versions.js";
 
 /** What the text of a security announcement states. */
@@ -45,7 +46,7 @@ export function readAnnouncement(text: string): Announcement {
   );
   return {
     title: /^#+ +CVE-[^:\n]*: *(.+)/i.exec(text)?.[1],
-    rating: rating && rating.charAt(0).toUpperCase() + rating.slice(1).toLowerCase(),
+    rating: rating && capitalised(rating.toLowerCase()),
     score: /\((?:score: )?(\d{1,2}\.\d)\)/i.exec(rest)?.[1],
     vector: /CVSS:\d\.\d(?:\/\w+:\w)+/.exec(plain)?.[0],
     affected,

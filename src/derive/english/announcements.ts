@@ -1,3 +1,5 @@
+import { anyOf } from "../../base/text.js";
+
 /** One sentence of a note that announces a deprecation or a removal. */
 export interface Announcement {
   sentence: string;
@@ -6,7 +8,6 @@ export interface Announcement {
   version?: string;
 }
 
-const anyOf = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
 const { raw } = String;
 
 /** Most notes hold none of these words and need no closer look. */

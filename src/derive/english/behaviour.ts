@@ -1,8 +1,8 @@
+import { anyOf } from "../../base/text.js";
 import type { Reading } from "../../model/reading.js";
 import { plainWords } from "./announcements.js";
 import { SAYS_GATE } from "./names.js";
 
-const anyOf = (...patterns: string[]) => new RegExp(patterns.join("|"), "i");
 const { raw } = String;
 
 /** Most notes hold none of these words and need no closer look. */

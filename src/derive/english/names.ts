@@ -1,16 +1,17 @@
+import { CAMEL_CASE } from "../../model/subject.js";
+
 const FLAG = String.raw`(?<![\w-])--[a-z][a-z\d]*(?:[-_][a-z\d]+)*`;
 const METRIC = String.raw`\b[a-z][a-z\d]*(?:_[a-z\d]+){2,}\b`;
-/** A capital, and another after a small letter or before two: `WatchList`, `CPUManager`, `KMSv2`. */
-const CAMEL_CASE = String.raw`\b[A-Z](?:[a-z\d]+[A-Z]|[A-Z\d]+[a-z])[A-Za-z\d]*\b`;
+const CAMEL = CAMEL_CASE.source;
 
-const NAME = new RegExp(`${FLAG}|${METRIC}|${CAMEL_CASE}`, "g");
+const NAME = new RegExp(`${FLAG}|${METRIC}|${CAMEL}`, "g");
 
 /** The flags, metrics and CamelCase names in a text. */
 export const namesIn = (text: string): string[] => text.match(NAME) ?? [];
 
 export const SAYS_GATE = /feature[ -]?(?:gate|flag)/i;
 
-const LIST = `${CAMEL_CASE}(?:(?:,? and |, ?)${CAMEL_CASE}){0,30}`;
+const LIST = `${CAMEL}(?:(?:,? and |, ?)${CAMEL}){0,30}`;
 const GATE = "[Ff]eature[ -]?(?:[Gg]ate|flag)s?";
 const GATE_LIST = new RegExp(
   `(${LIST}) (?:alpha |beta |GA )?${GATE}|${GATE}(?:[:=] ?| called | named | )(${LIST})`,
@@ -25,7 +26,7 @@ export function gatesIn(text: string): string[] {
 }
 
 const FEATURE = new RegExp(
-  `(${CAMEL_CASE})\`? (?:alpha |beta )?feature\\b(?![ -]?gate)|\\bfeature \`?(${CAMEL_CASE})`,
+  `(${CAMEL})\`? (?:alpha |beta )?feature\\b(?![ -]?gate)|\\bfeature \`?(${CAMEL})`,
   "g",
 );
 

@@ -1,4 +1,5 @@
 import { unique } from "../../base/collections.js";
+import { capitalised } from "../../base/text.js";
 import type { Subject } from "../../model/subject.js";
 import { headsOf, type Phrase } from "./affected.js";
 import { gatesIn, SAYS_GATE } from "./names.js";
@@ -92,7 +93,7 @@ function kindAround(path: string, plain: string): string | undefined {
   const start = plain.indexOf(path);
   const kind = (KIND_AFTER.exec(plain.slice(start + path.length)) ??
     KIND_BEFORE.exec(plain.slice(0, start)))?.[1];
-  return kind?.replace(/^./, (letter) => letter.toUpperCase());
+  return kind && capitalised(kind);
 }
 
 /** `Service.spec.a`, "the pod `status.a` field", "the `a` field of the kubelet config". */

@@ -1,3 +1,4 @@
+import { anyOf } from "../../base/text.js";
 import { plainWords, sentencesOf } from "./announcements.js";
 
 const { raw } = String;
@@ -18,16 +19,13 @@ const LABEL = new RegExp(
 
 const UPGRADE = raw`(?:before|prior to) (?:you )?(?:upgrad|updating to)`;
 const NEWER = raw`(?:Kubernetes|k8s) (?:version |at least |>= ?|≥ ?)?v?\d+\.\d`;
-const DEMANDS = new RegExp(
-  [
-    raw`\b(?:this|which|it) (?:is|may be|could be) an? (?:\w+ly )?breaking change\b|\b(?:may|might|can|will) break existing\b`,
-    raw`^${UPGRADE}|\b(?:back ?up|make sure|ensure|please|must|should|need to|have to)\b.{0,200}\b${UPGRADE}`,
-    raw`\b(?:you|users|operators) (?:will |now )?(?:must|need to|have to) (?:\w+ly |first |now )?(?:update|upgrade|migrate|re-?create|re-?apply|switch|rename)\b`,
-    raw`\b(?:do not|don't) (?:upgrade to|use this (?:release|version))\b`,
-    raw`\bminimum (?:\w+ ){0,2}(?:Kubernetes|k8s) (?:\w+ )?version\b|\b(?:supports? only|only supports?) ${NEWER}`,
-    raw`\b${NEWER}\S* (?:or \w+ )?is (?:now )?required\b|\b(?:needs|requires?) (?:at least )?${NEWER}`,
-  ].join("|"),
-  "i",
+const DEMANDS = anyOf(
+  raw`\b(?:this|which|it) (?:is|may be|could be) an? (?:\w+ly )?breaking change\b|\b(?:may|might|can|will) break existing\b`,
+  raw`^${UPGRADE}|\b(?:back ?up|make sure|ensure|please|must|should|need to|have to)\b.{0,200}\b${UPGRADE}`,
+  raw`\b(?:you|users|operators) (?:will |now )?(?:must|need to|have to) (?:\w+ly |first |now )?(?:update|upgrade|migrate|re-?create|re-?apply|switch|rename)\b`,
+  raw`\b(?:do not|don't) (?:upgrade to|use this (?:release|version))\b`,
+  raw`\bminimum (?:\w+ ){0,2}(?:Kubernetes|k8s) (?:\w+ )?version\b|\b(?:supports? only|only supports?) ${NEWER}`,
+  raw`\b${NEWER}\S* (?:or \w+ )?is (?:now )?required\b|\b(?:needs|requires?) (?:at least )?${NEWER}`,
 );
 /** What a repair or an optional feature asks for, it does not ask of all who upgrade. */
 const OPTIONAL = /^(?:[\w/ -]{1,30}: )?(?:fix|add|introduce|support for|new|allow|document|test)/i;

@@ -1,5 +1,6 @@
 import type { Group } from "../../model/changes.js";
 import type { Note } from "../../model/note.js";
+import { camelCaseIn } from "../../model/subject.js";
 import { compareVersions, minorOf } from "../../model/versions.js";
 
 const REVERT = /\brevert(?<!partial(?:ly)? revert)(?:s|ed|ing)?\b/i;
@@ -8,14 +9,8 @@ const REASON =
   /\b(?:which|because|due to|since|as it|to (?:fix|resolve|avoid|give)|introduced|for a)\b|\.\s/i;
 const PR_REFERENCE = /(?:#|\/pull\/)(\d{2,7})\b/g;
 const QUOTED_TITLE = /\brevert(?:s|ed)?:? ["“]([^"”]{10,})["”]/i;
-const GATE_NAME = /\b[A-Z][A-Za-z\d]*[a-z][A-Z][A-Za-z\d]*\b/g;
 const DEMOTION = /\bto (?:alpha|beta|disabled|default-off|off|false)\b|\b(?:promotion|graduation)\b/i;
 const PROMOTION = /\b(?:promot|graduat|(?:to|now) (?:beta|GA)\b|(?:enabled|on) by default)/i;
-
-/** The words that are spelt like a feature gate. */
-export function gateNamesIn(text: string): string[] {
-  return text.match(GATE_NAME) ?? [];
-}
 
 /** A PR number, a title or a gate's name. */
 type Key = number | string;
@@ -32,7 +27,7 @@ export function markReverts(groups: Group[], notes: readonly Note[]): Group[] {
   notes.forEach(({ text, prs }, position) => {
     const keys: Key[] = [...prs];
     if (titleLengths.has(text.length) || titleLengths.has(text.length - 1)) keys.push(titleKey(text));
-    if (PROMOTION.test(text) && !REVERT.test(text)) keys.push(...gateNamesIn(text));
+    if (PROMOTION.test(text) && !REVERT.test(text)) keys.push(...camelCaseIn(text));
     for (const key of keys) mentions.get(key)?.push(position);
   });
 
@@ -63,7 +58,7 @@ function targetsOf(text: string): Key[] {
   const prs = [...object.matchAll(PR_REFERENCE)].map(([, pr]) => Number(pr));
   if (prs.length > 0) return prs;
   const subject = text.slice(0, at).split(/\.\s/).at(-1);
-  return DEMOTION.test(object) ? gateNamesIn(`${subject}${object}`) : [];
+  return DEMOTION.test(object) ? camelCaseIn(`${subject}${object}`) : [];
 }
 
 /** A PR number names its target beyond doubt. A title or a gate does so only within one minor. */

@@ -1,3 +1,4 @@
+import { sum } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Gate } from "../../model/gates.js";
 import { upgradesBetween } from "../../model/minors.js";
@@ -47,8 +48,6 @@ function timeliness(catalog: Catalog, { subject }: Gate, version: string | undef
     )
   );
 }
-
-const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
 /** The gate that a question describes, or the two that fit alike, or none. */
 export function gatesDescribed({ catalog, question, found }: Asked): { gates: Gate[]; isSure: boolean } {

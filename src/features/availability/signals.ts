@@ -1,3 +1,4 @@
+import { sum } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Change } from "../../model/note.js";
 import { glossary } from "../../question/glossary.js";
@@ -23,8 +24,6 @@ const LEAST_OF_A_TITLE = [1, 0.85, 0.85, 0.6];
 const HAS_WORD = 1 / 3;
 /** From this one on, the word is in what describes the gate and not only in a note. */
 const DESCRIBED = 0.7;
-
-const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
 function conceptsOf(catalog: Catalog, described: readonly string[]): Concept[] {
   const { byKey, rarity } = profilesOf(catalog);

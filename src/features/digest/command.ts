@@ -11,14 +11,13 @@ import { inRange } from "../../question/scope.js";
 import { has, readOnlyTerms, type Term, valuesOf } from "../../question/terms.js";
 import { releasesPhrase } from "../../reply/mentions.js";
 import { type Reply, say } from "../../reply/reply.js";
-import { clustersIn } from "../../store/clusters.js";
 import { subscriptionsIn } from "../../store/subscriptions.js";
 import { alertsReply } from "../alert/layout.js";
 import { noInventory, personalPart } from "../alert/personal.js";
 import { draftAlerts } from "../alert/reply.js";
 import { type Hit, Stakes } from "../alert/stakes.js";
 import type { Asker } from "../chat.js";
-import { type Context, catalogFor } from "../context.js";
+import { type Context, catalogFor, clustersOf } from "../context.js";
 import { digestReply } from "./reply.js";
 
 /** The newest stable release, with the other branches' releases of the same day. */
@@ -134,13 +133,12 @@ export async function deprecationsCommand(
   const sigs = valuesOf(terms, "sig");
   const { notes, unlabelled } = narrowed(notesIn(catalog, versions).filter(isBreaking), sigs, terms);
   if (notes.length === 0) return nothingFound(catalog, "deprecations or removals", sigs, versions);
-  const clusters = await clustersIn(context.store.db, place.workspace, [place.channel]);
+  const clusters = await clustersOf(context, { place });
   const mentions = mentionsOf(catalog, notes);
-  const known = catalog.project.runsOnClusters
-    ? (await new Stakes(catalog, versions).touched(context.store.db, place.workspace, [place.channel])).get(
-        place.channel,
-      )
-    : undefined;
+  const stakes = catalog.project.runsOnClusters ? new Stakes(catalog, versions) : undefined;
+  const known = (await stakes?.touched(context.store.db, place.workspace, [place.channel]))?.get(
+    place.channel,
+  );
   if (!known && has(terms, "mine")) return say(noInventory(clusters));
   const isAsked = ({ changes }: Hit) =>
     sigs.length === 0 || mentions.some(({ change }) => changes.includes(change));

@@ -1,5 +1,6 @@
 import { compareMinors, upgradesBetween } from "../../model/minors.js";
 import {
+  isSkewed,
   newestControlPlaneFor,
   SKEW_POLICY,
   type SkewedProgram,
@@ -27,6 +28,9 @@ interface Part {
   version: string;
 }
 
+/** A version that the question gives, or a cluster. */
+type Plane = { version: string; name?: string };
+
 const nameOf = (program: SkewedProgram) => (program === "kubelet" ? "nodes" : program);
 
 function allowance(program: SkewedProgram, controlPlane: string): string {
@@ -49,56 +53,44 @@ function pairLine({ program, version }: Part, controlPlane: string, cluster?: st
   );
 }
 
+function allowanceLine({ version, name }: Plane, programs: readonly SkewedProgram[]): Rich {
+  const allowed = programs.map((program) => allowance(program, version));
+  return rich(
+    name ? `${name}'s` : "A",
+    ` ${minorOf(version)} control plane allows `,
+    joined(allowed, ", and "),
+    ".",
+  );
+}
+
+const limitLine = ({ program, version }: Part): Rich =>
+  rich(
+    `The newest control plane that supports ${program} ${minorOf(version)} is ${newestControlPlaneFor(program, version)}.`,
+  );
+
 /** Of two API servers, the first stands for the control plane. */
 function sidesOf({ versions }: Question): { planes: string[]; parts: Part[] } {
   const plane =
     versions.find(({ role }) => role === "control-plane") ??
     versions.find(({ role }) => role === "kube-apiserver");
-  const parts = versions.flatMap((asked): Part[] =>
-    asked === plane ||
-    asked.role === "at" ||
-    asked.role === "from" ||
-    asked.role === "to" ||
-    asked.role === "control-plane"
-      ? []
-      : [{ program: asked.role, version: asked.version }],
-  );
+  const parts = versions
+    .filter((asked) => asked !== plane)
+    .flatMap(({ role, version }) => (isSkewed(role) ? { program: role, version } : []));
   const planes = versions.filter((asked) => asked === plane || asked.role === "control-plane");
   return { planes: planes.map(({ version }) => version), parts };
 }
 
 function answerSkew({ question, clusters }: Asked): Lead | undefined {
   const { planes: named, parts } = sidesOf(question);
-  const planes: { version: string; name?: string }[] =
-    named.length > 0
-      ? named.map((version) => ({ version }))
-      : question.cluster
-        ? [question.cluster]
-        : [...clusters];
+  const own = question.cluster ? [question.cluster] : clusters;
+  const planes: readonly Plane[] = named.length > 0 ? named.map((version) => ({ version })) : own;
   const asked = question.programs.filter((program) => program !== "kubeadm");
   const programs: SkewedProgram[] = asked.length > 0 ? asked : ["kubelet", "kubectl"];
   const pairs = planes.flatMap((plane) => parts.map((part) => ({ plane, part })));
   const lines =
     pairs.length > 0
       ? pairs.map(({ plane, part }) => pairLine(part, plane.version, plane.name))
-      : [
-          ...planes.map(({ version, name }) =>
-            rich(
-              name ? `${name}'s` : "A",
-              ` ${minorOf(version)} control plane allows `,
-              joined(
-                programs.map((program) => allowance(program, version)),
-                ", and ",
-              ),
-              ".",
-            ),
-          ),
-          ...parts.map(({ program, version }) =>
-            rich(
-              `The newest control plane that supports ${program} ${minorOf(version)} is ${newestControlPlaneFor(program, version)}.`,
-            ),
-          ),
-        ];
+      : [...planes.map((plane) => allowanceLine(plane, programs)), ...parts.map(limitLine)];
   if (lines.length === 0) return undefined;
 
   const isNarrow = planes.some(({ version }) => compareMinors(version, WIDER_SKEW_SINCE) < 0);

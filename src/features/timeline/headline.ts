@@ -1,3 +1,4 @@
+import { capitalised } from "../../base/text.js";
 import type { Catalog } from "../../model/catalog.js";
 import { BEGINNING, type Event, type Step } from "../../model/event.js";
 import { compareMinors, isUpcoming } from "../../model/minors.js";
@@ -82,7 +83,7 @@ export function headlineOf(
   const staged = facts.findLast(({ step }) => step !== "default");
   const [first, ...rest] = subjectNames(subjects);
   const isWord = first && !first.code && (!subject.owner || subject.type === "plugin");
-  const names = rich(isWord ? first.text.replace(/^./, (letter) => letter.toUpperCase()) : first, rest);
+  const names = rich(isWord ? capitalised(first.text) : first, rest);
 
   // A gate goes once its feature is always on, which is the opposite of the feature going.
   const stable = subject.type === "gate" && facts.findLast(({ step }) => step === "stable");
