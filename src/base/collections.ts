@@ -15,14 +15,14 @@ export function unique<T>(items: Iterable<T>): T[] {
 }
 
 /** Many times faster than `flat`. */
-export function joined<T>(lists: readonly (readonly T[])[]): T[] {
+export function concatenated<T>(lists: readonly (readonly T[])[]): T[] {
   const all: T[] = [];
   for (const list of lists) for (const item of list) all.push(item);
   return all;
 }
 
 export function union<T>(...lists: (readonly T[])[]): T[] {
-  return unique(joined(lists));
+  return unique(concatenated(lists));
 }
 
 /** Lists each item once under each of its keys. */

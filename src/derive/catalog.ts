@@ -1,4 +1,4 @@
-import { joined } from "../base/collections.js";
+import { concatenated } from "../base/collections.js";
 import { changesOf, type Group } from "../model/changes.js";
 import type { CveRecord } from "../model/cves.js";
 import type { Event } from "../model/event.js";
@@ -41,7 +41,7 @@ export function deriveContent(
     url,
     date: date ?? dateOf.get(version),
   }));
-  const labelled = withLabels(joined(newestFirst.map((release) => release.notes)), labels);
+  const labelled = withLabels(concatenated(newestFirst.map((release) => release.notes)), labels);
   const { notes, groups } = withReadings({ notes: labelled, groups: groupNotes(labelled) }, earlier);
   const isTelling = ({ reading, notes: positions }: Group) =>
     reading?.statements || reading?.gates || positions.some((at) => notes[at]?.alerts.includes("security"));

@@ -1,4 +1,4 @@
-import { joined } from "../base/collections.js";
+import { concatenated } from "../base/collections.js";
 import type { Event } from "./event.js";
 import type { LifecycleFacts } from "./lifecycle-facts.js";
 
@@ -32,6 +32,6 @@ export interface Facts extends LifecycleFacts {
 export function mergeFacts(parts: readonly Partial<Facts>[]): Partial<Facts> {
   const names = new Set(parts.flatMap((part) => Object.keys(part) as (keyof Facts)[]));
   return Object.fromEntries(
-    [...names].map((name) => [name, joined<unknown>(parts.map((part) => part[name] ?? []))]),
+    [...names].map((name) => [name, concatenated<unknown>(parts.map((part) => part[name] ?? []))]),
   );
 }

@@ -2,6 +2,7 @@ import { createInterface } from "node:readline";
 import { InputError } from "../../base/errors.js";
 import type { Answer } from "../../features/answer/answer.js";
 import { answerQuestion } from "../../features/answer/ask.js";
+import type { Change } from "../../model/note.js";
 import { say } from "../../reply/reply.js";
 import { indexOf } from "../../search/search-index.js";
 import { NOTHING_STORED, withParts } from "../../server/parts.js";
@@ -18,43 +19,39 @@ export function runAsk(settings: Settings, words: string[], { json }: { json?: b
     for (const catalog of catalogs) await indexOf(catalog);
     const context = { store, projects, catalogs: async () => catalogs, clock: Date.now };
 
-    for await (const question of words.length > 0
-      ? [words.join(" ")]
-      : createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
-      if (words.length === 0 && question.trim() === "") continue;
+    const isBatch = words.length === 0;
+    const questions = isBatch
+      ? createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })
+      : [words.join(" ")];
+    for await (const question of questions) {
+      if (isBatch && question.trim() === "") continue;
       const started = performance.now();
-      const {
-        answered,
-        reply,
-        results,
-        verdict = null,
-      } = await answerQuestion(context, question.trim()).catch(refusal);
+      const answer = await answerQuestion(context, question.trim()).catch(refusal);
       // "More results" is a chat command, which `ask` does not take.
-      const shown = { ...reply, blocks: reply.blocks.filter(({ type }) => type !== "actions") };
-      if (!json) {
-        console.log(`${renderText(shown, textOptionsFor(process.stdout))}${words.length > 0 ? "" : "\n"}`);
-        continue;
-      }
-      const text = renderText(shown);
-      const found = results.map(({ project, text, prs, versions, sigs, kinds }) => ({
-        project,
-        text,
-        prs,
-        versions,
-        sigs,
-        kinds,
-      }));
-      console.log(
-        JSON.stringify({
-          answered,
-          verdict,
-          text,
-          results: found,
-          ms: Number((performance.now() - started).toFixed(2)),
-        }),
-      );
+      const reply = { ...answer.reply, blocks: answer.reply.blocks.filter(({ type }) => type !== "actions") };
+      if (json) console.log(JSON.stringify(toJson({ ...answer, reply }, started)));
+      else console.log(`${renderText(reply, textOptionsFor(process.stdout))}${isBatch ? "\n" : ""}`);
     }
   });
+}
+
+const resultToJson = ({ project, text, prs, versions, sigs, kinds }: Change) => ({
+  project,
+  text,
+  prs,
+  versions,
+  sigs,
+  kinds,
+});
+
+function toJson({ answered, verdict, reply, results }: Omit<Answer, "subject">, started: number) {
+  return {
+    answered,
+    verdict: verdict ?? null,
+    text: renderText(reply),
+    results: results.map(resultToJson),
+    ms: Number((performance.now() - started).toFixed(2)),
+  };
 }
 
 /** One refused question does not end a batch of them. */

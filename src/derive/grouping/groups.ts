@@ -1,4 +1,4 @@
-import { groupBy, joined, listsBy, unique } from "../../base/collections.js";
+import { concatenated, groupBy, listsBy, unique } from "../../base/collections.js";
 import type { Group } from "../../model/changes.js";
 import { advisoryHeadingOf, cvesIn } from "../../model/cves.js";
 import type { Note } from "../../model/note.js";
@@ -37,7 +37,7 @@ export function groupNotes(notes: readonly Note[]): Group[] {
     const { text, version } = note;
     return { position, note, wording: read(text), minor: minorOf(version), patch: isPatch(version) };
   });
-  const strands = joined([...groupBy(entries, identityOf).values()].map(splitBullets));
+  const strands = concatenated([...groupBy(entries, identityOf).values()].map(splitBullets));
   joinCopies(strands);
   joinRewordings(strands.filter(({ entries }) => entries.length > 0));
   const groups = strands

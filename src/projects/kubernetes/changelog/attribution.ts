@@ -1,4 +1,4 @@
-import { joined, union } from "../../../base/collections.js";
+import { concatenated, union } from "../../../base/collections.js";
 import { sigNamed, sigsListed } from "./sig-names.js";
 
 const REPOSITORY = String.raw`https?://github\.\w{2,3}/kubernetes/kubernetes`;
@@ -61,8 +61,8 @@ export function takeAttribution(markdown: string): Attributed {
   const sources = credits.length > 0 ? [...authored, ...credits] : (markdown.match(PULL_LINK) ?? []);
   return {
     text: text.trim(),
-    prs: union(joined(sources.map(numbersIn))),
-    authors: union(joined(authored.map(authorsIn))),
-    sigs: union(joined(sigs)),
+    prs: union(concatenated(sources.map(numbersIn))),
+    authors: union(concatenated(authored.map(authorsIn))),
+    sigs: union(concatenated(sigs)),
   };
 }
