@@ -94,7 +94,7 @@ function cveOf(id: string, { advisory, records, changes }: Evidence, releases: R
 
   return {
     id,
-    title: announcements[0]?.title ?? advisory?.title ?? records[0]?.title,
+    title: announcements[0]?.title ?? advisory?.title ?? records.find(({ title }) => title)?.title,
     url: advisory?.url ?? releases.get(sections[0]?.version ?? "")?.url ?? records[0]?.url,
     severity: severityOf(announcements, records),
     affected: announcements.find(({ affected }) => affected.length > 0)?.affected ?? [],

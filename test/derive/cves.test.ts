@@ -42,6 +42,11 @@ it("lets the changelog's fixes win over a database's", () => {
   expect(states(cve, "1.42.1", "1.41.9")).toEqual(["behind", "branch-unfixed"]);
 });
 
+it("takes the title from whichever database has one", () => {
+  const vulnerabilities = [record(["1.42.2"]), record(["1.42.2"], { title: "A leak" })];
+  expect(cveFrom({ vulnerabilities }).title).toBe("A leak");
+});
+
 it("takes the later fix and the wider range where two databases differ", () => {
   const vulnerabilities = [record(["1.42.2"]), record(["1.42.3"], { introduced: "1.42.0" })];
   expect(states(cveFrom({ vulnerabilities }), "1.42.2", "1.40.0")).toEqual(["behind", "branch-unfixed"]);
