@@ -50,6 +50,19 @@ describe("subscribe", () => {
     }
   });
 
+  it.each([
+    ["node and regressions", [/^SIG Node digests(?!.*regression)/, /regression fixes, as soon as found/]],
+    ["node regressions", [/^SIG Node digests.*regression/]],
+    [
+      "node, storage bugs, regressions",
+      [/Node digests.*bug.*regression/, /Storage digests.*bug.*regression/],
+    ],
+  ])("reads regressions in %j as an alert only where it stands alone", async (words, expected) => {
+    const bot = await testBot();
+    await bot.say(`subscribe ${words}`);
+    expect(await listed(bot)).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+  });
+
   it("leaves regressions with all alerts", async () => {
     const bot = await testBot();
     for (const text of ["cluster prod 1.33.0", "subscribe regressions", "subscribe alerts"])

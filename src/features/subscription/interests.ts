@@ -68,13 +68,13 @@ export async function interestsOf(
   ownZone: () => Promise<string | undefined>,
 ): Promise<Interest[]> {
   const schedule = await scheduleOf(terms, ownZone);
-  const kinds = valuesOf(terms, "kind");
+  const kinds = targets.some(({ topic }) => topic === "regressions") ? [] : valuesOf(terms, "kind");
   if (targets.every(({ topic }) => topic !== "digest")) {
     if (schedule)
       throw new InputError(
         "Alerts are posted as soon as they are found, so they take no period or time. Leave it out.",
       );
-    if (kinds.some((kind) => kind !== "regression"))
+    if (kinds.length > 0)
       throw new InputError(
         "Alerts are found under every kind of note, so they take no kinds. Leave them out.",
       );
