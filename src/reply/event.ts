@@ -10,7 +10,7 @@ import { code, joined, link, type Rich, rich, type Span } from "./reply.js";
 
 /** A version that only pluto gives may be its guess, so it is always attributed. */
 const SOURCES = {
-  binary: "release binaries",
+  binary: "tested on real builds",
   code: "source code",
   guide: "migration guide",
   page: "reference page",

@@ -45,7 +45,11 @@ export async function runUpgrade(
   const sigs = sigsIn(catalog, readTerms(catalog, sig.join(" ")) ?? []);
   const report = upgradeReport(catalog, routeOf(catalog, from, to), sigs);
   const inventory = against && (await takeInventory(await inputsAt(against), now));
-  const setup = { provider: provider ?? providerOfVersion(`${from} ${to} ${inventory?.version}`), inventory };
+  const setup = {
+    provider: provider ?? providerOfVersion(`${from} ${to} ${inventory?.version}`),
+    inventory,
+    howToGive: "Give manifests with `--against`.",
+  };
   if (json) return console.log(JSON.stringify(toJson(catalog, report, setup)));
 
   const wayToAll = isPersonal && !all ? "`--all` lists everything." : undefined;

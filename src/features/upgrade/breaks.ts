@@ -61,7 +61,7 @@ function breaksAnywhere(catalog: Catalog, { items }: UpgradeReport, setup: Setup
     });
   const remedy = setup.cluster
     ? howToTell(setup.cluster.name)
-    : "Name a cluster, or give manifests with `--against`.";
+    : (setup.howToGive ?? "Name a cluster whose manifests you have sent with `cluster NAME uses`.");
   const found = lines.length > 0 ? "These APIs go:" : "No API is known to go.";
   return { lead: [paragraph(sentence(`What you use is not known. ${remedy} ${found}`))], lines };
 }

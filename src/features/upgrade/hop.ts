@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Reading } from "../../model/reading.js";
-import type { Subject } from "../../model/subject.js";
+import { isApi, type Subject } from "../../model/subject.js";
 import { stateAt, subjectsNamed } from "../../model/timeline.js";
 import { endsOnlyGates, eventsToldBy } from "../../model/told.js";
 import { subjectNames } from "../../reply/event.js";
@@ -95,7 +95,8 @@ const andMore = (count: number) => count > 0 && ` (+${count} more)`;
 function goneDraft(catalog: Catalog, items: readonly UpgradeItem[], setup: Setup): Draft[] {
   const isOpen = (subject: Subject) =>
     subject.type !== "name" &&
-    subject.type !== "api" &&
+    // Without an inventory, "What breaks" has told of every API and config version.
+    (setup.inventory || !isApi(subject)) &&
     !wouldShow(setup, subject) &&
     // A command that is typed by hand says so itself when it has lost a flag.
     !/^kube(?:adm|ctl)\b/.test(subject.owner ?? "") &&

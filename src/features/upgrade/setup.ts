@@ -2,7 +2,7 @@ import type { Cluster } from "../../model/cluster.js";
 import type { Provider } from "../../model/provider.js";
 import type { Audience } from "../../model/reading.js";
 import type { Subject } from "../../model/subject.js";
-import type { Inventory } from "../../model/use.js";
+import { type Inventory, isUseOf } from "../../model/use.js";
 
 /** What is known of the cluster that is to be upgraded. */
 export interface Setup {
@@ -10,6 +10,8 @@ export interface Setup {
   cluster?: Cluster;
   /** `age` is in words, for one that was stored. */
   inventory?: Inventory & { age?: string };
+  /** How to give an inventory, where that is not done in chat. */
+  howToGive?: string;
 }
 
 /** A provider runs the control plane and installs it in its own way. */
@@ -17,12 +19,14 @@ export const isProvidersJob = ({ provider }: Setup, audience: Audience | undefin
   provider !== undefined && (audience === "kubeadm" || audience === "control-plane");
 
 /** Whether the inventory would show a use. Manifests show no kubelet's flags, so their silence proves nothing. */
-export function wouldShow({ inventory }: Setup, { type, owner }: Subject): boolean {
+export function wouldShow({ inventory }: Setup, subject: Subject): boolean {
+  const { type, owner } = subject;
   if (!inventory || type === "name") return false;
   const isInManifests = type === "api" || type === "label" || owner === "volume";
   return (
     isInManifests ||
-    (type !== "gate" &&
-      inventory.uses.some(({ subject }) => subject.type === type && subject.owner === owner))
+    inventory.uses.some((use) =>
+      type === "gate" ? isUseOf(use, subject) : use.subject.type === type && use.subject.owner === owner,
+    )
   );
 }

@@ -43,7 +43,7 @@ it.each([
     "metric drain_wait_seconds_bucket",
     "1.25",
     "removed",
-    "silently return nothing (release binaries). Use drain_seconds.",
+    "silently return nothing (tested on real builds). Use drain_seconds.",
   ],
 ])("finds %s at %s %s", (typed, target, status, words) => {
   const { verdict, findings } = toJson(resultOf([use(typed)], target));

@@ -81,6 +81,13 @@ it("drops a removal that the inventory would show, and keeps one that it could n
   expect(text).toContain("`--sweep`");
 });
 
+it("tells of a config version once, and of no command-line flag in chat", async () => {
+  const bot = await testBot();
+  const text = await bot.say("what breaks going from 1.28 to 1.29?");
+  expect(text.match(/kubescheduler.config.k8s.io\/v1beta3/g)).toHaveLength(1);
+  expect(text).not.toContain("--against");
+});
+
 it("gives no all-clear without an inventory, or on a part of one", () => {
   expect(told({})).toContain("What you use is not known");
   const partial = inventoryOf([], { partial: true, unseen: ["Pods: forbidden."] });
