@@ -50,8 +50,10 @@ export function withOwners(text: string, all: Mention["versions"]): Mention["ver
       const gap = position > part.start ? position - part.end : part.start - position - version.length;
       // "Which kubectl works with 1.30?" asks for the program's version.
       const isAskedFor = versions.length === 1 && gap > 1 && ASKS_WHICH.test(text.slice(0, part.start));
+      // In "nodes two minors behind 1.27" the version is what they are measured against.
+      const isMark = versions.length === 1 && /\b(?:behind|ahead of|than) v?$/.test(text.slice(0, position));
       const isOutOfTurn = parts.length === versions.length && at !== partAt;
-      return isAskedFor || isOutOfTurn ? [] : { part, position, gap };
+      return isAskedFor || isMark || isOutOfTurn ? [] : { part, position, gap };
     }),
   );
   const owners = new Map<number, (typeof parts)[number]>();

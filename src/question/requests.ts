@@ -26,7 +26,7 @@ const MOST_STRAYS = 4;
 
 const OURS = /\b(?:we|us|our|my|i|clusters?|prod\w*|staging)\b/;
 const MOVING = `upgrade upgrades upgraded move moving jump jumping bump bumping update updating migrate migrating migration
-  hop next minor straight directly plan planning prod production staging dev`;
+  hop skip skipping week month tomorrow soon next minor straight directly plan planning prod production staging dev`;
 
 function asksSkew({ text, versions, namesCluster }: Clues): boolean {
   const parts = partsIn(text).length;
@@ -44,7 +44,8 @@ function asksOpenCves({ text, versions, namesCluster }: Clues): boolean {
     /\b(?:cves?|vuln\w*|exposed|security (?:holes?|issues?|bugs?|problems?|flaws?|advisor\w+|risks?))\b/.test(
       text,
     ) ||
-    (/\b(?:in)?secure\b/.test(text) && versions.length > 0);
+    /\b(?:need to|should \w+) patch\b/.test(text) ||
+    (/\b(?:(?:in)?secure|safe to run)\b/.test(text) && versions.length > 0);
   // Those that a release fixed are a list.
   const isOfFixes =
     /\b(?:fix(?:es|ed)?|patch(?:es|ed)|address(?:es|ed)|resolved?|closed?)\b/.test(text) &&
@@ -54,7 +55,7 @@ function asksOpenCves({ text, versions, namesCluster }: Clues): boolean {
 }
 
 const END_OF_SUPPORT =
-  /\b(?:eol|eos|end.of.(?:\w+ )?(?:life|support)|(?:un)?support(?:ed|ing)?|maint(?:enance|ained)|lts|patches|ends?|expir\w+|retire\w*|sunset|stay|(?:next|latest)\b.{0,12}\bpatch|(?:forced?|auto).?upgrade\w*|how (?:long|much (?:longer|time))|drops?)\b/;
+  /\b(?:eol|eos|end.of.(?:\w+ )?(?:life|support)|(?:un)?support(?:ed|ing)?|maint(?:enance|ained)|lts|patches|ends?|expir\w+|retire\w*|sunset|dead|stay|(?:what|which) patch|(?:next|latest)\b.{0,12}\bpatch|(?:forced?|auto).?upgrade\w*|how (?:long|much (?:longer|time))|drops?)\b/;
 
 function asksSupport({ text, versions, namesCluster, namesProvider }: Clues): boolean {
   const isOfAll = /\b(?:versions|minors|releases|eol|life|our clusters?|are we)\b/.test(text);
@@ -69,11 +70,17 @@ function asksReadiness({ text, versions, namesCluster }: Clues): boolean {
 }
 
 const HARM =
-  /\b(?:break(?:s|ing)?|bite|gotchas?|watch out|look out|careful|risk\w*|worry|pitfalls?|(?:need to|should \w+) know|aware)\b/;
+  /\b(?:break(?:s|ing)?|bite|scary|nasty|gotchas?|watch out|look out|careful|risk\w*|worry|pitfalls?|(?:need to|should \w+) know|aware)\b/;
+
+const API_ENDS = /^(?:which|what) api(?:s| versions) (?:\w+ ){0,2}(?:removed|dropped|away|served)\b/;
 
 function asksUpgrade({ text, versions, namesCluster }: Clues): boolean {
-  const isMove = /\b(?:upgrad|mov|jump|bump|updat(?:e|ing)|migrat|go(?:ing)?\b|get (?:from|to))/.test(text);
+  const isMove = /\b(?:upgrad|mov|jump|skip|bump|updat(?:e|ing)|migrat|go(?:ing)?\b|get (?:from|to))/.test(
+    text,
+  );
   if (versions.length === 2) return HARM.test(text) || isMove;
+  // The runbook opens with every API that goes, where the notes name only a few.
+  if (versions.length === 1 && API_ENDS.test(text)) return true;
   const isAimed = versions.length === 1 && (versions[0]?.role !== "at" || /\bupgrad/.test(text));
   const asksHow = isMove && /\b(?:what|anything|how|checklist)\b/.test(text);
   return (isAimed || namesCluster) && (HARM.test(text) || asksHow);
@@ -82,7 +89,7 @@ function asksUpgrade({ text, versions, namesCluster }: Clues): boolean {
 function asksHighlights({ text, versions: [asked, ...others] }: Clues): boolean {
   if (!asked) return /\b(?:what (?:is )?new|whats new|highlights)\b/.test(text);
   const asks =
-    /\b(?:new|highlights?|summar\w+|overview|tl.?dr|headlines?|notable|big(?:gest)?|major|main|key|top|exciting|interesting|rundown|brings?|nutshell)\b|^(?:what|which)\b.*\b(?:in|ga|stable|graduat\w+|default)\b/;
+    /\b(?:new|highlights?|summar\w+|overview|tl.?dr|headlines?|notable|big(?:gest)?|major|main|key|top|exciting|cool|interesting|rundown|brings?|nutshell)\b|^(?:what|which)\b.*\b(?:in|ga|stable|graduat\w+|default)\b/;
   return (
     others.length === 0 &&
     asked.role === "at" &&
@@ -125,7 +132,7 @@ const REQUESTS = [
       wordSet(`eol eos end ends ended ending life end-of-life end-of-support support supports supported supporting
       unsupported maintenance mode maintained security fixes updates patch patches patched next latest left many days
       months time expire expires expired expiry minor minors standard extended lts long-term term retire retires retired
-      retirement sunset stay keep receive receives receiving lose loses drop drops dropped force forced force-upgrade
+      retirement sunset dead stay keep receive receives receiving lose loses drop drops dropped force forced force-upgrade
       auto auto-upgrade upgraded deadline last day window calendar schedule lifecycle past under stops start starts begin
       begins paying pay charging extra remaining prod production staging list show give official community enter cutoff`),
     plain: /\beol\b|\bend.of.(?:life|support)\b|\b(?:extended|standard|out of) support\b/,
@@ -141,10 +148,10 @@ const REQUESTS = [
     intent: "upgrade",
     asks: asksUpgrade,
     words:
-      wordSet(`${MOVING} break breaks breaking breakage bite gotcha gotchas watch careful risk risks risky worry
+      wordSet(`${MOVING} break breaks breaking breakage bite scary nasty gotcha gotchas watch careful risk risks risky worry
       pitfall pitfalls change changes changed expect aware prepare checklist check steps guide path report runbook
       required action actions needed involved take takes mind attention impact affect affects give show list important
-      safe first`),
+      safe first api apis removed dropped away served`),
     plain: HARM,
   },
   {

@@ -18,7 +18,7 @@ const LIFECYCLE = wordSet(`
 `);
 /** Words that say what type of thing a name is. */
 const TYPE_WORDS = wordSet(
-  "plugin plugins volume volumes admission in-tree label annotation taint field support supported",
+  "plugin plugins volume volumes admission auth authentication in-tree label annotation taint field support supported",
 );
 
 /** kubectl's short names, for the kinds that people call by them. */
@@ -151,14 +151,17 @@ function gatesIn(catalog: Catalog, { typed, words, asksLifecycle, isOnlyAbout }:
 }
 
 /** Metrics and labels have names that mean nothing else. The rest are ordinary words, so the question must be about their end. */
-function othersIn(catalog: Catalog, { words, asksLifecycle, isOnlyAbout }: Sentence): Subject[] {
+function othersIn(catalog: Catalog, { text, words, asksLifecycle, isOnlyAbout }: Sentence): Subject[] {
   const metrics = spelled(
     catalog,
     words.filter((word) => word.includes("_")),
     "metric",
   ).subjects;
   const others = spelled(catalog, words, "label", "plugin", "field", "name");
-  const isMeant = ({ type }: Subject) => (asksLifecycle || type === "label") && isOnlyAbout(others.words);
+  // "The gcp auth plugin of kubectl" only says where the thing is.
+  const isBare = isOnlyAbout([...others.words, ...wordsIn(text.match(PROGRAM_WORDS)?.join(" ") ?? "")]);
+  const isMeant = ({ type }: Subject) =>
+    (asksLifecycle || type === "label") && (type === "plugin" ? isBare : isOnlyAbout(others.words));
   return [...metrics, ...others.subjects.filter((subject) => isMeant(subject) && isEnding(catalog, subject))];
 }
 

@@ -12,6 +12,8 @@ const read = (text) => readQuestion(sampleCatalog, plainQuestion(text), clusters
 
 const WORDINGS = {
   cves: [
+    "do we need to patch anything?",
+    "is 1.29.4 safe to run?",
     "which CVEs affect 1.29.4",
     "are we exposed on prod?",
     "is 1.27.3 vulnerable to anything?",
@@ -35,6 +37,8 @@ const WORDINGS = {
     "what's new in 1.29.2",
   ],
   support: [
+    "is 1.30 dead?",
+    "what patch should I be on for 1.30",
     "when does 1.31 end on EKS",
     "1.24 EOL",
     "is 1.28 still supported?",
@@ -52,6 +56,10 @@ const WORDINGS = {
     "when does support for 1.30 run out",
   ],
   upgrade: [
+    "which APIs are removed in 1.32?",
+    "can we skip from 1.28 straight to 1.31?",
+    "1.29 -> 1.31 anything scary?",
+    "we're upgrading to 1.32 next week, what should I check?",
     "what breaks going from 1.28 to 1.30",
     "we're moving from 1.29 to 1.32 on EKS, anything to watch out for?",
     "what do I need to know before upgrading 1.30 -> 1.31?",
@@ -77,6 +85,7 @@ const WORDINGS = {
     "which workloads use glusterfs?",
   ],
   highlights: [
+    "anything cool in 1.34?",
     "what's new in 1.33",
     "highlights of 1.30",
     "what are the big changes in Kubernetes 1.31?",
