@@ -14,6 +14,7 @@ interface Labelled {
 export const OWN_SETS = {
   tuned: new URL("own-availability.jsonl", import.meta.url),
   setAside: new URL("own-availability-set-aside.jsonl", import.meta.url),
+  unseen: new URL("own-availability-unseen.jsonl", import.meta.url),
 };
 
 export async function scoreAvailability(catalogs: readonly Catalog[], file: string | URL) {
@@ -41,6 +42,7 @@ export async function evaluateAvailability(
   const sets = {
     "own, tuned on": await scoreAvailability(catalogs, OWN_SETS.tuned),
     "own, set aside": await scoreAvailability(catalogs, OWN_SETS.setAside),
+    "own, written unseen": await scoreAvailability(catalogs, OWN_SETS.unseen),
     corpus: await scoreAvailability(catalogs, join(corpusFolder, "eval", "availability.jsonl")),
   };
   console.log(

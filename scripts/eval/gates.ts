@@ -29,7 +29,7 @@ function queried(catalog: Catalog, { subject }: Event, minor: string): string {
 /** The steps that a reader finds in the gate's timeline. */
 function shown(catalog: Catalog, { subject }: Event) {
   const text = renderText({ summary: "", blocks: timelineOf(catalog, [subject]).blocks });
-  return [...text.matchAll(/^\W*(?:[\d.]+ to |by )?(\d+\.[\d.]+) ([^·:\n]*)/gm)].map(
+  return [...text.matchAll(/^\W*(?:[\d.]+ to |by )?(\d+\.[\d.]+) (?!without effect)([^·:\n]*)/gm)].map(
     ([, version, words]) => ({
       version,
       step: (/^(alpha|beta|stable|deprecated|removed)/.exec(words)?.[1] ?? "default") as Event["step"],

@@ -5,7 +5,7 @@ import type { Change } from "../model/note.js";
 import type { Statement } from "../model/reading.js";
 import { subjectKey } from "../model/subject.js";
 import { compareVersions, isPatch, minorOf } from "../model/versions.js";
-import { SAYS_GATE } from "./english/names.js";
+import { featuresIn, SAYS_GATE } from "./english/names.js";
 import { type Resolver, subjectResolver } from "./known-subjects.js";
 
 /** An event as one sentence gives it. */
@@ -24,7 +24,7 @@ function dateOf({ step, version, isPlan }: Statement, change: Change) {
   return { version: isRecalled ? version : isPatch(arrival) ? arrival : minorOf(arrival) };
 }
 
-function claimsOf(change: Change, resolve: Resolver): Claim[] {
+function claimsOf(change: Change, resolve: Resolver, stated: readonly Event[]): Claim[] {
   const { reading, revertedBy } = change;
   if (revertedBy && compareMinors(revertedBy.version, arrivalOf(change)) <= 0) return [];
   const claims = (reading?.statements ?? []).flatMap((statement) => {
@@ -40,8 +40,19 @@ function claimsOf(change: Change, resolve: Resolver): Claim[] {
     const { subject, step, forecast, sentence } = claim;
     if (subject.type !== "gate") return step === "default" ? [] : { ...claim, onByDefault: undefined };
     // "Dropped support for X on Windows" leaves the gate in place.
-    if (step === "removed")
-      return forecast || SAYS_GATE.test(sentence) || /\bgates?\b/i.test(sentence) ? claim : [];
+    if (step === "removed") {
+      if (forecast || SAYS_GATE.test(sentence) || /\bgates?\b/i.test(sentence)) return claim;
+      // A deprecated feature can go before its gate does.
+      const isDue = stated.some(
+        (event) =>
+          event.step === "deprecated" &&
+          event.subject.name === subject.name &&
+          compareMinors(event.version, claim.version) < 0,
+      );
+      return isDue && featuresIn(sentence).includes(subject.name)
+        ? { ...claim, step: "ineffective" as const }
+        : [];
+    }
     // One note often gives the stage in one sentence and the default in the next.
     const switched = claims.find(
       (other) => other.subject.name === subject.name && other.onByDefault !== undefined,
@@ -115,7 +126,7 @@ function lifeOf(unordered: Claim[]): Event[] {
 /** What the notes say happened or is planned. `stated` are the tables' events, which lend their names. */
 export function noteEvents(changes: readonly Change[], stated: readonly Event[] = []): Event[] {
   const resolve = subjectResolver(changes, stated);
-  const claims = changes.flatMap((change) => claimsOf(change, resolve));
+  const claims = changes.flatMap((change) => claimsOf(change, resolve, stated));
   return (
     [...groupBy(claims, ({ subject }) => subjectKey(subject)).values()]
       .map(lifeOf)

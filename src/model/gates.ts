@@ -1,9 +1,9 @@
-import { listsBy, unique } from "../base/collections.js";
-import { perCatalog } from "./catalog.js";
+import { groupBy, listsBy, unique } from "../base/collections.js";
+import { type Catalog, perCatalog } from "./catalog.js";
 import type { GateDescription, Proposal } from "./lifecycle-facts.js";
 import type { Change } from "./note.js";
 import type { Subject } from "./subject.js";
-import { eventsOf, subjectsOfType } from "./timeline.js";
+import { eventsOf, isTakenAt, subjectsOfType } from "./timeline.js";
 import { changesTelling } from "./told.js";
 
 /** A feature gate, with all that says what it is for. */
@@ -49,3 +49,26 @@ export const gatesOf = perCatalog((catalog): Gate[] => {
     };
   });
 });
+
+/** The pairs of a gate's old and new name: one went unfinished as the other came, and a page of either names both. */
+const renamesOf = perCatalog((catalog) => {
+  const gates = gatesOf(catalog);
+  const arriving = groupBy(gates, ({ subject }) => eventsOf(catalog, subject)[0]?.version);
+  const names = (gate: Gate, other: Gate) => gate.description?.text.includes(`\`${other.name}\``);
+  return gates.flatMap((former) => {
+    const events = eventsOf(catalog, former.subject);
+    const end = events.at(-1);
+    if (end?.step !== "removed" || events.some(({ step }) => step === "stable")) return [];
+    const later = arriving.get(end.version)?.find((gate) => names(gate, former) || names(former, gate));
+    return later && later !== former ? { former, later, version: end.version } : [];
+  });
+});
+
+/** The same feature's gate under the name that it has in a version. */
+export function gateIn(catalog: Catalog, gate: Gate, version: string): Gate {
+  const rename = renameOf(catalog, gate);
+  return !rename ? gate : isTakenAt(rename.version, version) ? rename.later : rename.former;
+}
+
+export const renameOf = (catalog: Catalog, gate: Gate) =>
+  renamesOf(catalog).find(({ former, later }) => former === gate || later === gate);

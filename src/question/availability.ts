@@ -4,12 +4,13 @@ import { strays, wordSet, wordsIn } from "./sentence.js";
 const ASKS_STAGE =
   /\b(?:ga|stable|beta|alpha|graduat\w+|generally available|by default|out of the box|prod(?:uction)?.ready|ready for prod\w*|(?:what|which) sta[gt]e|(?:the )?(?:stage|status|state) of|how mature|feature.?(?:gates?|flags?)|(?:which|what|a) gate|what (?:do|must|should) (?:i|we) (?:need to |have to )?(?:enable|turn on|switch on))\b/;
 const ASKS_IF_POSSIBLE =
-  /(?:^|[,.:;?-] |^(?:on|in|with|so|hey|hi) |\b(?:if|whether) \w+ |\b(?:when|version) )(?:can|could) (?!not\b)\w|\b(?:able to|possible|doable|available|availability|usable|supports?|supported|way to|how (?:do|can) (?:i|we) (?:enable|turn on)|(?:which|what|minimum) version|since when)/;
+  /(?:^|[,.:;?-] |^(?:on|in|with|so|hey|hi) |\b(?:if|whether) \w+ |\b(?:when|version) )(?:can|could) (?!not\b)\w|\b(?:able to|possible|doable|available|availability|usable|supports?|supported|way to|how (?:do|can) (?:i|we) (?:enable|turn)|(?:which|what|minimum) version|since when)/;
 /** Beside a version, any question that is not after a cause or a list may be about a feature. */
 const YES_OR_NO = /\?|(?:^|[,.:;] |^(?:on|in|with) )(?:is|are|do|does|will|would|has|have)\b/;
+const ASKS_IF_THERE = /\b(?:is there|ha(?:s|ve)|works?|exists?|lets?|allows?|ready|enabled?|gates?)\b/;
 /** Whoever says this has the feature and trouble with it, or wants its notes. */
 const OTHER_MATTER =
-  /^after\b|\b(?:safe to (?:go|move|upgrade)|didnt work|unrecogni[sz]ed|why|bugs?|regress\w+|broken?|fix(?:e[sd])?|stuck|errors?:|since we|after (?:we|upgrading|the upgrade|going|moving)|suddenly|anyone (?:else|seen?)|known issue|expected|(?:what|anything) (?:\w+ )?(?:changed?|new|happened))\b/;
+  /^after\b|\bhow (?:does|is|are)\b|\bwhat happens\b|\b(?:safe to (?:go|move|upgrade)|didnt work|unrecogni[sz]ed|why|bugs?|regress\w+|broken?|fix(?:e[sd])?|stuck|errors?:|since we|after (?:we|upgrading|the upgrade|going|moving)|suddenly|anyone (?:else|seen?)|known issue|expected|(?:what|anything) (?:\w+ )?(?:changed?|new|happened))\b/;
 
 /** The words that ask, as opposed to those that describe. */
 const ASKING =
@@ -29,6 +30,8 @@ export interface Asking {
   stage?: "stable" | "default" | "beta" | "alpha";
   /** The version in which it got there. */
   when?: boolean;
+  /** It may ask what the feature does, which a "yes" to its being there would seem to answer. */
+  behaviour?: boolean;
 }
 
 const STAGES = {
@@ -47,8 +50,9 @@ export function askingIn(text: string): Asking {
     /\b(?:when (?:did|does|do|will|was|were|is|are|can)|since when|(?:which|what|minimum) (?:version|release))\b/.test(
       text,
     );
+  const behaviour = !stage && !ASKS_IF_POSSIBLE.test(text) && !ASKS_IF_THERE.test(text);
   // "Is it alpha or beta?" is no question of yes or no.
-  return { stage: other ? undefined : stage, when };
+  return { stage: other ? undefined : stage, when, behaviour };
 }
 
 export function describing(text: string): string[] {

@@ -1,5 +1,5 @@
 import type { Cluster } from "../model/cluster.js";
-import { describing } from "./availability.js";
+import { askingIn, describing } from "./availability.js";
 import { intentsOf } from "./intent.js";
 import { takePlace } from "./place.js";
 import { partsIn } from "./programs.js";
@@ -53,6 +53,10 @@ export function withSubject(message: string, previous: Question, clusters: reado
   }
 
   let subject = previous.text;
+  // What was asked of the feature before must not mix with what is asked now.
+  const asksAnew = askingIn(plain).stage || ASKS_HOW_TO_ENABLE.test(addition);
+  if (previous.intent === "availability" && asksAnew && subjectWords.length === 0)
+    subject = featureAndPlace(previous);
   // "Is it GA?" asks about the subject, whatever version was asked about before. "Is it on by default?" does not.
   const leavesVersion = REFERS_BACK.test(addition) && !ASKS_HOW_TO_ENABLE.test(addition) && !provider;
   if (givesVersion || cluster || leavesVersion) {
@@ -62,6 +66,12 @@ export function withSubject(message: string, previous: Question, clusters: reado
   if (/\bsig[ :-]/i.test(addition)) subject = subject.replace(SIG_IN_WORDS, "").replace(/\bsig:\S+/gi, "");
   if (/\bkind:/i.test(addition)) subject = subject.replace(/\bkind:\S+/gi, "");
   return tidy(`${subject.replace(/(?: (?:on|in))?[?\s]*$/, "")} ${addition}`);
+}
+
+function featureAndPlace({ feature, subjects, versions, cluster, provider }: Question): string {
+  const names = feature.length > 0 ? feature : subjects.map(({ name }) => name);
+  const places = [...versions.map(({ version }) => version), cluster?.name, provider].filter(Boolean);
+  return `${[names.join(" "), ...places].join(" on ")}:`;
 }
 
 /** An upgrade and a skew have two sides. A new version is for the side that is named, or else the last. */

@@ -14,12 +14,16 @@ const LIVES = {
   LegacyMounts: "1.31 deprecated off",
   BlueTunnel: "1.28 alpha off, 1.31 beta on",
   GreenTunnel: "1.28 beta on",
+  WarmStart: "1.28 alpha off, 1.30 removed",
+  HotStart: "1.30 beta off, 1.32 stable on",
+  LiveRewire: "1.27 beta on, 1.28 deprecated off, 1.32 removed",
   FastSweep: "1.29 beta on, 1.30.2 default off",
   DisableDriftDetection: "1.28 beta on",
   ...Object.fromEntries(Array.from({ length: 200 }, (_, number) => [`Filler${number}`, "1.28 alpha off"])),
 };
 const DESCRIPTIONS = {
   QuietDrain: "Empties a node overnight without paging anyone.",
+  WarmStart: "Superseded by `HotStart`.",
   BlueTunnel: "Scrambles overlay packets between racks.",
   GreenTunnel: "Scrambles overlay packets between racks.",
 };
@@ -53,6 +57,10 @@ const notes = [
   })),
   { version: "1.31.0", prs: [1], actionRequired: true, text: "Rotate the harbour keys before you upgrade." },
   { version: "1.31.0", prs: [2], text: "The kubelet flag `--dock-port` has been removed." },
+  { version: "1.31.0", prs: [3], actionRequired: true, text: "Repainted the pier. No action required." },
+  { version: "1.30.0", prs: [4], text: "The feature `LiveRewire` has been removed from the kubelet." },
+  { version: "1.30.0", prs: [5], text: "Dropped support for the `GreenTunnel` feature in Windows." },
+  { version: "1.33.0", prs: [6], text: "Removed the GAed feature gate `QuietDrain`." },
 ];
 const catalog = catalogOf(notes, facts);
 
@@ -83,7 +91,14 @@ describe("availability", () => {
     ["when did QuietDrain go GA?", "stable", true, /^In 1.31\. .* 1.34, the newest release/],
     ["can we use LoudReboot on 1.30", "removed", false, /^No\. .* removed in 1.30/],
     ["can we use FastSweep on 1.30.1", "beta", true, /off by default from 1.30.2/],
-    ["can we use FastSweep on 1.30.2 on GKE", "beta", false, /On GKE the provider sets/],
+    ["can we use FastSweep on 1.30.2 on GKE", "beta", false, /^Only if GKE turns it on\./],
+    ["can we use QuietDrain on EKS 1.28", "alpha", false, /^Not on EKS\.(?!.*--feature-gates)/],
+    ["can we use HotStart on 1.29", "alpha", false, /--feature-gates=WarmStart=true.* stable from 1.32/],
+    ["can we use WarmStart on 1.31", "beta", false, /--feature-gates=HotStart=true/],
+    ["can we use HotStart on 1.27", "absent", false, /comes as alpha in 1.28/],
+    ["can we use LiveRewire on 1.29", "deprecated", false, /It is removed in 1.30/],
+    ["can we use LiveRewire on 1.31", "removed", false, /^No\. .* removed in 1.30\.$/],
+    ["does emptying a node overnight page anyone in 1.30?", "beta", true, /^If you mean/],
   ])("%j is %s", async (question, stage, onByDefault, opening) => {
     const { verdict, summary } = await ask(question);
     expect(verdict).toMatchObject({ type: "availability", stage, onByDefault });
@@ -133,6 +148,28 @@ describe("availability", () => {
     const { verdict } = await ask("and on 1.31?", { previous: "can I empty a node overnight on 1.28?" });
     expect(verdict).toMatchObject({ gate: "QuietDrain", at: "1.31", stage: "stable" });
   });
+
+  it("asks a follow-up's stage in place of the last one", async () => {
+    const { summary } = await ask("when did it go beta?", { previous: "is quiet drain GA in 1.30?" });
+    expect(summary).toMatch(/^In 1.29\./);
+    const { verdict } = await ask("how do I turn it on?", { previous: "is quiet drain GA in 1.29?" });
+    expect(verdict).toMatchObject({ gate: "QuietDrain", at: "1.29" });
+  });
+
+  it("keeps a managed cluster apart from another of its minor", async () => {
+    const clusters = [
+      { name: "cloud", version: "1.28.1", provider: "eks" },
+      { name: "metal", version: "1.28.2" },
+    ];
+    const { text } = await ask("can we use quiet drain?", { clusters });
+    expect(text).toMatch(/Not on EKS.* on cloud \(1.28\).*Yes, with a feature gate.* on metal \(1.28\)/s);
+  });
+
+  it("takes from notes no gate that is a mere word, and no end of a feature that lives on", () => {
+    expect(gatesOf(catalog).map(({ name }) => name)).not.toContain("GAed");
+    const idle = catalog.events.filter(({ step }) => step === "ineffective");
+    expect(idle.map(({ subject }) => subject.name)).toEqual(["LiveRewire"]);
+  });
 });
 
 describe("highlights", () => {
@@ -142,6 +179,7 @@ describe("highlights", () => {
     expect(text).toMatch(
       /Now stable.*QuietDrain.*Calm evictions.*Newly on.*BlueTunnel.*Removed.*--dock-port.*Needs action.*harbour keys/s,
     );
+    expect(text).not.toContain("Repainted");
   });
 
   it("give one list whole when it is asked for", async () => {
@@ -162,6 +200,7 @@ describe.skipIf(!corpus)("on the corpus", () => {
   it.each([
     ["tuned", 0.92, 0.02],
     ["setAside", 0.85, 0.02],
+    ["unseen", 0.92, 0.02],
   ])(
     "the %s questions keep their accuracy",
     async (set, least, most) => {

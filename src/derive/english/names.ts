@@ -2,7 +2,8 @@ import { CAMEL_CASE } from "../../model/subject.js";
 
 const FLAG = String.raw`(?<![\w-])--[a-z][a-z\d]*(?:[-_][a-z\d]+)*`;
 const METRIC = String.raw`\b[a-z][a-z\d]*(?:_[a-z\d]+){2,}\b`;
-const CAMEL = CAMEL_CASE.source;
+/** An inflected acronym, such as "GAed" or "APIs", and the words for a gate run together have only a name's shape. */
+const CAMEL = String.raw`(?!(?:[A-Z]+(?:s|ed)|FeatureGates?)\b)${CAMEL_CASE.source}`;
 
 const NAME = new RegExp(`${FLAG}|${METRIC}|${CAMEL}`, "g");
 

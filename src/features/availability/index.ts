@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../../base/collections.js";
-import { type Gate, gatesOf } from "../../model/gates.js";
+import { type Gate, gateIn, gatesOf } from "../../model/gates.js";
 import { newestMinor } from "../../model/minors.js";
 import type { Verdict } from "../../model/verdict.js";
 import { compareVersions, minorOf } from "../../model/versions.js";
@@ -23,16 +23,17 @@ function placesOf({ question: { versions, cluster, provider }, clusters, catalog
     return asked.map((version) => ({ version, words: `in ${version}${newest}`, provider }));
   }
   const oldestFirst = running.toSorted((a, b) => compareVersions(a.version, b.version));
-  return [...groupBy(oldestFirst, ({ version }) => minorOf(version))].map(([minor, alike]) => {
-    const names = alike.slice(0, MOST_CLUSTERS_NAMED).map(({ name }) => name);
-    const more = alike.length > names.length ? ` and ${alike.length - names.length} more` : "";
-    const managed = provider ?? alike.find((one) => one.provider)?.provider;
-    return {
-      version: alike[0].version,
-      words: `on ${names.join(", ")}${more} (${minor})`,
-      provider: managed,
-    };
-  });
+  return [...groupBy(oldestFirst, (one) => `${minorOf(one.version)} ${one.provider}`).values()].map(
+    (alike) => {
+      const names = alike.slice(0, MOST_CLUSTERS_NAMED).map(({ name }) => name);
+      const more = alike.length > names.length ? ` and ${alike.length - names.length} more` : "";
+      return {
+        version: alike[0].version,
+        words: `on ${names.join(", ")}${more} (${minorOf(alike[0].version)})`,
+        provider: provider ?? alike[0].provider,
+      };
+    },
+  );
 }
 
 function tell(asked: Asked, gate: Gate, isSure: boolean) {
@@ -46,28 +47,27 @@ function tell(asked: Asked, gate: Gate, isSure: boolean) {
   const blocks: Block[] = shown.map(({ place, standing }, at) =>
     at === 0
       ? paragraph(
-          verdictSentence(catalog, gate, standing, { place, asking: question.asking, isSure }),
+          verdictSentence(catalog, standing, { place, asking: question.asking, isSure }),
           outlook(standing),
         )
       : paragraph(
-          verdictSentence(catalog, gate, standing, {
+          verdictSentence(catalog, standing, {
             place,
-            asking: { stage: question.asking.stage },
+            asking: { ...question.asking, when: false },
             isSure,
           }),
         ),
   );
   if (places.length > shown.length) blocks.push(aside("Name a cluster or a version for the others."));
   return {
-    gate,
     standing,
-    blocks: [...blocks, evidenceEntry(catalog, gate, standing)],
-    caveats: shown.flatMap((one) => caveats(catalog, gate, one.standing)),
+    blocks: [...blocks, evidenceEntry(catalog, standing)],
+    caveats: shown.flatMap((one) => caveats(catalog, one.standing, one.place)),
   };
 }
 
-function verdictOf({ catalog }: Asked, gate: Gate, standing: Standing): Verdict | undefined {
-  const { version, stage, onByDefault } = standing;
+function verdictOf({ catalog }: Asked, standing: Standing): Verdict | undefined {
+  const { gate, version, stage, onByDefault } = standing;
   // The patch is part of the answer only where the gate changed within the minor.
   const at = isAlike(standing, standingOf(catalog, gate, minorOf(version))) ? minorOf(version) : version;
   return stage && { type: "availability", gate: gate.name, at, stage, onByDefault };
@@ -86,7 +86,10 @@ function answerAvailability(asked: Asked): Lead | undefined {
   const described = isNamed ? { gates: named, isSure: true } : gatesDescribed(asked);
   const isDoubted = !described.isSure && named.length === 0 && question.subjects.length > 0;
   const gates = described.gates.length > 0 && !isDoubted ? described.gates : named;
-  const told = gates.map((gate) => tell(asked, gate, described.isSure));
+  const version = placesOf(asked)[0]?.version ?? "";
+  const told = unique(gates.map((gate) => gateIn(catalog, gate, version))).map((gate) =>
+    tell(asked, gate, described.isSure),
+  );
   const [first] = told;
   if (!first) return answerTimeline(asked);
 
@@ -99,7 +102,7 @@ function answerAvailability(asked: Asked): Lead | undefined {
     ),
     changes: unique(gates.flatMap(({ changes }) => changes)),
     room: told.length > 1 ? 0 : NOTES_SHOWN,
-    verdict: agree ? verdictOf(asked, first.gate, first.standing) : undefined,
+    verdict: agree ? verdictOf(asked, first.standing) : undefined,
   };
 }
 

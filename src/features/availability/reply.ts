@@ -1,28 +1,33 @@
 import type { Catalog } from "../../model/catalog.js";
 import type { Event } from "../../model/event.js";
-import type { Gate } from "../../model/gates.js";
+import { type Gate, renameOf } from "../../model/gates.js";
 import { isUpcoming, newestMinor } from "../../model/minors.js";
 import type { Provider } from "../../model/provider.js";
-import { eventsOf, reachOf } from "../../model/timeline.js";
+import { reachOf } from "../../model/timeline.js";
 import type { Asking } from "../../question/availability.js";
 import { sourceLink } from "../../reply/event.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
 import { markdownToRich } from "../../reply/markdown.js";
 import { andList, type Block, bold, code, joined, link, type Rich, rich } from "../../reply/reply.js";
-import { pageAt, type Standing } from "./standing.js";
+import { lifeOf, pageAt, type Standing } from "./standing.js";
 
 const DESCRIPTION_LENGTH = 220;
 
 const onOrOff = (isOn: boolean) => `${isOn ? "on" : "off"} by default`;
 
 /** Yes or no to what was asked: a beta can be used, and is not GA. */
-function opening({ stage, onByDefault, state }: Standing, { stage: asked }: Asking): string {
+function opening(
+  { stage, onByDefault, state }: Standing,
+  { stage: asked }: Asking,
+  service?: string,
+): string {
   if (!stage) return "Not known";
   if (stage === "absent" || stage === "removed") return "No";
   if (asked === "default") return onByDefault ? "Yes" : "No";
   if (asked && asked !== stage) return stage === "stable" ? "It is past that" : "No";
   if (onByDefault) return stage === "deprecated" ? "Yes, for now" : "Yes";
   if (state.locked) return "No";
+  if (service) return stage === "alpha" ? `Not on ${service}` : `Only if ${service} turns it on`;
   return stage === "deprecated" ? "Only with a deprecated gate" : "Yes, with a feature gate";
 }
 
@@ -31,9 +36,9 @@ function stateWords(
   { version, stage, onByDefault, state }: Standing,
   place: string,
 ): string {
-  const { removed, arrives, last, next } = state;
+  const { removed, ineffective, arrives, last, next } = state;
   if (stage === "absent") return `does not exist ${place}`;
-  if (stage === "removed") return `is gone ${place}: it was removed in ${removed?.version}`;
+  if (stage === "removed") return `is gone ${place}: it was removed in ${(ineffective ?? removed)?.version}`;
   if (stage && removed?.forecast)
     return `is stable and always enabled ${place}; its gate was to go in ${removed.version}`;
   if (stage && removed)
@@ -58,6 +63,7 @@ function stepWords({ step, onByDefault, locked }: Event, isOnBefore?: boolean): 
   const flips =
     onByDefault !== undefined && onByDefault !== isOnBefore && !(step === "stable" && onByDefault);
   if (step === "default") return flips || !locked ? onOrOff(Boolean(onByDefault)) : "locked";
+  if (step === "ineffective") return "without effect";
   const stage = step === "removed" ? "gate removed" : step;
   return flips && step !== "alpha" && step !== "removed" ? `${stage}, ${onOrOff(onByDefault)}` : stage;
 }
@@ -66,7 +72,11 @@ function stepWords({ step, onByDefault, locked }: Event, isOnBefore?: boolean): 
 export function outlook({ stage, onByDefault, coming }: Standing): string | undefined {
   const stable = coming.find(({ step }) => step === "stable");
   const flip = coming.find((event) => event.onByDefault === !onByDefault && event.step !== "removed");
-  const end = !stable && stage !== "stable" && coming.find(({ step }) => step === "removed");
+  const end =
+    !stable &&
+    stage !== "stable" &&
+    stage !== "removed" &&
+    coming.find(({ step }) => step === "removed" || step === "ineffective");
   const steps = coming.flatMap((event) => {
     const when = `${event.version}${event.forecast ? " (planned)" : ""}`;
     if (event === stable) return `is stable from ${when}`;
@@ -79,10 +89,10 @@ export function outlook({ stage, onByDefault, coming }: Standing): string | unde
 }
 
 /** "When did it go GA?" is answered by the step, where there was one. */
-function whenWords(catalog: Catalog, { subject }: Gate, { stage }: Asking): string {
+function whenWords(catalog: Catalog, gate: Gate, { stage }: Asking): string {
   const isAsked = (event: Event) =>
     stage === "default" ? event.onByDefault : !stage || event.step === stage;
-  const step = eventsOf(catalog, subject).find((event) => isAsked(event) && !event.forecast);
+  const step = lifeOf(catalog, gate).find((event) => isAsked(event) && !event.forecast);
   const what = stage === "default" ? "on by default" : (stage ?? step?.step);
   return step
     ? `In ${step.version}${stage ? "" : `, as ${what}`}`
@@ -97,30 +107,32 @@ export interface Place {
 
 export function verdictSentence(
   catalog: Catalog,
-  gate: Gate,
   standing: Standing,
   { place, asking, isSure }: { place: Place; asking: Asking; isSure: boolean },
 ): Rich {
-  const answer = asking.when ? whenWords(catalog, gate, asking) : opening(standing, asking);
-  const needsGate =
-    standing.stage && standing.state.exists && !standing.onByDefault && !standing.state.locked;
+  const { gate, stage, state, onByDefault } = standing;
+  const service = place.provider?.toUpperCase();
+  const answer = asking.when ? whenWords(catalog, gate, asking) : opening(standing, asking, service);
+  const needsGate = stage && stage !== "removed" && state.exists && !onByDefault && !state.locked;
+  // Words alone can find the wrong gate, so a doubt is put where it cannot be missed.
+  const lead = isSure
+    ? rich(bold(answer), ". ", code(gate.name))
+    : rich(asking.behaviour ? "If" : rich(bold(answer), ", if"), " you mean ", code(gate.name), ": it");
   return rich(
-    bold(answer),
-    // Words alone can find the wrong gate, so a doubt is put where it cannot be missed.
-    isSure ? rich(". ", code(gate.name)) : rich(", if you mean ", code(gate.name), ": it"),
+    lead,
     ` ${stateWords(catalog, standing, place.words)}`,
-    needsGate && rich(": set ", code(`--feature-gates=${gate.name}=true`)),
+    needsGate && !service && rich(": set ", code(`--feature-gates=${gate.name}=true`)),
     ".",
     needsGate &&
-      place.provider &&
-      ` On ${place.provider.toUpperCase()} the provider sets the control plane's gates, so you may not be able to.`,
+      service &&
+      ` ${service} sets the control plane's gates itself${stage === "alpha" ? ", and leaves alphas off in ordinary clusters" : ""}.`,
   );
 }
 
 /** What the feature is, so that a wrong match shows, with its whole life and the sources. */
-export function evidenceEntry(catalog: Catalog, gate: Gate, { state }: Standing): Block {
-  const { description, proposal, subject } = gate;
-  const events = eventsOf(catalog, subject);
+export function evidenceEntry(catalog: Catalog, { gate, state }: Standing): Block {
+  const { description, proposal } = gate;
+  const events = lifeOf(catalog, gate);
   const life = events.map(
     (event, at) =>
       `${event.version} ${stepWords(event, events[at - 1]?.onByDefault)}${event.forecast ? " (planned)" : ""}`,
@@ -142,14 +154,21 @@ export function evidenceEntry(catalog: Catalog, gate: Gate, { state }: Standing)
 /** Where the sources end, differ or are missing. */
 export function caveats(
   catalog: Catalog,
-  gate: Gate,
-  { version, state, stage, onByDefault }: Standing,
+  { gate, version, state, stage, onByDefault }: Standing,
+  { provider }: Place,
 ): string[] {
   const { gateDescriptions, proposals } = catalog.facts;
-  const page = state.exists && pageAt(gate, version);
+  const rename = renameOf(catalog, gate);
+  const page = state.exists && stage !== "removed" && pageAt(gate, version);
   const differs =
     page && stage && (page.stage !== stage || (page.onByDefault ?? onByDefault) !== onByDefault);
   return [
+    rename &&
+      `The gate is ${rename.former.name} before ${rename.version}, and ${rename.later.name} from then on.`,
+    provider &&
+      onByDefault &&
+      stage !== "stable" &&
+      `This is upstream's default, which ${provider.toUpperCase()} may change.`,
     state.certainty === "beyond" &&
       `The gate lists end at ${reachOf(catalog, "gate")}; after that only the release notes tell of a change.`,
     differs &&

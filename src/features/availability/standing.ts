@@ -1,26 +1,30 @@
 import type { Catalog } from "../../model/catalog.js";
 import type { Event } from "../../model/event.js";
-import type { Gate } from "../../model/gates.js";
+import { type Gate, gateIn, renameOf } from "../../model/gates.js";
 import { isUpcoming } from "../../model/minors.js";
 import { eventsOf, isTakenAt, type State, stateAt } from "../../model/timeline.js";
 import type { FeatureStage } from "../../model/verdict.js";
 
 /** How a feature stands at one version. */
 export interface Standing {
+  /** Under the name that it has there. */
+  gate: Gate;
   version: string;
   /** Absent where the gate's life does not tell the feature's. */
   stage?: FeatureStage;
   onByDefault: boolean;
   state: State;
-  /** The gate's steps after this version. */
+  /** The feature's steps after this version. */
   coming: Event[];
 }
 
 function stageOf(
-  { exists, removed, stage, onByDefault, arrives }: State,
+  { exists, removed, ineffective, stage, onByDefault, arrives }: State,
   past: Event[],
 ): FeatureStage | undefined {
   const isSettled = onByDefault !== false && past.some(({ step }) => step === "stable");
+  // A gate can be accepted for a while after its feature has gone.
+  if (ineffective && stage === "deprecated" && onByDefault === false) return "removed";
   // Once a feature is stable, what is deprecated and removed is only its gate.
   if (exists) return isSettled && stage === "deprecated" ? "stable" : stage;
   // A gate that is deprecated from its first day was made to switch off something older than itself.
@@ -33,20 +37,31 @@ function stageOf(
 export const isAlike = (a: Pick<Standing, "stage" | "onByDefault">, b: typeof a) =>
   a.stage === b.stage && a.onByDefault === b.onByDefault;
 
-function asRecorded(catalog: Catalog, { subject }: Gate, version: string): Standing {
-  const state = stateAt(catalog, subject, version) as State;
-  const events = eventsOf(catalog, subject);
+/** A feature's steps, under both names of a gate that was renamed. */
+export function lifeOf(catalog: Catalog, gate: Gate): readonly Event[] {
+  const rename = renameOf(catalog, gate);
+  if (!rename) return eventsOf(catalog, gate.subject);
+  return [
+    ...eventsOf(catalog, rename.former.subject).slice(0, -1),
+    ...eventsOf(catalog, rename.later.subject),
+  ];
+}
+
+function asRecorded(catalog: Catalog, gate: Gate, version: string): Standing {
+  const state = stateAt(catalog, gate.subject, version) as State;
+  const events = lifeOf(catalog, gate);
   const past = events.filter((event) => isTakenAt(event.version, version));
   const stage = stageOf(state, past);
   const onByDefault = stage !== "absent" && stage !== "removed" && (state.onByDefault ?? stage === "stable");
-  return { version, stage, onByDefault, state, coming: events.slice(past.length) };
+  return { gate, version, stage, onByDefault, state, coming: events.slice(past.length) };
 }
 
 /** What the gate's reference page says of a version. */
 export const pageAt = ({ description }: Gate, version: string) =>
   description?.stages?.findLast((step) => isTakenAt(step.version, version));
 
-export function standingOf(catalog: Catalog, gate: Gate, version: string): Standing {
+export function standingOf(catalog: Catalog, asked: Gate, version: string): Standing {
+  const gate = gateIn(catalog, asked, version);
   const standing = asRecorded(catalog, gate, version);
   const { stage, state } = standing;
   const isFinal = stage === "stable" || stage === "removed";

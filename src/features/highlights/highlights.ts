@@ -25,7 +25,7 @@ export interface Highlights {
 const TYPE_ORDER = ["api", "plugin", "name", "config", "field", "label", "flag", "metric"];
 
 const needsAction = ({ actionRequired, revertedBy, reading }: Change) =>
-  actionRequired && !revertedBy && reading?.audience !== "developers";
+  actionRequired && !revertedBy && !reading?.needsNoAction && reading?.audience !== "developers";
 
 function ended(catalog: Catalog, events: Event[], step: Event["step"]): Subject[][] {
   const subjects = events

@@ -50,7 +50,7 @@ export function highlightBlocks(catalog: Catalog, highlights: Highlights, only: 
   const counts = [
     `${counted(stable.length, "feature")} became stable`,
     `${turnedOn.length} more turned on by default`,
-    `${counted(actions.length, "change needs", "changes need")} action`,
+    `${counted(actions.length, "change is", "changes are")} marked as needing action`,
   ];
   const reach = reachOf(catalog, "gate") ?? previous;
   const lag =

@@ -131,14 +131,14 @@ describe.skipIf(!corpus)("on the corpus", () => {
     expect(storyOf(real, "ValidatingAdmissionPolicy gate")).toMatch(
       /stable \(GA\) since 1.30(?!.*1.31 beta)/s,
     );
-    // A note may still date a removal for which the table has only a span.
+    // A note may still date a removal for which the table has only a span, or tell that a gate is idle.
     const fromNotes = real.events.filter(({ subject, source, step, version, forecast }) => {
       const isCovered = (event) => event.knownThrough && compareMinors(version, event.knownThrough) <= 0;
       return (
         subject.type === "gate" &&
         source.type === "note" &&
         !forecast &&
-        step !== "removed" &&
+        !["removed", "ineffective"].includes(step) &&
         eventsOf(real, subject).some(isCovered)
       );
     });
