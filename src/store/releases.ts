@@ -1,6 +1,7 @@
 import { batchesOf } from "../base/batches.js";
 import type { Note, Release } from "../model/note.js";
 import type { Db } from "./schema.js";
+import { FORMS, matterOf } from "./told.js";
 
 export interface StoredRelease extends Release {
   document: string;
@@ -31,9 +32,26 @@ export async function storedReleases(db: Db, project: string, version?: string):
   }));
 }
 
-export async function deleteReleases(db: Db, project: string, versions: readonly string[]): Promise<void> {
-  for (const batch of batchesOf(versions))
-    await db.deleteFrom("releases").where("project", "=", project).where("version", "in", batch).execute();
+/** Its news and what channels were told of it go along, so that nothing due is lost and nothing is told twice. */
+export async function renameRelease(db: Db, project: string, from: string, to: string): Promise<void> {
+  await db
+    .updateTable("releases")
+    .set({ version: to })
+    .where("project", "=", project)
+    .where("version", "=", from)
+    .execute();
+  await db
+    .updateTable("news")
+    .set({ subject: to })
+    .where("project", "=", project)
+    .where("subject", "=", from)
+    .execute();
+  for (const form of FORMS)
+    await db
+      .updateTable("told")
+      .set({ matter: matterOf(form, project, to) })
+      .where("matter", "=", matterOf(form, project, from))
+      .execute();
 }
 
 export async function saveReleases(

@@ -1,6 +1,11 @@
 import { batchesOf } from "../base/batches.js";
 import type { Db } from "./schema.js";
 
+export const FORMS = ["digest", "alert"] as const;
+export type Form = (typeof FORMS)[number];
+
+export const matterOf = (form: Form, project: string, version: string) => `${form}:${project}:${version}`;
+
 /** What one channel has been told, by matter. */
 export type Told = ReadonlyMap<string, readonly string[]>;
 

@@ -6,7 +6,7 @@ import { type Body, saveBody } from "../store/bodies.js";
 import { bumpRevision } from "../store/catalogs.js";
 import { updateDocuments } from "../store/documents.js";
 import { addCves, addNews } from "../store/news.js";
-import { deleteReleases, saveReleases } from "../store/releases.js";
+import { renameRelease, saveReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
 import { compare, type Update } from "./compare.js";
 import type { Listed } from "./due.js";
@@ -78,11 +78,8 @@ export async function absorb(
     const versions = updates.filter(({ status }) => status === "news").map(({ release }) => release.version);
     const newsOf = (type: News["type"]) => (subject: string) => ({ type, subject, foundAt: now ?? 0 });
     await addNews(db, project, [...versions.map(newsOf("release")), ...cves.map(newsOf("cve"))]);
-    await deleteReleases(
-      db,
-      project,
-      updates.flatMap(({ replaces }) => replaces ?? []),
-    );
+    for (const { replaces, release } of updates)
+      if (replaces) await renameRelease(db, project, replaces, release.version);
     await saveReleases(
       db,
       project,
@@ -106,7 +103,7 @@ export async function absorb(
     facts,
     hasReleases: updates.length > 0,
     addedReleases: updates
-      .filter(({ status, replaces }) => !replaces && (status === "news" || status === "history"))
+      .filter(({ status }) => status === "news" || status === "history")
       .map(({ release }) => release.version),
     trouble: troubles.length > 0 ? `${troubles.join(" ")} The stored notes stay.` : undefined,
   };

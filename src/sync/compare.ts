@@ -50,12 +50,16 @@ export async function compare(earlier: Earlier, reading: Reading, textChanged: b
       known !== undefined && known !== PIECED && (!textChanged || isHashOf(release, known, earlier));
     if (isSameText && !isOlder(known.split(":")[0])) continue;
 
-    const replaces = release.formerly && hashes.has(release.formerly) ? release.formerly : undefined;
-    const before = known ? await earlier.notesOf(version) : [];
+    const replaces = !known && hashes.has(release.formerly ?? "") ? release.formerly : undefined;
+    const before = known || replaces ? await earlier.notesOf(replaces ?? version) : [];
     const read = reconcile(state.project, version, release.notes(), before);
     const stored = { version, url, date, document: state.url, hash: `${FORMAT}:${textHash(release)}` };
-    if (isSameText) {
-      updates.push({ status: "reread", release: { ...stored, notes: afterRereading(read, before) } });
+    if (isSameText || replaces) {
+      updates.push({
+        status: "reread",
+        replaces,
+        release: { ...stored, notes: afterRereading(read, before) },
+      });
       continue;
     }
 
@@ -71,14 +75,14 @@ export async function compare(earlier: Earlier, reading: Reading, textChanged: b
     const { notes, kept, hasLoss } = afterEdit(own, before, isLast);
     const status = known
       ? "edited"
-      : textChanged && !replaces && isNews(earlier, releases, position, notes)
+      : textChanged && isNews(earlier, releases, position, notes)
         ? "news"
         : "history";
     const lacksPrs = document.keepsReleases && status !== "history" && isUnattributed(notes);
     if (hasLoss || lacksPrs) damaged.push(release);
     const isPieced = kept || lacksPrs || own.length < read.length;
     if (known === PIECED && isPieced && JSON.stringify(notes) === JSON.stringify(before)) continue;
-    updates.push({ status, replaces, release: { ...stored, notes, ...(isPieced && { hash: PIECED }) } });
+    updates.push({ status, release: { ...stored, notes, ...(isPieced && { hash: PIECED }) } });
   }
 
   if (!textChanged) return { updates, gaps: [], losses: [] };

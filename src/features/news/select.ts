@@ -10,14 +10,11 @@ import { fixesRegression, suffersFrom } from "../../model/regressions.js";
 import { allowsMinor, type Interest, passesFilter, wants } from "../../model/subscription.js";
 import { isPatch, isPrerelease, minorOf, newestFirst } from "../../model/versions.js";
 import type { StoredSubscription } from "../../store/subscriptions.js";
-import type { Told } from "../../store/told.js";
-
-type Form = "digest" | "alert";
+import { type Form, matterOf, type Told } from "../../store/told.js";
 
 /** How long after a release a late SIG label still brings its note to a channel. */
 const LATE_LABEL_MS = 30 * DAY;
 
-const matterOf = (form: Form, project: string, version: string) => `${form}:${project}:${version}`;
 const adviceMatter = (project: string) => `advice:${project}`;
 const cveMatter = (project: string) => `cve:${project}`;
 

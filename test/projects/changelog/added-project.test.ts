@@ -5,7 +5,7 @@ import { understood } from "../../../src/adapters/cli/understood.js";
 import { sourcesFrom } from "../../../src/projects/index.js";
 import { PRESETS } from "../../../src/projects/presets.js";
 import { storedReleases } from "../../../src/store/releases.js";
-import { scratchFolder, testBot } from "../../support/bot.js";
+import { DAY, scratchFolder, testBot } from "../../support/bot.js";
 
 function write(path, text) {
   mkdirSync(dirname(path), { recursive: true });
@@ -74,6 +74,20 @@ it("a monorepo's chart is not the project", async () => {
   for (const text of ["what is the latest widget release?", "upgrade 1.2.2 1.2.3"])
     expect((await bot.say(text)).match(/--(?:four|chart|own)/g)).toEqual(["--own"]);
   expect(await bot.say("upgrade 1.2.2 4.5.6")).toContain("4.5.6 is a version of helm-chart");
+});
+
+it("a release that moves to its second version keeps a digest that was due, and repeats no alert", async () => {
+  const file = join(scratchFolder(), "CHANGELOG.md");
+  const old = "## v1.5.0\n- Start faster.";
+  write(file, old);
+  const bot = await testBot({ sources: `widget=${file}`, digestWaitMinutes: 60 });
+  await bot.say("subscribe deprecations", "C1");
+  await bot.say("subscribe widget", "C2");
+  write(file, `## v1.6.0\n#${removal("slow")}\n${old}`);
+  expect(await bot.tick()).toMatchObject([{ channel: "C1" }]);
+
+  write(file, `## v1.6.0/v0.96.0\n#${removal("slow")}\n${old}`);
+  expect(await bot.tick(DAY)).toMatchObject([{ channel: "C2", text: expect.stringContaining("0.96.0") }]);
 });
 
 it("a release that was stored under the first of its two versions moves to the second in silence", async () => {
