@@ -54,5 +54,5 @@ export const PRESETS: Readonly<Record<string, Preset>> = {
   prometheus: { title: "Prometheus", address: inRepository("prometheus/prometheus/blob/main/CHANGELOG.md") },
   strimzi: { title: "Strimzi", address: "github:strimzi/strimzi-kafka-operator" },
   traefik: { title: "Traefik", address: inRepository("traefik/traefik/blob/master/CHANGELOG.md") },
-  velero: { title: "Velero", address: "github:vmware-tanzu/velero" },
+  velero: { title: "Velero", address: "github:velero-io/velero" },
 };
