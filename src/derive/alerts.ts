@@ -19,6 +19,7 @@ export function alertsOf(note: ParsedNote & { version?: string }): AlertType[] {
       isForecast(announced.version) ? "deprecation" : announced.type,
     ),
   );
+  if (note.isChore && !matters) alerts.delete("removal");
   if (kinds.includes("removal")) alerts.add("removal");
   // Kubernetes files removals under Deprecation too, so the wording has the first say.
   // A contributor's label is sometimes a slip and needs a word to back it; an editor's heading does not.

@@ -35,6 +35,8 @@ export interface ParsedNote {
   actionRequired: boolean;
   /** The address of the first PR, where the project has no `pullUrl`. */
   prUrl?: string;
+  /** It tells of work on the code or the documents, so what it removes or renames is none of a user's. */
+  isChore?: true;
 }
 
 /** One entry in one release. */

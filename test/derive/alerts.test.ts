@@ -18,18 +18,25 @@ it.each([
   "kube-scheduler removed the `FloppyLimits` plugin.",
   "The old types got removed because they became obsolete when v2 arrived.",
   "The `QuietDrain` feature gate is always on and can no longer be specified.",
+  "The `a_b_total` metric no longer exists.",
   "ACTION REQUIRED: REMOVED THE --slow-start FLAG",
 ])("sees a removal in: %s", (text) => expect(alerts(text)).toEqual(["removal"]));
 
 it.each([
   "The `--slow-start` flag is deprecated and will be removed in v1.40.",
   "Deprecated the `spec.colour` field.",
+  "Renamed the `--slow` flag to `--gentle`. The old name still works.",
+  "In the next release, the Floppy image will be removed.",
   "kubeadm: marked the `tidy` phase as deprecated.",
   "The `widgets/v1beta1` API will no longer be served in v1.40.",
 ])("sees a deprecation in: %s", (text) => expect(alerts(text)).toEqual(["deprecation"]));
 
 it.each([
   "Fixed removal of a finalizer.",
+  "Show the `colour` label, which was removed by mistake.",
+  "Removed the hard-coded value of the `--slow` flag.",
+  "Remove set_log_level from client.go",
+  "Pods print a notice, in preparation for fully removing the `colour` field.",
   "Adds back the `--slow-start` flag, which was removed by mistake.",
   "Fixed a crash when the deprecated `--slow-start` flag is set.",
   "Removed a misleading warning about the `spec.colour` field.",

@@ -32,6 +32,12 @@ const INTERFACE = anyOf(
   raw`\b[a-z\d]+_[a-z\d]+_\w+`,
 );
 
+/** What an operator sets or calls, as opposed to the parts of a program's code. */
+export const OPERATED = anyOf(
+  raw`\b(?:(?:feature)?gates?|flags?|metrics?|support|options?|settings?|config\w*|param\w*|fields?|annotations?|labels?)\b`,
+  raw`\b(?:apis?|endpoints?|crds?|(?:sub-?)?commands?|plugins?|providers?|drivers?|backends?|instead|v\d(?:alpha|beta)\d)\b|(?<![\w-])--[a-z]|\b[a-z\d]+_[a-z\d]+_\w+`,
+);
+
 /** An object that is nothing but a name: `PodHasNetwork`, `spec.selfLink`, `kubernetes.io/grpc`. */
 const BARE_NAME = /^(?:the )?(?:\w+[./]\w[\w./-]*|[A-Za-z][a-z]+[A-Z]\w*)(?:\(\))?\.?$/;
 
@@ -40,26 +46,31 @@ const HARMLESS = anyOf(
   raw`\b(?:warnings?|logs?|messages?|errors?|description|documentation|docs|comments?|mentions?|references?)\b`,
   raw`\b(?:checks?|validations?|limitations?|limits?|restrictions?|requirements?|need|dependenc(?:y|ies))\b`,
   raw`\b(?:usages?|uses? of|calls?|cleanup of|delay|race|permissions?|rules?|finalizers?|tests?|fixtures?)\b`,
-  raw`\b(?:duplicated?|redundant|unnecessary|unneeded|superfluous|dead|extra|spurious|stale|leftover|incorrect|misleading)\b`,
+  raw`\b(?:duplicated?|redundant|unnecessary|unneeded|superfluous|dead|extra|spurious|stale|leftover|incorrect|misleading|hard-?coded)\b`,
 );
 
 /** What only a project's own developers would miss. */
 const INTERNAL =
-  /^.{0,80}? from (?:the )?(?:\S+ ){0,2}?(?:docs?|documentation|readme|examples?|tests?|e2e|ci|makefile|\.\w+rc)\b|^(?:\w+ ){1,2}code\b(?! [a-z]+s\b)|^unused (?:\S+ )?(?:func\w*|variables?|imports?|files?)\b/i;
+  /^.{0,80}? from (?:the )?(?:\S+ ){0,2}?(?:docs?|documentation|readme|examples?|tests?|e2e|ci|makefile|\.\w+rc|\w+\.(?:go|cc|py|rs|ts))\b|^(?:\w+ ){1,2}code\b(?! [a-z]+s\b)|^unused (?:\S+ )?(?:func\w*|variables?|imports?|files?)\b/i;
 
 /** A sentence about a repair mentions removals and deprecated things in passing. */
 const REPAIR =
   /^(?:[\w/ -]{1,30}: )?(?:bug ?fix|fix|resolve|correct|prevent|avoid|ensure|revert|restore|re-?add|re-?introduc|reinstat|(?:add(?:s|ed)?|brings?|puts?) back|revoke|defer)/i;
 
 /** A condition tells what happens at run time, not what the release does. */
-const CONDITION = /\b(?:when|whenever|if|once|until|unless|while|whether|so that)\b[^,;]*/gi;
+const CONDITION =
+  /\b(?:when|whenever|if|once|until|unless|while|whether|so that|in preparation for)\b[^,;]*/gi;
 /** A condition within the reason for a change does not make the change conditional. */
 const REASON = /(?<=\w) because [^,;]*/gi;
 /** "Objects that have been removed" picks some things out, and announces nothing of them. */
-const RESTRICTION = /\bthat (?:is |are |was |were |ha(?:s|ve) been |should be )(?:removed|deprecated)\b/gi;
+const RESTRICTION =
+  /\bthat (?:is |are |was |were |ha(?:s|ve) been |should be )(?:removed|deprecated)\b|\bremoved (?:accidentally|by mistake)\b/gi;
 /** What is deprecated and replaced, or still being replaced, is there for now. */
 const REPLACED_FOR_NOW =
   /\bbeing replaced\b|\breplaced\b(?<=\b(?:is|are) (?:now |marked as )*deprecated\b.{0,88})/i;
+/** After a renaming or a replacement, the old one goes on working. */
+const OLD_IS_KEPT =
+  /\bdeprecated alias|^deprecate .*, rename|\b(?:old|previous|existing|former)\b[^.]{0,60}? (?:still works?|will (?:exist|remain)|continues? to work|(?:is|are) (?:still|(?:currently )?(?:kept|maintained)))\b/i;
 
 const PROGRAM = raw`(?:kube(?:let|adm|ctl|rnetes|-[a-z-]+)|api ?server)`;
 const CLAUSE_START = raw`(?:^|^${PROGRAM} |[:;,] |\b(?:and|also|we|have|has|now|finally|fully|officially|completely|permanently|this(?: pr| change| release)?) )`;
@@ -77,7 +88,7 @@ const IS_REMOVED = anyOf(
   raw`${BE}(?:removed|renamed|retired|discontinued|replaced (?:by|with))\b|\b(?:is|are) now (?:called|named)\b`,
   raw`\b(?:been|was|were|now) ${ADVERBS}dropped\b|\b(?:is|are) dropped (?:from|and|in)\b`,
   raw`\b(?:and|now) ${ADVERBS}removed(?= in | from |[,;] (?:please )?use |\W*$)`,
-  raw`(?<=\b(?:flag|gate|metric|option|field|api|plugin)s? )(?:removed|renamed)\b`,
+  raw`(?<=\b(?:flag|gate|metric|option|field|api|plugin)s? )(?:removed|renamed|no longer exists?)\b`,
 );
 
 /** Whatever it was, a program that loses it is changed for its users. */
@@ -113,6 +124,7 @@ const WAS_DEPRECATED = /\b(?:was|were) (?:\w+ )?deprecated\b|\bdeprecated (?:sin
 const LATER = raw`.{0,50}?\b(?:v?\d+\.\d+|releases?|versions?|future|later|soon)\b`;
 const WILL_GO = anyOf(
   raw`(?:\b(?:will|would|may|might|to)|'ll) (?:\w+ )?be (?:\w+ly |\w+ and )?(?:removed|dropped|retired)\b${LATER}`,
+  raw`\bwill be (?:removed|dropped)\b(?<=^in (?:an?|the) (?:future|next|upcoming|later) .{0,150})`,
   raw`\bwill be (?:removed|dropped):|\bon track to be (?:removed|dropped|unserved)\b|\bremoval of .{1,80} (?:will|is planned|is scheduled)\b`,
   raw`\b(?:scheduled|planned|slated|targeted|marked) for removal\b`,
   raw`\bwill (?:no longer be|stop being) (?:served|supported|accepted) (?:\S+ ){0,4}?(?:in|from|as of|starting)\b${LATER}`,
@@ -188,24 +200,27 @@ function removalDateIn(sentence: string): string | undefined {
   return after ?? before;
 }
 
-function typeOf(sentence: string, matters: boolean): Announcement["type"] | undefined {
+function typeOf(sentence: string, matters: boolean, isKept: boolean): Announcement["type"] | undefined {
   const plain = plainWords(sentence);
   if (REPAIR.test(plain)) return undefined;
   const claim = plain.replace(REASON, "").replace(RESTRICTION, "").replace(REPLACED_FOR_NOW, "superseded");
   const unconditional = claim.replace(CONDITION, "");
-  // The old name goes on working.
-  if (/\brenam.*\bdeprecated alias|^deprecate .*, rename/i.test(plain)) return "deprecation";
+  if (isKept && /\b(?:renam|replaced\b)/i.test(unconditional) && !/\bremoved?\b/i.test(plain))
+    return "deprecation";
   if (announcesRemoval(unconditional.replace(WILL_GO, ""), unconditional !== claim, matters))
     return "removal";
   if (IS_DEPRECATED.test(unconditional) && !NOT_DEPRECATED.test(plain)) return "deprecation";
-  return WILL_GO.test(plain) && INTERFACE.test(plain) ? "deprecation" : undefined;
+  const isMissed =
+    INTERFACE.test(plain) || ((matters || /^(?:it|they|in) /i.test(plain)) && !HARMLESS.test(plain));
+  return WILL_GO.test(plain) && isMissed ? "deprecation" : undefined;
 }
 
 /** `matters`: the note is marked as one that can break something, so whatever it removes is missed. */
 export function announcementsIn(markdown: string, matters = false): Announcement[] {
   if (!CUE.test(markdown)) return [];
-  const announcements = sentencesOf(markdown).flatMap((sentence) => {
-    const type = CUE.test(sentence) ? typeOf(sentence, matters) : undefined;
+  const announcements = sentencesOf(markdown).flatMap((sentence, place, all) => {
+    if (!CUE.test(sentence)) return [];
+    const type = typeOf(sentence, matters, OLD_IS_KEPT.test(`${sentence} ${all[place + 1] ?? ""}`));
     return type
       ? [{ sentence, type, version: type === "removal" ? removalDateIn(sentence) : undefined }]
       : [];

@@ -20,7 +20,8 @@ const LABEL = new RegExp(
 const UPGRADE = raw`(?:before|prior to) (?:you )?(?:upgrad|updating to)`;
 const NEWER = raw`(?:Kubernetes|k8s) (?:version |at least |>= ?|≥ ?)?v?\d+\.\d`;
 const DEMANDS = anyOf(
-  raw`\b(?:this|which|it) (?:is|may be|could be) an? (?:\w+ly )?breaking change\b|\b(?:may|might|can|will) break existing\b`,
+  raw`(?:^|\b(?:is|are|be|ha(?:s|ve)|undergone|contains?|includes?|introduces?|brings?|makes?) )(?:an?|some|several|a few|two) (?:\w+ )?breaking changes?\b(?<!\b(?:not|no|would|if)\b.{0,60})`,
+  raw`\b(?:may|might|can|will) break existing\b`,
   raw`^${UPGRADE}|\b(?:back ?up|make sure|ensure|please|must|should|need to|have to)\b.{0,200}\b${UPGRADE}`,
   raw`\b(?:you|users|operators) (?:will |now )?(?:must|need to|have to) (?:\w+ly |first |now )?(?:update|upgrade|migrate|re-?create|re-?apply|switch|rename)\b`,
   raw`\b(?:do not|don't) (?:upgrade to|use this (?:release|version))\b`,
@@ -43,6 +44,6 @@ export function warns(markdown: string): boolean {
 export const ADVISORY_ID = /\b(?:GHSA(?:-[a-z\d]{4}){3}|(?:RUSTSEC|PYSEC|GO)-20\d\d-\d{2,6})\b/i;
 
 const SECURITY_FIX =
-  /(?<!\bno )\bsecurity (?:fix(?:es)?|patch(?:es)?|updates?|release|vulnerabilit(?:y|ies))\b|\[security\]|\b(?:fix|address|patch|resolv|mitigat)\w* (?:\S+ ){0,5}(?:vulnerabilit(?:y|ies)|security issues?)\b(?! (?:scan|report|check))/i;
+  /(?<!\bno )\bsecurity (?:fix(?:es)?|patch(?:es)?|updates?|release|vulnerabilit(?:y|ies))\b|\[security\]|\b(?:fix|address|patch|resolv|mitigat)\w* (?:\S+ ){0,5}\[?(?:vulnerabilit(?:y|ies)|CVEs?|security (?:issues?|advisor(?:y|ies)))\b(?! (?:scan|report|check))/i;
 
 export const fixesSecurity = (markdown: string) => ADVISORY_ID.test(markdown) || SECURITY_FIX.test(markdown);

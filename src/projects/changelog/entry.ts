@@ -1,4 +1,5 @@
 import { union } from "../../base/collections.js";
+import { OPERATED } from "../../derive/english/announcements.js";
 import { fixesSecurity, WARNING_SIGN, warns } from "../../derive/english/warnings.js";
 import { withoutComments, withSubject } from "../../derive/markdown/inline.js";
 import { labelOf } from "../../derive/markdown/items.js";
@@ -69,6 +70,11 @@ function takeMarks(written: string, outer: Context, areas: Areas): { text: strin
   return { text, context };
 }
 
+/** Changelogs that list every commit file refactorings beside the cleanups that users notice. */
+const isChore = ({ kinds }: Context, text: string) =>
+  kinds.length > 0 &&
+  kinds.every((kind) => kind === "documentation" || (kind === "cleanup" && !OPERATED.test(text)));
+
 /** The note that a bullet or a piece of prose makes, if it says anything. */
 export function entryOf(markdown: string, outer: Context, areas: Areas): ParsedNote[] {
   const written = withoutComments(markdown).trim();
@@ -91,6 +97,7 @@ export function entryOf(markdown: string, outer: Context, areas: Areas): ParsedN
         ? context.sigs
         : union(context.sigs, areasIn(text, areas)),
       actionRequired: context.actionRequired || isWarning,
+      ...(isChore(context, text) && { isChore: true }),
     },
   ];
 }

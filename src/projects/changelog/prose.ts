@@ -21,7 +21,8 @@ function headingIn(paragraph: string): string | undefined {
   const { kinds, actionRequired } = meaningOf(paragraph);
   if (/^\*\*[^*\n]+\*\*:?$|^Security [^\n]+:$/.test(paragraph) && kinds.includes("security"))
     return paragraph;
-  return actionRequired && /^[^.]+ changes[^.]{0,30}:$/i.test(paragraph) ? "Breaking changes" : undefined;
+  const opensList = /^(?:[^.]+ changes[^.]{0,30}|\W*actions? required (?:if|when|for|before) .{1,60}):$/i;
+  return actionRequired && opensList.test(paragraph) ? "Breaking changes" : undefined;
 }
 
 const tellsOfLoss = (text: string) => warns(text) || announcementsIn(text).length > 0;

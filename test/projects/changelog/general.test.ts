@@ -262,7 +262,13 @@ describe("warnings", () => {
     "- Sidecar mode (requires Kubernetes 1.29+).",
     "- Warning events name the pod.",
     "- A NON-BREAKING change of format.",
+    "- This would be a breaking change, so the old port stays.",
   ])("reads none in %j", (body) => expect(notesOf(body)).toMatchObject([{ actionRequired: false }]));
+
+  it.each([
+    "Action required when coming from 0.9.x:\n\n- The port is now 81.",
+    "- The chart has some breaking changes.",
+  ])("reads one in %j", (body) => expect(notesOf(body)).toMatchObject([{ actionRequired: true }]));
 
   it("keeps a callout apart from the prose around it", () => {
     const notes = notesOf(
@@ -297,6 +303,12 @@ describe("alerts", () => {
       "- Remove plugins from the e2e docs.\n- Remove deprecated code\n- ci: remove the `--fast` flag",
       ["", "", ""],
     ],
+    [
+      "### Refactoring\n- Rename the store package to db\n- Remove the deprecated dial wrapper\n- Remove the `--slow` flag\n- Deprecate the dial",
+      ["", "", "removal", "deprecation"],
+    ],
+    ["- docs: remove the Zed provider\n- chore!: drop the legacy dial", ["", "removal"]],
+    ["- Bump zlib to address a [CVE](https://example.com/a).\n- Fix the CVE scanner.", ["security", ""]],
     ["- Proxy: Several security fixes.\n- Fix the vulnerability scanner's output.", ["security", ""]],
   ])("of %j", (body, alerts) => expect(notesOf(body).map((note) => alertsOf(note).join())).toEqual(alerts));
 });
