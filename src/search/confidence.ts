@@ -58,9 +58,12 @@ export function signsOfAnswer(query: Query, ranked: readonly Ranked[]): Signals 
     // A short question scores little however well it is answered.
     whole: isTechnical || reading.isKeywords ? coverage ** 3 : 0,
     namesVersion: Number(namesVersion),
-    otherSoftware: Number(other !== undefined),
+    // Helm and Prometheus also come up in questions about the project, but seldom as their first words.
+    otherSoftware: Number(
+      other !== undefined && (!inField || concepts.slice(0, 2).some(({ word }) => word === other)),
+    ),
     otherRelease: Number(other !== undefined && hasRelease(question, other)),
-    asksForFeature: Number(question.intents.includes("feature")),
+    asksForFeature: Number(question.intents.join() === "feature"),
     asksForStep: Number(question.intents.some((intent) => intent !== "fix" && intent !== "feature")),
   };
 }

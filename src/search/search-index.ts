@@ -14,8 +14,14 @@ export interface Hits {
 
 /** Notes are short, so a word's presence counts for more than its frequency or the note's length. */
 const BM25 = { k: 0.8, b: 0.45, d: 0 };
-const MOST_REMEMBERED = 5000;
+/** A term of more documents is scored ahead, because questions are full of them. */
+const SLOW_TO_SCORE = 250;
+const MOST_REMEMBERED = 20_000;
 const CHANGES_BETWEEN_PAUSES = 250;
+/** The commonest fillers: a fifth of all that MiniSearch would hold. */
+const NEVER_ASKED = new Set(
+  "a an and are as be by for from in is it now of on that the to when with".split(" "),
+);
 const ADDRESS = /https?:\/\/[^\s)>\]]+/g;
 
 /** A catalog's changes, by position. MiniSearch scores their terms; it keeps no word order, so that is kept here. */
@@ -23,7 +29,7 @@ export class SearchIndex {
   private readonly miniSearch = new MiniSearch({
     fields: ["terms"],
     tokenize: (terms) => terms.split(" "),
-    processTerm: (term) => term,
+    processTerm: (term) => !NEVER_ASKED.has(term) && term,
     searchOptions: { bm25: BM25 },
   });
   private readonly ids = new Map<string, number>();
@@ -139,6 +145,10 @@ export const indexOf = perCatalog(async ({ changes }) => {
   for (const change of changes) {
     if (index.size % CHANGES_BETWEEN_PAUSES === 0) await setImmediate();
     index.add(change);
+  }
+  for (const term of index.terms.filter((term) => index.frequencyOf(term) > SLOW_TO_SCORE)) {
+    await setImmediate();
+    index.hitsOf(term);
   }
   return index;
 });
