@@ -14,15 +14,12 @@ export interface Match {
   reach: number;
   /** The share of the question's weight whose neighbours are neighbours in the document too. */
   closeness: number;
-  /** The share of the weight of the document's first words that the question asks about. */
-  focus: number;
   /** The share of the question's weight that it has, each word counting for less the later it comes. */
   opening: number;
 }
 
 const NEAR_IN_QUESTION = 2;
 const NEAR_IN_NOTE = 4;
-const OPENING_TERMS = 25;
 /** A word this far into a note counts half towards its opening. */
 const HALF_OPENING = 12;
 const NONE: never[] = [];
@@ -51,7 +48,6 @@ export function matcher(index: SearchIndex, { concepts }: Reading): (document: n
     const occurrences: Occurrence[] = [];
     const found = concepts.map(() => 0);
     const early = concepts.map(() => 0);
-    let [mass, matchedMass, matchedUntil] = [0, 0, -1];
     sequence.forEach((id, start) => {
       for (const { concept, worth, ids } of byFirstTerm.get(id) ?? NONE) {
         const end = phraseEnd(sequence, start, ids);
@@ -59,12 +55,7 @@ export function matcher(index: SearchIndex, { concepts }: Reading): (document: n
         occurrences.push({ concept, worth, start, end });
         found[concept] = Math.max(found[concept] as number, worth);
         early[concept] = Math.max(early[concept] as number, worth / (1 + start / HALF_OPENING));
-        matchedUntil = Math.max(matchedUntil, end);
       }
-      if (start >= OPENING_TERMS) return;
-      const rarity = index.rarity(index.frequencies[id] as number);
-      mass += rarity;
-      if (start <= matchedUntil) matchedMass += rarity;
     });
     return {
       document,
@@ -72,7 +63,6 @@ export function matcher(index: SearchIndex, { concepts }: Reading): (document: n
       coverage: sum(found) / total,
       reach: sum(concepts.map(({ weight }, concept) => (found[concept] ? weight : 0))) / total,
       closeness: pairedWorth(occurrences) / total,
-      focus: matchedMass / mass,
       opening: sum(early) / total,
     };
   };

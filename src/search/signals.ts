@@ -63,7 +63,6 @@ export function signalReader(query: Query, candidates: readonly Candidate[]) {
       family: (familyScore - score) / topScore,
       reach: match.reach,
       closeness: match.closeness,
-      focus: match.focus,
       opening: match.opening,
       recency: Math.sqrt(recency),
       // What was worth a backport has hurt many people, and a large feature touches many SIGs.

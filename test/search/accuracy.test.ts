@@ -30,7 +30,7 @@ describe.skipIf(!corpus)("on the corpus", () => {
     /** These move the loss by less than its margin. ranking.test.ts holds `family` and `otherRelease`. */
     const SLIGHT = ["family", "otherRelease", "namesVersion", "asksForStep"];
     const ceilings = { order: 0, answer: 67 };
-    let choices;
+    let choices: Awaited<ReturnType<typeof choicesIn>>;
 
     beforeAll(async () => {
       choices = await choicesIn((await corpusShelves())[0], sets("tuned"));
