@@ -16,10 +16,10 @@ export interface Ranked extends Candidate {
 }
 
 /**
- * Weights that are not fitted, because few labelled questions are a bare name. Whoever types one wants its news,
- * and a name or flag as typed beats prose.
+ * Weights that are not fitted, because few labelled questions are a bare name. Whoever types one wants its news
+ * and milestones, and a name or flag as typed beats prose.
  */
-export const BY_HAND: Signals = { news: 2, namesTopic: 3, spellsFlag: 16 };
+export const BY_HAND: Signals = { news: 2, milestone: 1.5, namesTopic: 3, spellsFlag: 16 };
 
 /** Context costs the most to judge, so it is added only for the changes that lead without it. */
 const MOST_RANKED = 40;

@@ -28,6 +28,7 @@ const hasPrs = perCatalog(
 
 const WORDS_OF_A_NAME = 6;
 const OPENING_LENGTH = 200;
+const MILESTONES: Intent[] = ["stable", "beta", "retirement"];
 
 /** What speaks for and against each of the candidates as the answer. */
 export function signalReader(query: Query, candidates: readonly Candidate[]) {
@@ -46,10 +47,9 @@ export function signalReader(query: Query, candidates: readonly Candidate[]) {
   const laterMinors = [...minorsOf(catalog)].filter((minor) =>
     hinted.some(({ from }) => inRange(minor, { from })),
   );
-  const asksForNews =
-    question.intents.length === 0
-      ? topic.size <= 2 && reading.concepts.length <= WORDS_OF_A_NAME
-      : question.intents.includes("retirement") && topic.size === 1;
+  const isBareName =
+    question.intents.length === 0 && topic.size <= 2 && reading.concepts.length <= WORDS_OF_A_NAME;
+  const asksForNews = isBareName || (question.intents.includes("retirement") && topic.size === 1);
 
   return ({ change, document, score, familyScore, flagWeight }: Candidate, match: Match): Signals => {
     const newest = minorOf(change.versions.at(-1) as string);
@@ -81,6 +81,7 @@ export function signalReader(query: Query, candidates: readonly Candidate[]) {
       notBeforeNamedVersion: Number(laterMinors.includes(newest)),
       sideline: Number(holdsAny(unasked)),
       news: asksForNews ? recency : 0,
+      milestone: Number(isBareName && MILESTONES.some((intent) => INTENTS[intent].told(change))),
       namesTopic: Number(topic.isNamedIn(change.text.slice(0, OPENING_LENGTH))),
       spellsFlag: flagWeight && (flagWeight / Math.max(flagWeight, topic.weight)) ** 2,
     };
