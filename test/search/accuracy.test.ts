@@ -4,7 +4,7 @@ import { outcomesOf, totals } from "../../scripts/eval/questions.js";
 import { judged, regress } from "../../scripts/fit/regression.js";
 import { choicesIn } from "../../scripts/fit/weights.js";
 import { WEIGHTS } from "../../src/search/weights.js";
-import { corpusShelves } from "../support/catalog.js";
+import { corpusCatalogs } from "../support/catalog.js";
 import { corpus } from "../support/corpus.js";
 
 const SLOW = 300_000;
@@ -18,7 +18,7 @@ describe.skipIf(!corpus)("on the corpus", () => {
   ])(
     "the %s questions keep their accuracy",
     async (name, floors) => {
-      const reached = totals(await outcomesOf(await corpusShelves(), sets(name)));
+      const reached = totals(await outcomesOf(await corpusCatalogs(), sets(name)));
       for (const [figure, floor] of Object.entries(floors))
         expect(reached[figure], figure).toBeGreaterThanOrEqual(floor);
     },
@@ -33,7 +33,7 @@ describe.skipIf(!corpus)("on the corpus", () => {
     let choices: Awaited<ReturnType<typeof choicesIn>>;
 
     beforeAll(async () => {
-      choices = await choicesIn((await corpusShelves())[0], sets("tuned"));
+      choices = await choicesIn((await corpusCatalogs())[0], sets("tuned"));
       ceilings.order = judged(choices.order, regress(choices.order, Object.keys(WEIGHTS.order))).loss + 3;
     }, SLOW);
 
