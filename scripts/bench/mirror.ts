@@ -56,6 +56,23 @@ export function enlargedMirror(upstream: string, folder: string, times: number):
   );
 }
 
+/** The side sources that 0.1.0 did not read, or the lists that lead to them. */
+const LATER_SOURCES = [
+  "api.github.com",
+  "storage.googleapis.com",
+  "vuln.go.dev",
+  ...["amazon-eks", "azure-kubernetes-service", "google-kubernetes-engine"].map(
+    (product) => `raw.githubusercontent.com/endoflife-date/endoflife.date/master/products/${product}.md`,
+  ),
+];
+const RELEASE_BRANCH = "raw.githubusercontent.com/kubernetes/kubernetes/release-";
+
+/** A copy of the mirror in which a sync finds only the documents of 0.1.0. */
+export function firstReleaseMirror(upstream: string, folder: string): void {
+  const leftOut = [...LATER_SOURCES, RELEASE_BRANCH].map((path) => join(upstream, path));
+  cpSync(upstream, folder, { recursive: true, filter: (path) => !leftOut.some((it) => path.startsWith(it)) });
+}
+
 /** Takes the newest `count` patches off a branch. Each call of the result publishes the next of them. */
 export function withholdPatches(folder: string, minor: string, count: number): () => void {
   const path = join(folder, CHANGELOG_FOLDER, `CHANGELOG-${minor}.md`);

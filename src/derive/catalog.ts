@@ -10,7 +10,7 @@ import { departures } from "./departures.js";
 import { noteEvents } from "./events.js";
 import { groupNotes } from "./grouping/groups.js";
 import { withLabels } from "./labels.js";
-import { withReadings } from "./readings.js";
+import { type Readings, withReadings } from "./readings.js";
 import { settle } from "./settle.js";
 
 /** What a catalog holds of upstream, as plain data. */
@@ -23,13 +23,13 @@ export interface Content {
   facts: Partial<Facts>;
 }
 
-/** Joins what a project's documents say, each of which was read alone. `earlier` only saves work. */
-export function deriveContent(
+type Joined = Pick<Content, "releases" | "notes" | "groups">;
+
+/** Orders, dates, labels and groups what a project's documents say, each of which was read alone. */
+export function joinReleases(
   read: readonly (Release & { notes: Note[] })[],
-  all: Partial<Facts>,
-  earlier?: Content,
-): Content {
-  const { labels = [], dates = [], events = [], rosters = [], files: _, ...facts } = all;
+  { labels = [], dates = [] }: Partial<Facts>,
+): Joined {
   const own = new Set(ownVersions(read.map(({ version }) => version)));
   const newestFirst = read.toSorted(
     (a, b) =>
@@ -41,8 +41,18 @@ export function deriveContent(
     url,
     date: date ?? dateOf.get(version),
   }));
-  const labelled = withLabels(concatenated(newestFirst.map((release) => release.notes)), labels);
-  const { notes, groups } = withReadings({ notes: labelled, groups: groupNotes(labelled) }, earlier);
+  const notes = withLabels(concatenated(newestFirst.map((release) => release.notes)), labels);
+  return { releases, notes, groups: groupNotes(notes) };
+}
+
+/** Adds what the notes and the tables tell. `known` only saves work. */
+export function deriveContent(
+  { releases, ...grouped }: Joined,
+  all: Partial<Facts>,
+  known?: Readings,
+): Content {
+  const { dates = [], events = [], rosters = [], labels: _labels, files: _files, ...facts } = all;
+  const { notes, groups } = withReadings(grouped, known);
   const isTelling = ({ reading, notes: positions }: Group) =>
     reading?.statements || reading?.gates || positions.some((at) => notes[at]?.alerts.includes("security"));
   const changes = changesOf(notes, groups.filter(isTelling));

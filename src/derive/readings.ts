@@ -1,8 +1,9 @@
-import { listsBy } from "../base/collections.js";
+import { aside } from "../base/aside.js";
+import { listsBy, unique } from "../base/collections.js";
 import { bestOf, changesOf, type Group } from "../model/changes.js";
 import { arrivalOf, compareMinors } from "../model/minors.js";
 import type { Change, Note } from "../model/note.js";
-import type { Statement } from "../model/reading.js";
+import type { Reading, Statement } from "../model/reading.js";
 import { compareVersions } from "../model/versions.js";
 import { readNote } from "./english/read.js";
 
@@ -53,9 +54,26 @@ function withoutRevertedAlerts({ notes, groups }: Grouped): Note[] {
 const textOf = (notes: readonly Note[], group: Group) =>
   bestOf(group.notes.map((position) => notes[position] as Note)).text;
 
-/** Reads each change's English, unless `earlier`, a catalog of the same format, has read the same text. */
-export function withReadings({ notes, groups }: Grouped, earlier?: Grouped): Grouped {
-  const known = new Map(earlier?.groups.map((group) => [textOf(earlier.notes, group), group.reading]));
+/** By a note's text. */
+export type Readings = ReadonlyMap<string, Reading | undefined>;
+
+export const readingsIn = ({ notes, groups }: Grouped): Readings =>
+  new Map(groups.map((group) => [textOf(notes, group), group.reading]));
+
+export const readAll = (texts: readonly string[]) => texts.map(readNote);
+
+/** Fewer are read sooner than a thread starts. */
+const MANY_TEXTS = 2000;
+
+/** Reads on a second core, while the caller groups the same notes. */
+export async function readAhead(notes: readonly Note[]): Promise<Readings | undefined> {
+  const texts = unique(notes.map(({ text }) => text));
+  const readings = texts.length < MANY_TEXTS ? undefined : await aside(import.meta.url, readAll, texts);
+  return readings && new Map(texts.map((text, position) => [text, readings[position]]));
+}
+
+/** Reads each change's English, unless its text is among the known. */
+export function withReadings({ notes, groups }: Grouped, known: Readings = new Map()): Grouped {
   const read = groups.map((group) => {
     const text = textOf(notes, group);
     return { ...group, reading: known.has(text) ? known.get(text) : readNote(text) };

@@ -38,6 +38,8 @@ export interface SourceDocument {
   authorization?: string;
   /** Pure. Throws an `InputError` that names the cause when the body is not what it should be. */
   read(body: string, response: { nextPage?: string }): Reading;
+  /** The notes that `read` would give, by version, if they can be parsed while other documents are stored. */
+  parseAhead?(body: string): Promise<Map<string, ParsedNote[]> | undefined>;
 }
 
 /** Names a project's documents and reads them; `sync/` does the fetching. */

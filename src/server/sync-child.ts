@@ -1,6 +1,9 @@
+import { compileForShortRun } from "../base/compiler.js";
 import { messageOf } from "../base/errors.js";
 import { syncParts, withParts } from "./parts.js";
 import type { SyncJob, SyncOutcome } from "./sync-process.js";
+
+compileForShortRun();
 
 // The bot was killed. Every commit is whole, so the next sync resumes.
 process.on("disconnect", () => process.exit());

@@ -2,6 +2,7 @@ import { HOUR } from "../base/time.js";
 import type { News } from "../model/catalog.js";
 import { cvesOfNote } from "../model/cves.js";
 import type { Facts } from "../model/facts.js";
+import type { ParsedNote } from "../model/note.js";
 import { type Body, saveBody } from "../store/bodies.js";
 import { bumpRevision } from "../store/catalogs.js";
 import { updateDocuments } from "../store/documents.js";
@@ -28,6 +29,8 @@ export interface Arrival extends Body {
   etag?: string;
   /** Absent for a stored body that is read again. */
   now?: number;
+  /** Its notes by version, if they were parsed ahead. */
+  parsed?: Map<string, ParsedNote[]>;
 }
 
 export interface Absorbed {
@@ -59,6 +62,10 @@ export async function absorb(
   const textChanged = state.hash !== hash;
   const reading = document.read(arrival.body, arrival);
   const { facts } = reading;
+  for (const release of reading.releases ?? []) {
+    const notes = arrival.parsed?.get(release.version);
+    if (notes) release.notes = () => notes;
+  }
   if (document.role === "side" && formatOf(state.reader) === FORMAT) requireWholeTables(facts, earlierFacts);
   const { updates, gaps, losses } = reading.releases
     ? await compare(await earlierOf(db, listed), reading, textChanged)

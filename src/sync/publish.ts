@@ -1,6 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { batchesOf } from "../base/batches.js";
-import { type Content, deriveContent } from "../derive/catalog.js";
+import { concatenated } from "../base/collections.js";
+import { type Content, deriveContent, joinReleases } from "../derive/catalog.js";
+import { readAhead, readingsIn } from "../derive/readings.js";
 import type { Catalog, News } from "../model/catalog.js";
 import { changesOf } from "../model/changes.js";
 import type { Change, Project } from "../model/note.js";
@@ -52,10 +54,14 @@ export async function publish(db: Db, source: Source): Promise<void> {
   // A running bot loads a catalog only when its revision has risen.
   if (previous && isOlder(previous.build)) await bumpRevision(db, project.name);
   const revision = await storedRevision(db, project.name);
+  const releases = await storedReleases(db, project.name);
+  const known =
+    previous && formatOf(previous.build) === FORMAT
+      ? readingsIn(JSON.parse(previous.content))
+      : readAhead(concatenated(releases.map(({ notes }) => notes)));
   const facts = allFacts(source, await factsOf(db, source));
-  const earlier = previous && formatOf(previous.build) === FORMAT ? JSON.parse(previous.content) : undefined;
   const stored: Stored = {
-    ...deriveContent(await storedReleases(db, project.name), facts, earlier),
+    ...deriveContent(joinReleases(releases, facts), facts, await known),
     news: await newsOf(db, project.name),
   };
   await saveCatalog(db, {

@@ -52,13 +52,13 @@ export function reconcile(
   const taken = new Set(stored.map((note) => note.key));
   return parsed.map((note) => {
     const old = earlier.get(note);
-    const alerts = alertsOf({ ...note, version });
+    const keyed: Note = { project, version, key: old?.key ?? freshKey(note, taken), alerts: [], ...note };
+    keyed.alerts = alertsOf(keyed);
     // The end of a file that was cut short is no edit.
     const wasCutOff =
       old !== undefined && old === stored.at(-1) && isStartOf(old, note) && old.prs.length === 0;
-    const firstAlerts = old && !wasCutOff ? (old.firstAlerts ?? old.alerts) : alerts;
-    const keyed: Note = { project, version, key: old?.key ?? freshKey(note, taken), alerts, ...note };
-    if (firstAlerts.join() !== alerts.join()) keyed.firstAlerts = firstAlerts;
+    const firstAlerts = old && !wasCutOff ? (old.firstAlerts ?? old.alerts) : undefined;
+    if (firstAlerts && firstAlerts.join() !== keyed.alerts.join()) keyed.firstAlerts = firstAlerts;
     if (old?.quiet) keyed.quiet = true;
     return keyed;
   });

@@ -39,10 +39,12 @@ export async function syncProject(
   const writes: Write[] = [];
   let mayLookAgain = scope === "all" && (await documentsOf(db, project)).some(({ hash }) => hash !== null);
 
-  async function ask({ document: { url, authorization, digest, optional }, state }: Listed) {
+  async function ask({ document: { url, authorization, digest, optional, parseAhead }, state }: Listed) {
     const etag = digest === undefined && !isOlder(state.reader) ? (state.etag ?? undefined) : undefined;
     const fetched = await fetch({ url, authorization, etag, optional });
-    return fetched && { ...fetched, etag: digest ?? fetched.etag };
+    // Later, only the few releases that have changed are parsed.
+    const parsed = fetched && state.hash === null ? await parseAhead?.(fetched.body) : undefined;
+    return fetched && { ...fetched, etag: digest ?? fetched.etag, parsed };
   }
 
   function fail({ document: { url, title, role }, state }: Listed, error: unknown): void {

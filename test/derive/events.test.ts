@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
-import { deriveContent } from "../../src/derive/catalog.js";
+import { deriveContent, joinReleases } from "../../src/derive/catalog.js";
 import { readNote } from "../../src/derive/english/read.js";
+import { readingsIn } from "../../src/derive/readings.js";
 import { catalogOf } from "../support/catalog.js";
 
 const steps = (text) =>
@@ -158,9 +159,9 @@ it("follows names through renames, lists and reprieves", () => {
 it("reads again only what an earlier catalog has not read", () => {
   const { notes } = told(["1.40", "Removed the `--old` flag."], ["1.41", "Removed the `--new` flag."]);
   const releases = notes.map((note) => ({ version: note.version, notes: [note] }));
-  const earlier = deriveContent(releases.slice(1), {});
-  const later = deriveContent(releases, {}, earlier);
-  expect(later).toEqual(deriveContent(releases, {}));
+  const earlier = deriveContent(joinReleases(releases.slice(1), {}), {});
+  const later = deriveContent(joinReleases(releases, {}), {}, readingsIn(earlier));
+  expect(later).toEqual(deriveContent(joinReleases(releases, {}), {}));
   expect(later.groups[1].reading).toBe(earlier.groups[0].reading);
 });
 

@@ -3,7 +3,7 @@ import { inject } from "vitest";
 import { openCatalogs } from "../../scripts/support.js";
 import { groupBy } from "../../src/base/collections.js";
 import { alertsOf } from "../../src/derive/alerts.js";
-import { deriveContent } from "../../src/derive/catalog.js";
+import { deriveContent, joinReleases } from "../../src/derive/catalog.js";
 import type { Catalog } from "../../src/model/catalog.js";
 import { changesOf } from "../../src/model/changes.js";
 import type { Note } from "../../src/model/note.js";
@@ -34,7 +34,7 @@ export function catalogOf(
     url: `https://example.com/${version}`,
     notes,
   }));
-  const { groups, releases, ...content } = deriveContent(read, facts);
+  const { groups, releases, ...content } = deriveContent(joinReleases(read, facts), facts);
   return {
     ...content,
     project,

@@ -1,4 +1,5 @@
 import { union } from "../../base/collections.js";
+import { compileForShortRun } from "../../base/compiler.js";
 import { newestFirst, ownVersions } from "../../model/versions.js";
 import { printable } from "../../reply/printable.js";
 import { counted } from "../../reply/reply.js";
@@ -11,6 +12,7 @@ import { understood } from "./understood.js";
 const MOST_NAMED = 6;
 
 export function runSync(settings: Settings): Promise<void> {
+  compileForShortRun();
   return withParts(settings, async (parts) => {
     const reports =
       (await withProgressBar((onProgress) => syncParts(parts, { scope: "forced", onProgress }))) ?? [];

@@ -3,7 +3,7 @@ import { requireMarkdown } from "../../derive/markdown/refusal.js";
 import { compareVersions, newestFirst } from "../../model/versions.js";
 import { readingOf } from "../changelog-reading.js";
 import type { SourceDocument } from "../source.js";
-import { kubernetesReleases } from "./changelog/releases.js";
+import { kubernetesReleases, parseAhead } from "./changelog/releases.js";
 
 const RAW_FOLDER = "https://raw.githubusercontent.com/kubernetes/kubernetes/master/CHANGELOG";
 const PAGE_FOLDER = "https://github.com/kubernetes/kubernetes/blob/master/CHANGELOG";
@@ -37,6 +37,7 @@ export function changelogs(minors: readonly string[]): SourceDocument[] {
         role: "notes",
         refresh: age < ACTIVE_MINORS ? "tick" : "weekly",
         keepsReleases: true,
+        parseAhead,
         read: (body) => readingOf(kubernetesReleases(body), { body, page: `${PAGE_FOLDER}/${file}` }),
       };
     });

@@ -45,7 +45,8 @@ export function takeAttribution(markdown: string): Attributed {
   const sigs: string[][] = [];
   let text = "";
   let position = 0;
-  for (const match of markdown.matchAll(ATTRIBUTION)) {
+  // `matchAll` would copy this long pattern for every note.
+  for (let match = ATTRIBUTION.exec(markdown); match; match = ATTRIBUTION.exec(markdown)) {
     const { credit = "", listed, courtesy, loose } = match.groups ?? {};
     const looseSig = loose && sigNamed(loose);
     credits.push(credit);

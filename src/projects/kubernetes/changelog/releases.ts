@@ -1,4 +1,5 @@
 import { slug } from "github-slugger";
+import { aside } from "../../../base/aside.js";
 import { InputError } from "../../../base/errors.js";
 import { linesOf } from "../../../derive/markdown/lines.js";
 import { outline, type Section, sourceOf } from "../../../derive/markdown/outline.js";
@@ -39,3 +40,12 @@ export function kubernetesReleases(document: string): ReleaseText[] {
       notesOfRelease(version, [{ ...sections[0], depth: 1, title: `v${version}` }, ...sections.slice(1)]),
   }));
 }
+
+export const notesByVersion = (document: string) =>
+  new Map(kubernetesReleases(document).map(({ version, notes }) => [version, notes()]));
+
+/** A shorter one is parsed sooner than a thread starts. */
+const LONG_DOCUMENT = 100_000;
+
+export const parseAhead = async (document: string) =>
+  document.length < LONG_DOCUMENT ? undefined : aside(import.meta.url, notesByVersion, document);
