@@ -18,6 +18,9 @@ it.each([
   "kube-scheduler removed the `FloppyLimits` plugin.",
   "The old types got removed because they became obsolete when v2 arrived.",
   "The `QuietDrain` feature gate is always on and can no longer be specified.",
+  "Remove the floppy reader, use the disk reader instead.",
+  "**Breaking change** Remove the Floppy plugin",
+  "The move to the new parser drops support for tabs.",
   "The `a_b_total` metric no longer exists.",
   "ACTION REQUIRED: REMOVED THE --slow-start FLAG",
 ])("sees a removal in: %s", (text) => expect(alerts(text)).toEqual(["removal"]));
@@ -35,6 +38,7 @@ it.each([
   "Fixed removal of a finalizer.",
   "Show the `colour` label, which was removed by mistake.",
   "Removed the hard-coded value of the `--slow` flag.",
+  "Replace all uses of the size file with a flag.",
   "Remove set_log_level from client.go",
   "Pods print a notice, in preparation for fully removing the `colour` field.",
   "Adds back the `--slow-start` flag, which was removed by mistake.",

@@ -97,6 +97,7 @@ const LEAVES_PROGRAM = new RegExp(raw`${BE}removed from (?:the )?${PROGRAM}(?=[,
 const IS_GONE = anyOf(
   raw`(?:${BE}no longer|\bno longer be) (?:served|supported|available|exposed|accepted|recogni[sz]ed|published|shipped|bundled|built|functional)\b`,
   raw`\bno longer (?:supports?|serves?|publish(?:es)?|ships?|ha(?:s|ve) support)\b`,
+  raw`\b(?:removes|drops) (?:the deprecated|support for) `,
   raw`\bno longer accepts? (?:the )?(?:deprecated )?(?:flag )?--[a-z]`,
   raw`\bgates?\b.*\bcan no longer be specified\b`,
   raw`\bno longer (?:have|has|uses?|sets?|adds?)\b.{0,120}\b(?:labels?|annotations?)\b`,
@@ -105,7 +106,7 @@ const IS_GONE = anyOf(
   raw`^remove[ds]? \S+ as an? (?:valid|supported)\b`,
   raw`\b(?:is|are) now (?:unsupported|disallowed|a no-?op)\b`,
   raw`\b(?:stop(?:ped|s)?|will not) (?:serv(?:e|ing)|support(?:ing)?|accepting|publishing)\b`,
-  raw`^replaced?\b.* (?:with|by) .*\b(?:metric|flag|gate)s?\W*$`,
+  raw`^replaced?\b(?! (?:\w+ )?us(?:es?|ages?) of).* (?:with|by) .*\b(?:metric|flag|gate)s?\W*$`,
 );
 
 const IS_DEPRECATED = anyOf(
@@ -154,7 +155,10 @@ export function plainWords(sentence: string): string {
     .slice(0, LONGEST_SENTENCE)
     .replace(/\]\([^()\s]*\)/g, "]")
     .replaceAll("’", "'")
-    .replace(/^\W*action.required(?:(?!--[a-z])\W)*|^(?:\**\[[\w ,/-]{1,40}\]\**:? ?){1,3}(?<= )/i, "")
+    .replace(
+      /^\W*(?:action.required|breaking changes?(?=\*\*))(?:(?!--[a-z])\W)*|^(?:\**\[[\w ,/-]{1,40}\]\**:? ?){1,3}(?<= )/i,
+      "",
+    )
     .replace(/[`*"“”‘[\]]|(?<![a-z])'|'(?![a-z])/gi, "");
 }
 
@@ -207,7 +211,8 @@ function typeOf(sentence: string, matters: boolean, isKept: boolean): Announceme
   const unconditional = claim.replace(CONDITION, "");
   if (isKept && /\b(?:renam|replaced\b)/i.test(unconditional) && !/\bremoved?\b/i.test(plain))
     return "deprecation";
-  if (announcesRemoval(unconditional.replace(WILL_GO, ""), unconditional !== claim, matters))
+  const hasSuccessor = /^remove.{1,80}[,;] use .{1,80} instead\b/i.test(plain);
+  if (announcesRemoval(unconditional.replace(WILL_GO, ""), unconditional !== claim, matters || hasSuccessor))
     return "removal";
   if (IS_DEPRECATED.test(unconditional) && !NOT_DEPRECATED.test(plain)) return "deprecation";
   const isMissed =

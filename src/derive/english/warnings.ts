@@ -44,6 +44,6 @@ export function warns(markdown: string): boolean {
 export const ADVISORY_ID = /\b(?:GHSA(?:-[a-z\d]{4}){3}|(?:RUSTSEC|PYSEC|GO)-20\d\d-\d{2,6})\b/i;
 
 const SECURITY_FIX =
-  /(?<!\bno )\bsecurity (?:fix(?:es)?|patch(?:es)?|updates?|release|vulnerabilit(?:y|ies))\b|\[security\]|\b(?:fix|address|patch|resolv|mitigat)\w* (?:\S+ ){0,5}\[?(?:vulnerabilit(?:y|ies)|CVEs?|security (?:issues?|advisor(?:y|ies)))\b(?! (?:scan|report|check))/i;
+  /(?<!\bno )\bsecurity (?:fix(?:es)?|patch(?:es)?|updates?|release|vulnerabilit(?:y|ies))\b|\[security\]|\b(?:fix|address|patch|resolv|mitigat)\w* (?:\S+ ){0,5}\[?(?:vulnerabilit(?:y|ies)|CVEs?|security (?:issues?|advisor(?:y|ies)))\b(?! (?:scan|report|check))|\b(?:updat|bump|upgrad)\w* .{1,80} for (?:\w+ )?CVEs?\b(?! scan)/i;
 
 export const fixesSecurity = (markdown: string) => ADVISORY_ID.test(markdown) || SECURITY_FIX.test(markdown);

@@ -31,7 +31,7 @@ const tellsOfLoss = (text: string) => warns(text) || announcementsIn(text).lengt
 function completionOf({ lines }: Block): (bullet: string) => boolean {
   const last = paragraphsOf(lines).at(-1) ?? "";
   const isOpen = last.endsWith(":") && !headingIn(last);
-  const isLoss = isOpen && tellsOfLoss(sentencesOf(last).at(-1) ?? "");
+  const isLoss = isOpen && tellsOfLoss(sentencesOf(last.replaceAll("\n", " ")).at(-1) ?? "");
   return (bullet) =>
     isOpen && !/(?:#|pull\/)\d/.test(bullet) && (/^ *\d/.test(bullet) || (isLoss && !tellsOfLoss(bullet)));
 }

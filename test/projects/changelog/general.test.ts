@@ -267,6 +267,7 @@ describe("warnings", () => {
 
   it.each([
     "Action required when coming from 0.9.x:\n\n- The port is now 81.",
+    "These defaults differ (breaking changes), as in\nWidget 2:\n\n- The port is now 81.",
     "- The chart has some breaking changes.",
   ])("reads one in %j", (body) => expect(notesOf(body)).toMatchObject([{ actionRequired: true }]));
 
@@ -309,6 +310,7 @@ describe("alerts", () => {
     ],
     ["- docs: remove the Zed provider\n- chore!: drop the legacy dial", ["", "removal"]],
     ["- Bump zlib to address a [CVE](https://example.com/a).\n- Fix the CVE scanner.", ["security", ""]],
+    ["- Update the base image for two CVEs.", ["security"]],
     ["- Proxy: Several security fixes.\n- Fix the vulnerability scanner's output.", ["security", ""]],
   ])("of %j", (body, alerts) => expect(notesOf(body).map((note) => alertsOf(note).join())).toEqual(alerts));
 });
