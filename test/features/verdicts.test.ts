@@ -8,6 +8,7 @@ import { corpus } from "../support/corpus.js";
 
 it("opens with the answer, for a version or for the channel's clusters", async () => {
   const bot = await testBot({ now: "2025-06-01T00:00:00Z" });
+  expect(await bot.say("are we exposed?")).toMatch(/^Name a version/);
   await bot.say("cluster prod v1.29.4-eks-a737599");
   for (const [question, opening] of [
     ["which CVEs affect 1.28.3?", /^2 known CVEs are open in 1.28.3. Move to 1.28.12 or later/],

@@ -1,7 +1,7 @@
 import type { Catalog } from "../../model/catalog.js";
 import { type Cve, cvesOf, findCve, furthestFix, openCves, patchToMoveTo } from "../../model/exposure.js";
 import { compareVersions } from "../../model/versions.js";
-import { aside, list, paragraph, plainText, stacked } from "../../reply/reply.js";
+import { aside, list, paragraph, plainText, sentence, stacked } from "../../reply/reply.js";
 import type { Asked, Feature, Lead } from "../feature.js";
 import { caveats, exposureSentence, openList } from "./open.js";
 import { cveEntries, cveVerdictLines } from "./reply.js";
@@ -40,7 +40,11 @@ function aboutNamed(catalog: Catalog, cves: Cve[], targets: readonly Target[]): 
 
 function aboutOpen(catalog: Catalog, targets: readonly Target[]): Lead | undefined {
   const [oldest] = targets.toSorted((a, b) => compareVersions(a.version, b.version));
-  if (!oldest) return undefined;
+  if (!oldest) {
+    const advice =
+      "Name a version, as in `which CVEs affect 1.31.2?`, or say what you run: `cluster prod 1.31.2`.";
+    return catalog.project.runsOnClusters ? { blocks: [paragraph(sentence(advice))] } : undefined;
+  }
   const { version } = oldest;
   if (![...cvesOf(catalog).values()].some(({ fixes }) => fixes === "listed")) {
     return {
