@@ -14,7 +14,7 @@ const OTHER_MATTER =
 
 /** The words that ask, as opposed to those that describe. */
 const ASKING =
-  wordSet(`ga stable beta alpha graduate graduated graduates generally default box production prod ready
+  wordSet(`ga stable beta alpha graduate graduated graduates generally default box production prod staging ready
   production-ready stage gate feature-gate feature-gates flags enable enabling turn turns switch availability usable support
   supports supported natively native built built-in builtin safe allowed needed required require requires behind let
   lets allow allows option ability functionality new doable mature maturity offer offers thinking`);

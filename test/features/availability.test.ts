@@ -84,6 +84,7 @@ describe("availability", () => {
       /^Yes, with a feature gate\. .*--feature-gates=QuietDrain=true/,
     ],
     ["can I empty a node overnight on v1.30.4-eks-a737599", "beta", true, /^Yes\b/],
+    ["can staging use quiet drain on 1.30?", "beta", true, /^Yes\./],
     ["are calm evictions GA in 1.30?", "beta", true, /^No\b/],
     ["is QuietDrain on by default in 1.29", "beta", false, /^No\b/],
     ["is QuietDrain available in 1.32", "stable", true, /^Yes\b/],
