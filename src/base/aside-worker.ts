@@ -1,7 +1,7 @@
 import { parentPort } from "node:worker_threads";
 import type { Call } from "./aside.js";
 
-const IDLE_MS = 3000;
+const IDLE_MS = 30_000;
 const idle = setTimeout(() => process.exit(), IDLE_MS);
 
 parentPort?.on("message", async ({ module, name, input, port }: Call) => {
