@@ -11,7 +11,7 @@ import { flagRows } from "./rows/flags.js";
 import { gateRows } from "./rows/gates.js";
 import { labelRows } from "./rows/labels.js";
 import { metricRows } from "./rows/metrics.js";
-import { datedByNotes } from "./rows/notes.js";
+import { datedByNotes, TOLD_ROWS, withLateRemovals } from "./rows/notes.js";
 import { pluginRows } from "./rows/plugins.js";
 import { sectionText } from "./rows/steps.js";
 
@@ -40,6 +40,7 @@ const head = `# What came and went in Kubernetes. \`npm run history\` writes thi
 #   on, off, locked   a gate's default and lock from then on
 #   code, page        the source, where that is not a build
 #   #112120           the PR whose note dates a step that the builds show only as a span
+#   note #115838      only that note tells of the step
 #   as-of 1.32        it is a plan, first seen in that minor's build
 #   -> NAME           what to move to
 # 1.26..1.29 is a span: in one of these minors. ..1.20 is in that minor or before.
@@ -49,9 +50,12 @@ const text = [
   head,
   sectionText("gate", pages.newest, gateRows(answers, pages)),
   sectionText("api", newestBuild, apiRows(answers, pages)),
-  sectionText("config", newestBuild, datedByNotes(configRows(answers))),
-  sectionText("field", newestBuild, fieldRows(answers)),
-  sectionText("flag", newestBuild, datedByNotes(flagRows(answers, pages))),
+  sectionText("config", newestBuild, [...datedByNotes(configRows(answers)), ...TOLD_ROWS.config]),
+  sectionText("field", newestBuild, [...fieldRows(answers), ...TOLD_ROWS.field]),
+  sectionText("flag", newestBuild, [
+    ...withLateRemovals(datedByNotes(flagRows(answers, pages))),
+    ...TOLD_ROWS.flag,
+  ]),
   sectionText("plugin", newestBuild, pluginRows(answers, pages)),
   sectionText("label", newestBuild, labelRows(answers, pages)),
   sectionText("metric", pages.newest, metricRows(answers, pages)),

@@ -81,7 +81,13 @@ function settleSubject(stated: readonly Event[]): Event[] {
     const twin = alike.find((other) => overlap(other, event));
     // Only the pages tell of a default that changed in a patch.
     const isInPatch = event.step === "default" && event.source.type === "page" && isPatch(event.version);
-    const isRefuted = isObservable(event) && !isInPatch && compareMinors(event.version, knownThrough) <= 0;
+    const workedLonger = better.some(
+      ({ step, earliest, version }) =>
+        step === "ineffective" && compareMinors(event.version, earliest ?? version) < 0,
+    );
+    const isRefuted =
+      (isObservable(event) && !isInPatch && compareMinors(event.version, knownThrough) <= 0) ||
+      (event.step === "removed" && workedLonger);
     // A gate's default can flip many times, and what was taken back can be deprecated again.
     const recurs =
       event.step === "default" ||

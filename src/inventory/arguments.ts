@@ -13,6 +13,11 @@ const LAUNCHER =
 /** These take the name of a program without starting it. */
 const MANAGER = /(?:^|\/)(?:systemctl|journalctl|service|apt|apt-get|apt-mark|yum|dnf|pgrep|pkill)$/;
 const FLAG = /^--([a-z][\w-]{0,80})(?:[=\s](.*))?$/s;
+/** k3s, RKE2 and EKS' bootstrap script hand arguments on to the programs. */
+const INSTALLER = /(?:^|\/)(?:k3s|rke2|bootstrap\.sh)$/;
+const HANDED_ON = /^--(kube[a-z-]+?)-(?:arg|extra-args)(?:=(.*))?$/s;
+/** The only values that are kept: each names a part of Kubernetes that has gone. */
+const CHOICE = /^(?:--cloud-provider=(?:aws|azure|gce|openstack|vsphere)|(?:--proxy-)?mode=userspace)$/;
 const PLAIN_NAME = /^[A-Za-z][A-Za-z\d]{1,80}$/;
 
 export interface Word {
@@ -32,6 +37,12 @@ export function gateSighting(name: string, setting: string, evidence: string, at
   const isOn = /^(?:1|t|true|yes|on)$/i.test(setting);
   const isOff = /^(?:0|f|false|no|off)$/i.test(setting);
   return [{ subject: { type: "gate", name }, ...(isOn !== isOff && { value: String(isOn) }), evidence, at }];
+}
+
+/** A flag or field and, if that can break by itself, its value. */
+export function withChoice(sighting: Sighting, value = ""): Sighting[] {
+  const name = `${sighting.subject.name}=${value}`;
+  return CHOICE.test(name) ? [sighting, { ...sighting, subject: { ...sighting.subject, name } }] : [sighting];
 }
 
 type ReadItem = (item: string, evidence: string, at: Node) => Sighting[];
@@ -65,9 +76,21 @@ export function readArguments(program: string, words: readonly Word[], where: st
     const flag: Sighting = { subject: { type: "flag", name, owner: program }, evidence, at };
     const readItem = LIST_FLAGS[name];
     const value = joined === undefined ? words[position + 1] : { text: joined, at };
-    if (!readItem || !value) return flag;
+    if (!readItem || !value) return withChoice(flag, value?.text);
     const items = value.text.replace(/["'\\\s]/g, "").split(",");
     return [flag, ...items.flatMap((item) => readItem(item, evidence, value.at))];
+  });
+}
+
+/** Arguments in one value, of which the first may lack its dashes. */
+export const argumentsIn = ({ text, at }: Word) => scriptIn({ text: text.replace(/^-*/, "--"), at }).flat();
+
+function handedOn(command: readonly Word[]) {
+  return command.flatMap(({ text, at }, position) => {
+    const [, name = "", joined] = HANDED_ON.exec(text) ?? [];
+    const program = programNamed(name);
+    const value = joined === undefined ? command[position + 1] : { text: joined, at };
+    return program && value ? { program, words: argumentsIn(value) } : [];
   });
 }
 
@@ -83,7 +106,8 @@ export function programsIn(typed: readonly Word[]): { program: string; words: Wo
   const start = candidates.findIndex(
     ({ text }) => !text.startsWith("-") && (PROGRAM.test(text) || SHELL.test(text)),
   );
-  if (start < 0 || command.slice(0, start).some(({ text }) => MANAGER.test(text))) return [];
+  if (start < 0) return candidates.some(({ text }) => INSTALLER.test(text)) ? handedOn(command) : [];
+  if (command.slice(0, start).some(({ text }) => MANAGER.test(text))) return [];
   const words = command.slice(start + 1);
   const program = programNamed(command[start]?.text ?? "");
   if (program) return [{ program, words }];

@@ -21,6 +21,12 @@ toys/v1beta1 Kite: 1.32 added; 1.36 removed as-of 1.32; 1.38 removed as-of 1.34
 --port kubelet: ..1.20 added
 --port kube-scheduler: ..1.20 added; 1.24 removed
 --wind kubelet: ..1.20 added; 1.32 deprecated
+
+[label] through 1.34
+toys/old: 1.16 ineffective
+
+[config] through 1.34
+toys/v1alpha1 Top: 1.24 removed note #7
 `;
 
 const flag = (name, owner?) => ({ type: "flag", name, owner });
@@ -156,4 +162,18 @@ it("drops a kind that only a third party lists in a removal", () => {
   });
   const events = [listed("Kite", "guide"), listed("Kite", "table"), listed("Kites", "table")];
   expect(settled("toys/v1alpha1", events)).toMatchObject([listed("Kite", "guide")]);
+});
+
+it("drops a note's removal of what a build shows to have worked for longer", () => {
+  const label = { type: "label", name: "toys/old" };
+  const stepsWith = (version) =>
+    settled(label.name, [noted(label, "removed", version)]).map(({ step }) => step);
+  expect(stepsWith("1.14")).toEqual(["ineffective"]);
+  expect(stepsWith("1.16")).toEqual(["ineffective", "removed"]);
+});
+
+it("does not credit the builds with a tabled step that only a note tells", () => {
+  expect(settled("toys/v1alpha1", [])).toMatchObject([
+    { step: "removed", source: { type: "note", url: expect.stringMatching(/pull\/7$/) } },
+  ]);
 });

@@ -303,3 +303,35 @@ items:
   const lines = readManifest(text).uses.map(({ subject, line }) => `${subject.name} ${line}`);
   expect(lines).toEqual(["v1 6", "v1 8", "--a 17", "--b 18", "rbd 12"]);
 });
+
+it.each([
+  ["k3s' unit", "[Service]\nExecStart=/bin/k3s \\\n server '--kubelet-arg' \\\n 'log-dir=/a' --disable=b"],
+  ["a joined value", "[Service]\nExecStart=/bin/rke2 agent --kubelet-arg=--log-dir=/a --etcd-arg=b=c"],
+  ["RKE's cluster.yml", "services: {kubelet: {extra_args: {log-dir: /a}}, etcd: {extra_args: {b: c}}}"],
+  ["Talos' machine config", "version: v1alpha1\nmachine: {kubelet: {extraArgs: {log-dir: /a}}}"],
+  [
+    "eksctl's bootstrap command",
+    object("eksctl.io/v1alpha5", "ClusterConfig", {
+      nodeGroups: [
+        { overrideBootstrapCommand: "/etc/eks/bootstrap.sh a --kubelet-extra-args '--log-dir /a'" },
+      ],
+    }),
+  ],
+])("finds the arguments that an installer hands on in %s", (_, text) => {
+  expect(used(text)).toEqual(["kubelet --log-dir"]);
+});
+
+it("keeps a value only if it names a part that has gone", () => {
+  const cloud = (name) => used(running({ command: ["kubelet", "--cloud-provider", name] }));
+  expect(cloud("aws")).toEqual(["kubelet --cloud-provider", "kubelet --cloud-provider=aws"]);
+  expect(cloud("ours")).toEqual(["kubelet --cloud-provider"]);
+  const proxy = object("kubeproxy.config.k8s.io/v1alpha1", "KubeProxyConfiguration", { mode: "userspace" });
+  expect(used(proxy, "", ["field"])).toContain("KubeProxyConfiguration mode=userspace");
+});
+
+it("passes over the seccomp annotation beside the field that replaced it", () => {
+  const key = "seccomp.security.alpha.kubernetes.io/pod";
+  const annotated = (spec) => used(object("v1", "Pod", { metadata: { annotations: { [key]: "a" } }, spec }));
+  expect(annotated({})).toEqual([key]);
+  expect(annotated({ securityContext: { seccompProfile: { type: "RuntimeDefault" } } })).toEqual([]);
+});

@@ -171,6 +171,8 @@ describe("scheduled scans", () => {
       SIGWATCH_CLUSTERS: "C1/prod=test,C1/edge=typo",
     });
     expect(stdout).toContain("ok    Cluster C1/prod: v1.30.4-eks-a737599, 1 object read");
-    expect(stdout).toContain("FAIL  Cluster C1/edge: There is no context `typo`. Choose one of `test`.");
+    expect(stdout).toContain(
+      "FAIL  Cluster C1/edge: There is no context `typo`. Choose one that `kubectl config get-contexts` lists.",
+    );
   });
 });

@@ -1,7 +1,7 @@
 import { cached, groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Event } from "../../model/event.js";
-import { isUpcoming } from "../../model/minors.js";
+import { compareMinors, isUpcoming } from "../../model/minors.js";
 import { type Replacement, replacementAt } from "../../model/replacement.js";
 import { isApi, subjectKey } from "../../model/subject.js";
 import { stateAfter } from "../../model/timeline.js";
@@ -54,6 +54,12 @@ export const isBlocking = ({ status }: Pick<Finding, "status">) => status !== "d
 /** It blocks, or it may be gone already. */
 export const mayBreak = (finding: Finding) => isBlocking(finding) || finding.trouble === "unsure";
 
+/** A note deprecated a flag that later builds take without a warning: it meant one value, or the name was reused. */
+const isOutlived = ({ subject, version, knownThrough }: Event, events: readonly Event[]) =>
+  subject.type === "flag" &&
+  !knownThrough &&
+  events.some((event) => event.knownThrough && compareMinors(version, event.knownThrough) < 0);
+
 function troubleOf(catalog: Catalog, { subject, value }: Use, target: string): [Trouble, Event] | undefined {
   const events = historyOf(catalog, subject);
   const { removed, arrives, ineffective, deprecated, next, certainty, ...gate } = stateAfter(events, target);
@@ -77,9 +83,9 @@ function troubleOf(catalog: Catalog, { subject, value }: Use, target: string): [
   }
   if (ineffective)
     return [subject.type === "flag" || subject.type === "gate" ? "ignored" : "dead", ineffective];
-  if (deprecated) return ["deprecated", deprecated];
-  // The guide calls all its APIs deprecated without saying since when; that matters once there is a way out.
   const removal = events.find(({ step }) => step === "removed");
+  if (deprecated) return !removal && isOutlived(deprecated, events) ? undefined : ["deprecated", deprecated];
+  // The guide calls all its APIs deprecated without saying since when; that matters once there is a way out.
   const isUndated = isApi(subject) && removal && !events.some(({ step }) => step === "deprecated");
   return isUndated && replacementAt(catalog, removal.subject, target).available
     ? ["deprecated", removal]

@@ -47,8 +47,9 @@ function effectOf({ use: { subject, evidence }, trouble }: Finding): string {
     case "plugin":
       return PLUGIN_EFFECTS[subject.owner ?? ""] ?? "it will not work";
     case "metric":
-      return "the query will silently return nothing";
+      return "it will silently match no series";
     case "field":
+      if (subject.name.includes("=")) return "the program will not start";
       return trouble === "dead" ? "it will silently do nothing" : "it will be refused, or silently dropped";
     default:
       return "it will silently match or do nothing";
@@ -90,7 +91,7 @@ const PLAIN_ADVICE: Record<string, string> = {
   flag: "Remove the flag, and move a setting that you still need to its successor or the config file.",
   gate: "Remove the gate.",
   field: "Remove the field.",
-  volume: "Move the data to a CSI driver.",
+  volume: "Move the volume to a CSI driver.",
   admission: "Take it off the list.",
   scheduler: "Take it out of the profile.",
   auth: "Use the provider's exec plugin.",
@@ -101,6 +102,7 @@ const PLAIN_ADVICE: Record<string, string> = {
 export function adviceOf({ use: { subject }, trouble, since, replacement }: Finding): Rich {
   if (trouble === "too new") return rich(`Apply it once the cluster runs ${since}.`);
   if (trouble === "locked") return rich("Remove the gate, and prepare for the behaviour that it held back.");
+  if (subject.name === "gitRepo") return rich("Clone the repository in an init container, into an emptyDir.");
   const advice = replacement ? replacementAdvice(replacement) : [];
   const plain = PLAIN_ADVICE[subject.type === "plugin" ? (subject.owner ?? "") : subject.type];
   return advice.length > 0 ? advice : rich(plain ?? "The API tables name no replacement.");

@@ -142,10 +142,12 @@ export async function findAccess(
   const context = contexts.find(({ name }) => name === wanted)?.context;
   if (!context) {
     if (wanted ? wanted === IN_CLUSTER : files.length === 0) return serviceAccount(env, serviceAccountFolder);
-    const known = contexts.slice(0, 20).map(({ name }) => `\`${name}\``);
+    // A channel may be told this, and the other contexts are other teams' clusters.
     throw new InputError(
       `${wanted ? `There is no context \`${wanted}\`` : "No context is the current one"}. ${
-        known.length > 0 ? `Choose one of ${known.join(", ")}.` : "Name a kubeconfig that has one."
+        contexts.length > 0
+          ? "Choose one that `kubectl config get-contexts` lists."
+          : "Name a kubeconfig that has one."
       }`,
     );
   }

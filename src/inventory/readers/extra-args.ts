@@ -1,4 +1,4 @@
-import { readArguments, scriptIn, type Word } from "../arguments.js";
+import { argumentsIn, programsIn, readArguments, scriptIn, type Word } from "../arguments.js";
 import type { Node } from "../node.js";
 import type { Reader } from "../resource.js";
 
@@ -9,7 +9,18 @@ const KUBEADM_NAMES = {
   controllerManager: "kube-controller-manager",
   scheduler: "kube-scheduler",
 };
-const K3S_PROGRAMS = ["kubelet", "kube-proxy", ...Object.values(KUBEADM_NAMES)];
+/** Each program, its key under RKE's `services`, and its section at Talos. */
+const INSTALLER_PATHS = [
+  ["kubelet", "kubelet", "machine.kubelet"],
+  ["kube-proxy", "kubeproxy", "cluster.proxy"],
+  ["kube-apiserver", "kube-api", "cluster.apiServer"],
+  ["kube-controller-manager", "kube-controller", "cluster.controllerManager"],
+  ["kube-scheduler", "scheduler", "cluster.scheduler"],
+].flatMap(([program = "", rke, talos]) =>
+  [`${program}-arg`, `services.${rke}.extra_args`, `${talos}.extraArgs`].map(
+    (path) => [program, path.split(".")] as const,
+  ),
+);
 
 /** A map, a list of name and value pairs, or a list of `name=value`. */
 function wordsOf(args: Node): Word[] {
@@ -20,7 +31,7 @@ function wordsOf(args: Node): Word[] {
   });
 }
 
-/** Arguments that kubeadm, Cluster API, k0s and EKS' node config hand to the programs. */
+/** Arguments that kubeadm, Cluster API, k0s, eksctl and EKS' node config hand to the programs. */
 export const readExtraArgs: Reader = (resource) => {
   const read = (program: string, args: Node) => readArguments(program, wordsOf(args), args.name);
   const controlPlane = INSTALLER_GROUP.test(resource.group) ? Object.entries(KUBEADM_NAMES) : [];
@@ -30,15 +41,17 @@ export const readExtraArgs: Reader = (resource) => {
     ),
     ...resource.all("kubeletExtraArgs").flatMap((args) => read("kubelet", args)),
     ...resource.all("kubelet").flatMap((kubelet) => read("kubelet", kubelet.get("flags"))),
+    ...[...resource.within("nodeGroups"), ...resource.within("managedNodeGroups")]
+      .map((group) => group.get("overrideBootstrapCommand"))
+      .flatMap((at) => scriptIn({ text: at.text, at }).flatMap(programsIn))
+      .flatMap(({ program, words }) => readArguments(program, words, "bootstrap command")),
   ];
 };
 
-/** The config.yaml of k3s and RKE2. */
-export const readK3sArgs: Reader = ({ root }) =>
-  K3S_PROGRAMS.flatMap((program) => {
-    const args = root.get(`${program}-arg`);
-    const words = args.text
-      ? scriptIn({ text: args.text.replace(/^-*/, "--"), at: args }).flat()
-      : wordsOf(args);
+/** Installers' files without a kind: k3s' and RKE2's config.yaml, RKE's cluster.yml, Talos' machine config. */
+export const readInstallerArgs: Reader = ({ root }) =>
+  INSTALLER_PATHS.flatMap(([program, path]) => {
+    const args = path.reduce((node, key) => node.get(key), root);
+    const words = args.text ? argumentsIn({ text: args.text, at: args }) : wordsOf(args);
     return readArguments(program, words, "arguments");
   });

@@ -1,3 +1,4 @@
+import { withChoice } from "../arguments.js";
 import { isRecord, type Node } from "../node.js";
 import type { Reader, Resource, Sighting } from "../resource.js";
 
@@ -51,7 +52,10 @@ function hookFields(resource: Resource): Sighting[] {
 /** Two levels of a config and of any pod's `spec`, and one of a built-in object's `spec` and `metadata`. */
 export const readFields: Reader = (resource) => {
   const { root, kind } = resource;
-  if (resource.isConfig) return fieldsOf(root, kind, "").flatMap(withInner);
+  if (resource.isConfig)
+    return fieldsOf(root, kind, "")
+      .flatMap(withInner)
+      .flatMap((field) => withChoice(field, field.at.text));
   const isPod = resource.is("Pod");
   const found = resource.isBuiltIn && !isPod ? fieldsOf(root.get("spec"), kind, "spec.") : [];
   if (resource.isBuiltIn) found.push(...fieldsOf(root.get("metadata"), kind, "metadata."));

@@ -1,7 +1,7 @@
 import type { Reader } from "../resource.js";
 import { readApi } from "./api.js";
 import { readContainers } from "./containers.js";
-import { readExtraArgs, readK3sArgs } from "./extra-args.js";
+import { readExtraArgs, readInstallerArgs } from "./extra-args.js";
 import { readFeatureGates } from "./feature-gates.js";
 import { readFields } from "./fields.js";
 import { readLabels } from "./labels.js";
@@ -23,4 +23,4 @@ export const OBJECT_READERS: readonly Reader[] = [
 ];
 
 /** For YAML and JSON with no `apiVersion` and `kind`. */
-export const FILE_READERS: readonly Reader[] = [readMetrics, readK3sArgs];
+export const FILE_READERS: readonly Reader[] = [readMetrics, readInstallerArgs];

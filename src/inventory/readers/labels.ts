@@ -34,12 +34,18 @@ export function labelSighting(key: string, evidence: string, at: Node): Sighting
   return [{ subject: { type: "label", name: key.replace(PER_CONTAINER, "$1/*") }, evidence, at }];
 }
 
+/** Charts set the old annotation beside the field, to serve old clusters too. */
+const isBesideItsField = ({ name, parent }: Node) =>
+  name === "seccomp.security.alpha.kubernetes.io/pod" &&
+  parent?.parent?.parent?.get("spec").get("securityContext").get("seccompProfile").value !== undefined;
+
 export const readLabels: Reader = (resource) => {
   // The kubelet labels its node itself, with old keys and new.
   if (resource.is("Node")) return [];
   const found: Sighting[] = [];
   for (const [map, evidence] of MAPS) {
-    for (const at of resource.within(map)) found.push(...labelSighting(at.name, evidence, at));
+    for (const at of resource.within(map))
+      if (!isBesideItsField(at)) found.push(...labelSighting(at.name, evidence, at));
   }
   for (const [list, field, evidence] of LISTS) {
     for (const item of resource.within(list))

@@ -22,9 +22,11 @@ function sourceOf(
   through: string,
 ): EventSource {
   const pr = words.find((word) => word.startsWith("#"))?.slice(1);
-  // The builds showed the step, and the note only dates it.
-  if (pr)
-    return { type: "binary", url: `https://github.com/kubernetes/kubernetes/pull/${pr}`, shipped: true };
+  if (pr) {
+    // Mostly the builds showed the step, and the note only dates it.
+    const type = words.includes("note") ? "note" : "binary";
+    return { type, url: `https://github.com/kubernetes/kubernetes/pull/${pr}`, shipped: true };
+  }
   if (words.includes("code")) {
     return { type: "code", url: type === "gate" ? gateListUrl(through) : undefined, shipped: true };
   }

@@ -43,7 +43,7 @@ it.each([
     "metric drain_wait_seconds_bucket",
     "1.25",
     "removed",
-    "silently return nothing (tested on real builds). Use drain_seconds.",
+    "silently match no series (tested on real builds). Use drain_seconds.",
   ],
 ])("finds %s at %s %s", (typed, target, status, words) => {
   const { verdict, findings } = toJson(resultOf([use(typed)], target));
@@ -120,4 +120,9 @@ it("writes SARIF with a rule, a level and a place in the repository for each res
     ["error", { artifactLocation: { uri: "d.yaml" }, region: { startLine: 1 } }],
   ]);
   expect(results[1].message.text).toContain("b/\\[c\\]");
+});
+
+it("trusts a note's deprecation of a flag only until a later build takes it without a warning", () => {
+  expect(resultOf([use("flag --cloud-provider kubelet")], "1.32").findings).toEqual([]);
+  expect(resultOf([use("flag --config kubelet")], "1.32").findings).toMatchObject([{ status: "deprecated" }]);
 });

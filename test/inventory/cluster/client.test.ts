@@ -117,7 +117,7 @@ describe("a kubeconfig", () => {
       (await (await open({ context }, { KUBECONFIG })).get("/who")).authorization;
     expect([await tokenIn(), await tokenIn("second")]).toEqual(["Bearer from-first", "Bearer bo"]);
     await expect(tokenIn("third")).rejects.toThrow(
-      "There is no context `third`. Choose one of `second`, `test`.",
+      /^There is no context `third`. Choose one that `kubectl config get-contexts` lists.$/,
     );
   });
 
