@@ -26,7 +26,7 @@ toys/v1beta1 Kite: 1.32 added; 1.36 removed as-of 1.32; 1.38 removed as-of 1.34
 toys/old: 1.16 ineffective
 
 [config] through 1.34
-toys/v1alpha1 Top: 1.24 removed note #7
+tops/v1alpha1 Top: 1.24 removed note #7
 `;
 
 const flag = (name, owner?) => ({ type: "flag", name, owner });
@@ -173,7 +173,7 @@ it("drops a note's removal of what a build shows to have worked for longer", () 
 });
 
 it("does not credit the builds with a tabled step that only a note tells", () => {
-  expect(settled("toys/v1alpha1", [])).toMatchObject([
+  expect(settled("tops/v1alpha1", [])).toMatchObject([
     { step: "removed", source: { type: "note", url: expect.stringMatching(/pull\/7$/) } },
   ]);
 });

@@ -4,7 +4,8 @@ import type { Reader, Resource, Sighting } from "../resource.js";
 /** In PromQL, what holds no metric: strings, comments, label lists, ranges and Grafana's variables. */
 const NO_METRIC =
   /"(?:\\.|[^"\\])*"?|'[^']*'|`[^`]*`|#.*|\{[^{}]*\}|\[[^[\]]*\]|\$\w+|\b(?:by|without|on|ignoring|group_left|group_right)\s*\([^()]*\)/gi;
-const BY_NAME = /(?:__name__\s*=~?|\{)\s*["']([\w|]+)["']\s*(?=[,}])/g;
+/** Other strings are matched too, so that nothing inside a label's value is taken for a name. */
+const BY_NAME = /(?:__name__\s*=~?|\{)\s*["']([\w|]+)["']\s*(?=[,}])|"(?:\\.|[^"\\])*"?|'[^']*'|`[^`]*`/g;
 /** Kubernetes' metrics have an underscore and no colon, which marks a recording rule. */
 const METRIC = /^[a-z][a-zA-Z\d]*_\w{1,150}$/;
 
