@@ -18,6 +18,8 @@ export interface Gate {
   related: Change[];
 }
 
+const isAbandoned = (proposal: Proposal) => Number(proposal.isAbandoned ?? false);
+
 const KEP_NUMBER = /(?:\/issues\/|kep\.k8s\.io\/|\/keps\/(?:[\w-]+\/)+)0*(\d+)/;
 
 export const gatesOf = perCatalog((catalog): Gate[] => {
@@ -36,8 +38,13 @@ export const gatesOf = perCatalog((catalog): Gate[] => {
     const changes = unique([...told.reverse(), ...(naming.get(key) ?? [])]);
     // Later KEPs list the gates that they build on. The one that the notes link to, or else the first, is its own.
     const linked = ({ number }: Proposal) => linking.get(number) ?? [];
-    const ties = (proposal: Proposal) => linked(proposal).filter((change) => changes.includes(change)).length;
-    const [proposal] = (proposed.get(key) ?? []).toSorted((a, b) => ties(b) - ties(a) || a.number - b.number);
+    const listing = proposed.get(key) ?? [];
+    // A KEP that takes over from an abandoned one shares its notes.
+    const known = new Set([...changes, ...listing.filter(isAbandoned).flatMap(linked)]);
+    const ties = (proposal: Proposal) => linked(proposal).filter((change) => known.has(change)).length;
+    const [proposal] = listing.toSorted(
+      (a, b) => isAbandoned(a) - isAbandoned(b) || ties(b) - ties(a) || a.number - b.number,
+    );
     const related = proposal ? linked(proposal).filter((change) => !changes.includes(change)) : [];
     return {
       subject,

@@ -67,6 +67,7 @@ export interface Proposal {
   title: string;
   url: string;
   gates: string[];
+  isAbandoned?: boolean;
 }
 
 /** Every subject of one type that a source has in one minor. */

@@ -62,3 +62,8 @@ describe.skipIf(!corpus)("on the real sources", () => {
     expect(await verdictOf(question)).toMatchObject(verdict);
   });
 });
+
+it.skipIf(!corpus)("cites a gate's living KEP, and not one that was withdrawn", async () => {
+  const { reply } = await answer(await corpusCatalogs(), "is DynamicResourceAllocation GA?", { now: 0 });
+  expect(JSON.stringify(reply.blocks.slice(0, 2))).toContain("KEP-4381");
+});

@@ -11,6 +11,7 @@ const listSchema = z
       name: z.string(),
       path: z.string().optional(),
       owningSig: z.string(),
+      status: z.string().optional(),
       featureGates: z.array(z.object({ name: z.string() })).nullish(),
     }),
   )
@@ -27,6 +28,7 @@ export const proposalList = tableDocument({
       title: kep.title,
       url: `${FOLDER}/${encodeURI(kep.path ?? `${kep.owningSig}/${kep.name}`)}`,
       gates: (kep.featureGates ?? []).flatMap(({ name }) => name.trim() || []),
+      isAbandoned: ["withdrawn", "replaced", "rejected"].includes(kep.status ?? "") || undefined,
     })),
   }),
 });
