@@ -18,8 +18,6 @@ export interface Gate {
   related: Change[];
 }
 
-const isAbandoned = (proposal: Proposal) => Number(proposal.isAbandoned ?? false);
-
 const KEP_NUMBER = /(?:\/issues\/|kep\.k8s\.io\/|\/keps\/(?:[\w-]+\/)+)0*(\d+)/;
 
 export const gatesOf = perCatalog((catalog): Gate[] => {
@@ -39,12 +37,12 @@ export const gatesOf = perCatalog((catalog): Gate[] => {
     // Later KEPs list the gates that they build on. The one that the notes link to, or else the first, is its own.
     const linked = ({ number }: Proposal) => linking.get(number) ?? [];
     const listing = proposed.get(key) ?? [];
-    // A KEP that takes over from an abandoned one shares its notes.
-    const known = new Set([...changes, ...listing.filter(isAbandoned).flatMap(linked)]);
-    const ties = (proposal: Proposal) => linked(proposal).filter((change) => known.has(change)).length;
-    const [proposal] = listing.toSorted(
-      (a, b) => isAbandoned(a) - isAbandoned(b) || ties(b) - ties(a) || a.number - b.number,
-    );
+    const ties = (proposal: Proposal) => linked(proposal).filter((change) => changes.includes(change)).length;
+    // Where the first was abandoned, age no longer tells, and its successor is the one most written about.
+    const rank = listing.some((proposal) => proposal.isAbandoned)
+      ? (proposal: Proposal) => (proposal.isAbandoned ? -1 : linked(proposal).length)
+      : ties;
+    const [proposal] = listing.toSorted((a, b) => rank(b) - rank(a) || a.number - b.number);
     const related = proposal ? linked(proposal).filter((change) => !changes.includes(change)) : [];
     return {
       subject,
