@@ -3,8 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Env, freePort, launch, MAIN } from "../../test/support/process.js";
 import { startSlack } from "../../test/support/slack/index.js";
 
+/** From Linux's own record, since `maxRSS` starts at what the parent had when it forked. */
 export const REPORT_MEMORY =
-  "data:text/javascript,process.on('exit',()=>console.error('maxRSS',process.resourceUsage().maxRSS))";
+  "data:text/javascript,import fs from 'node:fs';process.on('exit',()=>console.error(/VmHWM.*/.exec(fs.readFileSync('/proc/self/status','utf8'))[0]))";
+
+export const peakMegabytes = (stderr: string) => Number(/VmHWM:\s*(\d+)/.exec(stderr)?.[1]) / 1024;
 const COMMAND_EVERY_MS = 25;
 
 export function percentile(values: readonly number[], share: number): number {
@@ -22,7 +25,7 @@ export function timed(args: string[], env: Env = {}, input = "") {
   });
   const ms = performance.now() - started;
   if (status !== 0) throw new Error(`${args.join(" ").slice(0, 200)} failed: ${stderr}`);
-  return { ms, stdout, megabytes: Number(/maxRSS (\d+)/.exec(stderr)?.[1]) / 1024 };
+  return { ms, stdout, megabytes: peakMegabytes(stderr) };
 }
 
 export const sigwatch = (args: string[], env: Env, input?: string) => timed([MAIN, ...args], env, input);

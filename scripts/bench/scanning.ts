@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { deployment } from "../../test/support/cluster/seed.js";
 import { startStandIn } from "../../test/support/cluster/stand-in.js";
 import { type Env, MAIN } from "../../test/support/process.js";
-import { REPORT_MEMORY } from "./processes.js";
+import { peakMegabytes, REPORT_MEMORY } from "./processes.js";
 
 /** With the records that a server keeps of an apply, which are half of a real object's size. */
 function applied(position: number) {
@@ -28,7 +28,7 @@ export async function scanMemory(env: Env, folder: string, objects: number) {
       },
     );
     if (JSON.parse(stdout).objects !== objects) throw new Error(`${args[0]} did not read ${objects} objects`);
-    return Number(/maxRSS (\d+)/.exec(stderr)?.[1]) / 1024;
+    return peakMegabytes(stderr);
   }
   try {
     return { scan: await peakOf("scan", "--target", "1.31", "--json"), inventory: await peakOf("inventory") };

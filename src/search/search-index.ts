@@ -146,11 +146,16 @@ export const indexOf = perCatalog(async ({ changes }) => {
     if (index.size % CHANGES_BETWEEN_PAUSES === 0) await setImmediate();
     index.add(change);
   }
+  return index;
+});
+
+/** For a process that will answer many questions. */
+export const prepareSearch = perCatalog(async (catalog) => {
+  const index = await indexOf(catalog);
   for (const term of index.terms.filter((term) => index.frequencyOf(term) > SLOW_TO_SCORE)) {
     await setImmediate();
     index.hitsOf(term);
   }
-  return index;
 });
 
 /** Where a phrase whose first term is at `start` ends, or -1. One term may come between two of its own. */

@@ -1,10 +1,11 @@
 import { createInterface } from "node:readline";
+import { compileForShortRun } from "../../base/compiler.js";
 import { InputError } from "../../base/errors.js";
 import type { Answer } from "../../features/answer/answer.js";
 import { answerQuestion } from "../../features/answer/ask.js";
 import type { Change } from "../../model/note.js";
 import { say } from "../../reply/reply.js";
-import { indexOf } from "../../search/search-index.js";
+import { indexOf, prepareSearch } from "../../search/search-index.js";
 import { NOTHING_STORED, withParts } from "../../server/parts.js";
 import type { Settings } from "../../server/settings.js";
 import { libraryOf } from "../../sync/library.js";
@@ -12,14 +13,15 @@ import { ensurePublished } from "../../sync/sync.js";
 import { renderText, textOptionsFor } from "../terminal/render.js";
 
 export function runAsk(settings: Settings, words: string[], { json }: { json?: boolean }): Promise<void> {
+  const isBatch = words.length === 0;
+  if (!isBatch) compileForShortRun();
   return withParts(settings, async ({ store, sources, projects }) => {
     for (const source of sources) await ensurePublished(store, source);
     const catalogs = await libraryOf(store.db, projects)();
     if (catalogs.length === 0) throw new InputError(NOTHING_STORED);
-    for (const catalog of catalogs) await indexOf(catalog);
+    for (const catalog of catalogs) await (isBatch ? prepareSearch(catalog) : indexOf(catalog));
     const context = { store, projects, catalogs: async () => catalogs, clock: Date.now };
 
-    const isBatch = words.length === 0;
     const questions = isBatch
       ? createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })
       : [words.join(" ")];
