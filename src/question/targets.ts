@@ -8,14 +8,6 @@ export interface Target {
 
 const ALERT_TOPICS = ["deprecations", "security"] as const;
 
-/** Whether `regressions` shares a clause with a digest, as in `node regressions`, and so is one of its kinds. */
-function narrowsDigest(terms: readonly Term[]): boolean {
-  const at = terms.findIndex(({ type }) => type === "kind");
-  const clauseOf = (place: number) => terms.slice(0, place).filter(({ type }) => type === "separator").length;
-  const clause = terms.filter((_, place) => clauseOf(place) === clauseOf(at));
-  return has(clause, "sig") || has(clause, "all") || valuesOf(clause, "form").includes("digests");
-}
-
 /**
  * What the terms subscribe to. SIGs narrow `deprecations` when they stand right beside it (`deprecations node,
  * apps`); set apart (`node, apps and deprecations`) they get digests, and the alerts cover every SIG.
@@ -42,10 +34,11 @@ export function targetsOf(terms: readonly Term[]): Target[] {
     has(terms, "all") &&
     !besideAlerts("all") &&
     !terms.some((term, at) => term.type === "all" && terms[at + 1]?.type === "sig");
-  if (valuesOf(terms, "kind").join() === "regression" && !narrowsDigest(terms))
-    alerts.push({ topic: "regressions" });
   if (wantsAll || (sigs.length === 0 && valuesOf(terms, "form").includes("digests")))
     return [{ topic: "digest" }, ...alerts];
   const digests = (narrowed ? [] : sigs).map((sig): Target => ({ topic: "digest", sig }));
+  // With a digest the word is one of its kinds, as in `node, regressions`.
+  if (digests.length === 0 && valuesOf(terms, "kind").includes("regression"))
+    alerts.push({ topic: "regressions" });
   return [...digests, ...alerts];
 }

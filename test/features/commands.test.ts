@@ -51,13 +51,14 @@ describe("subscribe", () => {
   });
 
   it.each([
-    ["node and regressions", [/^SIG Node digests(?!.*regression)/, /regression fixes, as soon as found/]],
+    ["security and regressions", [/regression fixes, as soon as found/, /security alerts/]],
+    ["node, regressions", [/^SIG Node digests.*only regression fixes/]],
     ["node regressions", [/^SIG Node digests.*regression/]],
     [
       "node, storage bugs, regressions",
       [/Node digests.*bug.*regression/, /Storage digests.*bug.*regression/],
     ],
-  ])("reads regressions in %j as an alert only where it stands alone", async (words, expected) => {
+  ])("reads regressions in %j as an alert only where no digest is asked for", async (words, expected) => {
     const bot = await testBot();
     await bot.say(`subscribe ${words}`);
     expect(await listed(bot)).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
