@@ -31,7 +31,7 @@ export function enlargedMirror(upstream: string, folder: string, times: number):
     if (copy === 0) continue;
     for (const name of changelogs) {
       const text = readFileSync(join(upstream, CHANGELOG_FOLDER, name), "utf8")
-        .replace(/^# v1\.\d+/gm, moved)
+        .replace(/^#+ .*v1\.\d+/gm, moved)
         .replace(
           /\(\[#(\d+)\]\((\S+\/pull\/)\d+\)/g,
           (_, pr, url) => `edition${copy} ([#${renumbered(pr)}](${url}${renumbered(pr)})`,
