@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -27,7 +28,8 @@ const runs = [undefined, ...(postgres ? [postgres] : [])].flatMap((server) =>
 
 for (const { server, history } of runs.filter(({ server, history }) => !values.short || history || !server)) {
   const folder = mkdtempSync(join(tmpdir(), "sigwatch-soak-"));
-  const cleanUps = [async () => rmSync(folder, { recursive: true })];
+  // A killed bot's sync child may still write here for a moment.
+  const cleanUps = [() => rm(folder, { recursive: true, maxRetries: 10 })];
   try {
     const seed = Number(values.seed);
     const databaseUrl = server
