@@ -57,6 +57,9 @@ export function exposureOf({ fixed, fixes, introduced }: CveRecord, version: str
   return { state: isMinor(version) ? "patch-unknown" : "behind", fix };
 }
 
+export const isFixedIn = (cve: CveRecord, version: string) =>
+  ["fixed", "newer"].includes(exposureOf(cve, version).state);
+
 export interface OpenCve {
   cve: Cve;
   /** The nearest release with a fix, if any has one. */

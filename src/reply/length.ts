@@ -1,16 +1,17 @@
+import { sum } from "../base/collections.js";
 import type { Block, Rich } from "./reply.js";
 
 /** Bullets, breaks and the marks around code, which a plain rendering shows. */
 const MARKUP_PER_LINE = 12;
 
-const lineLength = (text: Rich) => text.reduce((length, span) => length + span.text.length, MARKUP_PER_LINE);
+const lineLength = (text: Rich) => MARKUP_PER_LINE + sum(text.map((span) => span.text.length));
 
 function blockLength(block: Block): number {
   switch (block.type) {
     case "heading":
       return block.text.length + MARKUP_PER_LINE;
     case "list":
-      return block.items.reduce((length, item) => length + lineLength(item), 0);
+      return sum(block.items.map(lineLength));
     case "entry":
       return lineLength(block.text) + lineLength(block.details);
     case "actions":
@@ -21,8 +22,7 @@ function blockLength(block: Block): number {
 }
 
 /** How many characters a reader sees, which leaves out addresses. */
-export const visibleLength = (blocks: readonly Block[]) =>
-  blocks.reduce((length, block) => length + blockLength(block), 0);
+export const visibleLength = (blocks: readonly Block[]) => sum(blocks.map(blockLength));
 
 /** So many visible characters, which parts of a lead take up one after another. */
 export class Room {

@@ -92,7 +92,7 @@ async function attempt(catalog: Catalog, subject: string, setting: Setting): Pro
   return {
     findings,
     story,
-    answered: story !== undefined || (!findings.doubt && findings.changes.length > 0),
+    answered: story !== undefined || found.length > 0,
   };
 }
 

@@ -4,6 +4,7 @@ import {
   cvesOf,
   exposureOf,
   firstWithAllFixes,
+  isFixedIn,
   type OpenCve,
   openCves,
   patchToMoveTo,
@@ -19,11 +20,11 @@ const MOST_UNJUDGED = 5;
 function advice(catalog: Catalog, version: string, open: readonly OpenCve[]): string | false {
   const moveTo = patchToMoveTo(catalog, version);
   if (!moveTo) return open.length > 0 && ` No release has a fix for ${open.length === 1 ? "it" : "them"}.`;
-  const closed = open.filter(({ cve }) => ["fixed", "newer"].includes(exposureOf(cve, moveTo).state)).length;
+  const closed = open.filter(({ cve }) => isFixedIn(cve, moveTo)).length;
   const closes = closed < open.length ? `${closed} of them` : open.length === 1 ? "it" : "them all";
-  const complete = firstWithAllFixes(catalog, version);
   if (compareMinors(moveTo, version) > 0)
     return ` ${minorOf(version)} has no fix to take; ${moveTo} or later closes ${closes}.`;
+  const complete = firstWithAllFixes(catalog, version);
   return ` Move to ${moveTo} or later, which closes ${closes}.${complete === moveTo ? "" : ` The first release with every fix is ${complete}.`}`;
 }
 

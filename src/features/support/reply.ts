@@ -2,7 +2,7 @@ import type { Catalog } from "../../model/catalog.js";
 import type { Provider } from "../../model/provider.js";
 import { daysUntil, providerPeriodsOf, supportOf } from "../../model/support.js";
 import { compareVersions } from "../../model/versions.js";
-import { counted, link, type Rich, rich } from "../../reply/reply.js";
+import { cited, counted, link, type Rich, rich } from "../../reply/reply.js";
 
 const EXTENDED: Record<Provider, string> = {
   eks: "extended support",
@@ -37,9 +37,8 @@ function providerSentence(catalog: Catalog, minor: string, now: number, provider
     endOfExtended
       ? `${EXTENDED[provider]} ${ending(endOfExtended, now)}`
       : `the calendar has no date for ${EXTENDED[provider]}`,
-    " (",
-    link("endoflife.date", url),
-    ").",
+    cited(link("endoflife.date", url)),
+    ".",
   );
 }
 
@@ -50,7 +49,7 @@ export function supportSentence(catalog: Catalog, minor: string, now: number, pr
   const name = `${catalog.project.title} ${minor}`;
   if (!support) return rich(`The end of life of ${name} is unknown: no calendar that was read lists it.`);
   const { endOfLife, maintenanceFrom, calendar, url } = support;
-  const source = rich(" (", link(calendar, url), ").");
+  const source = rich(cited(link(calendar, url)), ".");
   if (daysUntil(endOfLife, now) < 0) return rich(`${name} reached end of life on ${endOfLife}`, source);
   return rich(
     `${name} reaches end of life on ${endOfLife}, ${fromNow(endOfLife, now)}`,

@@ -1,5 +1,5 @@
 import type { Catalog } from "../../model/catalog.js";
-import { cvesOf, exposureOf, severityRank } from "../../model/exposure.js";
+import { cvesOf, isFixedIn, severityRank } from "../../model/exposure.js";
 import { arrivalOf, compareMinors, isUpcoming, newestReleases } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import { reachOf } from "../../model/timeline.js";
@@ -51,11 +51,10 @@ function noteItems(catalog: Catalog, route: Route): UpgradeItem[] {
 
 function cveItems(catalog: Catalog, route: Route): UpgradeItem[] {
   return [...cvesOf(catalog).values()].flatMap((cve): UpgradeItem[] => {
-    const isFixedIn = (version: string) => ["fixed", "newer"].includes(exposureOf(cve, version).state);
     const latest = (hop: string) =>
       hop === minorOf(route.to) && !isMinor(route.to) ? route.to : `${hop}.9999`;
-    const hop = route.hops.find((candidate) => isFixedIn(latest(candidate)));
-    return hop && !isFixedIn(route.from) && isFixedIn(latest(minorOf(route.to)))
+    const hop = route.hops.find((candidate) => isFixedIn(cve, latest(candidate)));
+    return hop && !isFixedIn(cve, route.from) && isFixedIn(cve, latest(minorOf(route.to)))
       ? [{ category: "cve", hop, cve, changes: cve.changes }]
       : [];
   });

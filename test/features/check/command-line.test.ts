@@ -1,24 +1,14 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { scoreCases } from "../../../scripts/eval/cases.js";
 import { scoreRefusals } from "../../../scripts/eval/refusals.js";
 import { runCheck } from "../../../src/adapters/cli/check.js";
 import { corpusCatalog } from "../../support/catalog.js";
+import { run } from "../../support/command.js";
 import { corpus, inCorpus } from "../../support/corpus.js";
 import { catalog } from "./history.js";
-
-async function run(command: () => unknown) {
-  const log = vi.spyOn(console, "log").mockImplementation(() => {});
-  try {
-    await command();
-    return { exit: process.exitCode ?? 0, output: String(log.mock.calls[0]?.[0]) };
-  } finally {
-    log.mockRestore();
-    process.exitCode = undefined;
-  }
-}
 
 it("checks a folder, passing over other YAML unless it is named", async () => {
   const folder = mkdtempSync(join(tmpdir(), "sigwatch-check-"));

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { runUpgrade } from "../../../src/adapters/cli/upgrade.js";
 import { answer } from "../../../src/features/answer/answer.js";
 import { checkManifests } from "../../../src/features/check/check.js";
@@ -7,20 +7,10 @@ import { compareMinors } from "../../../src/model/minors.js";
 import { eventsOf } from "../../../src/model/timeline.js";
 import { migrationGuide } from "../../../src/projects/kubernetes/tables/migration-guide.js";
 import { corpusCatalog, corpusCatalogs } from "../../support/catalog.js";
+import { run } from "../../support/command.js";
 import { corpus, inCorpus } from "../../support/corpus.js";
 import { catalog, NOW } from "../../support/lifecycle-catalog.js";
 import { storyOf } from "../timeline/story.js";
-
-async function run(command: () => unknown) {
-  const log = vi.spyOn(console, "log").mockImplementation(() => {});
-  try {
-    await command();
-    return { exit: process.exitCode ?? 0, output: String(log.mock.calls[0]?.[0]) };
-  } finally {
-    log.mockRestore();
-    process.exitCode = undefined;
-  }
-}
 
 it("prints an upgrade as Markdown with links, narrowed by SIG", async () => {
   const { output } = await run(() => runUpgrade(catalog, "1.23", "1.25", { sig: ["node"] }));

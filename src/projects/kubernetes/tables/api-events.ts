@@ -1,6 +1,6 @@
 import type { Event } from "../../../model/event.js";
 import { compareMinors } from "../../../model/minors.js";
-import { compareVersions } from "../../../model/versions.js";
+import { newestOf } from "../../../model/versions.js";
 
 /** What one table says of one kind in one API version. Versions of Kubernetes are minors. */
 export interface ApiRow {
@@ -24,11 +24,11 @@ export function apiEvents(rows: readonly ApiRow[]): Event[] {
   // A list kind comes and goes with the kind of its items.
   const kinds = rows.filter(({ kind }) => !kind.endsWith("List"));
   // Pluto enters a removal when it is announced, so one past all else that it records is a plan.
-  const reach = kinds
-    .flatMap((row) => [row.deprecatedIn, ...row.replacements.map(({ since }) => since)])
-    .flatMap((version) => version ?? [])
-    .sort(compareVersions)
-    .at(-1);
+  const reach = newestOf(
+    kinds
+      .flatMap((row) => [row.deprecatedIn, ...row.replacements.map(({ since }) => since)])
+      .flatMap((version) => version ?? []),
+  );
   return kinds.flatMap((row) => {
     const { table, url, apiVersion, kind, deprecatedIn, removedIn, replacements, advice } = row;
     const source = { type: table === "guide" ? "guide" : "table", url } as const;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Facts } from "../../../model/facts.js";
-import { compareVersions } from "../../../model/versions.js";
+import { compareVersions, newestOf } from "../../../model/versions.js";
 import type { SourceDocument } from "../../source.js";
 import { type GateSpec, gateEvents } from "./gate-events.js";
 import { minorSchema, parseYaml, tableDocument } from "./table.js";
@@ -62,7 +62,7 @@ export function readGateList(body: string): Map<string, GateSpec[]> {
 /** What a list says. That of master has no minor of its own, and is as new as its newest entry. */
 function gateListFacts(gates: Map<string, GateSpec[]>, url: string, branch?: string): Partial<Facts> {
   const versions = [...gates.values()].flatMap((specs) => specs.map(({ version }) => version));
-  const minor = branch ?? versions.sort(compareVersions).at(-1) ?? "0.0";
+  const minor = branch ?? newestOf(versions) ?? "0.0";
   const source = { type: "code", url } as const;
   return {
     events: [...gates].flatMap(([name, specs]) =>
