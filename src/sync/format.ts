@@ -3,7 +3,7 @@
  * same documents would give another result, then run `npm run record-format`. Builds of two formats share a
  * database during a deploy, so a new format may add fields and must keep the meaning of those that exist.
  */
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 /** Reads the mark on a document or a catalog. Format 1 wrote a hash of its code there. */
 export const formatOf = (mark?: string | null): number => (/^\d+$/.test(mark ?? "") ? Number(mark) : 1);
