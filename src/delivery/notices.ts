@@ -1,4 +1,4 @@
-import { aside, bold, channelMention, paragraph, type Reply, sentence } from "../reply/reply.js";
+import { bold, channelMention, footnote, paragraph, type Reply, sentence } from "../reply/reply.js";
 
 export function pausedNotice(channel: string, reason: string): Reply {
   return {
@@ -6,7 +6,7 @@ export function pausedNotice(channel: string, reason: string): Reply {
     blocks: [
       paragraph(bold("Your subscription in "), channelMention(channel), bold(" is paused.")),
       paragraph(sentence(reason)),
-      aside("Nothing is lost: what is waiting will be posted once sigwatch can post there again."),
+      footnote("Nothing is lost: what is waiting will be posted once sigwatch can post there again."),
     ],
   };
 }
@@ -20,7 +20,7 @@ export function refusedNotice({ summary }: Reply): Reply | undefined {
     summary: REFUSED,
     blocks: [
       paragraph(`${REFUSED} It was about this: ${summary.slice(0, 300)}`),
-      aside(sentence("`digest VERSION` and `deprecations VERSION` show the same content.")),
+      footnote(sentence("`digest VERSION` and `deprecations VERSION` show the same content.")),
     ],
   };
 }

@@ -9,7 +9,7 @@ import { firstOnEachBranch, isPrerelease, newestFirst } from "../model/versions.
 import { prLink, releaseLink, revertLine } from "./change.js";
 import { excerpt, oneLine, withoutUrgencyMark } from "./excerpt.js";
 import { markdownToRich } from "./markdown.js";
-import { aside, type Block, cited, counted, joined, type Rich, rich, section, sentence } from "./reply.js";
+import { type Block, cited, counted, footnote, joined, type Rich, rich, section, sentence } from "./reply.js";
 
 const SHORT_LINE = 80;
 const MOST_CVES_NAMED = 5;
@@ -83,5 +83,5 @@ export function unlabelledAside(catalog: Catalog, command: string, unlabelled: r
       ? ` (security: ${cves.slice(0, MOST_CVES_NAMED).join(", ")}${cves.length > MOST_CVES_NAMED ? ", …" : ""})`
       : "";
   const notes = `${counted(count, "more note")} ${count === 1 ? "has" : "have"}`;
-  return [aside(sentence(`${notes} no ${project.groupNoun} label${among}: \`${words.join(" ")}\``))];
+  return [footnote(sentence(`${notes} no ${project.groupNoun} label${among}: \`${words.join(" ")}\``))];
 }

@@ -25,6 +25,7 @@ export type Block =
   | { type: "list"; items: Rich[] }
   /** One change or finding, with a line of small print under it. */
   | { type: "entry"; text: Rich; details: Rich }
+  /** A footnote. Queued replies are stored with this tag. */
   | { type: "aside"; text: Rich }
   | { type: "actions"; actions: Action[] };
 
@@ -58,7 +59,7 @@ export const link = (text: string, href: string | undefined): Span => (href ? { 
 
 export const heading = (text: string): Block => ({ type: "heading", text });
 export const paragraph = (...parts: Part[]): Block => ({ type: "text", text: rich(...parts) });
-export const aside = (...parts: Part[]): Block => ({ type: "aside", text: rich(...parts) });
+export const footnote = (...parts: Part[]): Block => ({ type: "aside", text: rich(...parts) });
 export const list = (items: Rich[]): Block => ({ type: "list", items });
 
 /** Puts blocks one below another, leaving out what is absent or has nothing in it. */

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { clearLine, createInterface, cursorTo, type Interface } from "node:readline";
 import type { Sender } from "../../delivery/sender.js";
 import type { Chat } from "../../features/chat.js";
-import { aside, type Reply } from "../../reply/reply.js";
+import { footnote, type Reply } from "../../reply/reply.js";
 import { renderText, textOptionsFor } from "./render.js";
 
 export interface TerminalOptions {
@@ -35,7 +35,7 @@ export class Terminal {
 
   print(reply: Reply): void {
     const { label } = this.options;
-    const labelled = label ? { ...reply, blocks: [aside(label), ...reply.blocks] } : reply;
+    const labelled = label ? { ...reply, blocks: [footnote(label), ...reply.blocks] } : reply;
     console.log(`${renderText(labelled, textOptionsFor(process.stdout))}\n`);
   }
 

@@ -1,8 +1,8 @@
 import { Room, visibleLength } from "../../reply/length.js";
 import {
-  aside,
   type Block,
   bold,
+  footnote,
   heading,
   list,
   paragraph,
@@ -72,7 +72,7 @@ export function alertsReply(
       !isUsed && basis,
       ...itemsFirst,
       isWhole && rest,
-      thread.length > 0 && aside(pointerToThread(usedLater.length, later, itemsFirst.length > 0)),
+      thread.length > 0 && footnote(pointerToThread(usedLater.length, later, itemsFirst.length > 0)),
       footer,
     ),
     ...(thread.length > 0 && { thread }),

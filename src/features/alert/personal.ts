@@ -3,7 +3,7 @@ import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { subjectKey } from "../../model/subject.js";
 import { releasesPhrase, versionsOf } from "../../reply/mentions.js";
-import { aside, type Block, bold, counted, joined, type Rich, rich, sentence } from "../../reply/reply.js";
+import { type Block, bold, counted, footnote, joined, type Rich, rich, sentence } from "../../reply/reply.js";
 import { ageOf, howToTell, placesOf } from "../cluster/wording.js";
 import type { Personal } from "./layout.js";
 import type { Hit, Touched } from "./stakes.js";
@@ -33,7 +33,7 @@ function matchedAside({ hits, outlines }: Touched, clusters: readonly Cluster[],
   const others = outlines.length - known.length;
   const names = `${known.join(", ")}${others > 0 ? ` and ${others} more` : ""}`;
   const unknown = clusters.find(({ name }) => !outlines.some(({ cluster }) => cluster === name));
-  return aside(
+  return footnote(
     hits.length > 0
       ? `Matched with ${names}.`
       : `No deprecation or removal here names what is known to be used on ${names}.`,

@@ -18,9 +18,9 @@ import {
 } from "../../reply/mentions.js";
 import {
   andList,
-  aside,
   type Block,
   counted,
+  footnote,
   paragraph,
   plainText,
   type Reply,
@@ -109,7 +109,7 @@ function cveItems(catalog: Catalog, ids: readonly string[], clusters: readonly C
   });
   return [...together.values()].map(([first = "", ...others]) => [
     ...cveEntries(catalog, first, clusters),
-    ...(others.length > 0 ? [aside(`The same change addresses ${others.join(", ")}.`)] : []),
+    ...(others.length > 0 ? [footnote(`The same change addresses ${others.join(", ")}.`)] : []),
   ]);
 }
 

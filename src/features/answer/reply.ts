@@ -2,7 +2,15 @@ import type { Catalog } from "../../model/catalog.js";
 import type { Change } from "../../model/note.js";
 import { changeEntry } from "../../reply/change.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
-import { aside, type Block, joined, paragraph, plainText, type Reply, sentence } from "../../reply/reply.js";
+import {
+  type Block,
+  footnote,
+  joined,
+  paragraph,
+  plainText,
+  type Reply,
+  sentence,
+} from "../../reply/reply.js";
 import type { Lead } from "../feature.js";
 
 export interface AnswerView {
@@ -32,7 +40,7 @@ export function answerReply(view: AnswerView): Reply {
     const length = place === 0 && !story ? FIRST_LENGTH : OTHER_LENGTH;
     blocks.push(changeEntry(catalog, change, { length, isMatch, showProject }));
   });
-  if (readAs.length > 0) blocks.push(aside("Read as: ", joined(readAs.map(sentence))));
+  if (readAs.length > 0) blocks.push(footnote("Read as: ", joined(readAs.map(sentence))));
   if (more) blocks.push({ type: "actions", actions: [{ label: "More results", command: more }] });
   if (!story) return { summary: summaryOf(lead, blocks), blocks };
   return {

@@ -3,7 +3,7 @@ import { type Gate, gateIn, gatesOf } from "../../model/gates.js";
 import { newestMinor } from "../../model/minors.js";
 import type { Verdict } from "../../model/verdict.js";
 import { compareVersions, minorOf } from "../../model/versions.js";
-import { aside, type Block, paragraph } from "../../reply/reply.js";
+import { type Block, footnote, paragraph } from "../../reply/reply.js";
 import type { Asked, Feature, Lead } from "../feature.js";
 import { answerTimeline } from "../timeline/index.js";
 import { gatesDescribed } from "./find.js";
@@ -58,7 +58,7 @@ function tell(asked: Asked, gate: Gate, isSure: boolean) {
           }),
         ),
   );
-  if (places.length > shown.length) blocks.push(aside("Name a cluster or a version for the others."));
+  if (places.length > shown.length) blocks.push(footnote("Name a cluster or a version for the others."));
   return {
     standing,
     blocks: [...blocks, evidenceEntry(catalog, standing)],
@@ -97,7 +97,7 @@ function answerAvailability(asked: Asked): Lead | undefined {
   const choice = !isNamed && !agree && paragraph("Two features fit those words, and they stand differently.");
   const notes = unique(told.flatMap((one) => one.caveats)).join(" ");
   return {
-    blocks: [choice, ...told.flatMap(({ blocks }) => blocks), notes && aside(notes)].flatMap(
+    blocks: [choice, ...told.flatMap(({ blocks }) => blocks), notes && footnote(notes)].flatMap(
       (block) => block || [],
     ),
     changes: unique(gates.flatMap(({ changes }) => changes)),

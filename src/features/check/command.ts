@@ -5,7 +5,7 @@ import type { Cluster } from "../../model/cluster.js";
 import { newestMinor, nextMinor } from "../../model/minors.js";
 import { compareVersions, readVersion } from "../../model/versions.js";
 import { splitPasted } from "../../question/pasted-files.js";
-import { aside, type Reply, say, sentence } from "../../reply/reply.js";
+import { footnote, type Reply, say, sentence } from "../../reply/reply.js";
 import type { Request } from "../chat.js";
 import { checkManifests, readTarget } from "./check.js";
 import { missingSources } from "./reach.js";
@@ -67,6 +67,6 @@ export async function checkReply(
     : defaultTarget(catalog, named.length > 0 ? named : clusters);
   const reply = checkReport(await checkManifests(catalog, inputs, target), MOST_LINES);
   if (!reason) return reply;
-  const choice = aside(sentence(`${target} is ${reason}. For another target, write \`check VERSION\`.`));
+  const choice = footnote(sentence(`${target} is ${reason}. For another target, write \`check VERSION\`.`));
   return { ...reply, blocks: reply.blocks.toSpliced(1, 0, choice) };
 }

@@ -2,10 +2,10 @@ import { groupBy } from "../../base/collections.js";
 import type { Problem, Use } from "../../model/use.js";
 import {
   andList,
-  aside,
   bold,
   code,
   counted,
+  footnote,
   joined,
   list,
   paragraph,
@@ -85,7 +85,7 @@ export function checkReport(result: CheckResult, most = Number.POSITIVE_INFINITY
     summary,
     blocks: stacked(
       paragraph(bold(summary)),
-      remarks.map((remark) => aside(sentence(remark))),
+      remarks.map((remark) => footnote(sentence(remark))),
       list(lines.slice(0, LEAD_LINES)),
     ),
     ...(lines.length > LEAD_LINES && { thread: [list(lines.slice(LEAD_LINES))] }),

@@ -5,7 +5,17 @@ import { type Cluster, clusterProject } from "../../model/cluster.js";
 import { daysUntil, endOfLifeOfCluster } from "../../model/support.js";
 import { compareVersions } from "../../model/versions.js";
 import { CLUSTER_USAGE, readClusterRequest, type TypedCluster } from "../../question/cluster.js";
-import { aside, bold, counted, list, paragraph, type Reply, rich, say, sentence } from "../../reply/reply.js";
+import {
+  bold,
+  counted,
+  footnote,
+  list,
+  paragraph,
+  type Reply,
+  rich,
+  say,
+  sentence,
+} from "../../reply/reply.js";
 import { clustersIn, deleteClusters } from "../../store/clusters.js";
 import { outlinesIn } from "../../store/inventories.js";
 import { scansIn } from "../../store/scans.js";
@@ -108,7 +118,7 @@ async function listClusters({ store, clock }: Context, { place }: Asker, catalog
           rich(bold(group.map(({ name }) => name).join(", ")), `: ${state}`),
         ),
       ),
-      aside(
+      footnote(
         "Reminders come 90, 30 and 7 days before end of life. ",
         sentence(
           hasAlerts

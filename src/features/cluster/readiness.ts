@@ -4,10 +4,10 @@ import { compareMinors, nextMinor } from "../../model/minors.js";
 import { countOf } from "../../model/use.js";
 import { minorOf } from "../../model/versions.js";
 import {
-  aside,
   type Block,
   bold,
   counted,
+  footnote,
   list,
   paragraph,
   rich,
@@ -32,7 +32,7 @@ export function blockersOf({ findings, target, verdict }: CheckResult): string {
 }
 
 export const unseenBlocks = ({ unseen }: Pick<StoredInventory, "unseen">): Block[] =>
-  unseen.length > 0 ? [aside(sentence(`Not seen: ${unseen.join(" ")}`))] : [];
+  unseen.length > 0 ? [footnote(sentence(`Not seen: ${unseen.join(" ")}`))] : [];
 
 function headlineOf(name: string, { verdict, target, findings }: CheckResult): string {
   if (verdict === "clear") return `Nothing that ${name} is known to use breaks in ${target}.`;
@@ -67,7 +67,7 @@ export function readinessOf(
     blocks: [
       paragraph(bold(summary), ...doubtsOf(problems, MOST_DOUBTS).map((doubt) => rich(" ", doubt))),
       ...lead,
-      aside(
+      footnote(
         `${cluster.name} runs ${versionOf(cluster)}; ${counted(inventory.objects, "object")}, ${ageOf(inventory, now)}. `,
         deprecated.length > 0 &&
           `It also uses ${counted(bySubject(deprecated).length, "thing")} that ${target} deprecates. `,
@@ -134,7 +134,7 @@ export const answerReadiness: Answerer = async ({ question, catalog, clusters, c
     summary: `Readiness of ${counted(clusters.length, "cluster")}`,
     blocks: [
       list(lines),
-      aside(
+      footnote(
         more,
         sentence(
           `Ask about one for its blockers: \`is ${clusters[0]?.name} ready for ${targetOf(clusters[0] as Cluster)}?\``,

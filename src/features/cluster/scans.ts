@@ -3,7 +3,7 @@ import type { Handover } from "../../inventory/handover.js";
 import type { Catalog } from "../../model/catalog.js";
 import { nextMinor } from "../../model/minors.js";
 import { subjectKey } from "../../model/subject.js";
-import { aside, bold, counted, paragraph, type Reply, sentence } from "../../reply/reply.js";
+import { bold, counted, footnote, paragraph, type Reply, sentence } from "../../reply/reply.js";
 import { blockersMatter } from "../../store/clusters.js";
 import { type Outline, outlineOf, saveInventory } from "../../store/inventories.js";
 import { enqueue } from "../../store/outbox.js";
@@ -89,7 +89,7 @@ async function newBlockers(
 
   const summary = `A scan of ${cluster} found ${counted(bySubject(unheard).length, heard.size > 0 ? "new blocker" : "blocker")} for ${target}, its next minor.`;
   const { lead, thread } = findingBlocks(unheard);
-  const footer = aside(
+  const footer = footnote(
     sentence(`Each is told once; \`is ${cluster} ready for ${target}?\` lists all that remain.`),
   );
   return [{ summary, blocks: [paragraph(bold(summary)), ...lead, footer], thread }];
@@ -104,7 +104,7 @@ function failureNotice(cluster: string, error: string, last: Outline | undefined
     summary,
     blocks: [
       paragraph(bold(summary), " ", sentence(error)),
-      aside(kept, sentence(" This is said once; `status` shows how it stands.")),
+      footnote(kept, sentence(" This is said once; `status` shows how it stands.")),
     ],
   };
 }

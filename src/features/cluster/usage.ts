@@ -7,9 +7,9 @@ import { nameAskedAbout } from "../../question/cluster.js";
 import type { Question } from "../../question/question.js";
 import {
   andList,
-  aside,
   bold,
   code,
+  footnote,
   joined,
   list,
   paragraph,
@@ -60,7 +60,7 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
   const ages = outlines
     .slice(0, MOST_CLUSTERS_NAMED)
     .map((outline) => `${outline.cluster}: ${ageOf(outline, now)}.`);
-  const basis = aside(ages.join(" "), gap && rich(" ", sentence(gap)));
+  const basis = footnote(ages.join(" "), gap && rich(" ", sentence(gap)));
   const names = (subjects: Subject[]) =>
     joined(
       unique(subjects.map(({ name }) => name))

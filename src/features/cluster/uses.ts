@@ -10,10 +10,10 @@ import type { Use } from "../../model/use.js";
 import { SUBJECT_NOUNS } from "../../reply/event.js";
 import {
   andList,
-  aside,
   bold,
   code,
   counted,
+  footnote,
   joined,
   list,
   paragraph,
@@ -59,7 +59,7 @@ export async function usesCommand(
   const reply = inventoryReply(catalog, cluster, inventory, clock());
   const isScanned = (await scansIn(store.db, workspace, channel)).some((scan) => scan.cluster === name);
   if (inputs.length > 0 && isScanned)
-    reply.blocks.push(aside(`sigwatch also scans ${name}, and its next good scan replaces this.`));
+    reply.blocks.push(footnote(`sigwatch also scans ${name}, and its next good scan replaces this.`));
   return reply;
 }
 
@@ -102,7 +102,7 @@ function inventoryReply(catalog: Catalog, cluster: Cluster, inventory: StoredInv
   const titles = andList(sorts.map(({ title }) => title));
   const summary = `${cluster.name} uses ${titles || "nothing that sigwatch follows"} (${ageOf(inventory, now)}).`;
   const { blocks, thread } = readinessOf(catalog, cluster, inventory, nextMinor(cluster.version), now);
-  const privacy = aside(
+  const privacy = footnote(
     sentence(
       `Only names, versions and gates' settings are kept, for this channel alone. \`cluster forget ${cluster.name}\` deletes them.`,
     ),

@@ -1,7 +1,7 @@
 import type { Catalog } from "../../model/catalog.js";
 import { type Cve, cvesOf, findCve, furthestFix, openCves, patchToMoveTo } from "../../model/exposure.js";
 import { compareVersions } from "../../model/versions.js";
-import { aside, list, paragraph, plainText, sentence, stacked } from "../../reply/reply.js";
+import { footnote, list, paragraph, plainText, sentence, stacked } from "../../reply/reply.js";
 import type { Asked, Feature, Lead } from "../feature.js";
 import { caveats, exposureSentence, openList } from "./open.js";
 import { cveEntries, cveVerdictLines } from "./reply.js";
@@ -29,7 +29,9 @@ function aboutNamed(catalog: Catalog, cves: Cve[], targets: readonly Target[]): 
         ...cveVerdictLines(cve, targets).map((line) => paragraph(line)),
         ...cveEntries(catalog, cve.id, []),
       ]),
-      ...(targets.length > 0 ? [aside("These are upstream's versions: a vendor's build may differ.")] : []),
+      ...(targets.length > 0
+        ? [footnote("These are upstream's versions: a vendor's build may differ.")]
+        : []),
     ],
     changes: cves.flatMap((cve) => cve.changes),
     verdict: isJudged

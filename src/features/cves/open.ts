@@ -11,7 +11,17 @@ import {
 } from "../../model/exposure.js";
 import { compareMinors } from "../../model/minors.js";
 import { isMinor, minorOf } from "../../model/versions.js";
-import { aside, type Block, bold, counted, joined, link, list, type Rich, rich } from "../../reply/reply.js";
+import {
+  type Block,
+  bold,
+  counted,
+  footnote,
+  joined,
+  link,
+  list,
+  type Rich,
+  rich,
+} from "../../reply/reply.js";
 import { cveHeadline } from "./reply.js";
 
 const TITLE_LENGTH = 120;
@@ -71,7 +81,7 @@ export function caveats(catalog: Catalog, version: string): Block {
     ...(catalog.facts.advisories ? [] : ["the official CVE feed"]),
     ...Object.values(RANGE_DATABASES).filter((source) => !read.has(source)),
   ];
-  return aside(
+  return footnote(
     unread.length > 0 && bold(`This may be incomplete: ${unread.join(" and ")} could not be read. `),
     unranged.length > 0 &&
       rich(

@@ -15,10 +15,10 @@ import {
   versionsOf,
 } from "../../reply/mentions.js";
 import {
-  aside,
   type Block,
   bold,
   counted,
+  footnote,
   heading,
   joined,
   list,
@@ -94,10 +94,10 @@ export function digestReply(catalog: Catalog, { mentions, sigs, unlabelled }: Di
     summary,
     blocks: [
       heading(title),
-      aside(releaseLinks(catalog, versions)),
+      footnote(releaseLinks(catalog, versions)),
       paragraph(counts(mentions)),
       ...entries(leading, 220),
-      aside(
+      footnote(
         `${leading.length > 0 ? "The other" : "All"} ${mentions.length - leading.length} follow in the thread${moreUrgent}.`,
       ),
       ...footer,

@@ -4,10 +4,10 @@ import type { Project } from "../../model/note.js";
 import { commandFor, sigsOf } from "../../model/sigs.js";
 import {
   andList,
-  aside,
   bold,
   code,
   counted,
+  footnote,
   joined,
   list,
   paragraph,
@@ -59,7 +59,7 @@ export function helpReply(projects: readonly Project[]): Reply {
     blocks: [
       paragraph(summary),
       ...examples.flatMap(([title, lines]) => [paragraph(bold(title)), list(lines.map(sentence))]),
-      aside(
+      footnote(
         sentence(
           `\`sigs\` lists the names, and \`status\` says how fresh the notes are.${other ? ` Name another project first, as in \`subscribe ${other}\`.` : ""}`,
         ),
@@ -94,7 +94,7 @@ export function sigsReply(catalog: Catalog): Reply {
           ", ",
         ),
       ),
-      aside(sentence(`Follow one with \`${prefix} ${busiest[0].label}\`.`)),
+      footnote(sentence(`Follow one with \`${prefix} ${busiest[0].label}\`.`)),
     ],
   };
 }

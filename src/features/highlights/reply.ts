@@ -9,11 +9,11 @@ import { mainPrLink } from "../../reply/change.js";
 import { subjectNames } from "../../reply/event.js";
 import { gistOf } from "../../reply/gist.js";
 import {
-  aside,
   type Block,
   bold,
   code,
   counted,
+  footnote,
   joined,
   link,
   list,
@@ -72,7 +72,7 @@ export function highlightBlocks(catalog: Catalog, highlights: Highlights, only: 
   return [
     paragraph(bold(`${catalog.project.title} ${minor}:`), ` ${counts.join(", ")}.`),
     ...sections,
-    aside(
+    footnote(
       sentence(
         `${lag}In full: \`what went stable in ${minor}\`, \`what is on by default in ${minor}\`, \`upgrade ${previous} ${minor}\`, \`digest all ${minor}\`.`,
       ),

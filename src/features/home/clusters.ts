@@ -6,11 +6,11 @@ import { nextMinor } from "../../model/minors.js";
 import { daysUntil, endOfLifeOfCluster } from "../../model/support.js";
 import { compareVersions, isMinor } from "../../model/versions.js";
 import {
-  aside,
   type Block,
   bold,
   channelMention,
   counted,
+  footnote,
   heading,
   joined,
   list,
@@ -88,7 +88,7 @@ export async function clustersAtGlance(
     heading("Clusters in your channels"),
     list(lines),
     ...(more > 0
-      ? [aside(sentence(`${more} more run the same versions or newer. \`clusters\` lists a channel's.`))]
+      ? [footnote(sentence(`${more} more run the same versions or newer. \`clusters\` lists a channel's.`))]
       : []),
   ];
 }

@@ -3,9 +3,9 @@ import type { Cluster } from "../../model/cluster.js";
 import type { Project } from "../../model/note.js";
 import { minorOf } from "../../model/versions.js";
 import {
-  aside,
   bold,
   counted,
+  footnote,
   heading,
   list,
   paragraph,
@@ -24,7 +24,7 @@ export function staleNotice(project: Project, { since, error }: { since: number;
       paragraph(
         "Silence here does not mean that nothing was deprecated. What was missed is posted once they can be read again.",
       ),
-      aside(error, " ", sentence("`status` shows each source.")),
+      footnote(error, " ", sentence("`status` shows each source.")),
     ],
   };
 }
@@ -52,7 +52,7 @@ export function endOfLifeReminder(
           );
         }),
       ),
-      aside(sentence(`\`upgrade ${first}\` lists what the next minor breaks.`)),
+      footnote(sentence(`\`upgrade ${first}\` lists what the next minor breaks.`)),
     ],
   };
 }

@@ -10,9 +10,9 @@ import {
 import { minorOf } from "../../model/versions.js";
 import type { Question } from "../../question/question.js";
 import {
-  aside,
   bold,
   counted,
+  footnote,
   joined,
   link,
   list,
@@ -98,7 +98,7 @@ function answerSkew({ question, clusters }: Asked): Lead | undefined {
   return {
     blocks: [
       lines.length === 1 ? paragraph(...lines) : list(lines),
-      aside(
+      footnote(
         "By the ",
         link("version skew policy", SKEW_POLICY),
         isNarrow && hasNodes && `, which lets nodes lag by three minors only from ${WIDER_SKEW_SINCE}`,

@@ -1,7 +1,7 @@
 import {
-  aside,
   bold,
   channelMention,
+  footnote,
   paragraph,
   type Reply,
   type Rich,
@@ -42,7 +42,7 @@ export function outageNotice(since: number, trouble: Trouble): Reply {
           "Silence here does not mean that nothing was deprecated. Ask whoever runs sigwatch to read its log and run `sigwatch doctor`.",
         ),
       ),
-      aside(troubleLine(trouble)),
+      footnote(troubleLine(trouble)),
     ],
   };
 }

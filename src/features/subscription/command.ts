@@ -4,7 +4,7 @@ import type { Interest, Subscription } from "../../model/subscription.js";
 import { splitProject } from "../../question/project.js";
 import { targetsOf } from "../../question/targets.js";
 import { has, readTerms, rejectUnknown, valuesOf } from "../../question/terms.js";
-import { aside, bold, counted, list, paragraph, rich, say, sentence } from "../../reply/reply.js";
+import { bold, counted, footnote, list, paragraph, rich, say, sentence } from "../../reply/reply.js";
 import { clustersIn } from "../../store/clusters.js";
 import { outlinesIn } from "../../store/inventories.js";
 import { noInventory } from "../alert/personal.js";
@@ -74,7 +74,7 @@ export async function storeInterests(
       paragraph(bold(`${opening}:`)),
       list(interests.map((interest) => rich(describeInterest(catalog, interest)))),
       ...(await unmetNeeds(context, asker, catalog, interests)).map((need) => paragraph(sentence(need))),
-      aside(waits && wait, sentence(`Earlier releases are not posted.${catchUp}`)),
+      footnote(waits && wait, sentence(`Earlier releases are not posted.${catchUp}`)),
     ],
     announcement: announcementOf(
       user,

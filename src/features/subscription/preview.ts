@@ -2,7 +2,7 @@ import { unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { allowsMinor, type Interest } from "../../model/subscription.js";
 import { releasesPhrase } from "../../reply/mentions.js";
-import { aside, type Block, bold, paragraph } from "../../reply/reply.js";
+import { type Block, bold, footnote, paragraph } from "../../reply/reply.js";
 import { latestReleases } from "../digest/command.js";
 import { composeFor } from "../news/compose.js";
 
@@ -15,7 +15,7 @@ export function previewOf(catalog: Catalog, interests: readonly Interest[], now:
     : unique(interests.flatMap(({ minors }) => minors));
   const versions = latestReleases(catalog, (version) => allowsMinor(minors, version));
   if (versions.length === 0)
-    return [aside("No release of those minors is out yet, so there is nothing to preview.")];
+    return [footnote("No release of those minors is out yet, so there is nothing to preview.")];
 
   const news = versions.map((subject, position) => ({
     id: position + 1,

@@ -3,7 +3,7 @@ import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { endOfLife, endOfLifeOfCluster, supportedMinors } from "../../model/support.js";
 import { minorOf } from "../../model/versions.js";
-import { aside, bold, paragraph, type Rich, rich } from "../../reply/reply.js";
+import { bold, footnote, paragraph, type Rich, rich } from "../../reply/reply.js";
 import type { Asked, Feature, Lead } from "../feature.js";
 import { supportDetails, supportSentence } from "./reply.js";
 
@@ -41,7 +41,7 @@ function answerSupport({ question, catalog, clusters, now }: Asked): Lead {
       ...(lines.length > 0 ? lines : [rich("No calendar that was read lists a supported minor.")]).map(
         (line) => paragraph(line),
       ),
-      aside(
+      footnote(
         provider || own.some((each) => each.provider)
           ? "A provider's dates are a community's copy of its pages, and those still ahead are estimates."
           : "These are upstream's dates. Name EKS, GKE or AKS for a managed service's own.",

@@ -13,10 +13,10 @@ import { evidenceOf } from "../../reply/event.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
 import { markdownToRich } from "../../reply/markdown.js";
 import {
-  aside,
   type Block,
   bold,
   code,
+  footnote,
   joined,
   list,
   paragraph,
@@ -93,7 +93,7 @@ function remarks(catalog: Catalog, subjects: readonly Subject[], target?: string
   const events = subjects.flatMap((subject) => eventsOf(catalog, subject));
   const limits = unique(subjects.map((subject) => limitOf(catalog, subject, target)));
   const text = joined([movedDates(catalog, events), ...limits], " ");
-  return text.length > 0 ? [aside(text)] : [];
+  return text.length > 0 ? [footnote(text)] : [];
 }
 
 /** APIs with the same end share a headline, and the versions of one kind share their steps. */

@@ -8,12 +8,12 @@ import { mainPrLink, noteLink, releaseLink } from "../../reply/change.js";
 import { replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
 import { gistOf, quoted } from "../../reply/gist.js";
 import {
-  aside,
   type Block,
   bold,
   cited,
   code,
   counted,
+  footnote,
   heading,
   joined,
   list,
@@ -138,7 +138,7 @@ export function upgradeSummary(catalog: Catalog, report: UpgradeReport, isWhole 
   const opening = stacked(
     heading(title),
     paragraph(`Found: ${counts(items)}.`),
-    aside(sentence(warnings.join(" "))),
+    footnote(sentence(warnings.join(" "))),
   );
   const checklist = checklistOf(catalog, report);
   if (isWhole || items.length <= LEAD_ITEMS / 3) return { summary, blocks: [...opening, ...checklist] };
@@ -147,7 +147,7 @@ export function upgradeSummary(catalog: Catalog, report: UpgradeReport, isWhole 
     blocks: [
       ...opening,
       ...sections(catalog, items.slice(0, LEAD_ITEMS), LEAD_LENGTH),
-      aside(`The full checklist of ${counted(items.length, "item")} follows.`),
+      footnote(`The full checklist of ${counted(items.length, "item")} follows.`),
     ],
     thread: checklist,
   };

@@ -2,10 +2,10 @@ import type { Catalog } from "../../model/catalog.js";
 import { minorOf } from "../../model/versions.js";
 import { Room, visibleLength } from "../../reply/length.js";
 import {
-  aside,
   type Block,
   bold,
   counted,
+  footnote,
   heading,
   joined,
   list,
@@ -110,7 +110,7 @@ export function runbookOf(
     heading("Support and the rest"),
     ...supportLines(catalog, report, setup, now).map((line) => paragraph(line)),
   ];
-  const remarks = aside(sentence(warnings.join(" ")));
+  const remarks = footnote(sentence(warnings.join(" ")));
 
   const fixed = stacked(opening, ...steps.map(({ lead }) => lead), closing, remarks);
   const kept = keptLines(

@@ -1,7 +1,7 @@
 import type { App, BlockButtonAction, MessageShortcut, RespondFn } from "@slack/bolt";
 import { InputError } from "../../../base/errors.js";
 import type { Request } from "../../../features/chat.js";
-import { aside, type Reply } from "../../../reply/reply.js";
+import { footnote, type Reply } from "../../../reply/reply.js";
 import { directMessageWith } from "../directory.js";
 import { errorCode } from "../failures.js";
 import { typedText, wordsOf } from "../incoming.js";
@@ -126,7 +126,7 @@ async function share({ chat, directory, replies }: Services, origin: Origin, com
   // No longer worth sharing: a refusal, say, which is for the person alone.
   if (!response.shareCommand) return replies.showPrivately(response, user, respond);
 
-  const credit = aside("Shared by ", { text: user, mention: { type: "user", id: user } });
+  const credit = footnote("Shared by ", { text: user, mention: { type: "user", id: user } });
   const shared: Reply = { ...response, blocks: [...response.blocks, credit] };
   const obstacle = await directory.obstacleIn(channel);
   if (obstacle && respond) {
