@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { planDeliveries } from "../../src/features/news/plan.js";
 import type { Catalog } from "../../src/model/catalog.js";
 import { EVERYTHING } from "../../src/model/subscription.js";
 import type { Use } from "../../src/model/use.js";
+import { planDeliveries } from "../../src/notifications/plan.js";
 import { saveCluster } from "../../src/store/clusters.js";
 import { saveInventory } from "../../src/store/inventories.js";
 import { openStore } from "../../src/store/store.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { planDeliveries } from "../../src/features/news/plan.js";
 import type { Catalog } from "../../src/model/catalog.js";
 import { EVERYTHING } from "../../src/model/subscription.js";
+import { planDeliveries } from "../../src/notifications/plan.js";
 import { openStore } from "../../src/store/store.js";
 import { addSubscription } from "../../src/store/subscriptions.js";
 

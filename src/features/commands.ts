@@ -3,7 +3,7 @@ import type { Reply } from "../reply/reply.js";
 import type { Request } from "./chat.js";
 import type { Context } from "./context.js";
 import type { Command } from "./feature.js";
-import { staleWarnings } from "./status/stale.js";
+import { staleWarnings } from "./stale.js";
 
 const LONGEST_SHARED_COMMAND = 1_900;
 

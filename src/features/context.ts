@@ -3,9 +3,9 @@ import type { Place } from "../delivery/sender.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Project } from "../model/note.js";
+import type { Trouble } from "../notifications/job-failure.js";
 import { clustersIn } from "../store/clusters.js";
 import type { Store } from "../store/store.js";
-import type { Trouble } from "./status/trouble.js";
 
 /** What the bot's handlers work with. */
 export interface Context {

@@ -13,7 +13,7 @@ import { clustersAtGlance } from "./home/clusters.js";
 import { overview } from "./home/overview.js";
 import { rateLimit } from "./rate-limit.js";
 import { respond } from "./respond.js";
-import { staleWarnings } from "./status/stale.js";
+import { staleWarnings } from "./stale.js";
 import { removeSubscriptions, storeInterests } from "./subscription/command.js";
 import { describedSubscriptions } from "./subscription/list.js";
 import { previewOf } from "./subscription/preview.js";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { union } from "../base/collections.js";
 import { DAY, MINUTE } from "../base/time.js";
 import { DeliveryError, type Sender } from "../delivery/sender.js";
-import { outageNotice, type Trouble } from "../features/status/trouble.js";
+import { outageNotice, type Trouble } from "../notifications/job-failure.js";
 import { subscribedChannels } from "../store/subscriptions.js";
 import { JOBS } from "./jobs.js";
 import type { Run } from "./run.js";

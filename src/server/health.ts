@@ -1,8 +1,8 @@
 import type { Logger } from "pino";
 import { messageOf } from "../base/errors.js";
 import { MINUTE } from "../base/time.js";
-import { ChannelFailures } from "../features/news/channels.js";
-import type { Trouble } from "../features/status/trouble.js";
+import { ChannelFailures } from "../notifications/channels.js";
+import type { Trouble } from "../notifications/job-failure.js";
 
 /** A failed post is tried again within a minute, so one that is not heard of for longer went out elsewhere. */
 const POST_TROUBLE_LAPSES_MS = 5 * MINUTE;

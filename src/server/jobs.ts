@@ -1,7 +1,7 @@
 import { MINUTE } from "../base/time.js";
-import { planDeliveries } from "../features/news/plan.js";
-import { planReminders, planStaleNotices } from "../features/news/reminders.js";
 import { clusterCatalog } from "../model/cluster.js";
+import { planDeliveries } from "../notifications/plan.js";
+import { planReminders, planStaleNotices } from "../notifications/reminders.js";
 import { prepareSearch } from "../search/search-index.js";
 import { prune } from "../store/prune.js";
 import type { Run } from "./run.js";

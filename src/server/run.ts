@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import type { Courier } from "../delivery/courier.js";
-import type { LastSync } from "../features/news/reminders.js";
 import type { Catalog } from "../model/catalog.js";
+import type { LastSync } from "../notifications/reminders.js";
 import type { Parts } from "./parts.js";
 import type { BotSettings } from "./settings.js";
 

@@ -1,7 +1,7 @@
 import { type ScheduledTask, schedule } from "node-cron";
 import type { Logger } from "pino";
 import { messageOf } from "../base/errors.js";
-import type { LastSync } from "../features/news/reminders.js";
+import type { LastSync } from "../notifications/reminders.js";
 import { stalenessOf } from "../store/documents.js";
 import type { Health } from "./health.js";
 import type { Metrics } from "./metrics.js";

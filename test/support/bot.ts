@@ -7,7 +7,7 @@ import { renderText } from "../../src/adapters/terminal/render.js";
 import { Courier } from "../../src/delivery/courier.js";
 import type { Sender } from "../../src/delivery/sender.js";
 import { createChat } from "../../src/features/create-chat.js";
-import { planDeliveries } from "../../src/features/news/plan.js";
+import { planDeliveries } from "../../src/notifications/plan.js";
 import { sourcesFrom } from "../../src/projects/index.js";
 import type { Reply } from "../../src/reply/reply.js";
 import { sampleFolder } from "../../src/server/sample.js";

@@ -2,7 +2,7 @@ import { InputError } from "../../base/errors.js";
 import type { Place } from "../../delivery/sender.js";
 import type { Project } from "../../model/note.js";
 import { type Context, clustersOf, notReadYet } from "../context.js";
-import { staleWarnings } from "../status/stale.js";
+import { staleWarnings } from "../stale.js";
 import { type Answer, answer } from "./answer.js";
 
 export const LONGEST_QUESTION = 10_000;

@@ -1,10 +1,10 @@
 import type { Catalog } from "../../model/catalog.js";
 import { type Cve, cvesOf, findCve, furthestFix, openCves, patchToMoveTo } from "../../model/exposure.js";
 import { compareVersions } from "../../model/versions.js";
+import { cveEntries, cveVerdictLines } from "../../reply/cves.js";
 import { footnote, list, paragraph, plainText, sentence, stacked } from "../../reply/reply.js";
 import type { Asked, Feature, Lead } from "../feature.js";
 import { caveats, exposureSentence, openList } from "./open.js";
-import { cveEntries, cveVerdictLines } from "./reply.js";
 
 /** A version that the question gives, or a cluster. */
 type Target = { version: string; name?: string };

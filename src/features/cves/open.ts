@@ -11,6 +11,7 @@ import {
 } from "../../model/exposure.js";
 import { compareMinors } from "../../model/minors.js";
 import { isMinor, minorOf } from "../../model/versions.js";
+import { cveHeadline } from "../../reply/cves.js";
 import {
   type Block,
   bold,
@@ -22,7 +23,6 @@ import {
   type Rich,
   rich,
 } from "../../reply/reply.js";
-import { cveHeadline } from "./reply.js";
 
 const TITLE_LENGTH = 120;
 const MOST_UNJUDGED = 5;

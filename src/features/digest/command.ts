@@ -6,19 +6,19 @@ import { isBreaking, type Note } from "../../model/note.js";
 import { sigTitle } from "../../model/sigs.js";
 import { EVERYTHING, passesFilter, sigsFollowedBy } from "../../model/subscription.js";
 import { isPrerelease, minorOf, newestFirst } from "../../model/versions.js";
+import { alertsReply } from "../../notifications/alert/layout.js";
+import { noInventory, personalPart } from "../../notifications/alert/personal.js";
+import { draftAlerts } from "../../notifications/alert/reply.js";
+import { type Hit, Stakes } from "../../notifications/alert/stakes.js";
+import { digestReply } from "../../notifications/digest.js";
 import { splitProject } from "../../question/project.js";
 import { inRange } from "../../question/scope.js";
 import { has, readOnlyTerms, type Term, valuesOf } from "../../question/terms.js";
 import { releasesPhrase } from "../../reply/mentions.js";
 import { type Reply, say } from "../../reply/reply.js";
 import { subscriptionsIn } from "../../store/subscriptions.js";
-import { alertsReply } from "../alert/layout.js";
-import { noInventory, personalPart } from "../alert/personal.js";
-import { draftAlerts } from "../alert/reply.js";
-import { type Hit, Stakes } from "../alert/stakes.js";
 import type { Asker } from "../chat.js";
 import { type Context, catalogFor, clustersOf } from "../context.js";
-import { digestReply } from "./reply.js";
 
 /** The newest stable release, with the other branches' releases of the same day. */
 export function latestReleases(

@@ -3,6 +3,7 @@ import { compareMinors, isUpcoming, newestMinor, newestReleases, shifted } from 
 import { isApi } from "../../model/subject.js";
 import { supportedMinors } from "../../model/support.js";
 import { compareVersions, isPrerelease } from "../../model/versions.js";
+import { outlookOf } from "../../notifications/alert/outlook.js";
 import { noteLink, releaseLink } from "../../reply/change.js";
 import { sourceLink, subjectNames } from "../../reply/event.js";
 import { gistOf } from "../../reply/gist.js";
@@ -17,7 +18,6 @@ import {
   rich,
   section,
 } from "../../reply/reply.js";
-import { outlookOf } from "../alert/outlook.js";
 import { supportSentence } from "../support/reply.js";
 import { apiRemovals } from "../upgrade/event-items.js";
 

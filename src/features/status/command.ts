@@ -1,6 +1,7 @@
 import { groupBy, unique } from "../../base/collections.js";
 import type { Place } from "../../delivery/sender.js";
 import { compareVersions, ownVersions } from "../../model/versions.js";
+import { troubleLine } from "../../notifications/job-failure.js";
 import {
   bold,
   channelMention,
@@ -20,9 +21,8 @@ import { backlogOf } from "../../store/outbox.js";
 import { type Pause, pausesIn, WHOLE_WORKSPACE } from "../../store/pauses.js";
 import { releaseHashes } from "../../store/releases.js";
 import type { Context } from "../context.js";
+import { staleWarnings } from "../stale.js";
 import { scanStatus } from "./scans.js";
-import { staleWarnings } from "./stale.js";
-import { troubleLine } from "./trouble.js";
 
 const MOST_FAILURES_NAMED = 5;
 const MOST_PAUSES_NAMED = 20;

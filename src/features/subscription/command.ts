@@ -1,13 +1,13 @@
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Interest, Subscription } from "../../model/subscription.js";
+import { noInventory } from "../../notifications/alert/personal.js";
 import { splitProject } from "../../question/project.js";
 import { targetsOf } from "../../question/targets.js";
 import { has, readTerms, rejectUnknown, valuesOf } from "../../question/terms.js";
 import { bold, counted, footnote, list, paragraph, rich, say, sentence } from "../../reply/reply.js";
 import { clustersIn } from "../../store/clusters.js";
 import { outlinesIn } from "../../store/inventories.js";
-import { noInventory } from "../alert/personal.js";
 import type { Asker, Response } from "../chat.js";
 import { type Context, catalogFor } from "../context.js";
 import { interestsOf } from "./interests.js";

@@ -1,10 +1,10 @@
 import { unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { allowsMinor, type Interest } from "../../model/subscription.js";
+import { composeFor } from "../../notifications/compose.js";
 import { releasesPhrase } from "../../reply/mentions.js";
 import { type Block, bold, footnote, paragraph } from "../../reply/reply.js";
 import { latestReleases } from "../digest/command.js";
-import { composeFor } from "../news/compose.js";
 
 /** The leads that these interests would have been sent for the last release. */
 export function previewOf(catalog: Catalog, interests: readonly Interest[], now: number): Block[] {

@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import { forgetIfUnwanted, resume } from "../../delivery/pause.js";
 import type { Place } from "../../delivery/sender.js";
 import type { Filter, Interest, Subscription } from "../../model/subscription.js";
+import { nextDue } from "../../notifications/schedule.js";
 import { lastNewsId } from "../../store/news.js";
 import type { Store } from "../../store/store.js";
 import { addSubscription, deleteSubscriptions, subscriptionsIn } from "../../store/subscriptions.js";
-import { nextDue } from "../news/schedule.js";
 
 export interface Subscribing {
   place: Place;

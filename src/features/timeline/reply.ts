@@ -8,6 +8,7 @@ import { isApi, type Subject } from "../../model/subject.js";
 import { eventsOf, reachOf, stateAt } from "../../model/timeline.js";
 import { changesTelling, forecastOf } from "../../model/told.js";
 import { compareVersions, FAR_FUTURE } from "../../model/versions.js";
+import { outlookOf } from "../../notifications/alert/outlook.js";
 import { noteLink } from "../../reply/change.js";
 import { evidenceOf } from "../../reply/event.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
@@ -23,7 +24,6 @@ import {
   type Rich,
   rich,
 } from "../../reply/reply.js";
-import { outlookOf } from "../alert/outlook.js";
 import { headlineOf, stepWords } from "./headline.js";
 
 export interface Timeline {

@@ -4,7 +4,9 @@ import { replacementAt } from "../../model/replacement.js";
 import { sigTitle } from "../../model/sigs.js";
 import { isApi } from "../../model/subject.js";
 import { minorOf } from "../../model/versions.js";
+import { outlookPhrase } from "../../notifications/alert/outlook.js";
 import { mainPrLink, noteLink, releaseLink } from "../../reply/change.js";
+import { cveHeadline } from "../../reply/cves.js";
 import { replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
 import { gistOf, quoted } from "../../reply/gist.js";
 import {
@@ -24,8 +26,6 @@ import {
   sentence,
   stacked,
 } from "../../reply/reply.js";
-import { outlookPhrase } from "../alert/outlook.js";
-import { cveHeadline } from "../cves/reply.js";
 import { stepWords } from "../timeline/headline.js";
 import { CATEGORIES, type Category, type Removals, type UpgradeItem } from "./item.js";
 import type { UpgradeReport } from "./report.js";

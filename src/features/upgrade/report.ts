@@ -5,7 +5,7 @@ import type { Change } from "../../model/note.js";
 import { reachOf } from "../../model/timeline.js";
 import { endsOnlyGates } from "../../model/told.js";
 import { compareVersions, isMinor, minorOf, ownVersions } from "../../model/versions.js";
-import { outlookOf } from "../alert/outlook.js";
+import { outlookOf } from "../../notifications/alert/outlook.js";
 import { apiItems, gateItems, untoldItems } from "./event-items.js";
 import { audienceOf, CATEGORIES, type UpgradeItem } from "./item.js";
 import { hopOf, type Route } from "./route.js";

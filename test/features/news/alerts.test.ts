@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { planReminders, planStaleNotices } from "../../../src/features/news/reminders.js";
+import { planReminders, planStaleNotices } from "../../../src/notifications/reminders.js";
 import { DAY, MINUTE, scratchFolder, testBot } from "../../support/bot.js";
 import { Upstream } from "../../support/upstream.js";
 

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from "vitest";
-import { ChannelFailures, forChannels } from "../../../src/features/news/channels.js";
+import { ChannelFailures, forChannels } from "../../../src/notifications/channels.js";
 import { addPause, pausesIn } from "../../../src/store/pauses.js";
 import { openStore } from "../../../src/store/store.js";
 import { scratchFolder } from "../../support/bot.js";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { nextDue } from "../../../src/features/news/schedule.js";
+import { nextDue } from "../../../src/notifications/schedule.js";
 
 it.each([
   ["later today", "daily", "09:00", "Europe/Berlin", "2026-01-10T07:59:00Z", "2026-01-10T08:00:00Z"],

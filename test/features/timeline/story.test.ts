@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { alertEntries } from "../../../src/features/alert/entry.js";
-import { cveEntries } from "../../../src/features/cves/reply.js";
 import { overview } from "../../../src/features/home/overview.js";
 import type { Change } from "../../../src/model/note.js";
+import { alertEntries } from "../../../src/notifications/alert/entry.js";
+import { cveEntries } from "../../../src/reply/cves.js";
 import { catalog, NOW, textOf } from "../../support/lifecycle-catalog.js";
 import { storyOf } from "./story.js";
 

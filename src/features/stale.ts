@@ -1,7 +1,7 @@
-import type { Project } from "../../model/note.js";
-import { type Block, bold, paragraph, utcTime } from "../../reply/reply.js";
-import { stalenessOf } from "../../store/documents.js";
-import type { Context } from "../context.js";
+import type { Project } from "../model/note.js";
+import { type Block, bold, paragraph, utcTime } from "../reply/reply.js";
+import { stalenessOf } from "../store/documents.js";
+import type { Context } from "./context.js";
 
 function staleWarning(project: Project, since: number): Block {
   return paragraph(

@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
-import { batchesOf } from "../../base/batches.js";
-import { messageOf } from "../../base/errors.js";
-import type { Db } from "../../store/schema.js";
-import type { Store } from "../../store/store.js";
+import { batchesOf } from "../base/batches.js";
+import { messageOf } from "../base/errors.js";
+import type { Db } from "../store/schema.js";
+import type { Store } from "../store/store.js";
 
 /** Small enough that a transaction holds up neither Slack's events nor another replica. */
 const CHANNELS_PER_TRANSACTION = 50;

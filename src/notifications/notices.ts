@@ -1,7 +1,7 @@
-import { groupBy } from "../../base/collections.js";
-import type { Cluster } from "../../model/cluster.js";
-import type { Project } from "../../model/note.js";
-import { minorOf } from "../../model/versions.js";
+import { groupBy } from "../base/collections.js";
+import type { Cluster } from "../model/cluster.js";
+import type { Project } from "../model/note.js";
+import { minorOf } from "../model/versions.js";
 import {
   bold,
   counted,
@@ -13,7 +13,7 @@ import {
   rich,
   sentence,
   utcTime,
-} from "../../reply/reply.js";
+} from "../reply/reply.js";
 
 export function staleNotice(project: Project, { since, error }: { since: number; error?: string }): Reply {
   const summary = `${project.title} release notes are stale: sigwatch could not read them since ${utcTime(since)}.`;

@@ -9,6 +9,7 @@ import type { AlertType, Change, Note } from "../../model/note.js";
 import { endsOnlyGates } from "../../model/told.js";
 import { isPrerelease } from "../../model/versions.js";
 import { changeEntry } from "../../reply/change.js";
+import { cveEntries } from "../../reply/cves.js";
 import {
   mentionText,
   releasesPhrase,
@@ -26,7 +27,6 @@ import {
   type Reply,
   type Rich,
 } from "../../reply/reply.js";
-import { cveEntries } from "../cves/reply.js";
 import { alertEntries } from "./entry.js";
 import { type Advice, adviceDetails, adviceLine } from "./patch-advice.js";
 

@@ -1,19 +1,19 @@
-import { cached, groupBy, unique } from "../../base/collections.js";
-import type { Catalog } from "../../model/catalog.js";
-import { clusterCatalog } from "../../model/cluster.js";
-import { clustersIn } from "../../store/clusters.js";
-import { enqueue, type Posting } from "../../store/outbox.js";
-import type { Db } from "../../store/schema.js";
-import type { Store } from "../../store/store.js";
+import { cached, groupBy, unique } from "../base/collections.js";
+import type { Catalog } from "../model/catalog.js";
+import { clusterCatalog } from "../model/cluster.js";
+import { clustersIn } from "../store/clusters.js";
+import { enqueue, type Posting } from "../store/outbox.js";
+import type { Db } from "../store/schema.js";
+import type { Store } from "../store/store.js";
 import {
   dueChannels,
   dueSubscriptions,
   markPlanned,
   type Readiness,
   type StoredSubscription,
-} from "../../store/subscriptions.js";
-import { saveTold, toldIn } from "../../store/told.js";
-import { Stakes, type Touched } from "../alert/stakes.js";
+} from "../store/subscriptions.js";
+import { saveTold, toldIn } from "../store/told.js";
+import { Stakes, type Touched } from "./alert/stakes.js";
 import { forChannels } from "./channels.js";
 import { type Channel, composeFor, type Plan } from "./compose.js";
 import { nextDue } from "./schedule.js";

@@ -1,4 +1,6 @@
 import { cached, groupBy, listsBy } from "../../base/collections.js";
+import { isBlocking, judgeAt } from "../../features/check/findings.js";
+import { findingSentence } from "../../features/check/wording.js";
 import type { Catalog } from "../../model/catalog.js";
 import { BEGINNING, type Event } from "../../model/event.js";
 import { mentionsOf, notesIn } from "../../model/mentions.js";
@@ -12,8 +14,6 @@ import { citedGist } from "../../reply/gist.js";
 import { type Rich, rich } from "../../reply/reply.js";
 import { groupsNamed, type Outline, outlinesIn, type UseGroup } from "../../store/inventories.js";
 import type { Db } from "../../store/schema.js";
-import { isBlocking, judgeAt } from "../check/findings.js";
-import { findingSentence } from "../check/wording.js";
 
 /** Something that a release deprecates, removes or locks. Without a change, only a table says so. */
 interface Stake {

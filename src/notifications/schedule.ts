@@ -1,5 +1,5 @@
 import { DateTime } from "luxon";
-import type { Schedule } from "../../model/subscription.js";
+import type { Schedule } from "../model/subscription.js";
 
 /** The first time after `after` at which the local clock shows the schedule's time; in a spring gap, an hour later. */
 export function nextDue({ period, time, zone, weekday }: Schedule, after: number): number {

@@ -1,13 +1,13 @@
-import type { Catalog } from "../../model/catalog.js";
-import type { Cluster } from "../../model/cluster.js";
-import { type Cve, type Exposure, exposureOf, findCve } from "../../model/exposure.js";
-import { minorOf } from "../../model/versions.js";
-import { mainPrLink, releaseLink } from "../../reply/change.js";
-import { clusterLines } from "../../reply/clusters.js";
-import { excerpt, oneLine } from "../../reply/excerpt.js";
-import { gistOf } from "../../reply/gist.js";
-import { markdownToRich } from "../../reply/markdown.js";
-import { type Block, bold, joined, link, type Rich, rich } from "../../reply/reply.js";
+import type { Catalog } from "../model/catalog.js";
+import type { Cluster } from "../model/cluster.js";
+import { type Cve, type Exposure, exposureOf, findCve } from "../model/exposure.js";
+import { minorOf } from "../model/versions.js";
+import { mainPrLink, releaseLink } from "./change.js";
+import { clusterLines } from "./clusters.js";
+import { excerpt, oneLine } from "./excerpt.js";
+import { gistOf } from "./gist.js";
+import { markdownToRich } from "./markdown.js";
+import { type Block, bold, joined, link, type Rich, rich } from "./reply.js";
 
 function cveVerdict(cve: Cve, { version }: { version: string }): string {
   const exposure = exposureOf(cve, version);

@@ -7,6 +7,7 @@ import type { Change } from "../../model/note.js";
 import { regressionsFixed } from "../../model/regressions.js";
 import { compareVersions, isMinor } from "../../model/versions.js";
 import { releaseLink } from "../../reply/change.js";
+import { cveHeadline } from "../../reply/cves.js";
 import { citedGist } from "../../reply/gist.js";
 import {
   type Block,
@@ -19,7 +20,6 @@ import {
   rich,
   section,
 } from "../../reply/reply.js";
-import { cveHeadline } from "../cves/reply.js";
 
 /** What a new patch fixes for the clusters of one version. */
 export interface Advice {

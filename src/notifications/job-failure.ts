@@ -8,7 +8,7 @@ import {
   rich,
   sentence,
   utcTime,
-} from "../../reply/reply.js";
+} from "../reply/reply.js";
 
 /** Background work that failed the last time that this process tried it. */
 export interface Trouble {

@@ -1,10 +1,10 @@
-import { groupBy, unique } from "../../base/collections.js";
-import type { Catalog } from "../../model/catalog.js";
-import { kindNoun, kindRank, kindTitle } from "../../model/kinds.js";
-import { type Mention, needsAction } from "../../model/mentions.js";
-import { isBreaking, type Note } from "../../model/note.js";
-import { sigName, sigTitle } from "../../model/sigs.js";
-import { releaseLink } from "../../reply/change.js";
+import { groupBy, unique } from "../base/collections.js";
+import type { Catalog } from "../model/catalog.js";
+import { kindNoun, kindRank, kindTitle } from "../model/kinds.js";
+import { type Mention, needsAction } from "../model/mentions.js";
+import { isBreaking, type Note } from "../model/note.js";
+import { sigName, sigTitle } from "../model/sigs.js";
+import { releaseLink } from "../reply/change.js";
 import {
   mentionLine,
   mentionLinks,
@@ -13,7 +13,7 @@ import {
   seenBlocks,
   unlabelledAside,
   versionsOf,
-} from "../../reply/mentions.js";
+} from "../reply/mentions.js";
 import {
   type Block,
   bold,
@@ -27,7 +27,7 @@ import {
   rich,
   section,
   stacked,
-} from "../../reply/reply.js";
+} from "../reply/reply.js";
 
 export interface Digest {
   mentions: readonly Mention[];

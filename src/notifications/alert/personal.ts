@@ -1,10 +1,10 @@
 import { groupBy } from "../../base/collections.js";
+import { ageOf, howToTell, placesOf } from "../../features/cluster/wording.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { subjectKey } from "../../model/subject.js";
 import { releasesPhrase, versionsOf } from "../../reply/mentions.js";
 import { type Block, bold, counted, footnote, joined, type Rich, rich, sentence } from "../../reply/reply.js";
-import { ageOf, howToTell, placesOf } from "../cluster/wording.js";
 import type { Personal } from "./layout.js";
 import type { Hit, Touched } from "./stakes.js";
 

@@ -1,17 +1,17 @@
-import type { Catalog } from "../../model/catalog.js";
-import type { Cluster } from "../../model/cluster.js";
-import { notesIn } from "../../model/mentions.js";
-import { type Change, isBreaking } from "../../model/note.js";
-import { sigsFollowedBy } from "../../model/subscription.js";
-import { releasesPhrase } from "../../reply/mentions.js";
-import { type Reply, say } from "../../reply/reply.js";
-import type { Told } from "../../store/told.js";
-import { alertsReply } from "../alert/layout.js";
-import { type Advice, adviceOn } from "../alert/patch-advice.js";
-import { noInventory, personalPart } from "../alert/personal.js";
-import { type Alerts, type Draft, draftAlerts, unlabelledAlerts } from "../alert/reply.js";
-import type { Hit, Touched } from "../alert/stakes.js";
-import { type Digest, digestReply } from "../digest/reply.js";
+import type { Catalog } from "../model/catalog.js";
+import type { Cluster } from "../model/cluster.js";
+import { notesIn } from "../model/mentions.js";
+import { type Change, isBreaking } from "../model/note.js";
+import { sigsFollowedBy } from "../model/subscription.js";
+import { releasesPhrase } from "../reply/mentions.js";
+import { type Reply, say } from "../reply/reply.js";
+import type { Told } from "../store/told.js";
+import { alertsReply } from "./alert/layout.js";
+import { type Advice, adviceOn } from "./alert/patch-advice.js";
+import { noInventory, personalPart } from "./alert/personal.js";
+import { type Alerts, type Draft, draftAlerts, unlabelledAlerts } from "./alert/reply.js";
+import type { Hit, Touched } from "./alert/stakes.js";
+import { type Digest, digestReply } from "./digest.js";
 import { Selector, type Served } from "./select.js";
 
 export interface Channel {

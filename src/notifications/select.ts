@@ -1,16 +1,16 @@
-import { cached, listsBy, unique } from "../../base/collections.js";
-import { DAY } from "../../base/time.js";
-import { type Catalog, perCatalog } from "../../model/catalog.js";
-import type { Cluster } from "../../model/cluster.js";
-import { cvesOfNote } from "../../model/cves.js";
-import { type Mention, mentionsOf, notesIn } from "../../model/mentions.js";
-import { compareMinors } from "../../model/minors.js";
-import { type AlertType, type Change, isBreaking, type Note } from "../../model/note.js";
-import { fixesRegression, suffersFrom } from "../../model/regressions.js";
-import { allowsMinor, type Interest, passesFilter, wants } from "../../model/subscription.js";
-import { isPatch, isPrerelease, minorOf, newestFirst } from "../../model/versions.js";
-import type { StoredSubscription } from "../../store/subscriptions.js";
-import { type Form, matterOf, type Told } from "../../store/told.js";
+import { cached, listsBy, unique } from "../base/collections.js";
+import { DAY } from "../base/time.js";
+import { type Catalog, perCatalog } from "../model/catalog.js";
+import type { Cluster } from "../model/cluster.js";
+import { cvesOfNote } from "../model/cves.js";
+import { type Mention, mentionsOf, notesIn } from "../model/mentions.js";
+import { compareMinors } from "../model/minors.js";
+import { type AlertType, type Change, isBreaking, type Note } from "../model/note.js";
+import { fixesRegression, suffersFrom } from "../model/regressions.js";
+import { allowsMinor, type Interest, passesFilter, wants } from "../model/subscription.js";
+import { isPatch, isPrerelease, minorOf, newestFirst } from "../model/versions.js";
+import type { StoredSubscription } from "../store/subscriptions.js";
+import { type Form, matterOf, type Told } from "../store/told.js";
 
 /** How long after a release a late SIG label still brings its note to a channel. */
 const LATE_LABEL_MS = 30 * DAY;

@@ -1,13 +1,13 @@
-import { groupBy } from "../../base/collections.js";
-import type { Catalog } from "../../model/catalog.js";
-import { daysUntil, endOfLifeOfCluster } from "../../model/support.js";
-import type { Reply } from "../../reply/reply.js";
-import { clustersIn } from "../../store/clusters.js";
-import { stalenessOf } from "../../store/documents.js";
-import { enqueue } from "../../store/outbox.js";
-import type { Store } from "../../store/store.js";
-import { subscribedChannels } from "../../store/subscriptions.js";
-import { saveTold, toldIn } from "../../store/told.js";
+import { groupBy } from "../base/collections.js";
+import type { Catalog } from "../model/catalog.js";
+import { daysUntil, endOfLifeOfCluster } from "../model/support.js";
+import type { Reply } from "../reply/reply.js";
+import { clustersIn } from "../store/clusters.js";
+import { stalenessOf } from "../store/documents.js";
+import { enqueue } from "../store/outbox.js";
+import type { Store } from "../store/store.js";
+import { subscribedChannels } from "../store/subscriptions.js";
+import { saveTold, toldIn } from "../store/told.js";
 import { forChannels } from "./channels.js";
 import { endOfLifeReminder, staleNotice } from "./notices.js";
 
