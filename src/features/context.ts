@@ -3,7 +3,7 @@ import type { Place } from "../delivery/sender.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Project } from "../model/note.js";
-import type { Trouble } from "../notifications/job-failure.js";
+import type { JobFailure } from "../notifications/job-failure.js";
 import { clustersIn } from "../store/clusters.js";
 import type { Store } from "../store/store.js";
 
@@ -17,7 +17,7 @@ export interface Context {
   clock(): number;
   digestWaitMinutes: number;
   /** The background work that is failing in this process. */
-  troubles?(): Trouble[];
+  jobFailures?(): JobFailure[];
   onAnswer?(answered: boolean, ms: number): void;
 }
 

@@ -1,10 +1,10 @@
 import { groupBy, listsBy, unique } from "../base/collections.js";
 import { type Catalog, perCatalog } from "./catalog.js";
+import { changesCitedBy } from "./citations.js";
 import type { GateDescription, Proposal } from "./lifecycle-facts.js";
 import type { Change } from "./note.js";
 import type { Subject } from "./subject.js";
 import { eventsOf, isTakenAt, subjectsOfType } from "./timeline.js";
-import { changesTelling } from "./told.js";
 
 /** A feature gate, with all that says what it is for. */
 export interface Gate {
@@ -32,7 +32,7 @@ export const gatesOf = perCatalog((catalog): Gate[] => {
 
   return subjectsOfType(catalog, "gate").map((subject) => {
     const key = subject.name.toLowerCase();
-    const told = eventsOf(catalog, subject).flatMap((event) => changesTelling(catalog, event));
+    const told = eventsOf(catalog, subject).flatMap((event) => changesCitedBy(catalog, event));
     const changes = unique([...told.reverse(), ...(naming.get(key) ?? [])]);
     // Later KEPs list the gates that they build on. The one that the notes link to, or else the first, is its own.
     const linked = ({ number }: Proposal) => linking.get(number) ?? [];

@@ -5,7 +5,7 @@ import { type Change, isBreaking } from "../model/note.js";
 import { sigsFollowedBy } from "../model/subscription.js";
 import { releasesPhrase } from "../reply/mentions.js";
 import { type Reply, say } from "../reply/reply.js";
-import type { Told } from "../store/told.js";
+import type { SentItems } from "../store/sent.js";
 import { alertsReply } from "./alert/layout.js";
 import { type Advice, adviceOn } from "./alert/patch-advice.js";
 import { noInventory, personalPart } from "./alert/personal.js";
@@ -16,7 +16,7 @@ import { Selector, type Served } from "./select.js";
 
 export interface Channel {
   subscriptions: Served[];
-  told: Told;
+  told: SentItems;
   clusters: Cluster[];
   /** The changes that touch its clusters, where a subscription wants only those. */
   used: Change[];
@@ -27,7 +27,7 @@ export interface Plan {
   /** The alerts, opening with what one channel's clusters use, then one digest for all subscriptions. */
   replies(touched?: Touched): Reply[];
   /** The matters that these replies add to. */
-  told: Told;
+  told: SentItems;
 }
 
 /** What a channel has yet to hear of one project. */

@@ -11,7 +11,7 @@ import {
 } from "../reply/reply.js";
 
 /** Background work that failed the last time that this process tried it. */
-export interface Trouble {
+export interface JobFailure {
   job: string;
   /** Set when it fails for this channel alone. */
   channel?: string;
@@ -22,7 +22,7 @@ export interface Trouble {
 
 const LONGEST_CAUSE = 400;
 
-export function troubleLine({ job, channel, since, cause }: Trouble): Rich {
+export function jobFailureLine({ job, channel, since, cause }: JobFailure): Rich {
   return rich(
     bold(`The ${job} job has been failing`),
     channel !== undefined && rich(" for ", channelMention(channel)),
@@ -31,7 +31,7 @@ export function troubleLine({ job, channel, since, cause }: Trouble): Rich {
   );
 }
 
-export function outageNotice(since: number, trouble: Trouble): Reply {
+export function outageNotice(since: number, failure: JobFailure): Reply {
   const summary = `sigwatch has not been able to post alerts or digests here since ${utcTime(since)}.`;
   return {
     summary,
@@ -42,7 +42,7 @@ export function outageNotice(since: number, trouble: Trouble): Reply {
           "Silence here does not mean that nothing was deprecated. Ask whoever runs sigwatch to read its log and run `sigwatch doctor`.",
         ),
       ),
-      footnote(troubleLine(trouble)),
+      footnote(jobFailureLine(failure)),
     ],
   };
 }

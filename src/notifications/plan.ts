@@ -4,6 +4,7 @@ import { clusterCatalog } from "../model/cluster.js";
 import { clustersIn } from "../store/clusters.js";
 import { enqueue, type Posting } from "../store/outbox.js";
 import type { Db } from "../store/schema.js";
+import { saveSent, sentIn } from "../store/sent.js";
 import type { Store } from "../store/store.js";
 import {
   dueChannels,
@@ -12,7 +13,6 @@ import {
   type Readiness,
   type StoredSubscription,
 } from "../store/subscriptions.js";
-import { saveTold, toldIn } from "../store/told.js";
 import { Stakes, type Touched } from "./alert/stakes.js";
 import { forChannels } from "./channels.js";
 import { type Channel, composeFor, type Plan } from "./compose.js";
@@ -75,7 +75,7 @@ async function planBatch(
     sinceNews: Math.min(...due.map(({ sinceNews }) => sinceNews)),
     plannedNews: Math.min(...due.map(({ plannedNews }) => plannedNews)),
   };
-  const told = await toldIn(
+  const told = await sentIn(
     db,
     workspace,
     channels,
@@ -102,7 +102,7 @@ async function planBatch(
     replies.map((reply) => ({ channel, reply })),
   );
   await enqueue(db, workspace, postings, now);
-  await saveTold(db, workspace, outcomes);
+  await saveSent(db, workspace, outcomes);
   await advance(db, planning, due);
   return postings.length;
 }

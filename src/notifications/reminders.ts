@@ -5,9 +5,9 @@ import type { Reply } from "../reply/reply.js";
 import { clustersIn } from "../store/clusters.js";
 import { stalenessOf } from "../store/documents.js";
 import { enqueue } from "../store/outbox.js";
+import { saveSent, sentIn } from "../store/sent.js";
 import type { Store } from "../store/store.js";
 import { subscribedChannels } from "../store/subscriptions.js";
-import { saveTold, toldIn } from "../store/told.js";
 import { forChannels } from "./channels.js";
 import { endOfLifeReminder, staleNotice } from "./notices.js";
 
@@ -38,7 +38,7 @@ async function tellOnce(
   standings: ReadonlyMap<string, Standing>,
 ): Promise<void> {
   await forChannels(store, [...standings.keys()], async (db, channels) => {
-    const told = await toldIn(db, workspace, channels, [matter]);
+    const told = await sentIn(db, workspace, channels, [matter]);
     const updates = channels.flatMap((channel) => {
       const { items, reply } = standings.get(channel) as Standing;
       const heard = told.get(channel)?.get(matter) ?? [];
@@ -48,7 +48,7 @@ async function tellOnce(
         : [];
     });
     await enqueue(db, workspace, updates, now);
-    await saveTold(db, workspace, updates);
+    await saveSent(db, workspace, updates);
   });
 }
 

@@ -9,8 +9,8 @@ import { type AlertType, type Change, isBreaking, type Note } from "../model/not
 import { fixesRegression, suffersFrom } from "../model/regressions.js";
 import { allowsMinor, type Interest, passesFilter, wants } from "../model/subscription.js";
 import { isPatch, isPrerelease, minorOf, newestFirst } from "../model/versions.js";
+import { dedupKeyOf, type PostType, type SentItems } from "../store/sent.js";
 import type { StoredSubscription } from "../store/subscriptions.js";
-import { type Form, matterOf, type Told } from "../store/told.js";
 
 /** How long after a release a late SIG label still brings its note to a channel. */
 const LATE_LABEL_MS = 30 * DAY;
@@ -44,7 +44,10 @@ export function mattersFor(catalog: Catalog, cursor: Cursor, now: number): strin
   return [
     cveMatter(name),
     adviceMatter(name),
-    ...versions.flatMap((version) => [matterOf("digest", name, version), matterOf("alert", name, version)]),
+    ...versions.flatMap((version) => [
+      dedupKeyOf("digest", name, version),
+      dedupKeyOf("alert", name, version),
+    ]),
   ];
 }
 
@@ -69,7 +72,7 @@ export class Selector {
 
   constructor(
     private readonly catalog: Catalog,
-    private readonly told: Told,
+    private readonly told: SentItems,
     private readonly now: number,
   ) {}
 
@@ -174,7 +177,7 @@ export class Selector {
       .map(({ subject }) => subject);
   }
 
-  private untold(form: Form, subscriptions: readonly Served[], counts: (note: Note) => boolean): Note[] {
+  private untold(form: PostType, subscriptions: readonly Served[], counts: (note: Note) => boolean): Note[] {
     const wanted = subscriptions.flatMap((subscription) => {
       const fresh = freshReleases(this.catalog, subscription, this.now);
       return notesIn(this.catalog, openReleases(this.catalog, subscription, this.now)).filter(
@@ -197,15 +200,15 @@ export class Selector {
   }
 
   /** Records the notes as told, and gives those of their changes that are worth a mention. */
-  private tell(form: Form, notes: readonly Note[]): Mention[] {
+  private tell(form: PostType, notes: readonly Note[]): Mention[] {
     const mentions = mentionsOf(this.catalog, notes).flatMap((mention) =>
       this.inLightOfEarlier(form, mention),
     );
-    for (const note of notes) this.record(matterOf(form, note.project, note.version), note.key);
+    for (const note of notes) this.record(dedupKeyOf(form, note.project, note.version), note.key);
     return mentions;
   }
 
-  private inLightOfEarlier(form: Form, { change, notes }: Mention): Mention[] {
+  private inLightOfEarlier(form: PostType, { change, notes }: Mention): Mention[] {
     const earlier = change.notes.filter((note) => this.hasTold(form, note));
     const previewed = new Set(
       earlier.filter(({ version }) => isPrerelease(version)).map(({ version }) => minorOf(version)),
@@ -221,8 +224,8 @@ export class Selector {
     return others.length > 0 ? [{ change, notes: others, seen }] : [];
   }
 
-  private hasTold(form: Form, note: Note): boolean {
-    return this.itemsOf(matterOf(form, note.project, note.version)).has(note.key);
+  private hasTold(form: PostType, note: Note): boolean {
+    return this.itemsOf(dedupKeyOf(form, note.project, note.version)).has(note.key);
   }
 
   private itemsOf(matter: string): Set<string> {

@@ -1,9 +1,9 @@
 import { unique } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
+import { changesCitedBy } from "../model/citations.js";
 import type { Event } from "../model/event.js";
 import type { Replacement } from "../model/replacement.js";
 import type { Subject } from "../model/subject.js";
-import { changesTelling } from "../model/told.js";
 import { noteLink } from "./change.js";
 import { markdownToRich } from "./markdown.js";
 import { code, joined, link, type Rich, rich, type Span } from "./reply.js";
@@ -29,7 +29,7 @@ export function sourceLink(event: Event): Span | undefined {
 
 /** The table that dates an event, and the first note that tells of it. */
 export function evidenceOf(catalog: Catalog, event: Event): Rich {
-  const [change] = changesTelling(catalog, event);
+  const [change] = changesCitedBy(catalog, event);
   return joined([sourceLink(event), change && noteLink(catalog, change)]);
 }
 

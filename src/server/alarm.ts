@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { union } from "../base/collections.js";
 import { DAY, MINUTE } from "../base/time.js";
 import { DeliveryError, type Sender } from "../delivery/sender.js";
-import { outageNotice, type Trouble } from "../notifications/job-failure.js";
+import { type JobFailure, outageNotice } from "../notifications/job-failure.js";
 import { subscribedChannels } from "../store/subscriptions.js";
 import { JOBS } from "./jobs.js";
 import type { Run } from "./run.js";
@@ -20,27 +20,27 @@ export class Alarm {
 
   constructor(private readonly sender: Sender) {}
 
-  async check({ parts: { store, projects }, workspace, now, signal }: Run, troubles: Trouble[]) {
+  async check({ parts: { store, projects }, workspace, now, signal }: Run, jobFailures: JobFailure[]) {
     const reading = Promise.all(projects.map(({ name }) => subscribedChannels(store.db, workspace, name)))
       .then((lists) => union(...lists))
       .catch(() => undefined);
     const tooLate = sleep(READ_WAIT_MS, undefined, { ref: false });
     this.channels = (await Promise.race([reading, tooLate])) ?? this.channels;
-    const ofSync = troubles.find(({ job }) => job === SYNC);
-    const lasting = troubles.filter(
+    const ofSync = jobFailures.find(({ job }) => job === SYNC);
+    const lasting = jobFailures.filter(
       ({ job, since }) => since <= now - GRACE_MS && JOBS.find(({ name }) => name === job)?.carriesNews,
     );
     for (const channel of this.channels) {
-      const trouble = lasting.find((candidate) => (candidate.channel ?? channel) === channel);
-      if (!trouble) this.told.delete(channel);
-      if (!trouble || this.told.has(channel) || signal.aborted) continue;
+      const failure = lasting.find((candidate) => (candidate.channel ?? channel) === channel);
+      if (!failure) this.told.delete(channel);
+      if (!failure || this.told.has(channel) || signal.aborted) continue;
       // A full disk stops the sync first, and the outbox only once the notice about that is due.
-      const since = Math.min(trouble.since, ofSync?.since ?? now);
-      if (since <= now - DAY) await this.tell(channel, since, trouble);
+      const since = Math.min(failure.since, ofSync?.since ?? now);
+      if (since <= now - DAY) await this.tell(channel, since, failure);
     }
   }
 
-  private async tell(channel: string, since: number, trouble: Trouble): Promise<void> {
+  private async tell(channel: string, since: number, failure: JobFailure): Promise<void> {
     const { sender } = this;
     const envelope = { channel, id: "outage" };
     try {
@@ -48,7 +48,7 @@ export class Alarm {
       if (await sender.find(envelope, since)) return void this.told.add(channel);
       // Marked first: without history, a notice that is never confirmed would be repeated every minute.
       this.told.add(channel);
-      await sender.post(sender.render(outageNotice(since, trouble))[0], envelope);
+      await sender.post(sender.render(outageNotice(since, failure))[0], envelope);
     } catch (error) {
       if (!(error instanceof DeliveryError)) throw error;
       if (error.failure === "wait") this.told.delete(channel);

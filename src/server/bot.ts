@@ -47,10 +47,10 @@ export class Bot {
   constructor(private readonly options: BotOptions) {
     const { parts, settings, sender, log, commandsPerMinute, clock = Date.now } = options;
     const { store, projects } = parts;
-    const troubles = () => this.health.troubles();
+    const jobFailures = () => this.health.jobFailures();
     const alarm = new Alarm(sender);
     this.clock = clock;
-    this.alarm = { name: "alarm", everyMs: MINUTE, run: (run) => alarm.check(run, troubles()) };
+    this.alarm = { name: "alarm", everyMs: MINUTE, run: (run) => alarm.check(run, jobFailures()) };
     this.catalogs = libraryOf(store.db, projects);
     this.health = new Health(log, clock);
     this.metrics = new Metrics(parts, sender.workspace, this.health, clock);
@@ -73,7 +73,7 @@ export class Bot {
         store,
         projects,
         clock,
-        troubles,
+        jobFailures,
         digestWaitMinutes: settings.digestWaitMinutes,
         catalogs: () => this.catalogsOnceRead(),
         onAnswer: (answered, ms) => this.metrics.countAnswer(answered, ms),

@@ -2,7 +2,7 @@ import type { Logger } from "pino";
 import { messageOf } from "../base/errors.js";
 import { MINUTE } from "../base/time.js";
 import { ChannelFailures } from "../notifications/channels.js";
-import type { Trouble } from "../notifications/job-failure.js";
+import type { JobFailure } from "../notifications/job-failure.js";
 
 /** A failed post is tried again within a minute, so one that is not heard of for longer went out elsewhere. */
 const POST_TROUBLE_LAPSES_MS = 5 * MINUTE;
@@ -11,7 +11,7 @@ const POST_TROUBLE_LAPSES_MS = 5 * MINUTE;
 export class Health {
   /** Failures of each job since the start. */
   readonly errors = new Map<string, number>();
-  private readonly failing = new Map<string, Trouble & { lastAt: number }>();
+  private readonly failing = new Map<string, JobFailure & { lastAt: number }>();
   private readonly failedChannels = new Map<string, (string | undefined)[]>();
 
   constructor(
@@ -54,7 +54,7 @@ export class Health {
   }
 
   /** The oldest first. */
-  troubles(): Trouble[] {
+  jobFailures(): JobFailure[] {
     for (const [key, { channel, lastAt }] of this.failing) {
       if (channel !== undefined && lastAt < this.clock() - POST_TROUBLE_LAPSES_MS) this.failing.delete(key);
     }

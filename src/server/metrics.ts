@@ -66,8 +66,8 @@ export class Metrics {
     const secondsSince = (time: number) => (this.clock() - time) / 1000;
     this.jobErrors.reset();
     for (const job of [SYNC, ...JOBS.map(({ name }) => name)]) {
-      const trouble = this.health.troubles().find((candidate) => candidate.job === job);
-      this.jobFailing.set({ job }, trouble ? secondsSince(trouble.since) : 0);
+      const failure = this.health.jobFailures().find((candidate) => candidate.job === job);
+      this.jobFailing.set({ job }, failure ? secondsSince(failure.since) : 0);
       this.jobErrors.inc({ job }, this.health.errors.get(job) ?? 0);
     }
     for (const { name: source } of projects) {

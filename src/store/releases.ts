@@ -1,7 +1,7 @@
 import { batchesOf } from "../base/batches.js";
 import type { Note, Release } from "../model/note.js";
 import type { Db } from "./schema.js";
-import { FORMS, matterOf } from "./told.js";
+import { dedupKeyOf, POST_TYPES } from "./sent.js";
 
 export interface StoredRelease extends Release {
   document: string;
@@ -46,11 +46,11 @@ export async function renameRelease(db: Db, project: string, from: string, to: s
     .where("project", "=", project)
     .where("subject", "=", from)
     .execute();
-  for (const form of FORMS)
+  for (const form of POST_TYPES)
     await db
       .updateTable("told")
-      .set({ matter: matterOf(form, project, to) })
-      .where("matter", "=", matterOf(form, project, from))
+      .set({ matter: dedupKeyOf(form, project, to) })
+      .where("matter", "=", dedupKeyOf(form, project, from))
       .execute();
 }
 

@@ -1,11 +1,11 @@
 import { cached, groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
+import { changesCitedBy } from "../../model/citations.js";
 import type { Event } from "../../model/event.js";
 import { compareMinors, isUpcoming } from "../../model/minors.js";
 import { type Replacement, replacementAt } from "../../model/replacement.js";
 import { isApi, subjectKey } from "../../model/subject.js";
 import { stateAfter } from "../../model/timeline.js";
-import { changesTelling } from "../../model/told.js";
 import { TOLERATION, type Use } from "../../model/use.js";
 import { minorOf } from "../../model/versions.js";
 import { mainPrLink } from "../../reply/change.js";
@@ -96,7 +96,7 @@ function judge(catalog: Catalog, use: Use, target: string): Judgement | undefine
   const [trouble, event] = troubleOf(catalog, use, target) ?? [];
   if (!trouble || !event) return undefined;
   const events = historyOf(catalog, use.subject);
-  const [change] = changesTelling(catalog, event);
+  const [change] = changesCitedBy(catalog, event);
   const { releaseUrl } = catalog.project;
   const shownBy = minorOf((event.forecast && event.knownThrough) || event.version);
   return {

@@ -9,8 +9,8 @@ import { type Outline, outlineOf, saveInventory } from "../../store/inventories.
 import { enqueue } from "../../store/outbox.js";
 import { type ScanClaim, updateClaimedScan } from "../../store/scans.js";
 import type { ClusterKey, Db } from "../../store/schema.js";
+import { saveSent, sentIn } from "../../store/sent.js";
 import type { Store } from "../../store/store.js";
-import { saveTold, toldIn } from "../../store/told.js";
 import { judge } from "../check/check.js";
 import { type Finding, isBlocking } from "../check/findings.js";
 import { clusterAt, rememberClusters } from "./remember.js";
@@ -78,14 +78,14 @@ async function newBlockers(
 ): Promise<Reply[]> {
   const { workspace, channel, cluster } = key;
   const matter = blockersMatter(cluster);
-  const heard = new Set((await toldIn(db, workspace, [channel], [matter])).get(channel)?.get(matter));
+  const heard = new Set((await sentIn(db, workspace, [channel], [matter])).get(channel)?.get(matter));
   const blockers = judge(catalog, inventory, target).findings.filter(isBlocking);
   const unheard = blockers.filter((finding) => !heard.has(identityOf(finding)));
   if (unheard.length === 0) return [];
   // What stands now goes last, so that only what is long mended is forgotten.
   const standing = new Set(blockers.map(identityOf));
   const mended = [...heard].filter((item) => !standing.has(item)).slice(-MOST_REMEMBERED);
-  await saveTold(db, workspace, [{ channel, told: new Map([[matter, [...mended, ...standing]]]) }]);
+  await saveSent(db, workspace, [{ channel, told: new Map([[matter, [...mended, ...standing]]]) }]);
 
   const summary = `A scan of ${cluster} found ${counted(bySubject(unheard).length, heard.size > 0 ? "new blocker" : "blocker")} for ${target}, its next minor.`;
   const { lead, thread } = findingBlocks(unheard);

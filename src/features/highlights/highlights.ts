@@ -1,12 +1,12 @@
 import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
+import { changesCitedBy } from "../../model/citations.js";
 import type { Event } from "../../model/event.js";
 import { type Gate, gatesOf } from "../../model/gates.js";
 import { arrivalOf } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import type { Subject } from "../../model/subject.js";
 import { eventsBetween, type State, stateAt } from "../../model/timeline.js";
-import { changesTelling } from "../../model/told.js";
 import { isPatch, minorOf } from "../../model/versions.js";
 
 export interface Highlights {
@@ -33,7 +33,7 @@ function ended(catalog: Catalog, events: Event[], step: Event["step"]): Subject[
       (event) => event.step === step && !event.forecast && !event.earliest && event.subject.type !== "gate",
     )
     // A bare name in a note is as often a Go type as a component.
-    .filter((event) => event.subject.type !== "name" || changesTelling(catalog, event).some(needsAction))
+    .filter((event) => event.subject.type !== "name" || changesCitedBy(catalog, event).some(needsAction))
     .map(({ subject }) => subject)
     .sort((a, b) => TYPE_ORDER.indexOf(a.type) - TYPE_ORDER.indexOf(b.type));
   return [

@@ -1,7 +1,7 @@
 import { groupBy, unique } from "../../base/collections.js";
 import type { Place } from "../../delivery/sender.js";
 import { compareVersions, ownVersions } from "../../model/versions.js";
-import { troubleLine } from "../../notifications/job-failure.js";
+import { jobFailureLine } from "../../notifications/job-failure.js";
 import {
   bold,
   channelMention,
@@ -29,9 +29,10 @@ const MOST_PAUSES_NAMED = 20;
 
 export async function statusCommand(context: Context, place: Place): Promise<Reply> {
   const { store, projects } = context;
-  const troubles = context.troubles?.() ?? [];
+  const jobFailures = context.jobFailures?.() ?? [];
   const blocks = await staleWarnings(context, projects);
-  if (troubles.length > 0) blocks.push(list(troubles.slice(0, MOST_FAILURES_NAMED).map(troubleLine)));
+  if (jobFailures.length > 0)
+    blocks.push(list(jobFailures.slice(0, MOST_FAILURES_NAMED).map(jobFailureLine)));
   let failing = 0;
   for (const project of projects) {
     const documents = (await documentsOf(store.db, project.name)).filter(({ listed }) => listed);
@@ -61,7 +62,7 @@ export async function statusCommand(context: Context, place: Place): Promise<Rep
     paragraph(waiting, refused > 0 && ` ${counted(refused, "post")} refused this week.`),
   );
   if (pauses.length > 0) blocks.push(list(pauseLines(pauses)));
-  const jobs = unique(troubles.map(({ job }) => `${job} failing, `)).join("");
+  const jobs = unique(jobFailures.map(({ job }) => `${job} failing, `)).join("");
   return {
     summary: `sigwatch status: ${jobs}${counted(failing, "document")} failing, ${counted(pending, "post")} waiting, ${pauses.length} paused.`,
     blocks,

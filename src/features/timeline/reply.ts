@@ -1,12 +1,12 @@
 import { groupBy, unique } from "../../base/collections.js";
 import { type Catalog, perCatalog } from "../../model/catalog.js";
+import { changesCitedBy, forecastOf } from "../../model/citations.js";
 import { BEGINNING, type Event } from "../../model/event.js";
 import { compareMinors, isUpcoming, nextMinor } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import { replacementAt } from "../../model/replacement.js";
 import { isApi, type Subject } from "../../model/subject.js";
 import { eventsOf, reachOf, stateAt } from "../../model/timeline.js";
-import { changesTelling, forecastOf } from "../../model/told.js";
 import { compareVersions, FAR_FUTURE } from "../../model/versions.js";
 import { outlookOf } from "../../notifications/alert/outlook.js";
 import { noteLink } from "../../reply/change.js";
@@ -147,7 +147,7 @@ export function timelineOf(catalog: Catalog, subjects: readonly Subject[], targe
       [...apis, ...others].flatMap((subject) =>
         eventsOf(catalog, subject)
           .toReversed()
-          .flatMap((event) => changesTelling(catalog, event)),
+          .flatMap((event) => changesCitedBy(catalog, event)),
       ),
     ),
   };

@@ -1,11 +1,11 @@
 import { groupBy, unique } from "../../base/collections.js";
 import { type Catalog, perCatalog } from "../../model/catalog.js";
+import { changesCitedBy } from "../../model/citations.js";
 import type { Event } from "../../model/event.js";
 import { compareMinors } from "../../model/minors.js";
 import { replacementAt } from "../../model/replacement.js";
 import { isApi } from "../../model/subject.js";
 import { eventsBetween, reachOf, stateAt } from "../../model/timeline.js";
-import { changesTelling } from "../../model/told.js";
 import { compareVersions, isMinor, minorOf } from "../../model/versions.js";
 import type { Removals, UpgradeItem } from "./item.js";
 import { hopOf, type Route } from "./route.js";
@@ -29,7 +29,7 @@ export const apiRemovals = perCatalog((catalog): Removals[] => {
 });
 
 const tellers = (catalog: Catalog, events: readonly Event[]) =>
-  unique(events.flatMap((event) => changesTelling(catalog, event)));
+  unique(events.flatMap((event) => changesCitedBy(catalog, event)));
 
 export function apiItems(catalog: Catalog, route: Route): UpgradeItem[] {
   return apiRemovals(catalog).flatMap((removals) => {

@@ -1,9 +1,9 @@
 import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
+import { endsOnlyGates, eventsCiting } from "../../model/citations.js";
 import type { Reading } from "../../model/reading.js";
 import { isApi, type Subject } from "../../model/subject.js";
 import { stateAt, subjectsNamed } from "../../model/timeline.js";
-import { endsOnlyGates, eventsToldBy } from "../../model/told.js";
 import { subjectNames } from "../../reply/event.js";
 import { gistOf, quoted } from "../../reply/gist.js";
 import { bold, cited, code, counted, joined, type Rich, rich } from "../../reply/reply.js";
@@ -43,7 +43,7 @@ const MOST_GONE = 2;
 
 function removedBy(catalog: Catalog, item: UpgradeItem): Subject[] {
   const events =
-    "removals" in item ? item.removals : item.changes.flatMap((change) => eventsToldBy(catalog, change));
+    "removals" in item ? item.removals : item.changes.flatMap((change) => eventsCiting(catalog, change));
   return events.filter(({ step }) => step === "removed").map(({ subject }) => subject);
 }
 

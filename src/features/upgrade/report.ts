@@ -1,9 +1,9 @@
 import type { Catalog } from "../../model/catalog.js";
+import { endsOnlyGates } from "../../model/citations.js";
 import { cvesOf, isFixedIn, severityRank } from "../../model/exposure.js";
 import { arrivalOf, compareMinors, isUpcoming, newestReleases } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import { reachOf } from "../../model/timeline.js";
-import { endsOnlyGates } from "../../model/told.js";
 import { compareVersions, isMinor, minorOf, ownVersions } from "../../model/versions.js";
 import { outlookOf } from "../../notifications/alert/outlook.js";
 import { apiItems, gateItems, untoldItems } from "./event-items.js";

@@ -1,9 +1,9 @@
 import type { Catalog } from "../../model/catalog.js";
+import { subjectsEndedBy } from "../../model/citations.js";
 import type { Cluster } from "../../model/cluster.js";
 import { arrivalOf, isUpcoming, upgradesBetween } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import { replacementAt } from "../../model/replacement.js";
-import { subjectsEndedBy } from "../../model/told.js";
 import {
   compareVersions,
   firstOnEachBranch,

@@ -1,9 +1,9 @@
 import type { Catalog } from "../../model/catalog.js";
+import { forecastOf, subjectsEndedBy } from "../../model/citations.js";
 import type { Event } from "../../model/event.js";
 import { arrivalOf, compareMinors, isUpcoming } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import { eventsOf } from "../../model/timeline.js";
-import { forecastOf, subjectsEndedBy } from "../../model/told.js";
 import { compareVersions } from "../../model/versions.js";
 import { evidenceOf } from "../../reply/event.js";
 import { cited, type Rich, rich } from "../../reply/reply.js";

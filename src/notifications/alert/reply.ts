@@ -1,12 +1,12 @@
 import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { changeOf } from "../../model/changes.js";
+import { endsOnlyGates } from "../../model/citations.js";
 import type { Cluster } from "../../model/cluster.js";
 import { findCve } from "../../model/exposure.js";
 import { kindNoun } from "../../model/kinds.js";
 import { type Mention, needsAction } from "../../model/mentions.js";
 import type { AlertType, Change, Note } from "../../model/note.js";
-import { endsOnlyGates } from "../../model/told.js";
 import { isPrerelease } from "../../model/versions.js";
 import { changeEntry } from "../../reply/change.js";
 import { cveEntries } from "../../reply/cves.js";

@@ -14,11 +14,11 @@ const eventsByChange = perCatalog(({ events }) =>
   listsBy(events, ({ told = [] }) => told.map(({ change }) => change)),
 );
 
-export function changesTelling(catalog: Catalog, { told = [] }: Event): Change[] {
+export function changesCitedBy(catalog: Catalog, { told = [] }: Event): Change[] {
   return unique(told.flatMap(({ change }) => changesById(catalog).get(change) ?? []));
 }
 
-export function eventsToldBy(catalog: Catalog, change: Change): readonly Event[] {
+export function eventsCiting(catalog: Catalog, change: Change): readonly Event[] {
   return eventsByChange(catalog).get(change.id) ?? [];
 }
 
@@ -26,7 +26,7 @@ export const isEnding = ({ step }: Event | Statement) => step === "deprecated" |
 
 /** What a change deprecates, removes or plans to remove, also where a better source gives another date. */
 export function subjectsEndedBy(catalog: Catalog, change: Change): Subject[] {
-  const told = eventsToldBy(catalog, change).filter(isEnding);
+  const told = eventsCiting(catalog, change).filter(isEnding);
   const named = (change.reading?.statements ?? [])
     .filter(isEnding)
     .flatMap(({ subjects }) => subjects)

@@ -1,20 +1,21 @@
 import { batchesOf } from "../base/batches.js";
 import type { Db } from "./schema.js";
 
-export const FORMS = ["digest", "alert"] as const;
-export type Form = (typeof FORMS)[number];
+export const POST_TYPES = ["digest", "alert"] as const;
+export type PostType = (typeof POST_TYPES)[number];
 
-export const matterOf = (form: Form, project: string, version: string) => `${form}:${project}:${version}`;
+export const dedupKeyOf = (form: PostType, project: string, version: string) =>
+  `${form}:${project}:${version}`;
 
 /** What one channel has been told, by matter. */
-export type Told = ReadonlyMap<string, readonly string[]>;
+export type SentItems = ReadonlyMap<string, readonly string[]>;
 
-export async function toldIn(
+export async function sentIn(
   db: Db,
   workspace: string,
   channels: readonly string[],
   matters: readonly string[],
-): Promise<Map<string, Told>> {
+): Promise<Map<string, SentItems>> {
   const told = new Map(channels.map((channel) => [channel, new Map<string, string[]>()]));
   for (const batch of batchesOf(matters)) {
     const rows = await db
@@ -30,10 +31,10 @@ export async function toldIn(
 }
 
 /** Replaces each matter's list. */
-export async function saveTold(
+export async function saveSent(
   db: Db,
   workspace: string,
-  updates: readonly { channel: string; told: Told }[],
+  updates: readonly { channel: string; told: SentItems }[],
 ): Promise<void> {
   const rows = updates.flatMap(({ channel, told }) =>
     [...told].map(([matter, items]) => ({ workspace, channel, matter, items: JSON.stringify(items) })),
