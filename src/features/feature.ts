@@ -2,6 +2,7 @@ import type { Place } from "../delivery/sender.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Change } from "../model/note.js";
+import type { Subject } from "../model/subject.js";
 import type { Verdict } from "../model/verdict.js";
 import type { Intent, Question } from "../question/question.js";
 import type { Block } from "../reply/reply.js";
@@ -33,6 +34,8 @@ export interface Lead {
   /** The notes that it rests on, best first. They are listed below it if the search finds nothing better. */
   changes?: Change[];
   verdict?: Verdict;
+  /** What it took the question to be about, which a follow-up keeps. */
+  subjects?: Subject[];
   /** Search results would add nothing. */
   isComplete?: boolean;
   /** How many notes fit below it on the first page. Three by default. */

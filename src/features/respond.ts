@@ -1,6 +1,7 @@
 import { readUses } from "../question/cluster.js";
 import { holdsManifest, readCommand } from "../question/command.js";
-import { lastSubject, saveSubject } from "../store/chat-memory.js";
+import { deserialize, serialize } from "../question/saved.js";
+import { lastQuestion, saveQuestion } from "../store/chat-memory.js";
 import { answerQuestion, LONGEST_QUESTION } from "./answer/ask.js";
 import type { Request, Response } from "./chat.js";
 import type { Context } from "./context.js";
@@ -25,12 +26,19 @@ async function ask(
 ): Promise<Response> {
   const started = performance.now();
   const { db } = context.store;
-  const previous = conversation && !page ? await lastSubject(db, place.workspace, conversation) : undefined;
-  const { answered, reply, subject } = await answerQuestion(context, question, { page, previous, place });
-  if (conversation)
-    await saveSubject(db, place.workspace, conversation, subject.replaceAll("\0", ""), context.clock());
+  const last = conversation && !page ? await lastQuestion(db, place.workspace, conversation) : undefined;
+  const { reply, answered, saved, again } = await answerQuestion(
+    context,
+    (page && deserialize(question)) || question,
+    {
+      page,
+      previous: deserialize(last),
+      place,
+    },
+  );
+  if (conversation) await saveQuestion(db, place.workspace, conversation, serialize(saved), context.clock());
   context.onAnswer?.(answered, performance.now() - started);
-  return { ...reply, shareCommand: answered ? `more ${page ?? 1} ${subject}` : undefined };
+  return { ...reply, shareCommand: again };
 }
 
 /** Runs the command that a message is, or else answers it as a question. */

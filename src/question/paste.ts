@@ -16,10 +16,11 @@ const NOISE = [
   // Generated names end in five characters from an alphabet without vowels.
   /(?<![\w/-])[a-z][\w/-]{0,120}-(?=[a-z]{0,4}\d)(?!\d{5})[bcdfghj-np-tv-z2-9]{5}(?![\w-])/gi,
   /\b(?:pod|node|namespace|name|uid|container|podUID|containerName)="[^"\s]{1,200}"/gi,
+  // The value of a credential must not be repeated in a reply.
+  /(?<=(?:secret|token|passw(?:or)?d|key|credentials?)["']? ?=) ?(?:"[^"]*"|'[^']*'|\S+)/gi,
   /\b(?:level|ts|time|caller)=\S{1,60}/gi,
 ];
 
-/** What fits in a button's command. */
 const LONGEST = 1800;
 const PIECE = /.{1,400}(?: |$)|.{1,400}/gu;
 const ERROR = /\b(?:err|fail|panic|fatal|unable|cannot|invalid|denied|forbidden|unknown|warn)/i;

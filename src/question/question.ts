@@ -24,8 +24,6 @@ export type Intent = RequestIntent | "usage" | "availability" | "timeline" | "li
 /** A message taken apart. */
 export interface Question {
   intent: Intent;
-  /** As it was asked, for quoting. */
-  text: string;
   project: Project;
   namesProject: boolean;
   /** What it names that has events. A flag that several programs have is a subject for each. */
@@ -104,7 +102,6 @@ export function readQuestion(catalog: Catalog, text: string, clusters: readonly 
       references.cves.length > 0
         ? "cves"
         : ((isLeftToSearch ? undefined : intent) ?? (isList ? "list" : "search")),
-    text,
     project,
     namesProject: unnamed !== text,
     ...request,

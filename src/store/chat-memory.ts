@@ -10,7 +10,8 @@ export async function recordEvent(db: Db, workspace: string, id: string, now: nu
   return (result.numInsertedOrUpdatedRows ?? 0n) > 0n;
 }
 
-export async function lastSubject(db: Db, workspace: string, id: string): Promise<string | undefined> {
+/** The last question of a thread or direct message, serialized. */
+export async function lastQuestion(db: Db, workspace: string, id: string): Promise<string | undefined> {
   const row = await db
     .selectFrom("conversations")
     .select("subject")
@@ -19,7 +20,7 @@ export async function lastSubject(db: Db, workspace: string, id: string): Promis
   return row?.subject;
 }
 
-export async function saveSubject(
+export async function saveQuestion(
   db: Db,
   workspace: string,
   id: string,

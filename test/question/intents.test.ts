@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { withSubject } from "../../src/question/follow-up.js";
+import { followUp } from "../../src/question/follow-up.js";
 import { plainQuestion } from "../../src/question/paste.js";
 import { readQuestion } from "../../src/question/question.js";
 import { sampleCatalog } from "../search/sample-catalog.js";
@@ -199,5 +199,8 @@ it.each([
   ],
 ])("after %j, keeps the intent for %j", (first, message, parts) => {
   const previous = read(first);
-  expect(read(withSubject(message, previous, clusters))).toMatchObject({ intent: previous.intent, ...parts });
+  expect(followUp(message, read(message), previous, clusters)).toMatchObject({
+    intent: previous.intent,
+    ...parts,
+  });
 });

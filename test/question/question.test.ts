@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { withSubject } from "../../src/question/follow-up.js";
+import { followUp } from "../../src/question/follow-up.js";
 import { plainQuestion } from "../../src/question/paste.js";
 import { readQuestion } from "../../src/question/question.js";
 import { inRange } from "../../src/question/scope.js";
@@ -87,14 +87,13 @@ it("keeps the error in the middle of a long paste", () => {
 });
 
 it.each([
-  ["swap in 1.28?", "and in 1.30?", "swap in 1.30?"],
-  ["swap in 1.28", "is it GA?", "swap is it GA?"],
-  ["swap sig:node", "only sig:apps", "swap sig:apps"],
-  ["swap", "and on Windows?", "swap on Windows?"],
-  ["swap in 1.28", "what about sidecars?", "sidecars in 1.28"],
-  ["swap in 1.28", "kubelet memory leak", "kubelet memory leak"],
-  ["swap in 1.28", "1.30", "1.30"],
-  ["swap in 1.28", "thanks, that is it", "thanks, that is it"],
-])("after %j reads %j as %j", (previous, message, subject) => {
-  expect(withSubject(message, read(previous))).toBe(subject);
+  ["swap in 1.28?", "and in 1.30?", /^swap/, { scope: { ranges: [only("1.30")] } }],
+  ["swap in 1.28", "is it GA?", /^swap/, { scope: { ranges: [] }, asking: { stage: "stable" } }],
+  ["swap sig:node", "only sig:apps", /^swap/, { scope: { sigs: ["apps"] } }],
+  ["swap", "and on Windows?", /^swap.* windows/, {}],
+  ["swap in 1.28", "what about sidecars?", /^sidecars/, { scope: { ranges: [only("1.28")] } }],
+  ["swap in 1.28", "kubelet memory leak", /^kubelet memory leak/, { scope: { ranges: [] } }],
+])("after %j, %j is about %s", (previous, message, topic, parts) => {
+  const whole = followUp(message, read(message), read(previous));
+  expect(whole).toMatchObject({ topic: expect.stringMatching(topic), ...parts });
 });

@@ -46,7 +46,7 @@ const resultToJson = ({ project, text, prs, versions, sigs, kinds }: Change) => 
   kinds,
 });
 
-function toJson({ answered, verdict, reply, results }: Omit<Answer, "subject">, started: number) {
+function toJson({ answered, verdict, reply, results }: Omit<Answer, "saved">, started: number) {
   return {
     answered,
     verdict: verdict ?? null,
@@ -57,7 +57,7 @@ function toJson({ answered, verdict, reply, results }: Omit<Answer, "subject">, 
 }
 
 /** One refused question does not end a batch of them. */
-function refusal(error: unknown): Omit<Answer, "subject"> {
+function refusal(error: unknown): Omit<Answer, "saved"> {
   if (!(error instanceof InputError)) throw error;
   return { answered: false, reply: say(error.message), results: [] };
 }

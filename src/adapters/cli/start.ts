@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { dirname, join } from "node:path";
 import { destination, type Logger, pino } from "pino";
 import { say } from "../../reply/reply.js";
 import { Bot } from "../../server/bot.js";
@@ -9,7 +8,6 @@ import { SAMPLE_LABEL, SAMPLE_SETTINGS } from "../../server/sample.js";
 import type { BotSettings, SlackSettings } from "../../server/settings.js";
 import { liftPauses, pausesIn, WHOLE_WORKSPACE } from "../../store/pauses.js";
 import { releaseHashes } from "../../store/releases.js";
-import { sqlitePath } from "../../store/store.js";
 import { Terminal } from "../terminal/session.js";
 import { printProblems, withProgressBar } from "./progress.js";
 
@@ -73,8 +71,6 @@ async function runInTerminal(parts: Parts, settings: BotSettings, log: Logger): 
   const scope = scheduledScope(settings);
   printProblems((await withProgressBar((onProgress) => syncParts(parts, { scope, onProgress }))) ?? []);
   const stored = await Promise.all(parts.projects.map(({ name }) => releaseHashes(parts.store.db, name)));
-  const path = sqlitePath(settings.databaseUrl);
-  const historyFile = path && join(dirname(path), "terminal-history");
 
   async function converse(terminal: Terminal, bot: Bot, sync: "synced" | "never"): Promise<void> {
     const server = await serve(settings, bot);
@@ -88,7 +84,7 @@ async function runInTerminal(parts: Parts, settings: BotSettings, log: Logger): 
   }
 
   if (stored.some((releases) => releases.size > 0)) {
-    const terminal = new Terminal({ historyFile });
+    const terminal = new Terminal();
     return converse(terminal, new Bot({ parts, settings, sender: terminal.sender, log }), "synced");
   }
   console.error(
@@ -96,7 +92,7 @@ async function runInTerminal(parts: Parts, settings: BotSettings, log: Logger): 
   );
   await withParts(SAMPLE_SETTINGS, async (sample) => {
     await syncParts(sample, { scope: "all" });
-    const terminal = new Terminal({ historyFile, label: SAMPLE_LABEL });
+    const terminal = new Terminal({ label: SAMPLE_LABEL });
     await converse(terminal, new Bot({ parts: sample, settings, sender: terminal.sender, log }), "never");
   });
 }

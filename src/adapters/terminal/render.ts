@@ -2,7 +2,7 @@ import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
 import { unique } from "../../base/collections.js";
 import { printable } from "../../reply/printable.js";
-import type { Block, Reply, Rich, Span } from "../../reply/reply.js";
+import type { Action, Block, Reply, Rich, Span } from "../../reply/reply.js";
 
 export interface TextOptions {
   colour?: boolean;
@@ -16,6 +16,9 @@ const WIDEST = 110;
 export function textOptionsFor(stream: NodeJS.WriteStream): TextOptions {
   return stream.isTTY ? { colour: stream.hasColors(), width: Math.min(stream.columns || 80, WIDEST) } : {};
 }
+
+/** What to type in place of pressing a button. */
+export const typedFor = ({ command }: Action) => (command.startsWith("more ") ? "more" : command);
 
 export function renderText(reply: Reply, { colour = false, width }: TextOptions = {}): string {
   const paint = picocolors.createColors(colour);
@@ -63,7 +66,7 @@ export function renderText(reply: Reply, { colour = false, width }: TextOptions 
         ].join("\n");
       case "actions":
         return item.actions
-          .map(({ label, command }) => hanging("", paint.dim(printable(`${label}: ${command}`))))
+          .map((action) => hanging("", paint.dim(printable(`${action.label}: ${typedFor(action)}`))))
           .join("\n");
     }
   }

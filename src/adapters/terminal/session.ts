@@ -1,15 +1,12 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { clearLine, createInterface, cursorTo, type Interface } from "node:readline";
 import type { Sender } from "../../delivery/sender.js";
 import type { Chat } from "../../features/chat.js";
-import { footnote, type Reply } from "../../reply/reply.js";
-import { renderText, textOptionsFor } from "./render.js";
+import { type Action, footnote, type Reply } from "../../reply/reply.js";
+import { renderText, textOptionsFor, typedFor } from "./render.js";
 
 export interface TerminalOptions {
   /** Shown above everything that the bot says. */
   label?: string;
-  /** Where typed lines are kept between runs. */
-  historyFile?: string;
 }
 
 const PLACE = { workspace: "terminal", channel: "terminal" };
@@ -19,6 +16,8 @@ const FENCE = "```";
 /** The bot in a terminal, which stands for one channel with one person in it. */
 export class Terminal {
   private lines?: Interface;
+  /** Those of the last reply. */
+  private buttons: Action[] = [];
 
   readonly sender: Sender<Reply> = {
     workspace: PLACE.workspace,
@@ -41,22 +40,20 @@ export class Terminal {
 
   async respond(chat: Chat, text: string): Promise<void> {
     const zone = async () => Intl.DateTimeFormat().resolvedOptions().timeZone;
-    this.print(await chat.respond({ text, place: PLACE, user: "you", conversation: PLACE.channel, zone }));
+    const pressed = this.buttons.find((button) => typedFor(button) === text.trim().toLowerCase());
+    const request = { place: PLACE, user: "you", conversation: PLACE.channel, zone };
+    const response = await chat.respond({ ...request, text: pressed?.command ?? text });
+    this.buttons = response.blocks.flatMap((block) => (block.type === "actions" ? block.actions : []));
+    this.print(response);
   }
 
   /** Answers a line at a time until input ends. A code fence makes one message of several lines. */
   async converse(chat: Chat): Promise<void> {
     const interactive = process.stdin.isTTY && process.stdout.isTTY;
-    const historyFile = interactive ? this.options.historyFile : undefined;
-    const history =
-      historyFile && existsSync(historyFile)
-        ? readFileSync(historyFile, "utf8").trimEnd().split("\n").slice(-HISTORY_LINES).reverse()
-        : [];
     const lines = createInterface({
       input: process.stdin,
       output: interactive ? process.stdout : undefined,
       prompt: "k8s> ",
-      history,
       historySize: HISTORY_LINES,
       crlfDelay: Number.POSITIVE_INFINITY,
     });
@@ -74,9 +71,6 @@ export class Terminal {
       if (inFence) continue;
       const text = message.join("\n");
       if (/^(exit|quit)$/i.test(text.trim())) return lines.close();
-      // Manifests may hold secrets, so nothing that could be a line of one is kept.
-      if (historyFile && message.length === 1 && text.trim() && !/^\s|^check\b|:(\s|$)|["{]/i.test(text))
-        appendFileSync(historyFile, `${text}\n`, { mode: 0o600 });
       message = [];
       if (text.trim()) await this.respond(chat, text);
       this.lines?.prompt();

@@ -1,6 +1,7 @@
 import { InputError } from "../../base/errors.js";
 import type { Place } from "../../delivery/sender.js";
 import type { Project } from "../../model/note.js";
+import type { SavedQuestion } from "../../question/saved.js";
 import { type Context, clustersOf, notReadYet } from "../context.js";
 import { staleWarnings } from "../stale.js";
 import { type Answer, answer } from "./answer.js";
@@ -10,10 +11,10 @@ export const LONGEST_QUESTION = 10_000;
 /** The answer, with a warning in front if the notes are stale. */
 export async function answerQuestion(
   context: Omit<Context, "digestWaitMinutes">,
-  question: string,
-  { place, ...options }: { page?: number; previous?: string; place?: Place } = {},
+  question: string | SavedQuestion,
+  { place, ...options }: { page?: number; previous?: SavedQuestion; place?: Place } = {},
 ): Promise<Answer> {
-  if (question.length > LONGEST_QUESTION) {
+  if (typeof question === "string" && question.length > LONGEST_QUESTION) {
     throw new InputError(
       `That is ${question.length.toLocaleString("en")} characters, and a question can have ${LONGEST_QUESTION.toLocaleString("en")}. Paste only the lines around the error.`,
     );

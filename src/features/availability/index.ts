@@ -101,6 +101,7 @@ function answerAvailability(asked: Asked): Lead | undefined {
       (block) => block || [],
     ),
     changes: unique(gates.flatMap(({ changes }) => changes)),
+    subjects: gates.map(({ subject }) => subject),
     room: told.length > 1 ? 0 : NOTES_SHOWN,
     verdict: agree ? verdictOf(asked, first.standing) : undefined,
   };

@@ -1,10 +1,11 @@
-import { type Migration, Migrator } from "kysely";
+import { type Migration, Migrator, SqliteAdapter, sql } from "kysely";
 import { InputError } from "../../base/errors.js";
 import type { Db } from "../schema.js";
 import { createNoteTables } from "./001-notes.js";
 import { createChannelTables } from "./002-channels.js";
 import { createBodyTable } from "./003-bodies.js";
 import { createInventoryTables } from "./005-inventories.js";
+import { clearConversations } from "./006-conversations.js";
 
 /** A released migration never changes; a new format is a new entry. */
 const MIGRATIONS: Record<string, Migration> = {
@@ -12,14 +13,22 @@ const MIGRATIONS: Record<string, Migration> = {
   "002-channels": { up: createChannelTables },
   "003-bodies": { up: createBodyTable },
   "005-inventories": { up: createInventoryTables },
+  "006-conversations": { up: clearConversations },
 };
 
 /** Runs in one transaction, under an advisory lock on PostgreSQL. */
 export async function migrate(db: Db): Promise<void> {
   const migrator = new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } });
-  const { error } = await migrator.migrateToLatest();
+  const { error, results } = await migrator.migrateToLatest();
   if (error instanceof Error && error.message.startsWith("corrupted migrations")) {
     throw new InputError("a newer sigwatch wrote it. Upgrade sigwatch, or restore a backup");
   }
   if (error) throw error;
+  // Deleted text stays readable in SQLite's free pages and its log until the file is rewritten.
+  const applied = results?.map(({ migrationName }) => migrationName) ?? [];
+  const hadText = applied.includes("006-conversations") && !applied.includes("002-channels");
+  if (hadText && db.getExecutor().adapter instanceof SqliteAdapter) {
+    await sql`vacuum`.execute(db);
+    await sql`pragma wal_checkpoint(truncate)`.execute(db);
+  }
 }

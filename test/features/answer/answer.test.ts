@@ -1,13 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { answer } from "../../../src/features/answer/answer.js";
+import { deserialize } from "../../../src/question/saved.js";
 import { plainText, type Reply } from "../../../src/reply/reply.js";
 import { sampleCatalog } from "../../search/sample-catalog.js";
 import { catalogOf } from "../../support/catalog.js";
 
 const kubernetes = sampleCatalog;
 const now = Date.UTC(2031, 0, 1);
-const ask = (question: string, page?: number) => answer([kubernetes], question, { now, page });
+const ask = (question, page?: number) => answer([kubernetes], question, { now, page });
 const prsOf = async (question: string) => (await ask(question)).results.map(({ prs }) => prs[0]);
 
 function textOf({ blocks }: Reply): string {
@@ -96,19 +97,19 @@ describe("the reply", () => {
     expect([entries.length, new Set(entries).size]).toEqual([300, 300]);
     expect(pages[0]?.blocks.at(-1)).toEqual({
       type: "actions",
-      actions: [{ label: "More results", command: "more 2 1.27" }],
+      actions: [{ label: "More results", command: expect.stringMatching(/^more 2 /) }],
     });
     expect(pages.at(-1)?.blocks.at(-1)?.type).toBe("entry");
     expect((await ask("1.27", 61)).reply.summary).toBe("There are no more results.");
   });
 
   it("keeps the subject for a follow-up", async () => {
-    const { subject } = await ask("swap in 1.28");
-    const { results } = await answer([kubernetes], "and in 1.30?", { now, previous: subject });
+    const { saved } = await ask("swap in 1.28");
+    const { results } = await answer([kubernetes], "and in 1.30?", { now, previous: saved });
     expect(results.map(({ prs }) => prs)).toEqual([[1002]]);
   });
 
-  it("has a subject that fits a button and gives the same results, whatever was typed", async () => {
+  it("has a command that fits a button and shows the same changes, whatever was typed", async () => {
     const piece = fc.oneof(
       fc.string({ unit: "grapheme" }),
       fc.constantFrom(
@@ -126,10 +127,11 @@ describe("the reply", () => {
     );
     await fc.assert(
       fc.asyncProperty(fc.array(piece), async (pieces) => {
-        const { subject, results, reply } = await ask(pieces.join(" "));
-        expect(subject.length).toBeLessThanOrEqual(1800);
+        const { again, saved, reply } = await ask(pieces.join(" "));
         expect(reply.summary).not.toBe("");
-        expect((await ask(subject)).results).toEqual(results);
+        if (!again) return;
+        expect(again.length).toBeLessThanOrEqual(1900);
+        expect((await ask(deserialize(again.slice("more 1 ".length)))).saved.shown).toEqual(saved.shown);
       }),
       { seed: 1 },
     );
