@@ -5,11 +5,11 @@ import { addPause, liftPauses } from "../store/pauses.js";
 import type { Db } from "../store/schema.js";
 import { subscriptionsIn } from "../store/subscriptions.js";
 import { pausedNotice } from "./notices.js";
-import type { Place } from "./sender.js";
+import type { ChannelRef } from "./sender.js";
 
 /* Each of these runs within `Store.exclusively`. */
 
-async function ownersOf(db: Db, { workspace, channel }: Place): Promise<string[]> {
+async function ownersOf(db: Db, { workspace, channel }: ChannelRef): Promise<string[]> {
   const owned = [
     ...(await subscriptionsIn(db, workspace, channel)),
     ...(await clustersIn(db, workspace, [channel])),
@@ -18,7 +18,7 @@ async function ownersOf(db: Db, { workspace, channel }: Place): Promise<string[]
 }
 
 /** Stops planning for a channel that refuses posts, and tells the people who subscribed it, once. */
-export async function pause(db: Db, place: Place, reason: string, now: number): Promise<void> {
+export async function pause(db: Db, place: ChannelRef, reason: string, now: number): Promise<void> {
   if (!(await addPause(db, { ...place, reason, since: now }))) return;
   const reply = pausedNotice(place.channel, reason);
   const owners = (await ownersOf(db, place)).filter((user) => user !== place.channel);
@@ -32,12 +32,12 @@ export async function pause(db: Db, place: Place, reason: string, now: number): 
 }
 
 /** Tries a paused channel again at once. */
-export async function resume(db: Db, { workspace, channel }: Place, now: number): Promise<void> {
+export async function resume(db: Db, { workspace, channel }: ChannelRef, now: number): Promise<void> {
   if (await liftPauses(db, workspace, [channel])) await reschedule(db, workspace, channel, now);
 }
 
 /** What waits for a paused channel is dropped only when nobody wants anything posted there any more. */
-export async function forgetIfUnwanted(db: Db, place: Place): Promise<void> {
+export async function forgetIfUnwanted(db: Db, place: ChannelRef): Promise<void> {
   if ((await ownersOf(db, place)).length > 0) return;
   if (await liftPauses(db, place.workspace, [place.channel]))
     await dropPending(db, place.workspace, place.channel);

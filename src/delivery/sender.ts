@@ -1,7 +1,7 @@
 import type { Reply } from "../reply/reply.js";
 
 /** A channel or direct message. A user's id as `channel` means the direct message with them. */
-export interface Place {
+export interface ChannelRef {
   workspace: string;
   channel: string;
 }

@@ -1,10 +1,10 @@
-import type { Place } from "../delivery/sender.js";
+import type { ChannelRef } from "../delivery/sender.js";
 import type { Project } from "../model/note.js";
 import type { Interest, Subscription } from "../model/subscription.js";
 import type { Block, Reply } from "../reply/reply.js";
 
 export interface Asker {
-  place: Place;
+  place: ChannelRef;
   user: string;
   /** The person's own IANA time zone, where the chat system knows it. */
   zone?(): Promise<string | undefined>;
@@ -57,7 +57,7 @@ export interface Chat {
   home(workspace: string, channels?: ReadonlySet<string>): Promise<Home>;
   choices(): Promise<Choices>;
   /** The greeting for a channel that the bot has joined. Deliveries that waited for it go on. */
-  joined(place: Place): Promise<Reply>;
+  joined(place: ChannelRef): Promise<Reply>;
   /** True the first time that any replica is given this event id. */
   isFirstDelivery(workspace: string, eventId: string): Promise<boolean>;
 }

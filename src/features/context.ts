@@ -1,5 +1,5 @@
 import { InputError } from "../base/errors.js";
-import type { Place } from "../delivery/sender.js";
+import type { ChannelRef } from "../delivery/sender.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Project } from "../model/note.js";
@@ -23,7 +23,7 @@ export interface Context {
 
 export function clustersOf(
   { store }: Pick<Context, "store">,
-  { place }: { place: Place },
+  { place }: { place: ChannelRef },
 ): Promise<Cluster[]> {
   return clustersIn(store.db, place.workspace, [place.channel]);
 }

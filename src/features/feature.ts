@@ -1,4 +1,4 @@
-import type { Place } from "../delivery/sender.js";
+import type { ChannelRef } from "../delivery/sender.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import type { Change } from "../model/note.js";
@@ -22,7 +22,7 @@ export interface Asked {
   /** What the search found for it, best first. */
   found: readonly Change[];
   /** Absent on the command line. */
-  channel?: { store: Store; place: Place };
+  channel?: { store: Store; place: ChannelRef };
 }
 
 /** What an answer opens with. */

@@ -1,5 +1,5 @@
 import { InputError } from "../../base/errors.js";
-import type { Place } from "../../delivery/sender.js";
+import type { ChannelRef } from "../../delivery/sender.js";
 import type { Project } from "../../model/note.js";
 import type { SavedQuestion } from "../../question/saved.js";
 import { type Context, clustersOf, notReadYet } from "../context.js";
@@ -12,7 +12,7 @@ export const LONGEST_QUESTION = 10_000;
 export async function answerQuestion(
   context: Omit<Context, "digestWaitMinutes">,
   question: string | SavedQuestion,
-  { place, ...options }: { page?: number; previous?: SavedQuestion; place?: Place } = {},
+  { place, ...options }: { page?: number; previous?: SavedQuestion; place?: ChannelRef } = {},
 ): Promise<Answer> {
   if (typeof question === "string" && question.length > LONGEST_QUESTION) {
     throw new InputError(

@@ -1,5 +1,5 @@
 import { InputError } from "../../base/errors.js";
-import type { Place } from "../../delivery/sender.js";
+import type { ChannelRef } from "../../delivery/sender.js";
 import type { Catalog } from "../../model/catalog.js";
 import { compareMinors, nextMinor } from "../../model/minors.js";
 import { providerOfVersion } from "../../model/provider.js";
@@ -25,7 +25,7 @@ export function refuseUnknownVersions(catalog: Catalog, clusters: readonly Typed
 /** Adds or updates clusters, keeping what still holds of what was said before. Call within `exclusively`. */
 export async function rememberClusters(
   db: Db,
-  { workspace, channel }: Place,
+  { workspace, channel }: ChannelRef,
   clusters: readonly TypedCluster[],
   user?: string,
 ): Promise<void> {

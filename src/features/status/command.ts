@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../../base/collections.js";
-import type { Place } from "../../delivery/sender.js";
+import type { ChannelRef } from "../../delivery/sender.js";
 import { compareVersions, ownVersions } from "../../model/versions.js";
 import { jobFailureLine } from "../../notifications/job-failure.js";
 import {
@@ -27,7 +27,7 @@ import { scanStatus } from "./scans.js";
 const MOST_FAILURES_NAMED = 5;
 const MOST_PAUSES_NAMED = 20;
 
-export async function statusCommand(context: Context, place: Place): Promise<Reply> {
+export async function statusCommand(context: Context, place: ChannelRef): Promise<Reply> {
   const { store, projects } = context;
   const jobFailures = context.jobFailures?.() ?? [];
   const blocks = await staleWarnings(context, projects);

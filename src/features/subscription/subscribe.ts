@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { forgetIfUnwanted, resume } from "../../delivery/pause.js";
-import type { Place } from "../../delivery/sender.js";
+import type { ChannelRef } from "../../delivery/sender.js";
 import type { Filter, Interest, Subscription } from "../../model/subscription.js";
 import { nextDue } from "../../notifications/schedule.js";
 import { lastNewsId } from "../../store/news.js";
@@ -9,7 +9,7 @@ import type { Store } from "../../store/store.js";
 import { addSubscription, deleteSubscriptions, subscriptionsIn } from "../../store/subscriptions.js";
 
 export interface Subscribing {
-  place: Place;
+  place: ChannelRef;
   user: string;
   now: number;
   interests: readonly Interest[];
@@ -82,7 +82,7 @@ export function subscribe(
 /** Removes the channel's subscriptions that match, and gives them. */
 export function unsubscribe(
   store: Store,
-  place: Place,
+  place: ChannelRef,
   matches: (subscription: Subscription) => boolean,
 ): Promise<Subscription[]> {
   return store.exclusively(async (db) => {
