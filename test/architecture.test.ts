@@ -16,9 +16,9 @@ const ALLOWED = {
   search: ["question"],
   sync: ["projects", "derive", "store"],
   inventory: [],
-  assessment: [],
-  reply: ["assessment"],
-  delivery: ["store", "assessment", "reply"],
+  reply: [],
+  assessment: ["reply"],
+  delivery: ["store", "reply"],
   notifications: ["store", "assessment", "reply", "delivery"],
   features: ["question", "search", "inventory", "store", "assessment", "reply", "delivery", "notifications"],
   server: [
@@ -75,7 +75,6 @@ it("imports point one way", () => {
   const wrong = imports.filter(({ file, folder, target }) => {
     if (!target.startsWith(".")) return false;
     const to = relative(SOURCE, join(SOURCE, dirname(file), target)).split(sep)[0];
-    if (/alert.(personal|stakes)\.ts$/.test(file) && to === "features") return false;
     return ![folder, "base", "model", ...ALLOWED[folder]].includes(to);
   });
   expect(imports.length).toBeGreaterThan(100);

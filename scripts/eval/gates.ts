@@ -1,11 +1,11 @@
 import { renderText } from "../../src/adapters/terminal/render.js";
 import { groupBy } from "../../src/base/collections.js";
-import { timelineOf } from "../../src/features/timeline/reply.js";
 import type { Catalog } from "../../src/model/catalog.js";
 import type { Event } from "../../src/model/event.js";
 import { compareMinors } from "../../src/model/minors.js";
 import { isTakenAt, stateAt } from "../../src/model/timeline.js";
 import { history } from "../../src/projects/kubernetes/history.js";
+import { timelineOf } from "../../src/reply/timeline.js";
 import { minorsFrom } from "../history/pages.js";
 
 const wordsOf = (stage?: string, onByDefault?: boolean, locked?: boolean) =>

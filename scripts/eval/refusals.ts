@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
+import { isBlocker } from "../../src/assessment/finding.js";
 import { groupBy } from "../../src/base/collections.js";
 import { checkManifests } from "../../src/features/check/check.js";
-import { isBlocking } from "../../src/features/check/findings.js";
 import type { Catalog } from "../../src/model/catalog.js";
 import { ACCEPTED_FILE } from "../history/accepted.js";
 
@@ -46,7 +46,7 @@ export async function scoreRefusals(catalog: Catalog, onlyMinors?: string[]) {
   for (const [build, minor] of head.split(" ").entries()) {
     if (onlyMinors && !onlyMinors.includes(minor)) continue;
     const { findings } = await checkManifests(catalog, [input], minor);
-    const blocked = new Set(findings.filter(isBlocking).map(({ use }) => `${use.line} ${use.subject.name}`));
+    const blocked = new Set(findings.filter(isBlocker).map(({ use }) => `${use.line} ${use.subject.name}`));
     const judged = things.map((thing, position) => ({
       ...thing,
       label: [minor, thing.type, thing.name, thing.type !== "gate" && thing.owner].filter(Boolean).join(" "),

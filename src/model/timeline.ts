@@ -77,7 +77,7 @@ const reaches = perCatalog(({ events }) => {
 });
 
 /** The newest minor that anything but notes covers for this type of subject. */
-export function reachOf(catalog: Catalog, type: SubjectType): string | undefined {
+export function coveredThrough(catalog: Catalog, type: SubjectType): string | undefined {
   return reaches(catalog).get(type);
 }
 

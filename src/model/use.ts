@@ -24,6 +24,10 @@ export interface Use {
   others?: number;
 }
 
+/** Equal for the uses of one object. */
+export const placeKey = ({ file, object }: Use) =>
+  `${file} ${object?.kind} ${object?.namespace} ${object?.name}`;
+
 export const countOf = (uses: readonly Use[]) =>
   uses.reduce((count, { others = 0 }) => count + 1 + others, 0);
 
@@ -46,12 +50,14 @@ export interface Problem {
   file?: string;
   line?: number;
   message: string;
+  /** Nothing could be judged, so even a blocker is no verdict. */
+  isFatal?: boolean;
 }
 
 /** The evidence of a taint that is only tolerated, which does no harm beside its successor. */
 export const TOLERATION = "toleration";
 
-/** The evidence of an old API in a live object that Helm wrote, whose chart may have been mended since. */
+/** The evidence of an old API in a live object that Helm wrote, whose chart may have been fixed since. */
 export const UNCONFIRMED_HELM =
   "managedFields Update; only a scan with --helm can tell whether the chart has moved on since";
 

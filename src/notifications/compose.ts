@@ -6,11 +6,11 @@ import { sigsFollowedBy } from "../model/subscription.js";
 import { releasesPhrase } from "../reply/mentions.js";
 import { type Reply, say } from "../reply/reply.js";
 import type { SentItems } from "../store/sent.js";
+import type { AffectedUse, ChannelImpact } from "./alert/impact.js";
 import { alertsReply } from "./alert/layout.js";
 import { type Advice, adviceOn } from "./alert/patch-advice.js";
 import { noInventory, personalPart } from "./alert/personal.js";
 import { type Alerts, type Draft, draftAlerts, unlabelledAlerts } from "./alert/reply.js";
-import type { Hit, Touched } from "./alert/stakes.js";
 import { type Digest, digestReply } from "./digest.js";
 import { Selector, type Served } from "./select.js";
 
@@ -25,7 +25,7 @@ export interface Channel {
 /** What all channels in one state are owed. */
 export interface Plan {
   /** The alerts, opening with what one channel's clusters use, then one digest for all subscriptions. */
-  replies(touched?: Touched): Reply[];
+  replies(impact?: ChannelImpact): Reply[];
   /** The matters that these replies add to. */
   told: SentItems;
 }
@@ -80,7 +80,7 @@ function generalAlerts(catalog: Catalog, { alerts, digest, advice }: Owed, draft
   return alerts.unlabelled.length > 0 ? [unlabelledAlerts(catalog, alerts.unlabelled)] : [];
 }
 
-function isUnheard({ version, changes }: Hit, { alerts, tabled }: Owed): boolean {
+function isUnheard({ version, changes }: AffectedUse, { alerts, tabled }: Owed): boolean {
   if (changes.length === 0) return tabled.includes(version);
   return alerts.mentions.some(
     ({ change, notes, seen }) =>
@@ -97,11 +97,11 @@ function planProject(catalog: Catalog, owed: Owed, now: number) {
   const hasDeprecations = alerts.mentions.some(({ notes }) => notes.some(isBreaking));
   return {
     digests: digestOf(catalog, owed, draft),
-    alerts(touched?: Touched): Reply[] {
-      if (!touched || !catalog.project.runsOnClusters) return withoutInventory;
-      const hits = touched.hits.filter((hit) => isUnheard(hit, owed));
+    alerts(impact?: ChannelImpact): Reply[] {
+      if (!impact || !catalog.project.runsOnClusters) return withoutInventory;
+      const hits = impact.hits.filter((hit) => isUnheard(hit, owed));
       if (hits.length === 0 && !hasDeprecations) return general;
-      return [alertsReply(draft, personalPart(catalog, { ...touched, hits }, clusters, now))];
+      return [alertsReply(draft, personalPart(catalog, { ...impact, hits }, clusters, now))];
     },
   };
 }
@@ -122,7 +122,7 @@ export function composeFor(catalogs: readonly Catalog[], channel: Channel, now: 
   });
   const digests = projects.flatMap(({ digests }) => digests);
   const digest = digests.length > 0 ? [combined(digests)] : [];
-  return { replies: (touched) => [...projects.flatMap(({ alerts }) => alerts(touched)), ...digest], told };
+  return { replies: (impact) => [...projects.flatMap(({ alerts }) => alerts(impact)), ...digest], told };
 }
 
 function combined(replies: readonly Reply[]): Reply {

@@ -13,7 +13,7 @@ import {
   type Readiness,
   type StoredSubscription,
 } from "../store/subscriptions.js";
-import { Stakes, type Touched } from "./alert/stakes.js";
+import { type ChannelImpact, ReleaseImpact } from "./alert/impact.js";
 import { forChannels } from "./channels.js";
 import { type Channel, composeFor, type Plan } from "./compose.js";
 import { nextDue } from "./schedule.js";
@@ -30,7 +30,7 @@ export interface Planning {
 /** What the batches of one planning work out once. */
 interface Shared {
   plans: Map<string, Plan>;
-  stakes: Map<string, Stakes>;
+  releaseImpact: Map<string, ReleaseImpact>;
 }
 
 const LONGEST_WAIT_FACTOR = 3;
@@ -43,7 +43,7 @@ export async function planDeliveries(store: Store, planning: Planning): Promise<
   const { workspace, catalogs, now } = planning;
   if (catalogs.length === 0) return 0;
   const readiness = catalogs.map((catalog) => readinessOf(catalog, planning));
-  const shared: Shared = { plans: new Map(), stakes: new Map() };
+  const shared: Shared = { plans: new Map(), releaseImpact: new Map() };
   let planned = 0;
   const due = await dueChannels(store.db, workspace, readiness, now);
   await forChannels(store, due, async (db, channels) => {
@@ -65,7 +65,7 @@ async function planBatch(
   db: Db,
   planning: Planning,
   due: StoredSubscription[],
-  { plans, stakes }: Shared,
+  { plans, releaseImpact }: Shared,
 ): Promise<number> {
   if (due.length === 0) return 0;
   const { workspace, catalogs, now } = planning;
@@ -83,7 +83,7 @@ async function planBatch(
   );
   const clusters = groupBy(await clustersIn(db, workspace, channels), ({ channel }) => channel);
 
-  const touched = await touchedIn(db, planning, due, furthestBehind, stakes);
+  const impact = await impactsIn(db, planning, due, furthestBehind, releaseImpact);
 
   const outcomes = [...byChannel].map(([channel, subscriptions]) => {
     const state = {
@@ -91,11 +91,11 @@ async function planBatch(
       told: told.get(channel) ?? new Map(),
       clusters: clusters.get(channel) ?? [],
       used: subscriptions.some(({ mine }) => mine)
-        ? unique((touched.get(channel)?.hits ?? []).flatMap(({ changes }) => changes))
+        ? unique((impact.get(channel)?.hits ?? []).flatMap(({ changes }) => changes))
         : [],
     };
     const plan = cached(plans, signatureOf(state), () => composeFor(catalogs, state, now));
-    return { channel, told: plan.told, replies: plan.replies(touched.get(channel)) };
+    return { channel, told: plan.told, replies: plan.replies(impact.get(channel)) };
   });
 
   const postings: Posting[] = outcomes.flatMap(({ channel, replies }) =>
@@ -108,19 +108,19 @@ async function planBatch(
 }
 
 /** What the clusters of the channels that follow deprecations use of the releases that are open to them. */
-async function touchedIn(
+async function impactsIn(
   db: Db,
   { workspace, catalogs, now }: Planning,
   due: readonly StoredSubscription[],
   cursor: Cursor,
-  known: Shared["stakes"],
-): Promise<Map<string, Touched>> {
+  known: Shared["releaseImpact"],
+): Promise<Map<string, ChannelImpact>> {
   const watching = unique(due.filter(({ topic }) => topic === "deprecations").map(({ channel }) => channel));
   const catalog = clusterCatalog(catalogs);
   if (!catalog || watching.length === 0) return new Map();
   const versions = openReleases(catalog, cursor, now);
-  const stakes = cached(known, versions.join(), () => new Stakes(catalog, versions));
-  return stakes.touched(db, workspace, watching);
+  const releaseImpact = cached(known, versions.join(), () => new ReleaseImpact(catalog, versions));
+  return releaseImpact.affectedClusters(db, workspace, watching);
 }
 
 /** Channels with the same signature get the same messages, which are then composed once. */

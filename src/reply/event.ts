@@ -1,12 +1,15 @@
 import { unique } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
-import { changesCitedBy } from "../model/citations.js";
+import { changesCitedBy, forecastOf } from "../model/citations.js";
 import type { Event } from "../model/event.js";
+import { isUpcoming } from "../model/minors.js";
+import type { Change } from "../model/note.js";
+import { plannedRemoval } from "../model/removal.js";
 import type { Replacement } from "../model/replacement.js";
 import type { Subject } from "../model/subject.js";
 import { noteLink } from "./change.js";
 import { markdownToRich } from "./markdown.js";
-import { code, joined, link, type Rich, rich, type Span } from "./reply.js";
+import { cited, code, joined, link, type Rich, rich, type Span } from "./reply.js";
 
 /** A version that only pluto gives may be its guess, so it is always attributed. */
 const SOURCES = {
@@ -61,7 +64,8 @@ export function subjectNames(subjects: readonly Subject[]): Rich {
 
 /** One sentence on what to move to; nothing where no source says. */
 export function replacementAdvice({ name, since, until, available, advice }: Replacement): Rich {
-  if (!name) return advice ? markdownToRich(advice) : [];
+  if (advice) return markdownToRich(advice);
+  if (!name) return [];
   if (!available) return rich("Its replacement ", code(name), ` is only available from ${since}.`);
   return rich(
     "Use ",
@@ -69,5 +73,20 @@ export function replacementAdvice({ name, since, until, available, advice }: Rep
     since && `, available since ${since}`,
     until && ` (until its own removal in ${until})`,
     ".",
+  );
+}
+
+/** When a deprecated thing goes, and on whose word. */
+export function removalPhrase(catalog: Catalog, change: Change): Rich {
+  const { removedIn, removal, isForecast } = plannedRemoval(catalog, change);
+  const forecast = forecastOf(change);
+  if (!removedIn) return rich(forecast && `not removed in ${forecast} as the note says`);
+  const isOwnWord =
+    removal?.source.type === "note" && removal.told?.some((told) => told.change === change.id);
+  return rich(
+    isForecast ? `removal planned for ${removedIn}` : `gone from ${removedIn}`,
+    forecast && forecast !== removedIn && `, not ${forecast} as the note says`,
+    removal && !isOwnWord && cited(evidenceOf(catalog, removal)),
+    isForecast && !isUpcoming(catalog, removedIn) && " and not confirmed",
   );
 }

@@ -19,7 +19,6 @@ export interface UseGroup {
   channel: string;
   cluster: string;
   count: number;
-  /** The first few of them. */
   uses: [Use, ...Use[]];
 }
 
@@ -114,12 +113,13 @@ export async function groupsNamed(
   for (const names of batchesOf(unique(subjects.map(lookUpName)))) {
     const rows = await db
       .selectFrom("uses")
-      .select(["channel", "cluster", "count", "first"])
+      .select(["channel", "cluster", "count", "first", "rest"])
       .where("workspace", "=", workspace)
       .where("name", "in", names)
       .where("channel", "in", channels)
       .execute();
-    for (const { first, ...row } of rows) groups.push({ ...row, uses: JSON.parse(first) });
+    for (const { first, rest, ...row } of rows)
+      groups.push({ ...row, uses: JSON.parse(first).concat(JSON.parse(rest)) });
   }
   return groups;
 }

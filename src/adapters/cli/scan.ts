@@ -1,6 +1,7 @@
-import { bearsOn, judge, readTarget } from "../../features/check/check.js";
+import { bearsOn, checkInventory, readTarget } from "../../features/check/check.js";
 import { type ScanOptions, scanCluster } from "../../inventory/cluster/scan.js";
 import type { Catalog } from "../../model/catalog.js";
+import { providerOfVersion } from "../../model/provider.js";
 import { type Format, printResult } from "./check.js";
 
 export async function runScan(
@@ -8,7 +9,8 @@ export async function runScan(
   options: ScanOptions & Format & { target: string },
   env: NodeJS.ProcessEnv,
 ): Promise<void> {
-  const target = readTarget(options.target);
-  const inventory = await scanCluster({ ...options, isWanted: bearsOn(catalog, target) }, env);
-  printResult(judge(catalog, inventory, target), options);
+  const upgrade = { to: readTarget(options.target) };
+  const inventory = await scanCluster({ ...options, isWanted: bearsOn(catalog, upgrade) }, env);
+  const provider = providerOfVersion(inventory.version ?? "");
+  printResult(checkInventory(catalog, inventory, { ...upgrade, provider }), options);
 }

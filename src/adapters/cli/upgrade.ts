@@ -43,13 +43,14 @@ export async function runUpgrade(
     );
   const now = Date.now();
   const sigs = sigsIn(catalog, readTerms(catalog, sig.join(" ")) ?? []);
-  const report = upgradeReport(catalog, routeOf(catalog, from, to), sigs);
+  const route = routeOf(catalog, from, to);
   const inventory = against && (await takeInventory(await inputsAt(against), now));
   const setup = {
     provider: provider ?? providerOfVersion(`${from} ${to} ${inventory?.version}`),
     inventory,
     howToGive: "Give manifests with `--against`.",
   };
+  const report = upgradeReport(catalog, route, sigs, setup);
   if (json) return console.log(JSON.stringify(toJson(catalog, report, setup)));
 
   const wayToAll = isPersonal && !all ? "`--all` lists everything." : undefined;

@@ -3,7 +3,7 @@ import { listsBy, union } from "../../base/collections.js";
 import { type Catalog, perCatalog } from "../../model/catalog.js";
 import { type Gate, gatesOf } from "../../model/gates.js";
 import type { Change } from "../../model/note.js";
-import { eventsOf, isTakenAt, reachOf } from "../../model/timeline.js";
+import { coveredThrough, eventsOf, isTakenAt } from "../../model/timeline.js";
 import { glossary } from "../../question/glossary.js";
 import { chunksOf, termOf, wholeOf, wordsOf } from "../../question/words.js";
 
@@ -93,7 +93,7 @@ function profileOf(gate: Gate, naming: readonly Change[], aliases: string[]): Pr
 /** Notes misspell gates and name those of other tools. One that no list has counts only while the lists lag. */
 function isListed(catalog: Catalog, { subject }: Gate): boolean {
   const events = eventsOf(catalog, subject);
-  const reach = reachOf(catalog, "gate");
+  const reach = coveredThrough(catalog, "gate");
   const isNewer = events.every(({ version }) => !reach || !isTakenAt(version, reach));
   return isNewer || events.some(({ source }) => source.type !== "note");
 }

@@ -3,7 +3,7 @@ import type { Event } from "../../model/event.js";
 import { type Gate, renameOf } from "../../model/gates.js";
 import { isUpcoming, newestMinor } from "../../model/minors.js";
 import type { Provider } from "../../model/provider.js";
-import { reachOf } from "../../model/timeline.js";
+import { coveredThrough } from "../../model/timeline.js";
 import type { Asking } from "../../question/availability.js";
 import { sourceLink } from "../../reply/event.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
@@ -170,7 +170,7 @@ export function caveats(
       stage !== "stable" &&
       `This is upstream's default, which ${provider.toUpperCase()} may change.`,
     state.certainty === "beyond" &&
-      `The gate lists end at ${reachOf(catalog, "gate")}; after that only the release notes tell of a change.`,
+      `The gate lists end at ${coveredThrough(catalog, "gate")}; after that only the release notes tell of a change.`,
     differs &&
       `The reference page, which is kept by hand, has it as ${page.stage} and ${onOrOff(page.onByDefault ?? onByDefault)}.`,
     !gateDescriptions &&

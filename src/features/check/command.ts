@@ -1,3 +1,4 @@
+import { missingSources } from "../../assessment/coverage.js";
 import { InputError } from "../../base/errors.js";
 import type { ManifestInput } from "../../inventory/files.js";
 import type { Catalog } from "../../model/catalog.js";
@@ -8,7 +9,6 @@ import { splitPasted } from "../../question/pasted-files.js";
 import { footnote, type Reply, say, sentence } from "../../reply/reply.js";
 import type { Request } from "../chat.js";
 import { checkManifests, readTarget } from "./check.js";
-import { missingSources } from "./reach.js";
 import { checkReport } from "./reply.js";
 
 const MOST_LINES = 200;
@@ -57,7 +57,7 @@ export async function checkReply(
   }
 
   const [missing] = missingSources(catalog);
-  if (missing) return say(`Could not judge this. ${missing.message}`);
+  if (missing) return say(`Check incomplete. ${missing.message}`);
 
   const named = tokens.flatMap((token) => clusterNamed(token) ?? []);
   const typed =

@@ -1,42 +1,13 @@
-import type { Event } from "../../model/event.js";
-import { minorOf } from "../../model/versions.js";
-import { plainText } from "../../reply/reply.js";
+import { coverageCaveat } from "../../assessment/coverage.js";
+import { findingToJson } from "../../assessment/json.js";
 import type { CheckResult } from "./check.js";
-import { type Finding, isBlocking } from "./findings.js";
-import { adviceOf, findingSentence, sourceAddressOf } from "./wording.js";
 
-const minorOrNull = (event?: Event) => (event ? minorOf(event.version) : null);
-
-export const typeOf = ({ trouble, use }: Finding) => (trouble === "skew" ? "skew" : use.subject.type);
-
-export function findingToJson(finding: Finding) {
-  const { use, status, trouble, since, replacement } = finding;
-  const { file, line, object, subject, writer, evidence } = use;
+export function toJson({ coverage, uses: _, ...result }: CheckResult) {
   return {
-    file,
-    line,
-    apiVersion: object?.apiVersion ?? "",
-    kind: object?.kind ?? "",
-    name: object?.name ?? "",
-    namespace: object?.namespace,
-    type: typeOf(finding),
-    subject: subject.name,
-    owner: subject.owner,
-    status,
-    deprecatedIn: minorOrNull(finding.deprecated),
-    removedIn: minorOrNull(finding.removal),
-    breaksIn: trouble === "too new" ? null : isBlocking(finding) ? since : minorOrNull(finding.removal),
-    availableIn: trouble === "too new" ? since : undefined,
-    replacement: replacement?.name ?? null,
-    replacementAvailable: replacement?.available ?? false,
-    message: plainText(findingSentence(finding)),
-    advice: plainText(adviceOf(finding)),
-    source: sourceAddressOf(finding),
-    writer,
-    evidence,
+    ...result,
+    findings: result.findings.map(findingToJson),
+    problems: result.problems.map(({ file, line, message }) => ({ file, line, message })),
+    warnings: [coverageCaveat(coverage, result.target).trim(), ...result.warnings].filter(Boolean),
+    reach: coverage,
   };
-}
-
-export function toJson(result: CheckResult) {
-  return { ...result, findings: result.findings.map(findingToJson) };
 }

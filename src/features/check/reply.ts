@@ -1,9 +1,11 @@
+import { CHECKED, type Coverage, coverageCaveat } from "../../assessment/coverage.js";
+import { type Finding, isBlocker, mayBreak, STATUSES } from "../../assessment/finding.js";
+import { fileAndLine, findingSentence, placeOf } from "../../assessment/wording.js";
 import { groupBy } from "../../base/collections.js";
-import type { Problem, Use } from "../../model/use.js";
+import type { Problem } from "../../model/use.js";
 import {
   andList,
   bold,
-  code,
   counted,
   footnote,
   joined,
@@ -16,46 +18,55 @@ import {
   stacked,
 } from "../../reply/reply.js";
 import type { CheckResult } from "./check.js";
-import { type Finding, isBlocking, mayBreak } from "./findings.js";
-import { CHECKED, type Reach } from "./reach.js";
-import { findingSentence } from "./wording.js";
 
 const LEAD_LINES = 12;
 
-const fileOf = ({ file, line }: Pick<Use, "file" | "line">) => file && `${file}${line ? `:${line}` : ""}`;
-
-function placeOf({ object, writer, ...use }: Use): Rich {
-  const name = object?.name && code(object.namespace ? `${object.namespace}/${object.name}` : object.name);
-  return joined([fileOf(use), object?.kind, name, writer && `(written by ${writer})`], " ");
-}
-
 export function findingLine(finding: Finding): Rich {
-  return joined([placeOf(finding.use), findingSentence(finding)], ": ");
+  const { use, already } = finding;
+  const place = joined([fileAndLine(use), use.object && placeOf(use)], " ");
+  return joined(
+    [place, rich(findingSentence(finding), already && " This already holds before the upgrade.")],
+    ": ",
+  );
 }
 
 function problemLine(problem: Problem): Rich {
-  return rich(bold("Not judged"), problem.file && ` ${fileOf(problem)}`, ": ", sentence(problem.message));
+  return rich(
+    bold("Not checked"),
+    problem.file && ` ${fileAndLine(problem)}`,
+    ": ",
+    sentence(problem.message),
+  );
 }
 
-function verdictOf({ target, verdict, objects, findings, problems }: CheckResult): string {
-  const count = (status: Finding["status"]) => findings.filter((finding) => finding.status === status).length;
-  const unsupported = count("unsupported") > 0 ? `${count("unsupported")} unsupported, ` : "";
-  const tally = `${counted(objects, "object")} checked, ${count("removed")} removed, ${unsupported}${count("deprecated")} deprecated`;
-  if (verdict === "removed") {
-    return `Not ready for Kubernetes ${target}: ${tally}${problems.length > 0 ? ", and not everything could be judged" : ""}.`;
-  }
-  if (verdict === "clear") return `No removed API for Kubernetes ${target}, and no other blocker: ${tally}.`;
-  return `Could not judge this for Kubernetes ${target}${objects > 0 ? `: ${tally} so far` : ""}.`;
+function verdictLine({ target, verdict, objects, findings, problems }: CheckResult): string {
+  const caused = findings.filter(({ already }) => !already);
+  const counts = STATUSES.flatMap((status) => {
+    const count = caused.filter((finding) => finding.status === status).length;
+    return count > 0 || status === "removed" || status === "deprecated"
+      ? `${count} ${status.replace("-", " ")}`
+      : [];
+  });
+  if (caused.length < findings.length)
+    counts.push(`${findings.length - caused.length} from before the upgrade`);
+  const tally = [`${counted(objects, "object")} checked`, ...counts].join(", ");
+  if (verdict === "removed")
+    return `Not ready for Kubernetes ${target}: ${tally}${problems.length > 0 ? ", and not everything could be checked" : ""}.`;
+  if (verdict === "unjudged")
+    return `Check incomplete for Kubernetes ${target}${objects > 0 ? `: ${tally} so far` : ""}.`;
+  return findings.some(isBlocker)
+    ? `No new blocker for Kubernetes ${target}: ${tally}.`
+    : `No removed API for Kubernetes ${target}, and no other blocker: ${tally}.`;
 }
 
 /** What an all-clear rests on. */
-function coverageOf(reach: Reach): string {
+function coverageSentence(coverage: Coverage): string {
   const types = Object.keys(CHECKED) as (keyof typeof CHECKED)[];
-  const parts = [...groupBy(types, (type) => reach[type])].map(
+  const parts = [...groupBy(types, (type) => coverage[type])].map(
     ([minor, group]) =>
       `${andList(group.map((type) => CHECKED[type]))} (${minor ? `tables up to ${minor}` : "notes only"})`,
   );
-  const notes = reach.notes ? ` Release notes are read up to ${reach.notes}.` : "";
+  const notes = coverage.notes ? ` Release notes are read up to ${coverage.notes}.` : "";
   return `Looked at ${parts.join("; ")}.${notes} Changes of behaviour are not checked: \`upgrade\` lists them.`;
 }
 
@@ -65,14 +76,14 @@ export function checkReport(result: CheckResult, most = Number.POSITIVE_INFINITY
   const first = (isWanted: (finding: Finding) => boolean) =>
     findings.filter(isWanted).slice(0, most).map(findingLine);
   const lines = [
-    ...first(isBlocking),
+    ...first(isBlocker),
     ...problems.slice(0, most).map(problemLine),
-    ...first(({ trouble }) => trouble === "unsure"),
+    ...first(({ status }) => status === "at-risk"),
     ...first((finding) => !mayBreak(finding)),
   ].slice(0, most);
   const unlisted = findings.length + problems.length - lines.length;
   const remarks = [
-    result.verdict === "clear" && coverageOf(result.reach),
+    result.verdict === "clear" && coverageSentence(result.coverage),
     ...warnings,
     ...unseen.map((what) => `Not seen: ${what}`),
     skipped.length > 0 && `Skipped ${counted(skipped.length, "file")} with no Kubernetes object.`,
@@ -80,7 +91,7 @@ export function checkReport(result: CheckResult, most = Number.POSITIVE_INFINITY
       `${counted(unlisted, "more line")} left out: \`sigwatch check\` on the command line lists them all.`,
   ].filter((remark) => remark !== false);
 
-  const summary = verdictOf(result);
+  const summary = verdictLine(result) + coverageCaveat(result.coverage, result.target);
   return {
     summary,
     blocks: stacked(

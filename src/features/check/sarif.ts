@@ -1,18 +1,18 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { coverageCaveat } from "../../assessment/coverage.js";
+import { type Finding, isBlocker, typeOf } from "../../assessment/finding.js";
+import { adviceOf, findingSentence, sourceUrlOf } from "../../assessment/wording.js";
 import { groupBy } from "../../base/collections.js";
 import type { Problem, Use } from "../../model/use.js";
 import { plainText } from "../../reply/reply.js";
 import type { CheckResult } from "./check.js";
-import { type Finding, isBlocking } from "./findings.js";
-import { typeOf } from "./json.js";
 import { findingLine } from "./reply.js";
-import { adviceOf, findingSentence, nameOf, sourceAddressOf } from "./wording.js";
 
 const NOT_JUDGED = {
   id: "not-judged",
   name: "NotJudged",
-  shortDescription: { text: "This input could not be judged" },
+  shortDescription: { text: "This input could not be checked" },
   fullDescription: {
     text: "sigwatch could not tell whether this works on the target version of Kubernetes.",
   },
@@ -41,7 +41,7 @@ const ruleIdOf = (finding: Finding) =>
     .filter(Boolean)
     .join("/");
 
-const levelOf = (finding: Finding) => (isBlocking(finding) ? "error" : "warning");
+const levelOf = (finding: Finding) => (isBlocker(finding) && !finding.already ? "error" : "warning");
 
 /** In a message, square brackets make a link and curly ones a placeholder. */
 const messageOf = (text: string) => ({ text: text.replace(/[[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
@@ -49,10 +49,10 @@ const messageOf = (text: string) => ({ text: text.replace(/[[\]]/g, "\\$&").repl
 function ruleOf([id, [finding]]: [string, [Finding, ...Finding[]]]) {
   return {
     id,
-    shortDescription: { text: `${plainText(nameOf(finding))} is ${finding.status}` },
+    shortDescription: { text: `${plainText(finding.name)} is ${finding.status}` },
     fullDescription: { text: plainText(findingSentence(finding)) },
     help: { text: plainText(adviceOf(finding)) },
-    helpUri: sourceAddressOf(finding),
+    helpUri: sourceUrlOf(finding),
     defaultConfiguration: { level: levelOf(finding) },
   };
 }
@@ -72,21 +72,23 @@ const problemResult = (problem: Problem) => ({
 });
 
 /** SARIF 2.1.0, as GitHub's code scanning takes it. */
-export function toSarif({ findings, problems, warnings, unseen }: CheckResult) {
+export function toSarif(result: CheckResult) {
+  const { findings, problems, warnings, unseen, coverage, target } = result;
   const rules = [...Array.from(groupBy(findings, ruleIdOf), ruleOf), NOT_JUDGED];
-  const notifications = [...warnings, ...unseen].map((text) => ({
-    level: "warning",
-    message: messageOf(text),
-  }));
+  const notifications = [coverageCaveat(coverage, target).trim(), ...warnings, ...unseen]
+    .filter(Boolean)
+    .map((text) => ({
+      level: "warning",
+      message: messageOf(text),
+    }));
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
     runs: [
       {
         tool: { driver: { name: "sigwatch", rules } },
-        invocations: [
-          { executionSuccessful: problems.length === 0, toolExecutionNotifications: notifications },
-        ],
+        // GitHub refuses the whole upload of an unsuccessful run, so unreadable input is a result instead.
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
         results: [...findings.map(findingResult), ...problems.map(problemResult)],
       },
     ],

@@ -5,6 +5,7 @@ import { type Cluster, clusterProject } from "../../model/cluster.js";
 import { daysUntil, endOfLifeOfCluster } from "../../model/support.js";
 import { compareVersions } from "../../model/versions.js";
 import { CLUSTER_USAGE, readClusterRequest, type TypedCluster } from "../../question/cluster.js";
+import { ageOf, versionOf } from "../../reply/inventory.js";
 import {
   bold,
   counted,
@@ -25,7 +26,6 @@ import { type Context, catalogFor } from "../context.js";
 import type { Command } from "../feature.js";
 import { refuseUnknownVersions, rememberClusters } from "./remember.js";
 import { usesCommand } from "./uses.js";
-import { ageOf, versionOf } from "./wording.js";
 
 export const clusterCommand: Command = async (context, request, words) => {
   const project = clusterProject(context.projects);

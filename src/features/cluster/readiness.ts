@@ -1,10 +1,20 @@
+import { type Assessment, assess, upgradeOf } from "../../assessment/assess.js";
+import { coverageCaveat } from "../../assessment/coverage.js";
+import { isBlocker, mayBreak } from "../../assessment/finding.js";
+import {
+  blockerSummary,
+  bySubject,
+  findingBlocks,
+  findingLines,
+  problemSentences,
+} from "../../assessment/wording.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { compareMinors, nextMinor } from "../../model/minors.js";
 import { countOf } from "../../model/use.js";
 import { minorOf } from "../../model/versions.js";
+import { ageOf, howToSendInventory, unseenBlocks, versionOf } from "../../reply/inventory.js";
 import {
-  type Block,
   bold,
   counted,
   footnote,
@@ -16,30 +26,21 @@ import {
   stacked,
 } from "../../reply/reply.js";
 import { inventoryOf, type StoredInventory } from "../../store/inventories.js";
-import { type CheckResult, judge } from "../check/check.js";
-import { isBlocking, mayBreak } from "../check/findings.js";
 import type { Answerer, Lead } from "../feature.js";
-import { ageOf, bySubject, doubtsOf, findingBlocks, findingLines, howToTell, versionOf } from "./wording.js";
 
-const MOST_CLUSTERS_JUDGED = 20;
-const MOST_DOUBTS = 3;
+const MOST_CLUSTERS = 20;
+const MOST_PROBLEMS = 3;
 
-/** "3 blockers for 1.31". A subject is one blocker, however many objects use it. */
-export function blockersOf({ findings, target, verdict }: CheckResult): string {
-  if (verdict === "unjudged") return `no blocker found for ${target}, but not all could be judged`;
-  const count = bySubject(findings.filter(isBlocking)).length;
-  return count > 0 ? `${counted(count, "blocker")} for ${target}` : `no known blocker for ${target}`;
-}
-
-export const unseenBlocks = ({ unseen }: Pick<StoredInventory, "unseen">): Block[] =>
-  unseen.length > 0 ? [footnote(sentence(`Not seen: ${unseen.join(" ")}`))] : [];
-
-function headlineOf(name: string, { verdict, target, findings }: CheckResult): string {
-  if (verdict === "clear") return `Nothing that ${name} is known to use breaks in ${target}.`;
+function headlineOf(name: string, { verdict, target, findings }: Assessment): string {
+  const risks = bySubject(findings.filter(mayBreak)).length;
+  if (verdict === "clear")
+    return risks > 0
+      ? `${name} has no known blocker for ${target}, and ${counted(risks, "risk")}.`
+      : `Nothing that ${name} is known to use breaks in ${target}.`;
   if (verdict === "unjudged") return `Whether ${name} is ready for ${target} is not known.`;
-  const blocking = findings.filter(isBlocking);
-  const places = countOf(blocking.map(({ use }) => use));
-  return `${name} is not ready for ${target}: ${counted(bySubject(blocking).length, "blocker")} in ${counted(places, "place")}.`;
+  const blockers = findings.filter(isBlocker);
+  const places = countOf(blockers.map(({ use }) => use));
+  return `${name} is not ready for ${target}: ${counted(bySubject(blockers).length, "blocker")} in ${counted(places, "place")}.`;
 }
 
 /** The verdict on one cluster, what it rests on, and what it could not see. */
@@ -50,11 +51,11 @@ export function readinessOf(
   target: string,
   now: number,
 ): Lead {
-  const result = judge(catalog, inventory, target);
+  const result = assess(catalog, inventory, upgradeOf(cluster, target));
   const { findings, problems, warnings } = result;
   const { lead, thread } = findingBlocks(findings.filter(mayBreak));
   const deprecated = findings.filter((finding) => !mayBreak(finding));
-  const summary = headlineOf(cluster.name, result);
+  const summary = headlineOf(cluster.name, result) + coverageCaveat(result.coverage, target);
   // What was not seen qualifies an all-clear, and is a footnote to a list of blockers.
   const isBlocked = result.verdict === "removed";
   const rest = stacked(
@@ -65,14 +66,17 @@ export function readinessOf(
   return {
     summary,
     blocks: [
-      paragraph(bold(summary), ...doubtsOf(problems, MOST_DOUBTS).map((doubt) => rich(" ", doubt))),
+      paragraph(
+        bold(summary),
+        ...problemSentences(problems, MOST_PROBLEMS).map((problem) => rich(" ", problem)),
+      ),
       ...lead,
       footnote(
         `${cluster.name} runs ${versionOf(cluster)}; ${counted(inventory.objects, "object")}, ${ageOf(inventory, now)}. `,
         deprecated.length > 0 &&
           `It also uses ${counted(bySubject(deprecated).length, "thing")} that ${target} deprecates. `,
         sentence(
-          `Changes of behaviour are not judged here: \`upgrade ${cluster.name} ${target}\` has the whole plan.`,
+          `Changes of behaviour are not checked here: \`upgrade ${cluster.name} ${target}\` has the whole plan.`,
         ),
         ...warnings.map((warning) => rich(" ", sentence(warning))),
       ),
@@ -83,7 +87,7 @@ export function readinessOf(
   };
 }
 
-const said = (headline: string, remedy: string): Lead => ({
+const shortAnswer = (headline: string, remedy: string): Lead => ({
   summary: headline,
   blocks: [paragraph(bold(headline), " ", sentence(remedy))],
   isComplete: true,
@@ -94,9 +98,9 @@ export const answerReadiness: Answerer = async ({ question, catalog, clusters, c
   const [asked] = question.versions;
   if (!channel) return undefined;
   if (clusters.length === 0) {
-    return said(
+    return shortAnswer(
       "That is not known: this channel has no clusters.",
-      `Name one, as in \`cluster prod 1.29.4\`. ${howToTell("prod")}`,
+      `Name one, as in \`cluster prod 1.29.4\`. ${howToSendInventory("prod")}`,
     );
   }
   const targetOf = ({ version }: Cluster) => (asked ? minorOf(asked.version) : nextMinor(version));
@@ -108,34 +112,33 @@ export const answerReadiness: Answerer = async ({ question, catalog, clusters, c
     const { name, version } = cluster;
     const target = targetOf(cluster);
     if (compareMinors(target, version) < 0)
-      return said(`${name} is already past ${target}.`, `It runs ${versionOf(cluster)}.`);
+      return shortAnswer(`${name} is already past ${target}.`, `It runs ${versionOf(cluster)}.`);
     const inventory = await inventoryFor(cluster);
     if (inventory) return readinessOf(catalog, cluster, inventory, target, now);
-    return said(
+    return shortAnswer(
       `Whether ${name} is ready for ${target} is not known: I have no inventory of it.`,
-      `${howToTell(name)} \`upgrade ${name} ${target}\` lists what can break in any cluster.`,
+      `${howToSendInventory(name)} \`upgrade ${name} ${target}\` lists what can break in any cluster.`,
     );
   }
 
   const lines = [];
-  for (const each of clusters.slice(0, MOST_CLUSTERS_JUDGED)) {
+  for (const each of clusters.slice(0, MOST_CLUSTERS)) {
     const target = targetOf(each);
     const inventory = await inventoryFor(each);
     const state =
       compareMinors(target, each.version) < 0
         ? `already past ${target}`
         : inventory
-          ? `${blockersOf(judge(catalog, inventory, target))}; ${ageOf(inventory, now)}`
-          : "not known, for want of an inventory";
+          ? `${blockerSummary(assess(catalog, inventory, upgradeOf(each, target)))}; ${ageOf(inventory, now)}`
+          : "not known, because it has no inventory";
     lines.push(rich(bold(each.name), ` (${versionOf(each)}): ${state}`));
   }
-  const more = clusters.length > lines.length ? `${clusters.length - lines.length} more are left out. ` : "";
   return {
     summary: `Readiness of ${counted(clusters.length, "cluster")}`,
     blocks: [
       list(lines),
       footnote(
-        more,
+        lines.length < clusters.length && `These are the first ${lines.length} of ${clusters.length}. `,
         sentence(
           `Ask about one for its blockers: \`is ${clusters[0]?.name} ready for ${targetOf(clusters[0] as Cluster)}?\``,
         ),

@@ -1,20 +1,22 @@
 import { createHash } from "node:crypto";
+import { assess } from "../../assessment/assess.js";
+import { type Finding, isBlocker } from "../../assessment/finding.js";
+import { bySubject, findingBlocks } from "../../assessment/wording.js";
 import type { Handover } from "../../inventory/handover.js";
 import type { Catalog } from "../../model/catalog.js";
 import { nextMinor } from "../../model/minors.js";
+import { providerOfVersion } from "../../model/provider.js";
 import { subjectKey } from "../../model/subject.js";
+import { ageOf } from "../../reply/inventory.js";
 import { bold, counted, footnote, paragraph, type Reply, sentence } from "../../reply/reply.js";
+import type { Store } from "../../store/backend.js";
 import { blockersMatter } from "../../store/clusters.js";
 import { type Outline, outlineOf, saveInventory } from "../../store/inventories.js";
 import { enqueue } from "../../store/outbox.js";
 import { type ScanClaim, updateClaimedScan } from "../../store/scans.js";
 import type { ClusterKey, Db } from "../../store/schema.js";
 import { saveSent, sentIn } from "../../store/sent.js";
-import type { Store } from "../../store/store.js";
-import { judge } from "../check/check.js";
-import { type Finding, isBlocking } from "../check/findings.js";
 import { clusterAt, rememberClusters } from "./remember.js";
-import { ageOf, bySubject, findingBlocks } from "./wording.js";
 
 export type ScanOutcome = { inventory: Handover } | { error: string };
 
@@ -61,8 +63,8 @@ export function recordScan(
 }
 
 /** Nodes are replaced all the time, so an old kubelet is told of by its version alone. */
-function identityOf({ use: { subject, object, file }, trouble }: Finding): string {
-  const place = trouble === "skew" ? [] : [file, object?.kind, object?.namespace, object?.name];
+function identityOf({ use: { subject, object, file }, type }: Finding): string {
+  const place = type === "skew" ? [] : [file, object?.kind, object?.namespace, object?.name];
   return createHash("sha256")
     .update(JSON.stringify([subjectKey(subject), place]))
     .digest("base64url")
@@ -79,7 +81,11 @@ async function newBlockers(
   const { workspace, channel, cluster } = key;
   const matter = blockersMatter(cluster);
   const heard = new Set((await sentIn(db, workspace, [channel], [matter])).get(channel)?.get(matter));
-  const blockers = judge(catalog, inventory, target).findings.filter(isBlocking);
+  const blockers = assess(catalog, inventory, {
+    from: inventory.version,
+    to: target,
+    provider: providerOfVersion(inventory.version ?? ""),
+  }).findings.filter(isBlocker);
   const unheard = blockers.filter((finding) => !heard.has(identityOf(finding)));
   if (unheard.length === 0) return [];
   // What stands now goes last, so that only what is long mended is forgotten.

@@ -1,3 +1,5 @@
+import { assessUse } from "../../assessment/assess.js";
+import { findingSentence, placesOf } from "../../assessment/wording.js";
 import { groupBy, unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { newestMinor, nextMinor } from "../../model/minors.js";
@@ -5,6 +7,8 @@ import type { Subject } from "../../model/subject.js";
 import { isUseOf, type Use } from "../../model/use.js";
 import { nameAskedAbout } from "../../question/cluster.js";
 import type { Question } from "../../question/question.js";
+import { ageOf, howToSendInventory, unseenBlocks } from "../../reply/inventory.js";
+import { firstLines } from "../../reply/lists.js";
 import {
   andList,
   bold,
@@ -18,11 +22,7 @@ import {
   sentence,
 } from "../../reply/reply.js";
 import { groupsNamed, outlinesIn } from "../../store/inventories.js";
-import { judgeAt } from "../check/findings.js";
-import { findingSentence } from "../check/wording.js";
 import type { Answerer } from "../feature.js";
-import { unseenBlocks } from "./readiness.js";
-import { ageOf, howToTell, placesOf } from "./wording.js";
 
 const MOST_LINES = 20;
 const MOST_CLUSTERS_NAMED = 10;
@@ -36,9 +36,10 @@ function wantedBy(question: Question): Subject[] {
 }
 
 /** What is to become of the subject, if it is on its way out. */
-function outlookOf(catalog: Catalog, use: Use): Rich[] {
-  const judgement = judgeAt(catalog, nextMinor(newestMinor(catalog) ?? "1.0"))(use);
-  return judgement ? [findingSentence({ use, ...judgement })] : [];
+function lifecycleSentences(catalog: Catalog, use: Use): Rich[] {
+  return assessUse(catalog, use, { to: nextMinor(newestMinor(catalog) ?? "1.0") }).findings.map(
+    findingSentence,
+  );
 }
 
 /** "Who still uses cephfs?" */
@@ -49,7 +50,7 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
   const { workspace, channel: here } = channel.place;
   const outlines = (await outlinesIn(db, workspace, [here])).filter(({ cluster }) => asked.includes(cluster));
   const unknown = asked.filter((name) => !outlines.some(({ cluster }) => cluster === name));
-  const gap = unknown[0] && `I have no inventory of ${namesOf(unknown)}. ${howToTell(unknown[0])}`;
+  const gap = unknown[0] && `I have no inventory of ${namesOf(unknown)}. ${howToSendInventory(unknown[0])}`;
   if (outlines.length === 0) return { blocks: [paragraph(bold("That is not known. "), sentence(gap ?? ""))] };
 
   const wanted = wantedBy(question);
@@ -96,7 +97,6 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
         placesOf(uses, count),
       ),
     );
-  const more = lines.length > MOST_LINES ? [rich(`${lines.length - MOST_LINES} more`)] : [];
   return {
     blocks: [
       paragraph(
@@ -104,10 +104,12 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
         names(subjects.map(({ subject }) => subject)),
         bold("."),
       ),
-      list([...lines.slice(0, MOST_LINES), ...more]),
+      list(firstLines(lines, MOST_LINES)),
       ...subjects
         .slice(0, 3)
-        .flatMap((use) => outlookOf(catalog, use).map((text) => paragraph("Why it matters: ", text))),
+        .flatMap((use) =>
+          lifecycleSentences(catalog, use).map((text) => paragraph("Why it matters: ", text)),
+        ),
       basis,
     ],
     isComplete: true,

@@ -8,6 +8,7 @@ import { nextMinor } from "../../model/minors.js";
 import type { SubjectType } from "../../model/subject.js";
 import type { Use } from "../../model/use.js";
 import { SUBJECT_NOUNS } from "../../reply/event.js";
+import { ageOf, howToSendInventory } from "../../reply/inventory.js";
 import {
   andList,
   bold,
@@ -30,7 +31,6 @@ import type { Request } from "../chat.js";
 import type { Context } from "../context.js";
 import { readinessOf } from "./readiness.js";
 import { clusterAt, refuseUnknownVersions, rememberClusters } from "./remember.js";
-import { ageOf, howToTell } from "./wording.js";
 
 const NAMES_SHOWN = 30;
 
@@ -55,7 +55,7 @@ export async function usesCommand(
   const cluster = (await clustersIn(store.db, workspace, [channel])).find((known) => known.name === name);
   if (!cluster) throw new InputError(unknownCluster(name));
   const inventory = await inventoryOf(store.db, { workspace, channel, cluster: name });
-  if (!inventory) return say(`I have no inventory of ${name}. ${howToTell(name)}`);
+  if (!inventory) return say(`I have no inventory of ${name}. ${howToSendInventory(name)}`);
   const reply = inventoryReply(catalog, cluster, inventory, clock());
   const isScanned = (await scansIn(store.db, workspace, channel)).some((scan) => scan.cluster === name);
   if (inputs.length > 0 && isScanned)

@@ -6,10 +6,10 @@ import { isBreaking, type Note } from "../../model/note.js";
 import { sigTitle } from "../../model/sigs.js";
 import { EVERYTHING, passesFilter, sigsFollowedBy } from "../../model/subscription.js";
 import { isPrerelease, minorOf, newestFirst } from "../../model/versions.js";
+import { type AffectedUse, ReleaseImpact } from "../../notifications/alert/impact.js";
 import { alertsReply } from "../../notifications/alert/layout.js";
 import { noInventory, personalPart } from "../../notifications/alert/personal.js";
 import { draftAlerts } from "../../notifications/alert/reply.js";
-import { type Hit, Stakes } from "../../notifications/alert/stakes.js";
 import { digestReply } from "../../notifications/digest.js";
 import { splitProject } from "../../question/project.js";
 import { inRange } from "../../question/scope.js";
@@ -135,18 +135,18 @@ export async function deprecationsCommand(
   if (notes.length === 0) return nothingFound(catalog, "deprecations or removals", sigs, versions);
   const clusters = await clustersOf(context, { place });
   const mentions = mentionsOf(catalog, notes);
-  const stakes = catalog.project.runsOnClusters ? new Stakes(catalog, versions) : undefined;
-  const known = (await stakes?.touched(context.store.db, place.workspace, [place.channel]))?.get(
-    place.channel,
-  );
+  const releaseImpact = catalog.project.runsOnClusters ? new ReleaseImpact(catalog, versions) : undefined;
+  const known = (
+    await releaseImpact?.affectedClusters(context.store.db, place.workspace, [place.channel])
+  )?.get(place.channel);
   if (!known && has(terms, "mine")) return say(noInventory(clusters));
-  const isAsked = ({ changes }: Hit) =>
+  const isAsked = ({ changes }: AffectedUse) =>
     sigs.length === 0 || mentions.some(({ change }) => changes.includes(change));
-  const touched = known && { ...known, hits: known.hits.filter(isAsked) };
+  const impact = known && { ...known, hits: known.hits.filter(isAsked) };
   const isWanted = ({ change }: Mention) =>
-    !has(terms, "mine") || touched?.hits.some(({ changes }) => changes.includes(change));
+    !has(terms, "mine") || impact?.hits.some(({ changes }) => changes.includes(change));
   return alertsReply(
     draftAlerts(catalog, { mentions: mentions.filter(isWanted), cves: [], unlabelled, clusters }),
-    touched && personalPart(catalog, touched, clusters, context.clock()),
+    impact && personalPart(catalog, impact, clusters, context.clock()),
   );
 }

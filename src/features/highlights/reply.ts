@@ -3,7 +3,7 @@ import type { Gate } from "../../model/gates.js";
 import { compareMinors } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import type { Subject } from "../../model/subject.js";
-import { reachOf } from "../../model/timeline.js";
+import { coveredThrough } from "../../model/timeline.js";
 import type { Asking } from "../../question/availability.js";
 import { mainPrLink } from "../../reply/change.js";
 import { subjectNames } from "../../reply/event.js";
@@ -52,7 +52,7 @@ export function highlightBlocks(catalog: Catalog, highlights: Highlights, only: 
     `${turnedOn.length} more turned on by default`,
     `${counted(actions.length, "change is", "changes are")} marked as needing action`,
   ];
-  const reach = reachOf(catalog, "gate") ?? previous;
+  const reach = coveredThrough(catalog, "gate") ?? previous;
   const lag =
     compareMinors(minor, reach) > 0
       ? `The gate lists end at ${reach}, so this rests on the release notes and may miss some. `

@@ -1,10 +1,12 @@
 import { setImmediate } from "node:timers/promises";
+import { assess, upgradeOf } from "../../assessment/assess.js";
+import { blockerSummary } from "../../assessment/wording.js";
 import type { Catalog } from "../../model/catalog.js";
 import { type Cluster, clusterCatalog } from "../../model/cluster.js";
 import { openCves, patchToMoveTo } from "../../model/exposure.js";
-import { nextMinor } from "../../model/minors.js";
 import { daysUntil, endOfLifeOfCluster } from "../../model/support.js";
 import { compareVersions, isMinor } from "../../model/versions.js";
+import { ageOf, versionOf } from "../../reply/inventory.js";
 import {
   type Block,
   bold,
@@ -21,9 +23,6 @@ import {
 import { clustersIn } from "../../store/clusters.js";
 import { inventoryOf } from "../../store/inventories.js";
 import { scansIn } from "../../store/scans.js";
-import { judge } from "../check/check.js";
-import { blockersOf } from "../cluster/readiness.js";
-import { ageOf, versionOf } from "../cluster/wording.js";
 import type { Context } from "../context.js";
 
 const CLUSTERS_SHOWN = 25;
@@ -63,12 +62,12 @@ export async function clustersAtGlance(
 
   const lines: Rich[] = [];
   for (const cluster of clusters.slice(0, CLUSTERS_SHOWN)) {
-    const { name, channel, version } = cluster;
+    const { name, channel } = cluster;
     const inventory = await inventoryOf(db, { workspace, channel, cluster: name });
-    const result = inventory && judge(catalog, inventory, nextMinor(version));
+    const result = inventory && assess(catalog, inventory, upgradeOf(cluster));
     const blockers = result
       ? rich(
-          result.verdict === "removed" ? bold(blockersOf(result)) : blockersOf(result),
+          result.verdict === "removed" ? bold(blockerSummary(result)) : blockerSummary(result),
           ` (${ageOf(inventory, now)})`,
         )
       : sentence(`blockers not known until \`cluster ${name} uses\``);

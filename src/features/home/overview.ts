@@ -1,9 +1,9 @@
 import { type Catalog, perCatalog } from "../../model/catalog.js";
 import { compareMinors, isUpcoming, newestMinor, newestReleases, shifted } from "../../model/minors.js";
+import { apiRemovals, plannedRemoval } from "../../model/removal.js";
 import { isApi } from "../../model/subject.js";
 import { supportedMinors } from "../../model/support.js";
 import { compareVersions, isPrerelease } from "../../model/versions.js";
-import { outlookOf } from "../../notifications/alert/outlook.js";
 import { noteLink, releaseLink } from "../../reply/change.js";
 import { sourceLink, subjectNames } from "../../reply/event.js";
 import { gistOf } from "../../reply/gist.js";
@@ -19,7 +19,6 @@ import {
   section,
 } from "../../reply/reply.js";
 import { supportSentence } from "../support/reply.js";
-import { apiRemovals } from "../upgrade/event-items.js";
 
 const BRANCHES_SHOWN = 4;
 const REMOVALS_SHOWN = 5;
@@ -46,7 +45,7 @@ const nextRemovals = perCatalog((catalog): Rich[] => {
   const notes = catalog.changes
     .filter((change) => change.alerts.includes("deprecation") && !change.revertedBy)
     .flatMap((change) => {
-      const { removedIn, removal } = outlookOf(catalog, change);
+      const { removedIn, removal } = plannedRemoval(catalog, change);
       const isListed = removal && isApi(removal.subject) && removal.source.type !== "note";
 
       return removedIn && !isListed

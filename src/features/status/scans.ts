@@ -1,8 +1,8 @@
+import { ageOf } from "../../reply/inventory.js";
 import { type Block, bold, counted, heading, list, rich, sentence } from "../../reply/reply.js";
 import { outlinesIn } from "../../store/inventories.js";
 import { scansIn } from "../../store/scans.js";
 import type { ClusterKey, Db } from "../../store/schema.js";
-import { ageOf } from "../cluster/wording.js";
 
 /** For `status`: this channel's scans alone, since a cluster's name and its errors are the channel's own. */
 export async function scanStatus(

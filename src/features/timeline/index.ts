@@ -1,5 +1,5 @@
+import { timelineOf } from "../../reply/timeline.js";
 import type { Asked, Feature, Lead } from "../feature.js";
-import { timelineOf } from "./reply.js";
 
 export function answerTimeline({
   question: { subjects, versions, cluster },

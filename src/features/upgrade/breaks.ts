@@ -1,6 +1,11 @@
+import type { Assessment } from "../../assessment/assess.js";
+import { coverageCaveat } from "../../assessment/coverage.js";
+import { type Finding, isBlocker, mayBreak } from "../../assessment/finding.js";
+import { blockerCount, bySubject, problemSentences, subjectLine } from "../../assessment/wording.js";
 import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
-import { compareVersions, minorOf } from "../../model/versions.js";
+import { compareVersions } from "../../model/versions.js";
+import { howToSendInventory } from "../../reply/inventory.js";
 import {
   type Block,
   bold,
@@ -12,16 +17,13 @@ import {
   rich,
   sentence,
 } from "../../reply/reply.js";
-import { judge } from "../check/check.js";
-import { doubtsOf, howToTell } from "../cluster/wording.js";
-import { blockerLines, blockersOn } from "./blockers.js";
 import { itemSources, itemText } from "./checklist.js";
 import type { Line } from "./hop.js";
-import { audienceOf, audienceOfUse } from "./item.js";
+import { audienceOf } from "./item.js";
 import type { UpgradeReport } from "./report.js";
 import { isProvidersJob, type Setup } from "./setup.js";
 
-const MOST_DOUBTS = 2;
+const MOST_PROBLEMS = 2;
 
 /** A runbook's first part: a verdict, and a line for each thing that breaks. */
 interface Breaks {
@@ -60,40 +62,55 @@ function breaksAnywhere(catalog: Catalog, { items }: UpgradeReport, setup: Setup
       items: alphas,
     });
   const remedy = setup.cluster
-    ? howToTell(setup.cluster.name)
+    ? howToSendInventory(setup.cluster.name)
     : (setup.howToGive ?? "Name a cluster whose manifests you have sent with `cluster NAME uses`.");
-  const found = lines.length > 0 ? "These APIs go:" : "No API is known to go.";
+  const found = lines.length > 0 ? "These APIs are removed:" : "No API is known to be removed.";
   return { lead: [paragraph(sentence(`What you use is not known. ${remedy} ${found}`))], lines };
 }
 
-function breaksHere(
-  catalog: Catalog,
-  report: UpgradeReport,
-  setup: Setup,
-  inventory: NonNullable<Setup["inventory"]>,
-): Breaks {
-  const uses = inventory.uses.filter((use) => !isProvidersJob(setup, audienceOfUse(use)));
-  const lines = blockerLines(blockersOn(catalog, report, uses)).map((text, rank) => ({
-    text,
+function deadlineOf(finding: Finding): string {
+  if (!isBlocker(finding)) return "At risk:";
+  if (finding.availableIn) return "Too new:";
+  return finding.hop ? `Before ${finding.hop}:` : "Already:";
+}
+
+function breaksHere(assessment: Assessment, { age }: NonNullable<Setup["inventory"]>): Breaks {
+  const { findings, problems, warnings, objects, unseen, coverage, target } = assessment;
+  const lines = bySubject(inHopOrder(findings)).map((alike, rank) => ({
+    text: rich(bold(deadlineOf(alike[0])), " ", subjectLine(alike)),
     rank,
     items: [],
   }));
-  const { problems } = judge(catalog, { ...inventory, uses }, minorOf(report.to));
-  const doubts = doubtsOf(problems, MOST_DOUBTS);
-  const read = `${counted(inventory.objects, "object")}${inventory.age ? ` (${inventory.age})` : ""}`;
-  const verdict =
-    lines.length > 0
-      ? `${counted(lines.length, "thing")} to mend, found among ${read}.`
-      : doubts.length > 0
-        ? `Not all of ${read} could be judged.`
-        : `Nothing is known to break in ${read}.`;
-  const isNarrowed = uses.length < inventory.uses.length;
-  const gaps = inventory.unseen.length > 0 && `The inventory has ${counted(inventory.unseen.length, "gap")}.`;
-  const narrowing = isNarrowed && "The control plane's settings are the provider's, and were not judged.";
-  return { lead: [paragraph(joined([bold(verdict), ...doubts, gaps, narrowing], " "))], lines };
+  const read = `${counted(objects, "object")}${age ? ` (${age})` : ""}`;
+  const verdict = {
+    removed: `${counted(blockerCount(findings), "blocker")} in ${read}.`,
+    unjudged: `The check of ${read} is incomplete.`,
+    clear:
+      lines.length > 0
+        ? `No blocker is known in ${read}, but some are at risk.`
+        : `Nothing is known to break in ${read}.`,
+  }[assessment.verdict];
+  const remarks = [
+    ...problemSentences(problems, MOST_PROBLEMS),
+    unseen.length > 0 && `The inventory has ${counted(unseen.length, "gap")}.`,
+    ...warnings,
+  ];
+  return {
+    lead: [paragraph(joined([bold(verdict + coverageCaveat(coverage, target)), ...remarks], " "))],
+    lines,
+  };
 }
 
+/** What may break, in the order in which to fix it. */
+export const inHopOrder = (findings: readonly Finding[]) =>
+  findings
+    .filter(mayBreak)
+    .sort(
+      (a, b) =>
+        Number(isBlocker(b)) - Number(isBlocker(a)) || compareVersions(a.hop ?? "0.0", b.hop ?? "0.0"),
+    );
+
 export const breaksOf = (catalog: Catalog, report: UpgradeReport, setup: Setup): Breaks =>
-  setup.inventory
-    ? breaksHere(catalog, report, setup, setup.inventory)
+  setup.inventory && report.assessment
+    ? breaksHere(report.assessment, setup.inventory)
     : breaksAnywhere(catalog, report, setup);

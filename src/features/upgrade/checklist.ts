@@ -1,14 +1,15 @@
 import type { Catalog } from "../../model/catalog.js";
 import type { Event } from "../../model/event.js";
+import type { Removals } from "../../model/removal.js";
 import { replacementAt } from "../../model/replacement.js";
 import { sigTitle } from "../../model/sigs.js";
 import { isApi } from "../../model/subject.js";
 import { minorOf } from "../../model/versions.js";
-import { outlookPhrase } from "../../notifications/alert/outlook.js";
 import { mainPrLink, noteLink, releaseLink } from "../../reply/change.js";
 import { cveHeadline } from "../../reply/cves.js";
-import { replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
+import { removalPhrase, replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
 import { gistOf, quoted } from "../../reply/gist.js";
+import { stepWords } from "../../reply/lifecycle.js";
 import {
   type Block,
   bold,
@@ -26,8 +27,7 @@ import {
   sentence,
   stacked,
 } from "../../reply/reply.js";
-import { stepWords } from "../timeline/headline.js";
-import { CATEGORIES, type Category, type Removals, type UpgradeItem } from "./item.js";
+import { CATEGORIES, type Category, type UpgradeItem } from "./item.js";
 import type { UpgradeReport } from "./report.js";
 
 const WORDS: Record<Category, { title: string; noun: string; plural?: string }> = {
@@ -101,7 +101,7 @@ export function itemSources(catalog: Catalog, item: UpgradeItem): Rich {
   }
   const { change } = item;
   const revert = change.revertedBy && `reverted in ${change.revertedBy.version}`;
-  return joined([!change.alerts.includes("removal") && outlookPhrase(catalog, change), revert, ...notes]);
+  return joined([!change.alerts.includes("removal") && removalPhrase(catalog, change), revert, ...notes]);
 }
 
 function sections(catalog: Catalog, items: UpgradeItem[], length: number): Block[] {

@@ -1,40 +1,22 @@
 import { groupBy, unique } from "../../base/collections.js";
-import { type Catalog, perCatalog } from "../../model/catalog.js";
+import type { Catalog } from "../../model/catalog.js";
 import { changesCitedBy } from "../../model/citations.js";
 import type { Event } from "../../model/event.js";
 import { compareMinors } from "../../model/minors.js";
-import { replacementAt } from "../../model/replacement.js";
+import { apiRemovals, isTabledRemoval } from "../../model/removal.js";
 import { isApi } from "../../model/subject.js";
-import { eventsBetween, reachOf, stateAt } from "../../model/timeline.js";
+import { coveredThrough, eventsBetween, stateAt } from "../../model/timeline.js";
 import { compareVersions, isMinor, minorOf } from "../../model/versions.js";
-import type { Removals, UpgradeItem } from "./item.js";
+import type { UpgradeItem } from "./item.js";
 import { hopOf, type Route } from "./route.js";
 
-const isTabledRemoval = ({ step, source }: Event) => step === "removed" && source.type !== "note";
-
-/** Every API removal in the tables, oldest first. Kinds of one version share a line, and so do versions of the same kinds. */
-export const apiRemovals = perCatalog((catalog): Removals[] => {
-  const all = catalog.events.filter((event) => isTabledRemoval(event) && isApi(event.subject));
-  const keyOf = ({ subject, version }: Event) => `${subject.name} ${version}`;
-  const listed = new Set(all.filter(({ source }) => source.type !== "table").map(keyOf));
-  // Where a better source lists the kinds of a removal, a further one in someone else's table is a slip.
-  const trusted = all.filter((event) => event.source.type !== "table" || !listed.has(keyOf(event)));
-  const outcome = ({ subject, version }: Event) =>
-    `${version} ${JSON.stringify(replacementAt(catalog, subject, version), ["name", "until"])}`;
-  const byName = [...groupBy(trusted, (event) => `${outcome(event)} ${event.subject.name}`).values()];
-  const kindsOf = (events: Removals) => events.map(({ subject }) => subject.owner).sort();
-  return [...groupBy(byName, (events) => `${outcome(events[0])} ${kindsOf(events)}`).values()]
-    .map((groups) => groups.flat() as Removals)
-    .sort(([a], [b]) => compareVersions(a.version, b.version));
-});
-
-const tellers = (catalog: Catalog, events: readonly Event[]) =>
+const citedChanges = (catalog: Catalog, events: readonly Event[]) =>
   unique(events.flatMap((event) => changesCitedBy(catalog, event)));
 
 export function apiItems(catalog: Catalog, route: Route): UpgradeItem[] {
   return apiRemovals(catalog).flatMap((removals) => {
     const hop = hopOf(route, [removals[0].version]);
-    const changes = tellers(catalog, removals).filter((change) => hopOf(route, change.versions) === hop);
+    const changes = citedChanges(catalog, removals).filter((change) => hopOf(route, change.versions) === hop);
     return hop ? { category: "removed-api", hop, removals, changes } : [];
   });
 }
@@ -42,12 +24,12 @@ export function apiItems(catalog: Catalog, route: Route): UpgradeItem[] {
 const startOf = ({ from }: Route) => (isMinor(from) ? `${from}.0` : from);
 
 /** What the tables show to be gone although no note says so. */
-export function untoldItems(catalog: Catalog, route: Route): UpgradeItem[] {
-  const untold = eventsBetween(catalog, startOf(route), route.to).filter(
+export function tableOnlyItems(catalog: Catalog, route: Route): UpgradeItem[] {
+  const uncited = eventsBetween(catalog, startOf(route), route.to).filter(
     (event) => isTabledRemoval(event) && !isApi(event.subject) && !event.told,
   );
   const groups = groupBy(
-    untold,
+    uncited,
     ({ subject, earliest, version }) => `${subject.type} ${subject.owner} ${earliest} ${version}`,
   );
   return [...groups.values()].map((removals) => {
@@ -82,14 +64,14 @@ function flipOf(catalog: Catalog, events: [Event, ...Event[]], from: string, to:
 
 /** A cluster sees only where each hop ends up. */
 export function gateItems(catalog: Catalog, route: Route): UpgradeItem[] {
-  const reach = reachOf(catalog, "gate");
+  const reach = coveredThrough(catalog, "gate");
   return route.hops.flatMap((hop, position) => {
     const from = route.hops[position - 1] ?? startOf(route);
     const to = hop === minorOf(route.to) ? route.to : hop;
     const passed = eventsBetween(catalog, from, to).filter(({ subject }) => subject.type === "gate");
     return [...groupBy(passed, ({ subject }) => subject.name).values()].flatMap((events) => {
       const flip = flipOf(catalog, events, from, to);
-      const changes = tellers(catalog, events);
+      const changes = citedChanges(catalog, events);
       // A default that was switched in a patch too may be there already.
       const isInherited =
         flip?.source.type === "note" && changes.every((change) => !hopOf(route, change.versions));

@@ -13,13 +13,13 @@ import { isProvidersJob, type Setup, wouldShow } from "./setup.js";
 
 /** What a hop can say, in the order in which it is said. When room runs out, the highest rank goes first. */
 const KINDS = {
-  action: { label: "Do", rank: 1 },
-  requirement: { label: "Needs", rank: 0 },
+  action: { label: "Action required", rank: 1 },
+  requirement: { label: "Requires", rank: 0 },
   default: { label: "Changes", rank: 1 },
   refusal: { label: "Changes", rank: 2 },
   stop: { label: "Changes", rank: 4 },
-  removal: { label: "Gone", rank: 3 },
-  gone: { label: "Gone", rank: 0 },
+  removal: { label: "Removed", rank: 3 },
+  gone: { label: "Removed", rank: 0 },
   off: { label: "Now off by default", rank: 0 },
   on: { label: "Now on by default", rank: 0 },
   optional: { label: "If enabled", rank: 5 },
@@ -30,7 +30,7 @@ type Kind = keyof typeof KINDS;
 export interface Line {
   text: Rich;
   rank: number;
-  /** The items that it tells. */
+  /** The items that it covers. */
   items: UpgradeItem[];
 }
 
@@ -76,10 +76,10 @@ function noteDraft(catalog: Catalog, item: UpgradeItem, setup: Setup): Draft | u
       ? draft("optional", gistOf(change, NOTE_LENGTH))
       : undefined;
   }
-  // The inventory has had its say on these, and a list of gates is told in one line with the others.
-  const isTold =
+  // The assessment covers these, and retired gates share one line.
+  const isListedElsewhere =
     removed.length > 0 && (endsOnlyGates(change) || removed.every((subject) => wouldShow(setup, subject)));
-  if (isTold || reading.needsNoAction) return undefined;
+  if (isListedElsewhere || reading.needsNoAction) return undefined;
   if (item.category === "action-required") return draft("action", gistOf(change, ACTION_LENGTH));
   // What upstream files as a mere bug fix seldom hurts, however it is worded.
   const isMereFix = change.kinds.join() === "bug";

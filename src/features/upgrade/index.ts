@@ -4,9 +4,9 @@ import type { Cluster } from "../../model/cluster.js";
 import { newestReleases } from "../../model/minors.js";
 import { splitProject } from "../../question/project.js";
 import { endsOf, readUpgrade, type Upgrade } from "../../question/upgrade.js";
+import { ageOf } from "../../reply/inventory.js";
 import { paragraph, type Reply, say, sentence } from "../../reply/reply.js";
 import { inventoryOf } from "../../store/inventories.js";
-import { ageOf } from "../cluster/wording.js";
 import { report } from "../commands.js";
 import { catalogFor, clustersOf } from "../context.js";
 import type { Answerer, Asked, Feature } from "../feature.js";
@@ -31,11 +31,12 @@ async function replyTo(
   { from, to, sigs = [], cluster, provider = cluster?.provider, isWhole }: Upgrade,
   { now, channel }: Pick<Asked, "now" | "channel">,
 ): Promise<Reply> {
-  const found = upgradeReport(catalog, routeOf(catalog, from, to), sigs);
-  if (!catalog.project.runsOnClusters) return upgradeSummary(catalog, found);
+  const route = routeOf(catalog, from, to);
   const stored =
     cluster && channel && (await inventoryOf(channel.store.db, { ...channel.place, cluster: cluster.name }));
   const setup = { cluster, provider, inventory: stored && { ...stored, age: ageOf(stored, now) } };
+  const found = upgradeReport(catalog, route, sigs, setup);
+  if (!catalog.project.runsOnClusters) return upgradeSummary(catalog, found);
   if (isWhole) return runbookOf(catalog, found, setup, { now });
   const command = ["upgrade", cluster?.name, found.from, found.to, provider, ...sigs, "all"]
     .filter(Boolean)

@@ -1,9 +1,10 @@
 import type { Event } from "../../model/event.js";
 import type { Cve } from "../../model/exposure.js";
 import type { Change } from "../../model/note.js";
+import { CONTROL_PLANE } from "../../model/programs.js";
 import type { Audience } from "../../model/reading.js";
+import type { Removals } from "../../model/removal.js";
 import type { Subject } from "../../model/subject.js";
-import type { Use } from "../../model/use.js";
 
 /** Most serious first. */
 export const CATEGORIES = [
@@ -20,9 +21,6 @@ export const CATEGORIES = [
 
 export type Category = (typeof CATEGORIES)[number];
 
-/** Removals that one line can tell: of one type, in one version, with one way out. */
-export type Removals = [Event, ...Event[]];
-
 /** `changes` are the notes behind an item; no note stands behind two. */
 export type UpgradeItem = { category: Category; hop: string; changes: Change[] } & (
   | { change: Change }
@@ -32,7 +30,7 @@ export type UpgradeItem = { category: Category; hop: string; changes: Change[] }
   | { cve: Cve }
 );
 
-const CONTROL_PLANE = /^(?:kube-(?:apiserver|scheduler)|.*controller-manager|admission|scheduler)$/;
+const CONTROL_PLANE_OWNERS = [...CONTROL_PLANE, "admission", "scheduler"];
 const ON_NODES = /^Kube(?:let|Proxy)Configuration$|^CredentialProviderConfig$|^ExecCredential$/;
 
 export function audienceOfSubject({ type, name, owner = "" }: Subject): Audience | undefined {
@@ -43,16 +41,9 @@ export function audienceOfSubject({ type, name, owner = "" }: Subject): Audience
   )
     return "kubeadm";
   const isConfig = type === "config" || (type === "field" && owner.endsWith("Configuration"));
-  return CONTROL_PLANE.test(owner) || (isConfig && !ON_NODES.test(owner)) ? "control-plane" : undefined;
-}
-
-/** A gate has no owner, so where it is set tells whose it is. */
-export function audienceOfUse({ subject, object }: Use): Audience | undefined {
-  const isInControlPlane =
-    object?.kind === "ClusterConfiguration" ||
-    (object?.namespace === "kube-system" &&
-      /^(?:kubeadm|kube-(?:apiserver|scheduler|controller-manager))\b/.test(object.name));
-  return audienceOfSubject(subject) ?? (isInControlPlane ? "control-plane" : undefined);
+  return CONTROL_PLANE_OWNERS.includes(owner) || (isConfig && !ON_NODES.test(owner))
+    ? "control-plane"
+    : undefined;
 }
 
 /** Who alone can act on an item, unless that is anyone. */

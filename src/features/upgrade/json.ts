@@ -1,3 +1,4 @@
+import { findingToJson } from "../../assessment/json.js";
 import { unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { replacementAt } from "../../model/replacement.js";
@@ -5,14 +6,13 @@ import { endOfLife, supportOf } from "../../model/support.js";
 import { minorOf } from "../../model/versions.js";
 import { citedSource } from "../../reply/event.js";
 import { plainText } from "../../reply/reply.js";
-import { findingToJson } from "../check/json.js";
-import { blockersOn } from "./blockers.js";
+import { inHopOrder } from "./breaks.js";
 import { itemSources, itemText } from "./checklist.js";
 import { audienceOf, type UpgradeItem } from "./item.js";
 import type { UpgradeReport } from "./report.js";
 import type { Setup } from "./setup.js";
 
-function particulars(catalog: Catalog, item: UpgradeItem) {
+function detailsOf(catalog: Catalog, item: UpgradeItem) {
   if ("flip" in item) return { gate: item.flip.subject.name, onByDefault: item.flip.onByDefault ?? null };
   if ("cve" in item) return { cve: item.cve.id, severity: item.cve.severity ?? null, fixed: item.cve.fixed };
   if ("change" in item) return { text: item.change.text };
@@ -29,8 +29,8 @@ function particulars(catalog: Catalog, item: UpgradeItem) {
 
 export function toJson(
   catalog: Catalog,
-  { items, ...report }: UpgradeReport,
-  { provider, inventory }: Setup,
+  { items, assessment, ...report }: UpgradeReport,
+  { provider }: Setup,
 ) {
   const support = supportOf(catalog, minorOf(report.to));
   return {
@@ -40,10 +40,10 @@ export function toJson(
     endOfLife: support?.endOfLife ?? null,
     provider: provider ?? null,
     providerEndOfLife: (provider && endOfLife(catalog, minorOf(report.to), provider)) ?? null,
-    findings: inventory
-      ? blockersOn(catalog, report, inventory.uses).map((blocker) => ({
-          ...findingToJson(blocker),
-          hop: blocker.hop ?? null,
+    findings: assessment
+      ? inHopOrder(assessment.findings).map((finding) => ({
+          ...findingToJson(finding),
+          hop: finding.hop ?? null,
         }))
       : null,
     items: items.map((item) => ({
@@ -51,7 +51,7 @@ export function toJson(
       hop: item.hop,
       audience: audienceOf(item) ?? null,
       text: plainText(itemText(catalog, item)),
-      ...particulars(catalog, item),
+      ...detailsOf(catalog, item),
       prs: unique(item.changes.flatMap((change) => change.prs)),
       versions: unique(item.changes.flatMap((change) => change.versions)),
       sigs: unique(item.changes.flatMap((change) => change.sigs)),

@@ -1,19 +1,23 @@
+import { type Assessment, assess } from "../../assessment/assess.js";
 import type { Catalog } from "../../model/catalog.js";
 import { endsOnlyGates } from "../../model/citations.js";
 import { cvesOf, isFixedIn, severityRank } from "../../model/exposure.js";
 import { arrivalOf, compareMinors, isUpcoming, newestReleases } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
-import { reachOf } from "../../model/timeline.js";
+import { plannedRemoval } from "../../model/removal.js";
+import { coveredThrough } from "../../model/timeline.js";
 import { compareVersions, isMinor, minorOf, ownVersions } from "../../model/versions.js";
-import { outlookOf } from "../../notifications/alert/outlook.js";
-import { apiItems, gateItems, untoldItems } from "./event-items.js";
+import { apiItems, gateItems, tableOnlyItems } from "./event-items.js";
 import { audienceOf, CATEGORIES, type UpgradeItem } from "./item.js";
 import { hopOf, type Route } from "./route.js";
+import type { Setup } from "./setup.js";
 
 export interface UpgradeReport extends Route {
   sigs: readonly string[];
   items: UpgradeItem[];
   warnings: string[];
+  /** Present where there is an inventory. */
+  assessment?: Assessment;
 }
 
 function noteCategory(change: Change) {
@@ -37,7 +41,7 @@ function noteItems(catalog: Catalog, route: Route): UpgradeItem[] {
     .flatMap((change): UpgradeItem[] => {
       const category = noteCategory(change);
       const planned =
-        upcoming.length > 0 && upcoming.find((hop) => hop === outlookOf(catalog, change).removedIn);
+        upcoming.length > 0 && upcoming.find((hop) => hop === plannedRemoval(catalog, change).removedIn);
       const hop = hopOf(
         route,
         change.versions.filter((version) => own.has(version)),
@@ -75,21 +79,21 @@ function urgency(item: UpgradeItem): number {
 }
 
 function eachChangeOnce(items: UpgradeItem[]): UpgradeItem[] {
-  const told = new Set<Change>();
+  const listed = new Set<Change>();
   return items.flatMap((item) => {
     // What a note requires or changes is an item of its own, also where it tells of an API or a gate.
     const isOwn = ({ actionRequired, reading }: Change) =>
       "change" in item || "cve" in item || !(actionRequired || reading?.behaviour);
-    const changes = item.changes.filter((change) => !told.has(change) && isOwn(change));
-    for (const change of changes) told.add(change);
-    // A gate or a CVE is a fact of its own, even where its note has been told.
+    const changes = item.changes.filter((change) => !listed.has(change) && isOwn(change));
+    for (const change of changes) listed.add(change);
+    // A gate or a CVE is a fact of its own, even where its note is listed already.
     return "change" in item && changes.length === 0 ? [] : [{ ...item, changes }];
   });
 }
 
 function tableWarnings(catalog: Catalog, to: string): string[] {
   return Object.entries({ api: "API removals", gate: "gate defaults" }).flatMap(([type, what]) => {
-    const reach = reachOf(catalog, type as "api" | "gate");
+    const reach = coveredThrough(catalog, type as "api" | "gate");
     if (!reach) return `No table of ${what} has been read, so they are known only where a note states them.`;
     return compareMinors(to, reach) > 0
       ? `After ${reach}, ${what} are known only where a note states them.`
@@ -126,11 +130,16 @@ const isBackportedTo = (change: Change, minor: string) =>
   change.versions.some((version) => minorOf(version) === minor);
 
 /** Everything that can break on a route. With `sigs`, their items alone, and those that concern every SIG. */
-export function upgradeReport(catalog: Catalog, route: Route, sigs: readonly string[] = []): UpgradeReport {
+export function upgradeReport(
+  catalog: Catalog,
+  route: Route,
+  sigs: readonly string[] = [],
+  { inventory, provider }: Setup = {},
+): UpgradeReport {
   const all = [
     ...apiItems(catalog, route),
     ...noteItems(catalog, route),
-    ...untoldItems(catalog, route),
+    ...tableOnlyItems(catalog, route),
     ...gateItems(catalog, route),
     ...cveItems(catalog, route),
   ].sort(
@@ -153,5 +162,6 @@ export function upgradeReport(catalog: Catalog, route: Route, sigs: readonly str
     const noun = catalog.project.groupNoun;
     warnings.push(`Left out for having no ${noun}: ${unlabelled}. Ask without a ${noun} to see every item.`);
   }
-  return { ...route, sigs, items, warnings };
+  const assessment = inventory && assess(catalog, inventory, { ...route, provider });
+  return { ...route, sigs, items, warnings, assessment };
 }

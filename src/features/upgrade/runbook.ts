@@ -1,5 +1,7 @@
+import { blockerSummary } from "../../assessment/wording.js";
 import type { Catalog } from "../../model/catalog.js";
 import { minorOf } from "../../model/versions.js";
+import { versionOf } from "../../reply/inventory.js";
 import { Room, visibleLength } from "../../reply/length.js";
 import {
   type Block,
@@ -16,15 +18,14 @@ import {
   sentence,
   stacked,
 } from "../../reply/reply.js";
-import { versionOf } from "../cluster/wording.js";
 import { supportSentence } from "../support/reply.js";
 import { breaksOf } from "./breaks.js";
 import { checklistOf, counts, titleOf } from "./checklist.js";
 import { hopLines, type Line } from "./hop.js";
 import { audienceOf, type UpgradeItem } from "./item.js";
-import { landings } from "./landing.js";
 import type { UpgradeReport } from "./report.js";
 import { isProvidersJob, type Setup } from "./setup.js";
+import { targetPatches } from "./target-patches.js";
 
 export interface View {
   now: number;
@@ -71,15 +72,15 @@ function supportLines(
   ];
 }
 
-function leftOut(untold: readonly UpgradeItem[], setup: Setup, way: string): Block[] {
-  const providers = untold.filter((item) => isProvidersJob(setup, audienceOf(item)));
-  const others = untold.filter((item) => !providers.includes(item));
+function leftOut(omitted: readonly UpgradeItem[], setup: Setup, way: string): Block[] {
+  const providers = omitted.filter((item) => isProvidersJob(setup, audienceOf(item)));
+  const others = omitted.filter((item) => !providers.includes(item));
   const parts = [
     others.length > 0 && counts(others),
     providers.length > 0 &&
       `${counted(providers.length, "item")} that ${setup.provider?.toUpperCase()} takes care of`,
   ];
-  return untold.length > 0 ? [paragraph("Left out: ", joined(parts, "; "), ". ", sentence(way))] : [];
+  return omitted.length > 0 ? [paragraph("Left out: ", joined(parts, "; "), ". ", sentence(way))] : [];
 }
 
 /** A plan to follow: what breaks and by when, each hop, and the support dates. */
@@ -101,13 +102,13 @@ export function runbookOf(
   );
   const breaks = breaksOf(catalog, report, setup);
   const opening = stacked(heading(title), paragraph(way), heading("What breaks"), breaks.lead);
-  const steps = landings(catalog, report, setup).map((landing, position) => {
+  const steps = targetPatches(catalog, report, setup).map((patch, position) => {
     const hop = hops[position] as string;
     const own = items.filter((item) => item.hop === hop);
-    return { lead: [heading(`To ${hop}`), paragraph(landing)], lines: hopLines(catalog, own, setup) };
+    return { lead: [heading(`To ${hop}`), paragraph(patch)], lines: hopLines(catalog, own, setup) };
   });
   const closing = [
-    heading("Support and the rest"),
+    heading("Support"),
     ...supportLines(catalog, report, setup, now).map((line) => paragraph(line)),
   ];
   const remarks = footnote(sentence(warnings.join(" ")));
@@ -121,20 +122,20 @@ export function runbookOf(
   const listOf = (lines: readonly Line[]) => list(lines.map(({ text }) => text));
   const shown = (lines: readonly Line[]) => listOf(lines.filter((line) => kept.has(line)));
   const unshown = breaks.lines.filter((line) => !kept.has(line));
-  const told = new Set([...kept].flatMap((line) => line.items));
-  const untold = items.filter((item) => !told.has(item));
+  const listed = new Set([...kept].flatMap((line) => line.items));
+  const omitted = items.filter((item) => !listed.has(item));
   const howToSee = wayToAll ?? "The whole checklist follows.";
 
   const moreBlockers = inventory && unshown.length > 0 && [heading("What else breaks"), listOf(unshown)];
   return {
-    summary: `${title}: ${inventory ? `${counted(breaks.lines.length, "thing")} to mend` : counts(items)}`,
+    summary: `${title}: ${report.assessment ? blockerSummary(report.assessment) : counts(items)}`,
     blocks: stacked(
       opening,
       shown(breaks.lines),
       unshown.length > 0 && paragraph(bold(`${unshown.length} more did not fit.`), " ", sentence(howToSee)),
       steps.flatMap(({ lead, lines }) => [...lead, shown(lines)]),
       closing,
-      leftOut(untold, setup, howToSee),
+      leftOut(omitted, setup, howToSee),
       remarks,
     ),
     thread: wayToAll ? undefined : stacked(moreBlockers, checklistOf(catalog, report)),

@@ -3,6 +3,7 @@ import { subjectsEndedBy } from "../../model/citations.js";
 import type { Cluster } from "../../model/cluster.js";
 import { arrivalOf, isUpcoming, upgradesBetween } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
+import { plannedRemoval } from "../../model/removal.js";
 import { replacementAt } from "../../model/replacement.js";
 import {
   compareVersions,
@@ -14,10 +15,9 @@ import {
 } from "../../model/versions.js";
 import { changeDetails } from "../../reply/change.js";
 import { clusterLines } from "../../reply/clusters.js";
-import { replacementAdvice } from "../../reply/event.js";
+import { removalPhrase, replacementAdvice } from "../../reply/event.js";
 import { gistOf } from "../../reply/gist.js";
 import { type Block, bold, counted, joined, rich } from "../../reply/reply.js";
-import { outlookOf, outlookPhrase } from "./outlook.js";
 
 function distance({ version }: Cluster, event: string, at: string): string {
   const upgrades = upgradesBetween(version, at);
@@ -38,7 +38,7 @@ function reachesAt(change: Change, { version }: Cluster): string {
 export function alertEntries(catalog: Catalog, change: Change, clusters: readonly Cluster[]): Block[] {
   const arrival = arrivalOf(change);
   const isRemoval = change.alerts.includes("removal");
-  const outlook = outlookOf(catalog, change);
+  const outlook = plannedRemoval(catalog, change);
   const [subject] = subjectsEndedBy(catalog, change);
   const label = isRemoval
     ? change.alerts.includes("deprecation")
@@ -61,7 +61,7 @@ export function alertEntries(catalog: Catalog, change: Change, clusters: readonl
   const text = joined(
     [
       rich(
-        joined([bold(`${label} in ${where}`), !isRemoval && outlookPhrase(catalog, change)], ", "),
+        joined([bold(`${label} in ${where}`), !isRemoval && removalPhrase(catalog, change)], ", "),
         ": ",
         gistOf(change, 450),
       ),

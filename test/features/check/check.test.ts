@@ -63,11 +63,9 @@ it.each([
   expect(JSON.stringify(result)).not.toContain("hunter2");
 });
 
-it("gives no all-clear without the tables, and warns beyond them", async () => {
+it("gives no all-clear without the tables, or far beyond them", async () => {
   expect((await check(CRON, "1.25", catalogOf([]))).verdict).toBe("unjudged");
-  expect((await check(CRON, "1.40")).warnings).toEqual([
-    expect.stringContaining("newer than the API tables"),
-  ]);
+  expect((await check(CRON, "1.40")).verdict).toBe("unjudged");
 });
 
 it("goes by the object's own apiVersion", async () => {
@@ -133,5 +131,5 @@ it("gives no all-clear in chat where Kubernetes is not among the sources", async
     { name: "tensorflow", title: "TensorFlow" },
   );
   const reply = await checkReply(tensorflow, `1.25\n${CRON}`, { clusters: [], files: undefined });
-  expect(reply?.summary).toMatch(/^Could not judge.*SIGWATCH_SOURCES/);
+  expect(reply?.summary).toMatch(/^Check incomplete.*SIGWATCH_SOURCES/);
 });

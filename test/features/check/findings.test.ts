@@ -1,8 +1,9 @@
 import { expect, it } from "vitest";
-import { judge } from "../../../src/features/check/check.js";
+import { checkInventory } from "../../../src/features/check/check.js";
 import { toJson } from "../../../src/features/check/json.js";
 import { checkReport } from "../../../src/features/check/reply.js";
 import { toSarif } from "../../../src/features/check/sarif.js";
+import { nextMinor } from "../../../src/model/minors.js";
 import { textOf } from "../../support/lifecycle-catalog.js";
 import { catalog } from "./history.js";
 
@@ -14,7 +15,7 @@ function use(typed, rest = {}) {
 }
 
 const resultOf = (uses, target, rest = {}) =>
-  judge(catalog, { uses, objects: 1, unseen: [], ...rest }, target);
+  checkInventory(catalog, { uses, objects: 1, unseen: [], ...rest }, { to: target });
 
 it.each([
   [
@@ -32,7 +33,7 @@ it.each([
     "deprecated",
     "does nothing from 1.20, to be removed in 1.24",
   ],
-  ["flag --loud-drain kubelet", "1.31", "removed", "(release notes). Remove the flag"],
+  ["flag --loud-drain kubelet", "1.31", "removed", "(release notes). No replacement is known"],
   ["flag --late-drain kubelet", "1.32", "deprecated", "removal announced for 1.31"],
   ["flag --last-drain kubelet", "1.33", "removed", "due for removal in 1.33"],
   ["gate QuietDrain=true", "1.21", "unsupported", "only available from 1.22"],
@@ -125,4 +126,12 @@ it("writes SARIF with a rule, a level and a place in the repository for each res
 it("trusts a note's deprecation of a flag only until a later build takes it without a warning", () => {
   expect(resultOf([use("flag --cloud-provider kubelet")], "1.32").findings).toEqual([]);
   expect(resultOf([use("flag --config kubelet")], "1.32").findings).toMatchObject([{ status: "deprecated" }]);
+});
+
+it("says in the first line that no table covers the target, where an alpha API is at risk", () => {
+  const alpha = use("api batch/v3alpha1 CronJob");
+  const target = nextMinor(resultOf([], "1.25").coverage.api);
+  const result = resultOf([alpha], target);
+  expect(toJson(result)).toMatchObject({ verdict: "clear", findings: [{ status: "at-risk" }] });
+  expect(checkReport(result).summary).toMatch(/1 at risk.*the API tables end at/);
 });

@@ -1,6 +1,6 @@
-import { timelineOf } from "../../../src/features/timeline/reply.js";
 import { plainQuestion } from "../../../src/question/paste.js";
 import { readQuestion } from "../../../src/question/question.js";
+import { timelineOf } from "../../../src/reply/timeline.js";
 import { textOf } from "../../support/lifecycle-catalog.js";
 
 /** The timeline of what a question names, as text. */

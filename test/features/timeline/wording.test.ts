@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
-import { timelineOf } from "../../../src/features/timeline/reply.js";
 import { upgradeReport } from "../../../src/features/upgrade/report.js";
 import { routeOf } from "../../../src/features/upgrade/route.js";
 import { subjectsNamed } from "../../../src/model/timeline.js";
 import { alertEntries } from "../../../src/notifications/alert/entry.js";
+import { timelineOf } from "../../../src/reply/timeline.js";
 import { catalogOf } from "../../support/catalog.js";
 import { textOf } from "../../support/lifecycle-catalog.js";
 import { tables } from "../../support/lifecycle-tables.js";

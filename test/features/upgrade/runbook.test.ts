@@ -36,10 +36,13 @@ const use = (type, name, owner, kind, object) => ({
 const inventoryOf = (uses, rest = {}) => ({ uses, objects: uses.length, unseen: [], ...rest });
 
 const runbook = (setup, view = { wayToAll: "Ask for all." }) =>
-  runbookOf(catalog, upgradeReport(catalog, routeOf(catalog, "1.22", "1.25")), setup, { now: NOW, ...view });
+  runbookOf(catalog, upgradeReport(catalog, routeOf(catalog, "1.22", "1.25"), [], setup), setup, {
+    now: NOW,
+    ...view,
+  });
 const told = (setup) => textOf(runbook(setup).blocks);
 
-it("says what breaks by object, with the hop before which it must be mended", () => {
+it("says what breaks by object, with the hop before which it must be fixed", () => {
   const text = told({
     inventory: inventoryOf([
       use("api", "batch/v1beta1", "CronJob", "CronJob", "nightly"),
@@ -49,14 +52,14 @@ it("says what breaks by object, with the hop before which it must be mended", ()
     ]),
   });
   expect(text).toMatch(
-    /3 things to mend.*Already: Ingress `shop`.*Before 1.24: Deployment `archive`.*Before 1.25: CronJob `nightly`/s,
+    /3 blockers.*Already: Ingress `shop`.*Before 1.24: Deployment `archive`.*Before 1.25: CronJob `nightly`/s,
   );
   expect(text).not.toContain("`fine`");
 });
 
 it("gives each hop its patch, minimum versions, actions, defaults and changed behaviour, and then the dates", () => {
   expect(told({})).toMatch(
-    /To 1.23.*Land on 1.23.7.*Needs: .*kernel 5.4.*To 1.24.*Do: The tape.*Now on by default: `QuietDrain`.*To 1.25.*Changes: The default sweep.*2023-10-28.*Left out: 1 note that requires action.*Ask for all/s,
+    /To 1.23.*Upgrade to 1.23.7.*Requires: .*kernel 5.4.*To 1.24.*Action required: The tape.*Now on by default: `QuietDrain`.*To 1.25.*Changes: The default sweep.*2023-10-28.*Left out: 1 note that requires action.*Ask for all/s,
   );
 });
 
@@ -105,11 +108,16 @@ it("keeps its length however much breaks, and lists the rest with the whole chec
     })),
   ]);
   const setup = { inventory: inventoryOf(flags.map((flag) => use("flag", flag, "kubelet", "Node", "a"))) };
-  const { blocks, thread } = runbookOf(many, upgradeReport(many, routeOf(many, "1.22", "1.23")), setup, {
-    now: NOW,
-  });
+  const { blocks, thread } = runbookOf(
+    many,
+    upgradeReport(many, routeOf(many, "1.22", "1.23"), [], setup),
+    setup,
+    {
+      now: NOW,
+    },
+  );
   expect(textOf(blocks).length).toBeLessThan(4_000);
-  expect(textOf(blocks)).toMatch(/200 things to mend.*\d+ more did not fit/s);
+  expect(textOf(blocks)).toMatch(/200 blockers.*\d+ more did not fit/s);
   expect(textOf([...blocks, ...thread]).match(/Before 1.23/g)).toHaveLength(200);
 });
 

@@ -86,7 +86,7 @@ describe.skipIf(!kubeBinaries)("on a real API server", () => {
     server.kubectl("create clusterrolebinding nodes --clusterrole=nodes --user=stranger");
     expect(await scan("stranger", "--target", "1.24")).toMatchObject({
       code: 2,
-      stdout: expect.stringMatching(/Could not judge.*`deployments.apps`.*not allowed/s),
+      stdout: expect.stringMatching(/Check incomplete.*`deployments.apps`.*not allowed/s),
     });
   });
 

@@ -1,10 +1,10 @@
-import { groupBy } from "../../base/collections.js";
-import { type Catalog, perCatalog } from "../../model/catalog.js";
-import type { Event } from "../../model/event.js";
-import type { Subject } from "../../model/subject.js";
-import { isTakenAt } from "../../model/timeline.js";
-import { matchKey, subjectsOf } from "../../model/use.js";
-import { compareVersions } from "../../model/versions.js";
+import { groupBy } from "../base/collections.js";
+import { type Catalog, perCatalog } from "../model/catalog.js";
+import type { Event } from "../model/event.js";
+import type { Subject } from "../model/subject.js";
+import { isTakenAt } from "../model/timeline.js";
+import { matchKey, subjectsOf } from "../model/use.js";
+import { compareVersions } from "../model/versions.js";
 
 const byKey = perCatalog(({ events }) =>
   groupBy(

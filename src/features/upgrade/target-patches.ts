@@ -8,18 +8,18 @@ import type { Route } from "./route.js";
 import type { Setup } from "./setup.js";
 
 function patchOf(catalog: Catalog, { to }: Route, hop: string, { provider }: Setup): string {
-  if (minorOf(to) === hop && !isMinor(to)) return `Land on ${to}.`;
+  if (minorOf(to) === hop && !isMinor(to)) return `Upgrade to ${to}.`;
   const latest = supportOf(catalog, hop)?.latestPatch ?? newestReleases(catalog).get(hop);
   if (!latest) return "No release of it is known yet.";
   if (provider)
-    return `Land on the newest patch that ${provider.toUpperCase()} offers${isPatch(latest) ? ` (upstream: ${latest})` : ""}.`;
+    return `Upgrade to the newest patch that ${provider.toUpperCase()} offers${isPatch(latest) ? ` (upstream: ${latest})` : ""}.`;
   return isPatch(latest)
-    ? `Land on ${latest} or later.`
-    : `Land on its newest patch; none after ${latest} is known here.`;
+    ? `Upgrade to ${latest} or later.`
+    : `Upgrade to its newest patch; none after ${latest} is known here.`;
 }
 
-/** For each hop, the patch to land on and what the nodes must run by then. */
-export function landings(catalog: Catalog, route: Route, setup: Setup): Rich[] {
+/** For each hop, the patch to upgrade to and what the nodes must run by then. */
+export function targetPatches(catalog: Catalog, route: Route, setup: Setup): Rich[] {
   const { from, hops } = route;
   const reported = setup.inventory?.nodes?.flatMap(({ version }) => readVersion(version) ?? []) ?? [];
   let nodes = reported.sort(compareVersions)[0] ?? from;

@@ -1,30 +1,20 @@
-import { groupBy, unique } from "../../base/collections.js";
-import { type Catalog, perCatalog } from "../../model/catalog.js";
-import { changesCitedBy, forecastOf } from "../../model/citations.js";
-import { BEGINNING, type Event } from "../../model/event.js";
-import { compareMinors, isUpcoming, nextMinor } from "../../model/minors.js";
-import type { Change } from "../../model/note.js";
-import { replacementAt } from "../../model/replacement.js";
-import { isApi, type Subject } from "../../model/subject.js";
-import { eventsOf, reachOf, stateAt } from "../../model/timeline.js";
-import { compareVersions, FAR_FUTURE } from "../../model/versions.js";
-import { outlookOf } from "../../notifications/alert/outlook.js";
-import { noteLink } from "../../reply/change.js";
-import { evidenceOf } from "../../reply/event.js";
-import { excerpt, oneLine } from "../../reply/excerpt.js";
-import { markdownToRich } from "../../reply/markdown.js";
-import {
-  type Block,
-  bold,
-  code,
-  footnote,
-  joined,
-  list,
-  paragraph,
-  type Rich,
-  rich,
-} from "../../reply/reply.js";
-import { headlineOf, stepWords } from "./headline.js";
+import { groupBy, unique } from "../base/collections.js";
+import { type Catalog, perCatalog } from "../model/catalog.js";
+import { changesCitedBy, forecastOf } from "../model/citations.js";
+import { BEGINNING, type Event } from "../model/event.js";
+import { compareMinors, isUpcoming, nextMinor } from "../model/minors.js";
+import type { Change } from "../model/note.js";
+import { plannedRemoval } from "../model/removal.js";
+import { replacementAt } from "../model/replacement.js";
+import { isApi, type Subject } from "../model/subject.js";
+import { coveredThrough, eventsOf, stateAt } from "../model/timeline.js";
+import { compareVersions, FAR_FUTURE } from "../model/versions.js";
+import { noteLink } from "./change.js";
+import { evidenceOf } from "./event.js";
+import { excerpt, oneLine } from "./excerpt.js";
+import { headlineOf, stepWords } from "./lifecycle.js";
+import { markdownToRich } from "./markdown.js";
+import { type Block, bold, code, footnote, joined, list, paragraph, type Rich, rich } from "./reply.js";
 
 export interface Timeline {
   blocks: Block[];
@@ -62,7 +52,7 @@ const removalOf = (catalog: Catalog, subject: Subject) =>
 const misforecasts = perCatalog((catalog) =>
   catalog.changes.flatMap((change) => {
     const forecast = forecastOf(change);
-    const removal = forecast && outlookOf(catalog, change).removal;
+    const removal = forecast && plannedRemoval(catalog, change).removal;
     return removal && removal.version !== forecast ? [{ change, removal }] : [];
   }),
 );
@@ -78,7 +68,7 @@ function movedDates(catalog: Catalog, events: readonly Event[]): Rich {
 function limitOf(catalog: Catalog, subject: Subject, target?: string): string | undefined {
   const removal = removalOf(catalog, subject);
   if (removal && !removal.forecast) return undefined;
-  const reach = reachOf(catalog, subject.type);
+  const reach = coveredThrough(catalog, subject.type);
   const isTabled =
     stateAt(catalog, subject, FAR_FUTURE)?.certainty === "beyond" ||
     eventsOf(catalog, subject).some(({ source }) => source.type !== "note");

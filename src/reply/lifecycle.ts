@@ -1,12 +1,12 @@
-import { capitalised } from "../../base/text.js";
-import type { Catalog } from "../../model/catalog.js";
-import { BEGINNING, type Event, type Step } from "../../model/event.js";
-import { compareMinors, isUpcoming } from "../../model/minors.js";
-import { replacementAt } from "../../model/replacement.js";
-import { isApi, type Subject } from "../../model/subject.js";
-import { eventsOf, stateAt } from "../../model/timeline.js";
-import { replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
-import { bold, cited, code, joined, type Rich, rich } from "../../reply/reply.js";
+import { capitalised } from "../base/text.js";
+import type { Catalog } from "../model/catalog.js";
+import { BEGINNING, type Event, type Step } from "../model/event.js";
+import { compareMinors, isUpcoming } from "../model/minors.js";
+import { replacementAt } from "../model/replacement.js";
+import { isApi, type Subject } from "../model/subject.js";
+import { eventsOf, stateAt } from "../model/timeline.js";
+import { replacementAdvice, sourceLink, subjectNames } from "./event.js";
+import { bold, cited, code, joined, type Rich, rich } from "./reply.js";
 
 const WORDS: Record<Step, string> = {
   added: "added",
@@ -56,7 +56,7 @@ function defaultAfter(staged: Event, facts: readonly Event[]): string | false {
   return `${byDefault(flip.onByDefault)}${flip.version === staged.version ? "" : ` since ${flip.version}`}`;
 }
 
-function standingAt(
+function statusAt(
   catalog: Catalog,
   subject: Subject,
   removal: Event | undefined,
@@ -111,7 +111,7 @@ export function headlineOf(
         cited(source),
         staged?.step === "deprecated" && !removal ? "; no removal date is known." : ".",
       ),
-      target && standingAt(catalog, subject, removal, target),
+      target && statusAt(catalog, subject, removal, target),
       replacementAdvice(
         replacementAt(catalog, subject, target && (isGone ? target : (removal?.version ?? target))),
       ),

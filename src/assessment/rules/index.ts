@@ -1,0 +1,7 @@
+import type { Rule } from "../finding.js";
+import { lifecycle } from "./lifecycle.js";
+import { previewApis } from "./preview-apis.js";
+import { skew } from "./skew.js";
+
+/** Where two rules find fault with one use, the more serious finding stands, or else the earlier rule's. */
+export const RULES: readonly Rule[] = [lifecycle, previewApis, skew];
