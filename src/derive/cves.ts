@@ -6,7 +6,7 @@ import type { Advisory, Vulnerability } from "../model/lifecycle-facts.js";
 import { compareMinors } from "../model/minors.js";
 import type { Change, Release } from "../model/note.js";
 import { compareVersions, firstOnEachBranch, minorOf, newestFirst } from "../model/versions.js";
-import { type Announcement, readAnnouncement } from "./english/advisory.js";
+import { type CveAnnouncement, readAnnouncement } from "./cve-announcement.js";
 
 type Releases = ReadonlyMap<string, Release>;
 
@@ -21,7 +21,7 @@ const YEARS_OF_FIXES = 3;
 const RATINGS = Object.entries({ Critical: 9, High: 7, Medium: 4, Low: 0 });
 
 /** A stated rating stands; the vector gives one only where none is stated. */
-function severityOf(announcements: readonly Announcement[], records: readonly Vulnerability[]) {
+function severityOf(announcements: readonly CveAnnouncement[], records: readonly Vulnerability[]) {
   const stated = announcements.find(({ rating }) => rating);
   if (stated?.score) return `${stated.rating} (${stated.score})`;
   const vector = [...announcements, ...records].find((source) => source.vector)?.vector;
@@ -43,11 +43,8 @@ function byPrecedence(...lists: string[][]): string[] {
   return firstOnEachBranch([...groupBy(all, minorOf).values()].map(([first]) => first));
 }
 
-/** Both databases have errors. Where they differ the later fix counts, so that neither gives a false all-clear. */
-function fixesInRecords(records: readonly Vulnerability[]): string[] {
-  const fixes = records.flatMap((record) => record.fixed).sort(newestFirst);
-  return [...groupBy(fixes, minorOf).values()].map(([latest]) => latest);
-}
+const lastOnEachBranch = (versions: readonly string[]) =>
+  [...groupBy(versions.toSorted(newestFirst), minorOf).values()].map(([latest]) => latest);
 
 /** The first that there is evidence of, best evidence first. */
 const kindOfFixes = (evidence: Partial<Record<CveRecord["fixes"], boolean>>) =>
@@ -57,21 +54,28 @@ function cveOf(id: string, { advisory, records, changes }: Evidence, releases: R
   const notes = changes.flatMap((change) => change.notes).filter((note) => cvesIn(note.text).includes(id));
   const sections = notes.filter((note) => advisoryHeadingOf(note) && cvesOfNote(note).includes(id));
   const bullets = notes.filter((note) => !advisoryHeadingOf(note));
-  const texts = [...unique(sections.map((note) => note.text)), advisory?.description ?? ""];
-  const announcements = texts.map(readAnnouncement);
-  const own = records.filter((record) => !record.software);
-  const apart = own.length > 0 ? undefined : records[0];
+  const announcements = [
+    ...unique(sections.map((note) => note.text)).map((text) => readAnnouncement(text)),
+    readAnnouncement(advisory?.description ?? "", advisory?.title),
+  ];
+  // The Go database files some add-ons' CVEs under Kubernetes, so the announcement has the first say.
+  const software =
+    announcements[0]?.software ??
+    (records.every((record) => record.software) ? records[0]?.software : undefined);
+  const own = software ? [] : records.filter((record) => !record.software);
 
-  const isOwn = (fix: Announcement["fixes"][number]) =>
-    !apart && fix.isOwn && fix.versions.every((version) => isOfItsTime(releases, id, version));
+  const areOwn = (versions: string[]) => !software && versions.every((it) => isOfItsTime(releases, id, it));
+  const isOwn = (fix: CveAnnouncement["fixes"][number]) => !fix.software && areOwn(fix.versions);
   const announced = byPrecedence(
     ...announcements.map(({ fixes }) => fixes.filter(isOwn).flatMap((fix) => fix.versions)),
     sections.map((note) => note.version),
   );
   const isAbove = (fixes: string[]) => (version: string) =>
     fixes.every((fix) => compareMinors(version, fix) > 0);
-  // An announcement names every branch that it mends, so a database's fix for an older one is a slip.
-  const listed = byPrecedence(announced, fixesInRecords(own).filter(isAbove(announced)));
+  // An announcement names every branch that it fixes, so a database's fix for an older one is a slip.
+  // Both databases have errors. Where they differ the later fix counts, so that neither gives a false all-clear.
+  const recorded = lastOnEachBranch(own.flatMap((record) => record.fixed));
+  const listed = byPrecedence(announced, recorded.filter(isAbove(announced)));
   const mentioned = bullets.map((note) => note.version);
   // The databases often know of the main line's fix alone.
   const backports = announced.length > 0 ? [] : mentioned.filter((version) => !isAbove(listed)(version));
@@ -80,17 +84,31 @@ function cveOf(id: string, { advisory, records, changes }: Evidence, releases: R
     announcements.flatMap(({ fixes }) => fixes.filter((fix) => !isOwn(fix)).map(({ line }) => line)),
   );
   const fixedElsewhere =
-    elsewhere.length > 0 ? elsewhere : (apart?.fixed.map((fix) => `${apart.software} ${fix}`) ?? []);
+    elsewhere.length > 0
+      ? elsewhere
+      : software
+        ? (records[0]?.fixed.map((fix) => `${software} ${fix}`) ?? [])
+        : [];
+  const announcedEnds = announcements
+    .flatMap(({ lastAffected }) => lastAffected)
+    .filter((it) => areOwn([it]));
+  const affectsAll = !software && announcements.some((announcement) => announcement.affectsAll);
   const fixes = kindOfFixes({
     listed: listed.length > 0,
-    unfixed: own.length > 0,
+    unfixed:
+      own.length > 0 || affectsAll || (announcedEnds.length > 0 && mentioned.length + elsewhere.length === 0),
     mentioned: mentioned.length > 0,
-    elsewhere: apart !== undefined || elsewhere.length > 0,
+    elsewhere: software !== undefined || elsewhere.length > 0,
   });
   // Sources often start a range at the oldest branch that was then supported, so the widest counts.
-  const [introduced] = [...(listed.length + own.length > 0 ? announcements : []), ...own]
-    .flatMap((source) => source.introduced ?? [])
+  const [introduced] = [...(fixes === "listed" || fixes === "unfixed" ? announcements : []), ...own]
+    .flatMap((source) => source.introduced ?? (affectsAll ? "0" : []))
     .sort(compareVersions);
+  const isOpenEnded =
+    fixes === "unfixed" && (affectsAll || own.some((record) => !record.lastAffected?.length));
+  const ends = [...own.flatMap((record) => record.lastAffected ?? []), ...announcedEnds].filter(
+    isAbove(listed),
+  );
 
   return {
     id,
@@ -100,6 +118,8 @@ function cveOf(id: string, { advisory, records, changes }: Evidence, releases: R
     affected: announcements.find(({ affected }) => affected.length > 0)?.affected ?? [],
     introduced: introduced === "0" ? undefined : introduced,
     fixed: fixes === "mentioned" ? firstOnEachBranch(mentioned) : byPrecedence(listed, backports),
+    lastAffected: isOpenEnded || ends.length === 0 ? undefined : lastOnEachBranch(ends),
+    software,
     fixes,
     fixedElsewhere,
     changeIds: changes.map((change) => change.id),

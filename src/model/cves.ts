@@ -29,9 +29,13 @@ export interface CveRecord {
   introduced?: string;
   /** The first release with the fix on each branch, newest first. */
   fixed: string[];
+  /** Where no fix is known and the sources' ranges end: the last affected version of each branch, newest first. */
+  lastAffected?: string[];
+  /** The software that it is in, where that is released apart. */
+  software?: string;
   /**
    * - `listed`: a source lists the fixes.
-   * - `unfixed`: a source lists the affected versions, and no release has a fix.
+   * - `unfixed`: a source lists the affected versions, and none knows of a fix.
    * - `mentioned`: `fixed` holds the releases whose notes name the CVE, mostly a dependency's.
    * - `elsewhere`: it is in software that is released apart.
    * - `unknown`: it is announced, and no source gives versions.

@@ -41,12 +41,16 @@ export type Exposure =
   | { state: "newer" | "older" | "unfixed" | "unknown" };
 
 /** Where a version stands against a CVE's fixes. */
-export function exposureOf({ fixed, fixes, introduced }: CveRecord, version: string): Exposure {
+export function exposureOf({ fixed, fixes, introduced, lastAffected }: CveRecord, version: string): Exposure {
   if (introduced && (isMinor(version) ? compareMinors : compareVersions)(version, introduced) < 0) {
     return { state: "older" };
   }
-  if (fixes === "unfixed") return { state: "unfixed" };
+  if (fixes === "unfixed" && !lastAffected) return { state: "unfixed" };
   const fix = fixed.findLast((candidate) => compareMinors(candidate, version) >= 0);
+  if (!fix && lastAffected) {
+    const end = lastAffected.findLast((last) => compareMinors(last, version) >= 0);
+    return { state: end && compareVersions(version, end) <= 0 ? "unfixed" : "unknown" };
+  }
   if (!fix) return { state: fixed.length > 0 ? "newer" : "unknown" };
   if (compareMinors(fix, version) > 0) {
     // Every later minor inherits a fix that reached an x.y.0.

@@ -25,6 +25,8 @@ export interface Vulnerability {
   vector?: string;
   introduced?: string;
   fixed: string[];
+  /** The ends of ranges that have no known fix. */
+  lastAffected?: string[];
 }
 
 /** What one calendar says of one minor. Dates are `YYYY-MM-DD`. */

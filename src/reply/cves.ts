@@ -25,9 +25,11 @@ function cveVerdict(cve: Cve, { version }: { version: string }): string {
     case "older":
       return "older than the versions listed as affected";
     case "unfixed":
-      return "no release has a fix, so see the advisory for a mitigation";
+      return "no fix is known, so see the advisory for a mitigation";
     case "unknown":
-      return "no source lists its versions";
+      return cve.lastAffected
+        ? `no fix is known, and the affected versions are listed only up to ${cve.lastAffected.join(", ")}`
+        : "no source lists its versions";
   }
 }
 
@@ -45,7 +47,11 @@ const ANSWERS: Record<Exposure["state"], string> = {
 /** Yes or no for each version or cluster. */
 export function cveVerdictLines(cve: Cve, targets: readonly { version: string; name?: string }[]): Rich[] {
   if (targets.length > 0 && cve.fixes === "elsewhere") {
-    return [rich(`${cve.id} is in software that is released apart, so its own version decides.`)];
+    return [
+      rich(
+        `${cve.id} is in ${cve.software ?? "other software"}, not in Kubernetes itself. Check the version of that.`,
+      ),
+    ];
   }
   return targets.map(({ version, name }) => {
     // A note that names a CVE does not say which versions have it.
@@ -73,7 +79,7 @@ export function cveHeadline(cve: Cve, length: number): Rich {
 
 function fixesLine(catalog: Catalog, { fixed, fixes, fixedElsewhere }: Cve): Rich {
   if (fixedElsewhere.length > 0 && fixed.length === 0) return rich(`Fixed in ${fixedElsewhere.join("; ")}`);
-  if (fixes === "unfixed") return rich("No release has a fix.");
+  if (fixes === "unfixed") return rich("No fix is known.");
   if (fixed.length === 0) return rich("No fixed version is listed; see the advisory.");
   const versions = joined(
     fixed.map((version) => releaseLink(catalog, version)),

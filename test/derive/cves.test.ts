@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { deriveCves } from "../../src/derive/cves.js";
 import { exposureOf, findCve, firstWithAllFixes, openCves, patchToMoveTo } from "../../src/model/exposure.js";
+import { cveRangeDocuments } from "../../src/projects/kubernetes/tables/cve-ranges.js";
 import { catalogOf } from "../support/catalog.js";
 
 const ID = "CVE-2031-0001";
@@ -82,4 +83,58 @@ it("counts as open only the project's own CVEs, gravest first, and finds the pat
     undefined,
   ]);
   expect(firstWithAllFixes(catalog, "1.41.2")).toBe("1.42.6");
+});
+
+const osvBlock = (name, events) =>
+  `\`\`\`json osv\n${JSON.stringify({ id: ID, affected: [{ package: { name, ecosystem: "Kubernetes" }, ranges: [{ events }] }] })}\n\`\`\``;
+
+it.each([
+  "#### Affected Versions\n- kubelet: v1.41.0 < v1.41.3\n- kubelet: v1.42.0 < v1.42.2",
+  `#### Affected Versions\n- kubelet v1.41.0 and later\n#### Details\n${osvBlock("kubelet", [{ fixed: "v1.41.3" }, { fixed: "v1.42.2" }])}`,
+  "#### Affected Versions\n- v1.41.0 - v1.42.1\n### Mitigation\nUpgrade the kubelet to v1.41.3, v1.42.2, or any later version.",
+  "**Affected versions:**\n* v1.41.0-1.41.2, resolved in v1.41.3\n* v1.42.0-1.42.1 (fixed in [v1.42.2](https://a.test))",
+])("finds the fixes without a Fixed Versions heading in %j", (text) => {
+  const cve = cveFrom({ advisories: [advisory(text)] });
+  expect(cve.fixed).toEqual(["1.42.2", "1.41.3"]);
+  expect(states(cve, "1.40.9", "1.41.2", "1.42.2")).toEqual(["older", "behind", "fixed"]);
+});
+
+it.each([
+  ["A leak", "#### Affected Versions\n- ingress-nginx: < v1.42.2"],
+  ["A leak", osvBlock("ingress-nginx", [{ introduced: "0" }, { fixed: "v1.42.2" }])],
+  ["ingress-nginx leaks", "#### Affected Versions\n- v1.42.0\n#### Fixed Versions\n- v1.42.2"],
+  ["ingress-nginx leaks", "All versions are affected."],
+])("does not count an add-on's CVE against Kubernetes: %s, %j", (title, text) => {
+  const catalog = catalogOf([], {
+    advisories: [{ ...advisory(text), title }],
+    vulnerabilities: [record([])],
+  });
+  expect(findCve(catalog, ID)).toMatchObject({ fixes: "elsewhere", software: "ingress-nginx" });
+  expect(openCves(catalog, "1.42.0")).toEqual([]);
+});
+
+it.each([
+  "### Affected Versions\nAll Kubernetes versions are affected.",
+  "This issue affects all known versions of kube-apiserver.",
+  "### Fixed Versions\nThere is no fix for this issue at this time.",
+])("counts a CVE as open in every version when told %j", (text) => {
+  const vulnerabilities = [record([], { introduced: "1.41.0", lastAffected: ["1.41.2"] })];
+  const cve = cveFrom({ advisories: [advisory(text)], vulnerabilities });
+  expect(states(cve, "1.30.0", "1.41.3", "1.50.0")).toEqual(["unfixed", "unfixed", "unfixed"]);
+});
+
+it("invents no fix after the last affected version", () => {
+  const [, document] = cveRangeDocuments({
+    files: [{ listing: "https://vuln.go.dev/index/modules.json", name: "GO-2031-1.json" }],
+  });
+  const events = [{ introduced: "1.41.0" }, { last_affected: "1.41.2" }, { last_affected: "1.42.1" }];
+  const affected = [{ package: { name: "k8s.io/kubernetes", ecosystem: "Go" }, ranges: [{ events }] }];
+  const cve = cveFrom(document.read(JSON.stringify({ id: ID, affected }), {}).facts);
+  expect(cve.fixed).toEqual([]);
+  expect(states(cve, "1.41.2", "1.41.3", "1.42.1", "1.43.0")).toEqual([
+    "unfixed",
+    "unknown",
+    "unfixed",
+    "unknown",
+  ]);
 });

@@ -1,5 +1,13 @@
 import type { Catalog } from "../../model/catalog.js";
-import { type Cve, cvesOf, findCve, furthestFix, openCves, patchToMoveTo } from "../../model/exposure.js";
+import {
+  type Cve,
+  cvesOf,
+  exposureOf,
+  findCve,
+  furthestFix,
+  openCves,
+  patchToMoveTo,
+} from "../../model/exposure.js";
 import { compareVersions } from "../../model/versions.js";
 import { cveEntries, cveVerdictLines } from "../../reply/cves.js";
 import { footnote, list, paragraph, plainText, sentence, stacked } from "../../reply/reply.js";
@@ -20,7 +28,13 @@ function targetsOf({ question, clusters }: Asked): readonly Target[] {
 
 function aboutNamed(catalog: Catalog, cves: Cve[], targets: readonly Target[]): Lead {
   const [only] = targets.length === 1 ? targets : [];
-  const isJudged = only && cves.every(({ fixes }) => fixes === "listed" || fixes === "unfixed");
+  const isJudged =
+    only &&
+    cves.every(
+      (cve) =>
+        (cve.fixes === "listed" || cve.fixes === "unfixed") &&
+        exposureOf(cve, only.version).state !== "unknown",
+    );
   const open = only ? openCves(catalog, only.version).filter(({ cve }) => cves.includes(cve)) : [];
   const moveTo = furthestFix(open) ?? null;
   return {
@@ -40,6 +54,24 @@ function aboutNamed(catalog: Catalog, cves: Cve[], targets: readonly Target[]): 
   };
 }
 
+/** Other projects have no feed, so only their release notes can tell. */
+function namedSince(catalog: Catalog, version: string): Lead {
+  const later = [...cvesOf(catalog).values()].flatMap((cve) => {
+    const exposure = exposureOf(cve, version);
+    return "fix" in exposure && exposure.state !== "fixed" ? { cve, fix: exposure.fix } : [];
+  });
+  return {
+    blocks: stacked(
+      paragraph(
+        `Not known: ${catalog.project.title}'s release notes do not list the versions that a CVE affects. `,
+        `Releases after ${version} name ${later.length > 0 ? "these:" : "no CVE."}`,
+      ),
+      later.length > 0 && openList(later),
+    ),
+    isComplete: true,
+  };
+}
+
 function aboutOpen(catalog: Catalog, targets: readonly Target[]): Lead | undefined {
   const [oldest] = targets.toSorted((a, b) => compareVersions(a.version, b.version));
   if (!oldest) {
@@ -48,6 +80,7 @@ function aboutOpen(catalog: Catalog, targets: readonly Target[]): Lead | undefin
     return catalog.project.runsOnClusters ? { blocks: [paragraph(sentence(advice))] } : undefined;
   }
   const { version } = oldest;
+  if (!catalog.project.runsOnClusters) return namedSince(catalog, version);
   if (![...cvesOf(catalog).values()].some(({ fixes }) => fixes === "listed")) {
     return {
       blocks: [

@@ -67,7 +67,9 @@ export function openList(open: readonly OpenCve[]): Block {
 /** What the count leaves out. */
 export function caveats(catalog: Catalog, version: string): Block {
   const cves = [...cvesOf(catalog).values()];
-  const unranged = cves.filter(({ fixes }) => fixes === "unknown");
+  const unranged = cves.filter(
+    (cve) => cve.fixes === "unknown" || (cve.lastAffected && exposureOf(cve, version).state === "unknown"),
+  );
   const ofDependencies = cves.filter(
     (cve) =>
       cve.fixes === "mentioned" && ["behind", "patch-unknown"].includes(exposureOf(cve, version).state),
