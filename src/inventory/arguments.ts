@@ -1,7 +1,7 @@
 import type { Node } from "./node.js";
 import { labelSighting } from "./readers/labels.js";
 import type { Sighting } from "./resource.js";
-import { commandsIn } from "./shell.js";
+import { commandsIn, Variables } from "./shell.js";
 
 /** kubectl is left out: the copy in a container does not move with the cluster. */
 const PROGRAM =
@@ -13,11 +13,16 @@ const LAUNCHER =
 /** These take the name of a program without starting it. */
 const MANAGER = /(?:^|\/)(?:systemctl|journalctl|service|apt|apt-get|apt-mark|yum|dnf|pgrep|pkill)$/;
 const FLAG = /^--([a-z][\w-]{0,80})(?:[=\s](.*))?$/s;
+/** How the names of flags that take a value end. A program takes the next word for it, whatever it starts with. */
+const TAKES_VALUE =
+  /^(?!--(?:enable|disable|skip|add|allow|use)-).*-(?:secret|token|password|passphrase|key|id|user|username|name|claim|prefix|header|url|address|endpoint|file|dir|path)s?$/;
+const LOWER_CASE_WORDS = /^--(?:[a-z]+\d{0,2}(?:[-_]|$))+$/;
 /** k3s, RKE2 and EKS' bootstrap script hand arguments on to the programs. */
 const INSTALLER = /(?:^|\/)(?:k3s|rke2|bootstrap\.sh)$/;
 const HANDED_ON = /^--(kube[a-z-]+?)-(?:arg|extra-args)(?:=(.*))?$/s;
 /** The only values that are kept: each names a part of Kubernetes that has gone. */
-const CHOICE = /^(?:--cloud-provider=(?:aws|azure|gce|openstack|vsphere)|(?:--proxy-)?mode=userspace)$/;
+const CHOICE =
+  /^(?:--cloud-provider=(?:aws|azure|gce|openstack|vsphere)|(?:--proxy-)?mode=(?:userspace|ipvs))$/;
 const PLAIN_NAME = /^[A-Za-z][A-Za-z\d]{1,80}$/;
 
 export interface Word {
@@ -30,6 +35,13 @@ export const programNamed = (path: string) => PROGRAM.exec(path)?.[1];
 /** The commands of a script that stands in one value. */
 export const scriptIn = ({ text, at }: Word): Word[][] =>
   commandsIn(text).map((words) => words.map((word) => ({ text: word, at })));
+
+/** A command with its variables filled in. A word that is one variable becomes as many words as that holds. */
+export const expanded = (command: readonly Word[], variables: Variables): Word[] =>
+  command.flatMap(({ text, at }) => {
+    const word = { text: variables.expand(text), at };
+    return word.text !== text && text.startsWith("$") && text !== "$@" ? scriptIn(word).flat() : word;
+  });
 
 /** Go takes `1`, `t` and `True` too, and YAML `yes` and `on`. */
 export function gateSighting(name: string, setting: string, evidence: string, at: Node): Sighting[] {
@@ -66,16 +78,27 @@ const LIST_FLAGS: Record<string, ReadItem> = {
   "--register-with-taints": readKey,
 };
 
+/** The flags among these words. A value may be a secret, so one that starts with `--` must not pass for a flag. */
+function flagsIn(words: readonly Word[]): { name: string; at: Node; value?: Word }[] {
+  const flags = [];
+  let bareFlag: string | undefined;
+  for (const [position, { text, at }] of words.entries()) {
+    const [, typed, joined] = FLAG.exec(text) ?? [];
+    const name = typed && `--${typed.replaceAll("_", "-")}`;
+    const isValue = bareFlag && (TAKES_VALUE.test(bareFlag) || !LOWER_CASE_WORDS.test(name ?? ""));
+    bareFlag = isValue || joined !== undefined ? undefined : name;
+    if (name && !isValue)
+      flags.push({ name, at, value: joined === undefined ? words[position + 1] : { text: joined, at } });
+  }
+  return flags;
+}
+
 /** The flags in a program's arguments, and what they list. */
 export function readArguments(program: string, words: readonly Word[], where: string): Sighting[] {
   const evidence = `${where} of ${program}`;
-  return words.flatMap(({ text, at }, position) => {
-    const [, typed, joined] = FLAG.exec(text) ?? [];
-    if (!typed) return [];
-    const name = `--${typed.replaceAll("_", "-")}`;
+  return flagsIn(words).flatMap(({ name, at, value }) => {
     const flag: Sighting = { subject: { type: "flag", name, owner: program }, evidence, at };
     const readItem = LIST_FLAGS[name];
-    const value = joined === undefined ? words[position + 1] : { text: joined, at };
     if (!readItem || !value) return withChoice(flag, value?.text);
     const items = value.text.replace(/["'\\\s]/g, "").split(",");
     return [flag, ...items.flatMap((item) => readItem(item, evidence, value.at))];
@@ -95,7 +118,10 @@ function handedOn(command: readonly Word[]) {
 }
 
 /** The Kubernetes program that a command starts, with its arguments; behind `sh -c` there may be several. */
-export function programsIn(typed: readonly Word[]): { program: string; words: Word[] }[] {
+export function programsIn(
+  typed: readonly Word[],
+  variables = new Variables(),
+): { program: string; words: Word[] }[] {
   // hyperkube also takes a program's name without its prefix.
   const command = typed.map((word, position) =>
     typed[position - 1]?.text.endsWith("hyperkube") && !word.text.startsWith("kube")
@@ -115,7 +141,15 @@ export function programsIn(typed: readonly Word[]): { program: string; words: Wo
   const [script, , ...passed] =
     option < 0 ? [] : words.slice(option + (words[option + 1]?.text === "--" ? 2 : 1));
   if (!script) return [];
-  return scriptIn(script).flatMap((inner) =>
-    programsIn(inner.flatMap((word) => (word.text === "$@" ? passed : word))),
-  );
+  return programsInScript(script, variables, passed);
+}
+
+/** The Kubernetes programs that a script starts. `passed` are its arguments. */
+export function programsInScript(script: Word, variables = new Variables(), passed: Word[] = []) {
+  return scriptIn(script).flatMap((command) => {
+    const words = command.map(({ text }) => text);
+    if (/^(?:\w+\+?=|export$|local$|readonly$)/.test(words[0] ?? "")) variables.assign(words);
+    const whole = command.flatMap((word) => (word.text === "$@" ? passed : word));
+    return programsIn(expanded(whole, variables), variables);
+  });
 }

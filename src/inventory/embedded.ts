@@ -1,9 +1,10 @@
 import { YAMLException } from "js-yaml";
 import { isRecord, type Node } from "./node.js";
+import { isUnitFile } from "./pieces.js";
 import { FILE_READERS, OBJECT_READERS } from "./readers/index.js";
 import { type Reader, Resource, type Sighting } from "./resource.js";
-import { isUnitFile, readUnitFile } from "./unit-file.js";
-import { AliasError, YamlDocument } from "./yaml.js";
+import { readUnitFile } from "./unit-file.js";
+import { AliasError, parseYaml } from "./yaml.js";
 
 /** Where an object may hold another file as text. */
 function textsIn(resource: Resource): Node[] {
@@ -30,12 +31,20 @@ function sightingsInPatch(at: Node): Sighting[] {
 /** Text that does not parse may be a template or another format, and is not ours to judge. */
 function documentsIn(text: string): Node[] {
   try {
-    return new YamlDocument(text).roots.filter(({ value }) => isRecord(value));
+    return parseYaml(text).roots.filter(({ value }) => isRecord(value));
   } catch (error) {
     if (error instanceof YAMLException || error instanceof AliasError) return [];
     throw error;
   }
 }
+
+/** A config written out inside another, as a webhook's is in an AdmissionConfiguration. */
+export const readNested: Reader = (resource) =>
+  ["configuration", "config", "auditPolicy", "kubeletConfig"]
+    .flatMap((key) => resource.all(key))
+    .filter((node) => node.get("apiVersion").text.includes(".k8s.io/"))
+    .map((node) => new Resource(node))
+    .flatMap((inner) => (inner.isConfig && inner.kind ? OBJECT_READERS.flatMap((read) => read(inner)) : []));
 
 const WORTH_PARSING = /\.config\.k8s\.io\/|(?:kubeadm|audit|apiserver)\.k8s\.io\/|\bexpr"?:/;
 
@@ -46,7 +55,9 @@ function sightingsInText(at: Node): Sighting[] {
   if (!WORTH_PARSING.test(at.value)) return [];
   return documentsIn(at.value)
     .map((root) => new Resource(root))
-    .flatMap((inner) => (inner.isConfig ? OBJECT_READERS : FILE_READERS).flatMap((read) => read(inner)))
+    .flatMap((inner) =>
+      [...(inner.isConfig ? OBJECT_READERS : FILE_READERS), readNested].flatMap((read) => read(inner)),
+    )
     .map((sighting) => ({ ...sighting, at }));
 }
 

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { union } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { LARGEST_MANIFEST_BYTES, LARGEST_MANIFEST_MB } from "../base/limits.js";
 import type { Inventory, Problem, Use } from "../model/use.js";
@@ -31,10 +32,11 @@ async function manifestOf(input: ManifestInput, reading: Reading): Promise<Packe
   try {
     const bytes = await input.read();
     if (bytes.length > LARGEST_MANIFEST_BYTES) throw new InputError(TOO_LARGE);
+    if (bytes.length === 0) return { objects: 0, batches: [], unseen: [], problems: [] };
     return await readAside({ ...reading, bytes });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { objects: 0, batches: [], problems: [{ message: error.message }] };
+    return { objects: 0, batches: [], unseen: [], problems: [{ message: error.message }] };
   }
 }
 
@@ -46,12 +48,14 @@ export async function readFiles(
   const inventory: FileInventory = { uses: [], objects: 0, unseen: [], problems: [], skipped: [] };
   for (const input of inputs) {
     const file = input.name;
-    const { objects, batches, problems } = await manifestOf(input, {
+    const { objects, batches, problems, unseen } = await manifestOf(input, {
       file,
+      mayBeOther: input.mayBeOther,
       keys,
       most: most - inventory.uses.length,
     });
     inventory.objects += objects;
+    inventory.unseen = union(inventory.unseen, unseen);
     inventory.problems.push(...problems.map((problem) => ({ file, ...problem })));
     for (const batch of batches) {
       const uses: Use[] = JSON.parse(batch);

@@ -5,21 +5,26 @@ import { Node } from "./node.js";
 import { UNCLEAR, visitObjects } from "./objects.js";
 import { type Piece, piecesOf } from "./pieces.js";
 import { queriesIn } from "./readers/metrics.js";
-import type { Sighting } from "./resource.js";
-import { isUnitFile, readUnitFile } from "./unit-file.js";
+import type { Resource, Sighting } from "./resource.js";
+import { isFromServer, NO_WRITERS, writtenVersions } from "./server-output.js";
+import { plainText } from "./typography.js";
+import { readUnitFile } from "./unit-file.js";
 import { distinct, sightingsIn } from "./uses.js";
-import { AliasError, YamlDocument } from "./yaml.js";
+import { AliasError, parseYaml } from "./yaml.js";
 
 export interface Manifest {
   /** An env file, a rule file or a dashboard counts as one. */
   objects: number;
   uses: Use[];
   problems: Problem[];
+  unseen: string[];
 }
 
 export interface Reading {
   /** Its name, which may tell whose env file it is. */
   file?: string;
+  /** Found in a folder, where other programs' files are to be expected. */
+  mayBeOther?: boolean;
   /** The match keys of the subjects that matter. Leaving out the others saves finding their lines. */
   keys?: ReadonlySet<string>;
   /** How many uses may be returned. */
@@ -27,10 +32,15 @@ export interface Reading {
 }
 
 const MOST_PROBLEMS = 1000;
+/** Without one of these, a file in a folder that does not parse is another program's. */
+const KUBERNETES_INPUT = /\b(?:api_?version|expr|kubelet-arg)\W?\s*:|^\W*kind\W?:/im;
 
 const TEMPLATE =
   "This looks like an unrendered template. Render it first, as in `helm template CHART | sigwatch check - --target VERSION`.";
 const TOO_MANY = "There is too much here to hold at once. Split it, or use the command line.";
+const NOT_TEXT = "This is not UTF-8 text. Save it as UTF-8 YAML or JSON.";
+const NO_PROGRAM =
+  "These flags are for no known Kubernetes program. Name the variable after it, as in `KUBELET_ARGS`, or leave them out.";
 const FENCED = "This is a Markdown code block. Remove the lines of backticks around it.";
 const ALIASES =
   "The YAML aliases or nesting here are unresolved or expand too far. Write the objects out in full.";
@@ -39,21 +49,22 @@ function causeOf({ reason }: YAMLException, source: string): string {
   if (source.includes("{{")) return TEMPLATE;
   if (/^```/m.test(source)) return FENCED;
   // From a quote or a colon on, the parser repeats the input.
-  return `This is not valid YAML or JSON (${/^[\w ,;]*/.exec(reason)?.[0].trim()}). Mend it and check again.`;
+  return `This is not valid YAML or JSON (${/^[\w ,;]*/.exec(reason)?.[0].trim()}). Fix it and check again.`;
 }
 
 /** What one file uses. It can take seconds, so only a worker thread calls it. */
 export function readManifest(
   pasted: string,
-  { file, keys, most = Number.POSITIVE_INFINITY }: Reading = {},
+  { file, mayBeOther, keys, most = Number.POSITIVE_INFINITY }: Reading = {},
 ): Manifest {
-  // Chat clients and web pages turn spaces into no-break ones, and `cat` leaves each file's BOM in the stream.
-  const text = pasted.replaceAll("\u00a0", " ").replaceAll("\ufeff", "").replace(/\r\n?/g, "\n");
-  const manifest: Manifest = { objects: 0, uses: [], problems: [] };
+  const text = plainText(pasted);
+  const manifest: Manifest = { objects: 0, uses: [], problems: [], unseen: [] };
   if (text.includes("\0")) {
-    return { ...manifest, problems: [{ message: "This is not UTF-8 text. Save it as UTF-8 YAML or JSON." }] };
+    const isOther = mayBeOther && !/apiVersion|KUBE/.test(text.replaceAll("\0", ""));
+    return { ...manifest, problems: isOther ? [] : [{ message: NOT_TEXT }] };
   }
   const lineAt = lineCounter(text);
+  let isOurs = mayBeOther ? undefined : true;
 
   function add(
     sightings: Sighting[],
@@ -62,7 +73,7 @@ export function readManifest(
   ) {
     manifest.objects++;
     const wanted = keys ? sightings.filter(({ subject }) => isWorthJudging(subject, keys)) : sightings;
-    for (const { subject, value, evidence, at } of distinct(wanted)) {
+    for (const { subject, value, evidence, writer, at } of distinct(wanted)) {
       if (manifest.uses.length >= most) {
         if (manifest.problems.at(-1)?.message !== TOO_MANY) manifest.problems.push({ message: TOO_MANY });
         return;
@@ -70,17 +81,33 @@ export function readManifest(
       const { start, end } = spanOf(at);
       const isLong = lineAt(start) < lineAt(end);
       const line = lineAt(isLong ? start + offsetIn(text.slice(start, end), subject) : start);
-      manifest.uses.push({ subject, value, evidence, object, line });
+      manifest.uses.push({ subject, value, evidence, writer, object, line });
     }
   }
 
-  function readPiece({ source, start }: Piece) {
+  function usesIn(resource: Resource): Sighting[] {
+    const found = sightingsIn(resource);
+    if (!isFromServer(resource)) return found;
+    const written = writtenVersions(resource);
+    if (!written) manifest.unseen = [NO_WRITERS];
+    return written ? [...written, ...found.filter(({ subject }) => subject.type !== "api")] : found;
+  }
+
+  function readUnit({ source, start }: Piece) {
+    const sightings = readUnitFile(new Node(source), file);
+    if (sightings) add(sightings, () => ({ start, end: start + source.length }));
+    else if (!mayBeOther && /[\s"'=]--\w/.test(source))
+      manifest.problems.push({ line: lineAt(start), message: NO_PROGRAM });
+  }
+
+  function readYaml({ source, start }: Piece) {
     const refuse = (offset: number, message: string) => {
-      if (manifest.problems.length >= MOST_PROBLEMS) return;
+      isOurs ??= KUBERNETES_INPUT.test(text);
+      if (manifest.problems.length >= MOST_PROBLEMS || !isOurs) return;
       manifest.problems.push({ line: lineAt(start + offset), message });
     };
     try {
-      const document = new YamlDocument(source);
+      const document = parseYaml(source);
       const spanOf = (node: Node) => {
         const span = document.spanOf(node);
         return { start: start + span.start, end: start + span.end };
@@ -88,8 +115,8 @@ export function readManifest(
       visitObjects(
         document,
         (resource) => {
-          const sightings = sightingsIn(resource);
-          if (sightings.length > 0 || queriesIn(resource).length > 0)
+          const sightings = usesIn(resource);
+          if (resource.kind || sightings.length > 0 || queriesIn(resource).length > 0)
             add(sightings, spanOf, resource.kind ? resource.object : undefined);
         },
         (at, message) =>
@@ -105,11 +132,6 @@ export function readManifest(
     }
   }
 
-  if (isUnitFile(text)) {
-    const sightings = readUnitFile(new Node(text), file);
-    if (sightings) add(sightings, () => ({ start: 0, end: text.length }));
-    return manifest;
-  }
-  for (const piece of piecesOf(text)) readPiece(piece);
+  for (const piece of piecesOf(text)) (piece.isUnit ? readUnit : readYaml)(piece);
   return manifest;
 }

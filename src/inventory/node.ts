@@ -1,6 +1,9 @@
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** Curly quotes around a key or a value, which YAML keeps. */
+const uncurled = (text: string) => text.replace(/^[“”‘’]|[“”‘’]$/g, "");
+
 /** A place in parsed input of unknown shape. What is absent or of another shape reads as empty. */
 export class Node {
   constructor(
@@ -21,16 +24,11 @@ export class Node {
   }
 
   get name(): string {
-    return String(this.key);
+    return uncurled(String(this.key));
   }
 
-  /** Chat clients and word processors curl the quotes around a value, which YAML then keeps. */
   get text(): string {
     const { value } = this;
-    return typeof value === "object" || value === undefined
-      ? ""
-      : String(value)
-          .replace(/^[“”‘’]|[“”‘’]$/g, "")
-          .trim();
+    return typeof value === "object" || value === undefined ? "" : uncurled(String(value)).trim();
   }
 }

@@ -2,7 +2,7 @@ import { isRecord, type Node } from "./node.js";
 import { Resource } from "./resource.js";
 import type { YamlDocument } from "./yaml.js";
 
-const API_VERSION = /^(?:[a-z\d][a-z\d.-]{0,252}\/)?[a-z\d]{1,63}$/i;
+export const API_VERSION = /^(?:[a-z\d][a-z\d.-]{0,252}\/)?[a-z\d]{1,63}$/i;
 const KIND = /^[a-z][a-z\d-]{0,252}$/i;
 
 export const UNCLEAR =

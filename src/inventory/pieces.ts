@@ -1,11 +1,19 @@
-/** YAML that parses alone, and where in the whole text it begins. */
+/** Text that can be read alone, and where in the whole it begins. */
 export interface Piece {
   source: string;
   start: number;
+  /** An env file, a systemd unit or a command line, as opposed to YAML. */
+  isUnit?: boolean;
 }
 
+const UNIT_LINE = String.raw`\[(?:Unit|Service|Install)\]|(?:export[ \t]+)?\w+[ \t]*=|(?:[\w/.-]*/)?kube[\w-]+[ \t]+[-\\]`;
 /** YAML allows this marker nowhere inside a value. */
-const DOCUMENT_START = /(?:^%.*\n){0,9}^---(?=\s|$)/gm;
+const DOCUMENT_START = String.raw`(?:%.*\n){0,9}---(?=\s|$)`;
+const STARTS_AS_UNIT = new RegExp(String.raw`^[ \t]*(?:${UNIT_LINE})`, "i");
+const FIRST_LINE = /^[ \t]*[^\s#;].*/m;
+/** People paste one kind of file after the other, so each ends at the first line that only the other can have. */
+const YAML_END = new RegExp(`^(?:${DOCUMENT_START}|(${UNIT_LINE}))`, "gim");
+const UNIT_END = new RegExp(String.raw`^(?:${DOCUMENT_START}|["']?[\w.-]+["']?:(?:\s|$)|- |\{\s*")`, "gm");
 const ITEMS = /^items:\n(?= *- )/m;
 const PIECE_LENGTH = 30_000;
 
@@ -25,12 +33,20 @@ function* shortLists({ source, start }: Piece): Generator<Piece> {
   }
 }
 
+/** Told by its text, since a paste has no name. */
+export const isUnitFile = (text: string) => STARTS_AS_UNIT.test(FIRST_LINE.exec(text)?.[0] ?? "");
+
 /** Short pieces parse in less time and memory than the whole, and a broken one does not hide the next. */
 export function* piecesOf(text: string): Generator<Piece> {
-  let start = 0;
-  for (const { index } of text.matchAll(DOCUMENT_START)) {
-    yield* shortLists({ source: text.slice(start, index), start });
-    start = index;
+  let isUnit = isUnitFile(text);
+  for (let start = 0, from = 0; start < text.length; ) {
+    const end: RegExp = isUnit ? UNIT_END : YAML_END;
+    end.lastIndex = from;
+    const next = end.exec(text);
+    const piece = { source: text.slice(start, next?.index), start, isUnit };
+    start = next?.index ?? text.length;
+    from = end.lastIndex;
+    yield* isUnit ? [piece] : shortLists(piece);
+    isUnit = next?.[1] !== undefined;
   }
-  yield* shortLists({ source: text.slice(start), start });
 }

@@ -7,6 +7,7 @@ export interface Sighting {
   subject: Subject;
   value?: string;
   evidence: string;
+  writer?: string;
   at: Node;
 }
 
@@ -18,7 +19,8 @@ const LONGEST_NAME = 253;
 const NOT_ENTERED = new Set(["status", "managedFields", "openAPIV3Schema", "data", "env"]);
 
 const BUILT_IN_GROUP = /^[a-z]*$|\.k8s\.io$/;
-const CONFIG_GROUP = /^(?:kubeadm|audit|apiserver|(?:kube\w+|apiserver)\.config)\.k8s\.io$/;
+const CONFIG_GROUP =
+  /^(?:kubeadm|audit|apiserver|(?:kube\w+|apiserver|pod-security\.admission)\.config|\w+\.admission)\.k8s\.io$/;
 
 const isCollection = (value: unknown) => typeof value === "object" && value !== null;
 

@@ -1,14 +1,13 @@
 import { unique } from "../base/collections.js";
-import { programNamed, programsIn, readArguments, scriptIn, type Word } from "./arguments.js";
+import { subjectKey } from "../model/subject.js";
+import { expanded, programNamed, programsIn, readArguments, scriptIn } from "./arguments.js";
 import type { Node } from "./node.js";
 import type { Sighting } from "./resource.js";
+import { Variables } from "./shell.js";
 
 /** Prose, in which an apostrophe opens no quote. */
 const COMMENT_LINE = /^[ \t]*(?:[#;]|Description=).*\n?/gm;
-const FIRST_LINE = /^[ \t]*[^\s#;].*/m;
-const SECTION_OR_VARIABLE = /^\s*(?:\[(?:Unit|Service|Install)\]|(?:export[ \t]+)?\w+[ \t]*=)/i;
 const DIRECTIVE = /^[ \t]*(?:ExecStart[ \t]*=[ \t]*[-@+!:]*|Environment[ \t]*=|export[ \t])/gim;
-const ASSIGNMENT = /^(\w+)=(.*)$/s;
 
 const PROGRAM_VARIABLES = Object.entries({
   kubelet: /^KUBELET/i,
@@ -22,19 +21,7 @@ const GENERAL_VARIABLE = /^(?:KUBE_\w+|(?:DAEMON_|EXTRA_)?(?:ARGS|OPTS|OPTIONS|F
 
 const programOf = (variable: string) => PROGRAM_VARIABLES.find(([, name]) => name.test(variable))?.[0];
 
-/** A systemd unit or drop-in, or a file of variables. Told by its text, since a paste has no name. */
-export const isUnitFile = (text: string) => SECTION_OR_VARIABLE.test(FIRST_LINE.exec(text)?.[0] ?? "");
-
-/** systemd lets a value run on without quotes, so it lasts until the next variable. */
-function variablesIn(command: readonly Word[]): { name: string; words: Word[] }[] {
-  const variables: { name: string; words: Word[] }[] = [];
-  for (const word of command) {
-    const [, name, text = ""] = ASSIGNMENT.exec(word.text) ?? [];
-    if (name) variables.push({ name, words: scriptIn({ text, at: word.at }).flat() });
-    else variables.at(-1)?.words.push(word);
-  }
-  return variables;
-}
+const keyOf = ({ subject, value }: Sighting) => `${subjectKey(subject)} ${value}`;
 
 /** Undefined where the file is about none of Kubernetes' programs. */
 export function readUnitFile(at: Node, fileName = ""): Sighting[] | undefined {
@@ -43,8 +30,10 @@ export function readUnitFile(at: Node, fileName = ""): Sighting[] | undefined {
     .replace(DIRECTIVE, "")
     .replace(/^([ \t]*\w+)[ \t]+=[ \t]*/gm, "$1=");
   const commands = scriptIn({ text, at });
-  const started = commands.flatMap(programsIn);
-  const variables = commands.flatMap(variablesIn);
+  const values = new Variables();
+  // systemd sets every variable before it runs a command, wherever they stand.
+  const variables = commands.flatMap((command) => values.assign(command.map((word) => word.text)));
+  const started = commands.flatMap((command) => programsIn(expanded(command, values), values));
   const programs = unique([
     ...started.map(({ program }) => program),
     ...variables.flatMap(({ name }) => programOf(name) ?? []),
@@ -53,12 +42,12 @@ export function readUnitFile(at: Node, fileName = ""): Sighting[] | undefined {
       : [programNamed(fileName.replace(/\.(?:env|conf|service(?:\.d\/[^/]*)?)$/, "")) ?? []].flat()),
   ]);
   if (programs.length === 0) return undefined;
-  return [
-    ...started.flatMap(({ program, words }) => readArguments(program, words, "command line")),
-    ...variables.flatMap(({ name, words }) => {
-      const program =
-        programOf(name) ?? (programs.length === 1 && GENERAL_VARIABLE.test(name) && programs[0]);
-      return program ? readArguments(program, words, "environment") : [];
-    }),
-  ];
+  const inVariables = variables.flatMap(({ name, value }) => {
+    const program = programOf(name) ?? (programs.length === 1 && GENERAL_VARIABLE.test(name) && programs[0]);
+    const words = expanded(scriptIn({ text: value, at }).flat(), values);
+    return program ? readArguments(program, words, "environment") : [];
+  });
+  const seen = new Set(inVariables.map(keyOf));
+  const inCommands = started.flatMap(({ program, words }) => readArguments(program, words, "command line"));
+  return [...inCommands.filter((use) => !seen.has(keyOf(use))), ...inVariables];
 }

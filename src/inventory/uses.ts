@@ -1,12 +1,15 @@
 import { subjectKey } from "../model/subject.js";
 import type { Use } from "../model/use.js";
-import { readEmbedded } from "./embedded.js";
+import { readEmbedded, readNested } from "./embedded.js";
 import { Node } from "./node.js";
 import { FILE_READERS, OBJECT_READERS } from "./readers/index.js";
 import { Resource, type Sighting } from "./resource.js";
 
+const FOR_OBJECTS = [...OBJECT_READERS, readEmbedded, readNested];
+const FOR_FILES = [...FILE_READERS, readNested];
+
 export function sightingsIn(resource: Resource): Sighting[] {
-  const readers = resource.kind ? [...OBJECT_READERS, readEmbedded] : FILE_READERS;
+  const readers = resource.kind ? FOR_OBJECTS : FOR_FILES;
   const found: Sighting[] = [];
   for (const read of readers) for (const sighting of read(resource)) found.push(sighting);
   return found;

@@ -1,6 +1,7 @@
-import { FAILSAFE_SCHEMA, loadAll, Type } from "js-yaml";
+import { FAILSAFE_SCHEMA, loadAll, Type, YAMLException } from "js-yaml";
 import { isRecord, Node } from "./node.js";
 import { Places } from "./places.js";
+import { withStraightQuotes } from "./typography.js";
 
 export const MERGE = new Type("tag:yaml.org,2002:merge", {
   kind: "scalar",
@@ -86,5 +87,16 @@ export class YamlDocument {
   keysOf(node: Node): string[] {
     const { value } = this.find(node);
     return value === undefined ? [] : this.places.keysInside(value).map(([key]) => key);
+  }
+}
+
+/** Curly quotes are taken for the straight ones that were typed, unless the text parses only as it is. */
+export function parseYaml(source: string): YamlDocument {
+  const straight = withStraightQuotes(source);
+  try {
+    return new YamlDocument(straight);
+  } catch (error) {
+    if (straight === source || !(error instanceof YAMLException)) throw error;
+    return new YamlDocument(source);
   }
 }

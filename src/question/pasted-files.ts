@@ -9,18 +9,27 @@ const SIGNS_OF_A_FILE = [
 ];
 const OBJECT_KEYS = [/\bapiVersion\W?:/i, /\bkind\W?:/i, /\n\s?\w+:/];
 
-/** The text of each code block, without the name of its language. */
-export function fencedIn(words: string): string[] {
-  return words
-    .split("```")
-    .filter((_, position) => position % 2 === 1)
-    .map((part) => part.replace(/^[a-z]{0,12}[ \t]*\r?\n/i, ""));
+/** Beside a code block, only these start another file: other text there is the person's own words. */
+const UNFENCED_START =
+  /^[ \t]*(?:[{[]\s*["{]|\[(?:Unit|Service)\]|ExecStart=|Environment=)|^(?:kind|metadata|groups):|(?:\{\s*)?"?\bapiVersion"?:|\b[A-Z][A-Z_]{2,60}=/m;
+
+/** The code blocks, without the names of their languages, and any file that stands between them. */
+function splitFenced(words: string): { head: string; pasted: string[] } {
+  const around: string[] = [];
+  const pasted = words.split("```").flatMap((part, position) => {
+    if (position % 2 === 1) return part.replace(/^[a-z]{0,12}[ \t]*\r?\n/i, "");
+    const start = part.search(UNFENCED_START);
+    around.push(start < 0 ? part : part.slice(0, start));
+    return start < 0 ? [] : part.slice(start);
+  });
+  return { head: around.join(" "), pasted };
 }
+
+export const fencedIn = (words: string) => splitFenced(words).pasted;
 
 /** The words around pasted files, and the files. */
 export function splitPasted(words: string): { head: string; pasted: string[] } {
-  const around = words.split("```").filter((_, position) => position % 2 === 0);
-  if (words.includes("```")) return { head: around.join(" "), pasted: fencedIn(words) };
+  if (words.includes("```")) return splitFenced(words);
   // Anything that may be a file counts as one: as a question it would be remembered and quoted.
   const isFile =
     SIGNS_OF_A_FILE.some((sign) => sign.test(words)) ||

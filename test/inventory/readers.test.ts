@@ -231,7 +231,7 @@ it("names fields by their kind, and a pod's by Pod", () => {
 });
 
 const QUERY = `sum by (node_name) (rate(a_total{job_name="b_total"}[$__rate_interval])) # c_total
-  / on (pod_name) group_left (x_y) histogram_quantile(0.9, job:d_total:rate) or {__name__="e_total"}`;
+  / on (pod_name) group_left (x_y) histogram_quantile(0.9, job:d_total:rate) + {__name__="e_total"}`;
 const panel = { targets: [{ expr: QUERY }] };
 
 it.each([
@@ -261,7 +261,7 @@ it.each([
     }),
   ],
 ])("finds the metrics, and only those, in %s", (_, text) => {
-  expect(used(text)).toEqual(["e_total", "a_total"]);
+  expect(used(text).sort()).toEqual(["a_total", "e_total"]);
 });
 
 it("reads scheduler plugins, and how a kubeconfig signs in", () => {

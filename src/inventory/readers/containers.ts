@@ -1,6 +1,7 @@
-import { programsIn, readArguments, type Word } from "../arguments.js";
+import { expanded, programsIn, readArguments, type Word } from "../arguments.js";
 import type { Node } from "../node.js";
 import type { Reader } from "../resource.js";
+import { Variables } from "../shell.js";
 
 const wordsOf = (list: Node): Word[] => list.children.map((at) => ({ text: at.text, at }));
 
@@ -17,8 +18,18 @@ function commandOf(container: Node): Word[] {
   ];
 }
 
+function programsOf(container: Node) {
+  const variables = new Variables();
+  const command = commandOf(container);
+  if (command.some(({ text }) => text.includes("$"))) {
+    for (const variable of container.get("env").children)
+      variables.assign([`${variable.get("name").text}=${variable.get("value").text}`]);
+  }
+  return programsIn(expanded(command, variables), variables);
+}
+
 /** Kubernetes' own programs, run as static pods or by any workload. */
 export const readContainers: Reader = (resource) =>
   [...resource.within("containers"), ...resource.within("initContainers")]
-    .flatMap((container) => programsIn(commandOf(container)))
+    .flatMap(programsOf)
     .flatMap(({ program, words }) => readArguments(program, words, "command line"));
