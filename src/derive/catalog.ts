@@ -11,6 +11,7 @@ import { noteEvents } from "./events.js";
 import { groupNotes } from "./grouping/groups.js";
 import { withLabels } from "./labels.js";
 import { type Readings, withReadings } from "./readings.js";
+import { withReplacements } from "./replacements.js";
 import { settle } from "./settle.js";
 
 /** What a catalog holds of upstream, as plain data. */
@@ -51,7 +52,15 @@ export function deriveContent(
   all: Partial<Facts>,
   known?: Readings,
 ): Content {
-  const { dates = [], events = [], rosters = [], labels: _labels, files: _files, ...facts } = all;
+  const {
+    dates = [],
+    events = [],
+    rosters = [],
+    replacements = [],
+    labels: _labels,
+    files: _files,
+    ...facts
+  } = all;
   const { notes, groups } = withReadings(grouped, known);
   const isTelling = ({ reading, notes: positions }: Group) =>
     reading?.statements || reading?.gates || positions.some((at) => notes[at]?.alerts.includes("security"));
@@ -59,5 +68,12 @@ export function deriveContent(
   const cves = deriveCves(changes, facts, new Map(releases.map((release) => [release.version, release])));
   const versions = releases.map(({ version }) => version);
   const settled = settle([...events, ...departures(rosters), ...noteEvents(changes, events)], versions);
-  return { releases, notes, groups, events: settled, cves, facts: { ...facts, dates } };
+  return {
+    releases,
+    notes,
+    groups,
+    events: withReplacements(settled, replacements),
+    cves,
+    facts: { ...facts, dates },
+  };
 }

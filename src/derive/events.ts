@@ -28,17 +28,22 @@ function claimsOf(change: Change, resolve: Resolver, stated: readonly Event[]): 
   const { reading, revertedBy } = change;
   if (revertedBy && compareMinors(revertedBy.version, arrivalOf(change)) <= 0) return [];
   const claims = (reading?.statements ?? []).flatMap((statement) => {
-    const { subjects, onByDefault, sentence } = statement;
+    const { subjects, onByDefault, locked, sentence } = statement;
     const date = dateOf(statement, change);
     if (!date) return [];
     const step = statement.step === "restored" ? "added" : statement.step;
-    return subjects
-      .flatMap((subject) => resolve(subject, { step, ...date }))
-      .map((subject): Claim => ({ subject, step, ...date, onByDefault, change, sentence }));
+    return subjects.flatMap((written) => {
+      const name = statement.replacements?.[written.name];
+      const claim = { step, ...date, onByDefault, locked, change, sentence } as const;
+      return resolve(written, claim).map(
+        (subject): Claim => ({ subject, ...claim, replacements: name ? [{ name }] : undefined }),
+      );
+    });
   });
   return claims.flatMap((claim) => {
     const { subject, step, forecast, sentence } = claim;
-    if (subject.type !== "gate") return step === "default" ? [] : { ...claim, onByDefault: undefined };
+    if (subject.type !== "gate")
+      return step === "default" ? [] : { ...claim, onByDefault: undefined, locked: undefined };
     // "Dropped support for X on Windows" leaves the gate in place.
     if (step === "removed") {
       if (forecast || SAYS_GATE.test(sentence) || /\bgates?\b/i.test(sentence)) return claim;
@@ -113,8 +118,12 @@ function lifeOf(unordered: Claim[]): Event[] {
     const lastDefault = events.findLast((event) => event.onByDefault !== undefined)?.onByDefault;
     if (same?.told?.every((told) => told.change !== change.id))
       same.told.push({ change: change.id, sentence });
+    if (same && claim.locked) same.locked = true;
     if (isNew(claim, events)) events.push(eventOf(claim));
-    else if (onByDefault !== undefined && onByDefault !== lastDefault)
+    else if (
+      (onByDefault !== undefined && onByDefault !== lastDefault) ||
+      (claim.locked && !events.at(-1)?.locked)
+    )
       events.push(eventOf({ ...claim, step: "default" }));
   }
   // A forecast gives way to a later one, to a reprieve and to the removal itself.

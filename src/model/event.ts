@@ -41,12 +41,15 @@ export interface Event {
   locked?: boolean;
   /** What to move to, the preferred one first. */
   replacements?: { name: string; since?: string }[];
-  /** In Markdown, what to do where no name says it. */
+  /** In Markdown, what to do where the name of a replacement does not say enough. */
   advice?: string;
   source: EventSource;
   /** The notes that tell of it, whichever source dates it: a change's id and its sentence, in Markdown. */
   told?: { change: string; sentence: string }[];
 }
+
+/** What to move to from a subject, whichever source tells of its end. */
+export type KnownReplacement = Pick<Event, "subject" | "replacements" | "advice">;
 
 /** The `earliest` of a step that was taken before its source begins. */
 export const BEGINNING = "1.0";

@@ -1,5 +1,5 @@
 import { concatenated } from "../base/collections.js";
-import type { Event } from "./event.js";
+import type { Event, KnownReplacement } from "./event.js";
 import type { LifecycleFacts } from "./lifecycle-facts.js";
 
 /** What upstream's JSON says of one PR in one release. */
@@ -16,6 +16,7 @@ export interface Label {
 export interface Facts extends LifecycleFacts {
   /** As each document states them; `Catalog.events` has them settled. */
   events: Event[];
+  replacements: KnownReplacement[];
   /** Minors that have a changelog. */
   minors: string[];
   /** Releases whose labels upstream has published. */

@@ -11,6 +11,9 @@ export interface Statement {
   /** In the future tense. */
   isPlan?: boolean;
   onByDefault?: boolean;
+  locked?: boolean;
+  /** By a subject's name, what to use instead. */
+  replacements?: Record<string, string>;
   /** In Markdown. */
   sentence: string;
 }

@@ -11,7 +11,7 @@ export interface Replacement {
   until?: string;
   /** False where it comes only after the target, or there is none. */
   available: boolean;
-  /** In Markdown, where nothing of the same type takes over. */
+  /** In Markdown, where there is no name or the name does not say enough. */
   advice?: string;
 }
 
@@ -38,9 +38,8 @@ export function replacementAt(catalog: Catalog, subject: Subject, target = FAR_F
   const served = alive.filter(({ since }) => !since || isTakenAt(since, target));
   // One that is here to stay saves a second migration.
   const best = served.find(({ until }) => !until) ?? served[0] ?? alive[0];
-  if (best) return { ...best, available: served.length > 0 };
-  return {
-    available: false,
-    advice: [...chain.keys()].flatMap(eventsNamed).find(({ advice }) => advice)?.advice,
-  };
+  const advice = [...chain.keys()]
+    .flatMap(eventsNamed)
+    .find(({ advice, replacements }) => advice && (!best || replacements?.[0]?.name === best.name))?.advice;
+  return { ...best, available: served.length > 0, advice };
 }

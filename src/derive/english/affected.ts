@@ -9,7 +9,7 @@ export interface Phrase {
 const VERBS = {
   removal:
     /\b(?:remov|drop|renam|delet|replac|retir)\w*(?: of\b)?|\bno longer\b|\bunsupported\b|(?<=\bnow a )no-?op\b/i,
-  deprecation: /\b(?:deprecat|remov)\w*(?: of\b)?/i,
+  deprecation: /\b(?:deprecat|remov)\w*(?: of\b|(?<=ion) for\b)?/i,
   restoration: /\b(?:restor|reinstat|re-?add|re-?introduc)\w*|\b(?:removal of|(?:added|brought|put) back)\b/i,
 };
 const PASSIVE = /\b(?:is|are|was|were|be|been|being|as|can|will)(?: \w+){0,2} $/i;
@@ -75,6 +75,11 @@ export function affectedPhrase(plain: string, type: keyof typeof VERBS): Phrase 
   // "The following flags are removed along with X: --a, --b" names them last.
   if (isPassive && /\bthe following\b/i.test(before) && !before.includes("XXX"))
     return { words: namesIn(plain.slice(start)).join(", "), following: "" };
+  // So does "Deprecated these flags, which do nothing: --a, --b".
+  const list = words.slice(end).search(/: X{3,}, X/);
+  const noun = isPassive ? before : object;
+  if (list >= 0 && /\b(?:flags|metrics)\b/.test(noun) && !noun.includes("XXX") && !isAboutAPart(noun))
+    return { words: plain.slice(end + list), following: "" };
   // So does "These flags have been removed `--a`", but "`A` has been renamed `B`" does not.
   const isListed = object.startsWith(":") || (object.startsWith(" XX") && !/^renam/i.test(verb[0]));
   const hasObject = object.includes("XXX") ? !isPassive || isListed : !isPassive && !NO_OBJECT.test(object);

@@ -95,7 +95,7 @@ const IS_REMOVED = anyOf(
 const LEAVES_PROGRAM = new RegExp(raw`${BE}removed from (?:the )?${PROGRAM}(?=[,.;]|$| (?:in|and|as) )`, "i");
 
 const IS_GONE = anyOf(
-  raw`(?:${BE}no longer|\bno longer be) (?:served|supported|available|exposed|accepted|recogni[sz]ed|published|shipped|bundled|built|functional)\b`,
+  raw`(?:${BE}no longer|\bno longer be) (?:served|supported|available|exposed|exported|accepted|recogni[sz]ed|published|shipped|bundled|built|functional)\b`,
   raw`\bno longer (?:supports?|serves?|publish(?:es)?|ships?|ha(?:s|ve) support)\b`,
   raw`\b(?:removes|drops) (?:the deprecated|support for) `,
   raw`\bno longer accepts? (?:the )?(?:deprecated )?(?:flag )?--[a-z]`,

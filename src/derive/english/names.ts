@@ -15,7 +15,7 @@ export const SAYS_GATE = /feature[ -]?(?:gate|flag)/i;
 const LIST = `${CAMEL}(?:(?:,? and |, ?)${CAMEL}){0,30}`;
 const GATE = "[Ff]eature[ -]?(?:[Gg]ate|flag)s?";
 const GATE_LIST = new RegExp(
-  `(${LIST}) (?:alpha |beta |GA )?${GATE}|${GATE}(?:[:=] ?| called | named | )(${LIST})`,
+  `(${LIST}) (?:alpha |beta |GA |kubeadm[ -]specific )?${GATE}|${GATE}(?:[:=] ?| called | named | )(${LIST})`,
   "g",
 );
 

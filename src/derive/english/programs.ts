@@ -15,7 +15,7 @@ const FLAG_OR_PATH = /--[\w-]+|(?<!\S)[^\s/_]*[/_]\S*/g;
 const LEAD_IN = /^(?:\W*action.required\W*)?([\w `-]{1,30}): /i;
 /** One subcommand may lose a flag that the others keep. */
 const SUBCOMMAND =
-  /\b(?:for|on|from|in|to|of) (?:the )?(kube(?:adm|ctl) (?!and|as|is|to|in|for|with|command)[a-z][a-z-]+)/;
+  /\b(?:for|on|from|in|to|of) (?:the )?(kube(?:adm|ctl) (?!and|as|is|to|in|for|with|command)[a-z][a-z-]+)|\b(kube(?:adm|ctl) (?!command|global)[a-z][a-z-]+) flags?\b/;
 /** What follows is the reason or the way out, and may be about another program. */
 const END_OF_CLAIM = /\b(?:which|that|since|because|given|use|instead|please|favou?r)\b|;/i;
 
@@ -34,7 +34,7 @@ export interface NotePrograms {
 
 /** Whose flags a sentence of a note is about; none where the note does not say. */
 export function ownersOfFlags(sentence: string, note: NotePrograms): string[] {
-  const owner = SUBCOMMAND.exec(sentence)?.[1] ?? leadingProgram(sentence) ?? note.leading;
+  const owner = SUBCOMMAND.exec(sentence)?.slice(1).find(Boolean) ?? leadingProgram(sentence) ?? note.leading;
   if (owner) return [owner];
   const [claim = ""] = sentence.replace(FLAG_OR_PATH, "").split(END_OF_CLAIM, 1);
   const claimed = programsIn(claim);

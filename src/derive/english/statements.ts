@@ -1,10 +1,12 @@
 import type { Statement } from "../../model/reading.js";
+import { subjectKey } from "../../model/subject.js";
 import { affectedPhrase, introducedNames, isAboutAPart } from "./affected.js";
 import { type Announcement, forecastIn, plainWords } from "./announcements.js";
 import { gatesIn, namesIn } from "./names.js";
+import { renamesIn, replacementOf } from "./replacements.js";
 import { contextOf, type Setting, subjectsIn, typedNames } from "./subjects.js";
 
-type Progress = Pick<Statement, "step" | "version" | "onByDefault"> & { names: string[] };
+type Progress = Pick<Statement, "step" | "version" | "onByDefault" | "locked"> & { names: string[] };
 
 const STAGE = String.raw`(GA|stable|general(?:ly)? availab\w+|beta|alpha)\b(?![./-]\w)(?: (?:in|since|as of) (?:Kubernetes )?v?(\d+\.\d+))?`;
 const PROMOTION = new RegExp(
@@ -18,6 +20,8 @@ const DEFAULT =
   /\b(?:(enabl(?:e[ds]?|ing)|on|true)|disabl(?:e[ds]?|ing)|off|false)\b(?: (?!and\b)\S+){0,6}? by default\b|\bdefault(?:s|ed)?(?: value)?[ -](?:to )?(?:(true|on|enabled)|false|off|disabled)\b|\b(?:flipped|switched)\b.{0,80} to (?:(true)|false)\b|^disabled? (?:the )?\w+ feature.gate\b/i;
 /** What a revert quotes is undone, and "given that …" tells of another feature. */
 const QUOTED = /^revert\w* (?:a change|the change|graduat|promot).*|, given that .*/i;
+const LOCKED =
+  /^(?:[\w -]{1,30}: )?locked\b.*\bgates?\b|\bgates?\b.{0,60}\b(?:is|are|was|were|been|and)(?: now)? locked\b/i;
 const UNCHANGED = /\b(?:still|remains?)\b/i;
 const DEPRECATED_NOW = /(?<!\bwill (?:\w+ )?be )deprecat/i;
 const UNDEPRECATED = /\bno longer (?:marked )?(?:as )?deprecated\b|\bun-?deprecat/i;
@@ -39,10 +43,11 @@ function progressIn(clause: string): Progress | undefined {
     !HYPOTHETICAL.test(clause.slice(0, endOf(match)).replace(/\bwill (?:now )?be (?=\w+ by)/, ""));
   const [promotion, switched] = [PROMOTION.exec(clause), DEFAULT.exec(clause)];
   const onByDefault = isFact(switched) ? Boolean(switched[1] ?? switched[2] ?? switched[3]) : undefined;
+  const locked = isFact(LOCKED.exec(clause)) || undefined;
   if (isFact(promotion)) {
     const [, word = "", version] = promotion;
     const step = /^alpha/i.test(word) ? "alpha" : /^beta/i.test(word) ? "beta" : "stable";
-    return { names: ownNames(clause, namesUpTo(promotion)), step, version, onByDefault };
+    return { names: ownNames(clause, namesUpTo(promotion)), step, version, onByDefault, locked };
   }
   if (INTRODUCTION.test(clause)) {
     const stage = /(?<![./-])\b(alpha|beta)\b(?![./-]\w)/i.exec(clause)?.[1]?.toLowerCase();
@@ -53,6 +58,7 @@ function progressIn(clause: string): Progress | undefined {
     };
   }
   if (UNDEPRECATED.test(clause)) return { names: namesIn(clause), step: "undeprecated" };
+  if (locked) return { names: gatesIn(clause), step: "default", onByDefault, locked };
   if (!isFact(switched) || UNCHANGED.test(clause)) return undefined;
   return { names: ownNames(clause, namesUpTo(switched)), step: "default", onByDefault };
 }
@@ -88,14 +94,33 @@ function statementsOf(setting: Setting, announced: Announcement | undefined, imp
     }));
   if (!announced) return statements;
 
-  const subjects = affected(announced.type);
+  const renames = renamesIn(plain);
+  const newNames = [...renames.values()];
+  const subjects = [
+    ...affected(announced.type),
+    ...typedNames(namesIn([...renames.keys()].join(" ")), setting),
+  ]
+    .filter(({ name }) => renames.has(name) || !newNames.includes(name))
+    .filter(
+      (subject, position, all) =>
+        all.findIndex((other) => subjectKey(other) === subjectKey(subject)) === position,
+    );
+  const pairs = subjects.flatMap((subject) => {
+    const replacement = replacementOf(subject, subjects, plain, setting.next);
+    return replacement ? [[subject.name, replacement]] : [];
+  });
+  const ending = {
+    subjects,
+    sentence,
+    replacements: pairs.length > 0 ? Object.fromEntries(pairs) : undefined,
+  };
   const planned = forecastIn(sentence);
   if (announced.type === "removal" && /\bnow a no-?op\b/i.test(plain))
-    statements.push({ subjects, step: "ineffective", sentence });
+    statements.push({ ...ending, step: "ineffective" });
   else if (announced.type === "removal" && !/\bpartial/i.test(plain))
-    statements.push({ subjects, step: "removed", version: announced.version, sentence });
-  else if (DEPRECATED_NOW.test(plain)) statements.push({ subjects, step: "deprecated", sentence });
-  if (planned) statements.push({ subjects, step: "removed", version: planned, isPlan: true, sentence });
+    statements.push({ ...ending, step: "removed", version: announced.version });
+  else if (DEPRECATED_NOW.test(plain)) statements.push({ ...ending, step: "deprecated" });
+  if (planned) statements.push({ ...ending, step: "removed", version: planned, isPlan: true });
   return statements;
 }
 
@@ -115,7 +140,8 @@ export function statementsIn(
       gates.length === 1 &&
       namesIn(plain).length === 0 &&
       /\b(?:feature|gate)\b|^(?:it|promoted|graduated)\b/i.test(plain);
-    return statementsOf({ sentence, plain, note }, announcing.get(sentence), meansGate ? gates : below);
+    const next = announcing.has(sentence) ? plainWords(sentences[position + 1] ?? "") : "";
+    return statementsOf({ sentence, plain, next, note }, announcing.get(sentence), meansGate ? gates : below);
   });
   // After a rename that only deprecates the old name, it is still there.
   const kept = new Set(
@@ -136,11 +162,12 @@ export function statementsIn(
 /** The first name of each item that follows a sentence, as long as items start with a name or with code. */
 function listBelow(sentences: string[], position: number): string[] {
   const names: string[] = [];
-  for (const sentence of sentences.slice(position + 1)) {
+  for (const [index, sentence] of sentences.slice(position + 1).entries()) {
     const item = plainWords(sentence);
     const [name] = namesIn(item);
     if (name && item.startsWith(name)) names.push(name);
-    else if (!sentence.startsWith("`") && (name || names.length > 0 || !item.endsWith(":"))) break;
+    // A heading after the first item opens another list, such as that of the new names.
+    else if (!sentence.startsWith("`") && (name || index > 0 || !item.endsWith(":"))) break;
   }
   return names;
 }

@@ -10,6 +10,8 @@ export interface Setting {
   /** In Markdown. */
   sentence: string;
   plain: string;
+  /** The next sentence, in plain words. */
+  next: string;
   note: Context;
 }
 
@@ -18,6 +20,18 @@ interface Context extends NotePrograms {
   gates: ReadonlySet<string>;
   /** A note that describes what goes often names it in another sentence. */
   component?: string;
+  /** The API group that a bare version belongs to. */
+  group?: string;
+}
+
+const API_GROUP = /(?<![\w./-])(?:[a-z]+\.)+k8s\.io(?=\/v\d|`? API group)/g;
+
+/** The only group that a note names. kubeadm's notes call its config file "the API". */
+function groupOf(note: string): string | undefined {
+  const groups = unique(note.match(API_GROUP) ?? []);
+  if (groups.length === 0 && leadingProgram(note) === "kubeadm" && !/\boutput\b/.test(note))
+    return "kubeadm.k8s.io";
+  return groups.length === 1 ? groups[0] : undefined;
 }
 
 export const contextOf = (note: string): Context => ({
@@ -25,6 +39,7 @@ export const contextOf = (note: string): Context => ({
   named: note.includes("--") ? programsIn(note) : [],
   gates: new Set(gatesIn(note)),
   component: /\b(?:component|module|add-?on|binary|tool) (?:called|named) ["`']?([\w-]+)/.exec(note)?.[1],
+  group: groupOf(note),
 });
 
 type Reader = (phrase: Phrase, setting: Setting) => Subject[];
@@ -87,6 +102,7 @@ const KIND_BEFORE = /\b((?!The|Deprecated|Removed|Dropped)[A-Z][a-z]\w+|pod|node
 const CONFIGS = Object.entries({
   KubeletConfiguration: /kubelet(?:'s)? ?config/i,
   KubeProxyConfiguration: /kube.?proxy(?:'s)? ?config/i,
+  Config: /\bfield in (?:the )?kubeconfig\b/i,
 });
 
 function kindAround(path: string, plain: string): string | undefined {
@@ -125,30 +141,61 @@ const fields: Reader = ({ words }, setting) => {
 };
 
 const API_VERSION =
-  /(?<![\w./-])(?:[A-Za-z][\w.]*\/v\d+(?:(?:alpha|beta)\d+)?|v\d(?:alpha|beta)\d+|v1(?= [A-Z]\w+ API))(?![\w/]|\.\d)/g;
+  /(?<![\w./-])(?:[A-Za-z][\w.]*\/v\d+(?:(?:alpha|beta)\d+)?|[A-Za-z]+\.v\d(?:alpha|beta)\d+(?= API)|v\d(?:alpha|beta)\d+|v1(?= [A-Z]\w+ API))(?![\w/]|\.\d)/g;
 const KIND = /(?<!^|: |[\w/-])(?!Kubernetes|APIs)[A-Z]+[a-z]\w*|^[A-Z]+[a-z]+[A-Z]\w*/g;
 /** The API stays where only a part of it goes, or one client stops using it. */
 const NOT_THE_API = /\b(?:fields?|flags?|metrics?|annotations?|objects|gRPC|CRI|clients?|in kubectl)\b/i;
 const WAY_OUT = /\b(?:use|in favou?r of|migrate|replaced|renamed)\b/i;
 
 /** The name is a bare version where the sentence gives a kind and no group. */
-const apis: Reader = ({ words, following }, { plain }) => {
+const apis: Reader = ({ words, following }, { plain, note }) => {
   const [claim = ""] = plain.split(WAY_OUT, 1);
   if (NOT_THE_API.test(claim)) return [];
   const home = /\b(?:resource|kind|type)s?$/.test(words) && /^from /.test(following) ? following : "";
   const versions = unique(words.match(API_VERSION) ?? home.match(API_VERSION) ?? []);
   const kinds = unique(claim.replace(API_VERSION, "-").match(KIND) ?? []);
   return versions.flatMap((version): Subject[] => {
-    const name = version.toLowerCase();
+    const isOfGroup = kinds.length === 0 && note.group && !version.includes("/");
+    const name = isOfGroup ? `${note.group}/${version}` : version.toLowerCase().replace(/\.(?=v\d)/, "/");
     const type = /(?:config|kubeadm)\.k8s\.io\//.test(name) ? "config" : "api";
     if (kinds.length > 0) return kinds.map((owner) => ({ type, name, owner }));
     return name.includes("/") ? [{ type, name }] : [];
   });
 };
 
+const UNDASHED = "[a-z][a-z\\d]*(?:-[a-z\\d]+)*";
+const UNDASHED_LIST = `${UNDASHED}(?:(?:,? and |, )${UNDASHED})*`;
+const UNDASHED_FLAGS = new RegExp(
+  `(?:^|\\b(?:CLI|command.line) )flags? (${UNDASHED_LIST})|^(${UNDASHED_LIST}) flags?\\b`,
+);
+
+/** Code that the sentence calls a flag is one, even without its dashes. */
+const undashedFlags: Reader = ({ words }, setting) => {
+  const [, after, before] = UNDASHED_FLAGS.exec(coreOf(words)) ?? [];
+  const names = (after ?? before)?.split(/,? and |, /) ?? [];
+  // "The `klog` flags" are a family.
+  if (names.length === 1 && /\bflags\b/.test(words)) return [];
+  const flags = names.filter((name) => isQuoted(name, setting) && programsIn(name).length === 0);
+  return typedNames(
+    flags.map((name) => `--${name}`),
+    setting,
+  );
+};
+
+/** A mode of kube-proxy is set by a flag or in its config file. */
+const proxyModes: Reader = ({ words }, { plain }) => {
+  const mode = /^([a-z]+) (?:proxy.)?mode\b/.exec(coreOf(words.replace(/^marked /i, "")))?.[1];
+  if (!mode || !/^(?:ipvs|iptables|nftables|userspace|kernelspace)$/.test(mode) || !/kube.proxy/i.test(plain))
+    return [];
+  return [
+    { type: "flag", name: `--proxy-mode=${mode}`, owner: "kube-proxy" },
+    { type: "field", name: `mode=${mode}`, owner: "KubeProxyConfiguration" },
+  ];
+};
+
 /** A name of two parts could be anything, unless the sentence calls it a metric. */
 const shortMetrics: Reader = ({ words }) => {
-  const name = /^(?:([a-z\d]+_[a-z\d]+) metric|metric ([a-z\d]+_[a-z\d]+))$/.exec(
+  const name = /^(?:([a-z\d]+_[a-z\d]+) metric|metrics? ([a-z\d]+_[a-z\d]+))$/.exec(
     coreOf(words.replace(AUXILIARIES, "")),
   );
   return name ? [{ type: "metric", name: name[1] ?? name[2] ?? "" }] : [];
@@ -186,7 +233,7 @@ export function subjectsIn(phrase: Phrase, setting: Setting): Subject[] {
     (name) => name !== "--feature-gates" || !SAYS_GATE.test(setting.plain.replace(name, "")),
   );
   const named = typedNames(heads, setting);
-  const described = [plugins, labels, fields, apis, shortMetrics]
+  const described = [plugins, labels, fields, apis, undashedFlags, proxyModes, shortMetrics]
     .map((read) => read(phrase, setting))
     .find(({ length }) => length);
   if (described) return [...described, ...named.filter(({ type }) => type !== "name")];

@@ -1,5 +1,11 @@
 import { readFileSync } from "node:fs";
-import { BEGINNING, type Event, type EventSource, type Step } from "../../model/event.js";
+import {
+  BEGINNING,
+  type Event,
+  type EventSource,
+  type KnownReplacement,
+  type Step,
+} from "../../model/event.js";
 import { compareMinors } from "../../model/minors.js";
 import type { Subject, SubjectType } from "../../model/subject.js";
 import { FAR_FUTURE } from "../../model/versions.js";
@@ -76,12 +82,26 @@ export function readHistory(text: string, cut = FAR_FUTURE): Event[] {
   });
 }
 
+const REPLACEMENTS_FILE = new URL("../../../assets/replacements.txt", import.meta.url);
+const REPLACEMENT = /^([^#[\s]+)(?: (\w+))?(?: -> (\S+))?(?: \| (.+))?$/;
+
+function readReplacements(text: string): KnownReplacement[] {
+  let type = "";
+  return text.split(/\r?\n/).flatMap((line) => {
+    type = /^\[(\w+)\]$/.exec(line)?.[1] ?? type;
+    const [, name, owner, replacement, advice] = REPLACEMENT.exec(line) ?? [];
+    const replacements = replacement ? [{ name: replacement }] : undefined;
+    return name ? { subject: { type: type as SubjectType, name, owner }, replacements, advice } : [];
+  });
+}
+
 let whole: Event[] | undefined;
 
 /** What the real binaries and upstream's reference pages showed, up to the table's making. */
-export function history(cut?: string): { events: Event[] } {
+export function history(cut?: string): { events: Event[]; replacements: KnownReplacement[] } {
+  const replacements = readReplacements(readFileSync(REPLACEMENTS_FILE, "utf8"));
   const read = () => readHistory(readFileSync(HISTORY_FILE, "utf8"), cut);
-  if (cut) return { events: read() };
+  if (cut) return { events: read(), replacements };
   whole ??= read();
-  return { events: whole };
+  return { events: whole, replacements };
 }
