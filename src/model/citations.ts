@@ -26,7 +26,7 @@ export const isEnding = ({ step }: Event | Statement) => step === "deprecated" |
 
 /** What a change deprecates, removes or plans to remove, also where a better source gives another date. */
 export function subjectsEndedBy(catalog: Catalog, change: Change): Subject[] {
-  const told = eventsCiting(catalog, change).filter(isEnding);
+  const citing = eventsCiting(catalog, change).filter(isEnding);
   const named = (change.reading?.statements ?? [])
     .filter(isEnding)
     .flatMap(({ subjects }) => subjects)
@@ -36,7 +36,7 @@ export function subjectsEndedBy(catalog: Catalog, change: Change): Subject[] {
         (known) => known.owner === owner || (!owner && known.type === type && type !== "flag"),
       ),
     );
-  const subjects = [...told.map(({ subject }) => subject), ...named];
+  const subjects = [...citing.map(({ subject }) => subject), ...named];
   return [...new Map(subjects.map((subject) => [subjectKey(subject), subject])).values()];
 }
 
@@ -47,7 +47,7 @@ export function forecastOf(change: Change): string | undefined {
   )?.version;
 }
 
-/** Whether a change does no more than end feature gates, which troubles only those who still set them. */
+/** Whether a change only deprecates or removes feature gates, which affects only those who still set them. */
 export function endsOnlyGates({ reading }: Change): boolean {
   const subjects = (reading?.statements ?? []).filter(isEnding).flatMap((statement) => statement.subjects);
   return subjects.length > 0 ? subjects.every(({ type }) => type === "gate") : reading?.gates !== undefined;

@@ -1,3 +1,4 @@
+import { unique } from "../base/collections.js";
 import { type Catalog, perCatalog } from "./catalog.js";
 import type { Change } from "./note.js";
 import { compareVersions, isPatch, isPrerelease, minorOf, ownVersions } from "./versions.js";
@@ -15,6 +16,15 @@ export const newestReleases = perCatalog((catalog): ReadonlyMap<string, string> 
 
 export function newestMinor(catalog: Catalog): string | undefined {
   return [...newestReleases(catalog).keys()].at(-1);
+}
+
+/** The newest stable release, with the other branches' releases of the same day. */
+export function latestReleases({ releases }: Catalog, isAllowed = (_version: string) => true): string[] {
+  const candidates = [...releases.values()].filter(({ version }) => isAllowed(version));
+  const stable = candidates.filter(({ version }) => !isPrerelease(version));
+  const newest = stable[0] ?? candidates[0];
+  const sameDay = stable.filter(({ date }) => date && date === newest?.date);
+  return newest ? unique([newest, ...sameDay]).map(({ version }) => version) : [];
 }
 
 /** Whether the minor is still to be released, as far as the notes tell. */

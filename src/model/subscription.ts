@@ -20,7 +20,7 @@ export interface Filter {
   /** `1.33`, or `1.33+` for that minor and every later one. */
   minors: string[];
   prereleases: boolean;
-  /** Only the deprecations that touch what the channel's clusters use. */
+  /** Only the deprecations that affect what the channel's clusters use. */
   mine?: boolean;
 }
 
@@ -42,7 +42,7 @@ export interface Subscription extends Interest {
 }
 
 /** When a digest goes out if no time or day was chosen: on Monday at nine. */
-export const USUAL_SLOT: Pick<Schedule, "time" | "weekday"> = { time: "09:00", weekday: 1 };
+export const DEFAULT_SCHEDULE: Pick<Schedule, "time" | "weekday"> = { time: "09:00", weekday: 1 };
 
 export const EVERYTHING: Filter = { kinds: [], minors: [], prereleases: false };
 

@@ -8,44 +8,44 @@ import { type Reply, say } from "../reply/reply.js";
 import type { SentItems } from "../store/sent.js";
 import type { AffectedUse, ChannelImpact } from "./alert/impact.js";
 import { alertsReply } from "./alert/layout.js";
-import { type Advice, adviceOn } from "./alert/patch-advice.js";
+import { adviceOn, type PatchAdvice } from "./alert/patch-advice.js";
 import { noInventory, personalPart } from "./alert/personal.js";
 import { type Alerts, type Draft, draftAlerts, unlabelledAlerts } from "./alert/reply.js";
 import { type Digest, digestReply } from "./digest.js";
-import { Selector, type Served } from "./select.js";
+import { type ActiveInterest, Selector } from "./select.js";
 
 export interface Channel {
-  subscriptions: Served[];
-  told: SentItems;
+  subscriptions: ActiveInterest[];
+  sent: SentItems;
   clusters: Cluster[];
-  /** The changes that touch its clusters, where a subscription wants only those. */
+  /** The changes that affect its clusters, where a subscription wants only those. */
   used: Change[];
 }
 
-/** What all channels in one state are owed. */
+/** The posts for all channels that are in the same state. */
 export interface Plan {
   /** The alerts, opening with what one channel's clusters use, then one digest for all subscriptions. */
   replies(impact?: ChannelImpact): Reply[];
-  /** The matters that these replies add to. */
-  told: SentItems;
+  /** The dedup keys that these replies add to. */
+  sent: SentItems;
 }
 
-/** What a channel has yet to hear of one project. */
-interface Owed {
+/** What a channel has not been sent of one project. */
+interface Pending {
   clusters: readonly Cluster[];
   alerts: Alerts;
   digest: Digest;
-  advice: Advice[];
-  /** The new releases of which it hears also what only a table says. */
+  advice: PatchAdvice[];
+  /** The new releases for which it also gets events that have no note. */
   tabled: string[];
   /** The new releases with deprecations, where it wants only those that it uses. */
   unmatched: string[];
 }
 
-function owedTo(channel: Channel, catalog: Catalog, selector: Selector): Owed {
+function pendingFor(channel: Channel, catalog: Catalog, selector: Selector): Pending {
   const { name, runsOnClusters } = catalog.project;
   const own = channel.subscriptions.filter(({ project }) => project === name);
-  const withTopic = (wanted: Served["topic"]) => own.filter(({ topic }) => topic === wanted);
+  const withTopic = (wanted: ActiveInterest["topic"]) => own.filter(({ topic }) => topic === wanted);
   const clusters = runsOnClusters ? channel.clusters : [];
   // Alerts first: the digest then gives their changes one short line.
   const alerts = selector.alerts(own, channel.used);
@@ -57,7 +57,7 @@ function owedTo(channel: Channel, catalog: Catalog, selector: Selector): Owed {
     alerts: { ...alerts, regressions, clusters },
     digest: { ...digest, sigs: sigsFollowedBy(withTopic("digest")) },
     advice: adviceOn(catalog, selector.patches(advised, clusters), clusters),
-    // What only a table says has no SIG, and no note to be counted as told: it is said when its release is new.
+    // What only a table says has no SIG, and no note to record as sent, so it is posted when its release is new.
     tabled: selector.fresh(withTopic("deprecations").filter(({ sig }) => sig === undefined)),
     unmatched: selector
       .fresh(own.filter(({ mine }) => mine))
@@ -66,7 +66,7 @@ function owedTo(channel: Channel, catalog: Catalog, selector: Selector): Owed {
 }
 
 /** Patch advice that has no alert to go with opens the digest. */
-function digestOf(catalog: Catalog, { digest, advice }: Owed, draft: Draft): Reply[] {
+function digestOf(catalog: Catalog, { digest, advice }: Pending, draft: Draft): Reply[] {
   if (digest.mentions.length === 0) return [];
   const reply = digestReply(catalog, digest);
   const hasAdviceAlone = draft.title === undefined && advice.length > 0;
@@ -74,13 +74,13 @@ function digestOf(catalog: Catalog, { digest, advice }: Owed, draft: Draft): Rep
 }
 
 /** The alerts that need no inventory. */
-function generalAlerts(catalog: Catalog, { alerts, digest, advice }: Owed, draft: Draft): Reply[] {
+function generalAlerts(catalog: Catalog, { alerts, digest, advice }: Pending, draft: Draft): Reply[] {
   const isAdviceDue = digest.mentions.length === 0 && advice.some(({ isNews }) => isNews);
   if (draft.title !== undefined || isAdviceDue) return [alertsReply(draft)];
   return alerts.unlabelled.length > 0 ? [unlabelledAlerts(catalog, alerts.unlabelled)] : [];
 }
 
-function isUnheard({ version, changes }: AffectedUse, { alerts, tabled }: Owed): boolean {
+function isUnsent({ version, changes }: AffectedUse, { alerts, tabled }: Pending): boolean {
   if (changes.length === 0) return tabled.includes(version);
   return alerts.mentions.some(
     ({ change, notes, seen }) =>
@@ -88,18 +88,18 @@ function isUnheard({ version, changes }: AffectedUse, { alerts, tabled }: Owed):
   );
 }
 
-function planProject(catalog: Catalog, owed: Owed, now: number) {
-  const { clusters, alerts, advice, unmatched } = owed;
+function planProject(catalog: Catalog, pending: Pending, now: number) {
+  const { clusters, alerts, advice, unmatched } = pending;
   const draft = draftAlerts(catalog, { ...alerts, advice });
-  const general = generalAlerts(catalog, owed, draft);
+  const general = generalAlerts(catalog, pending, draft);
   const withoutInventory =
     unmatched.length > 0 ? [...general, unmatchedNotice(catalog, unmatched, clusters)] : general;
   const hasDeprecations = alerts.mentions.some(({ notes }) => notes.some(isBreaking));
   return {
-    digests: digestOf(catalog, owed, draft),
+    digests: digestOf(catalog, pending, draft),
     alerts(impact?: ChannelImpact): Reply[] {
       if (!impact || !catalog.project.runsOnClusters) return withoutInventory;
-      const hits = impact.hits.filter((hit) => isUnheard(hit, owed));
+      const hits = impact.hits.filter((hit) => isUnsent(hit, pending));
       if (hits.length === 0 && !hasDeprecations) return general;
       return [alertsReply(draft, personalPart(catalog, { ...impact, hits }, clusters, now))];
     },
@@ -113,16 +113,16 @@ function unmatchedNotice(catalog: Catalog, versions: string[], clusters: readonl
 }
 
 export function composeFor(catalogs: readonly Catalog[], channel: Channel, now: number): Plan {
-  const told = new Map<string, string[]>();
+  const sent = new Map<string, string[]>();
   const projects = catalogs.map((catalog) => {
-    const selector = new Selector(catalog, channel.told, now);
-    const plan = planProject(catalog, owedTo(channel, catalog, selector), now);
-    for (const [matter, items] of selector.updates) told.set(matter, items);
+    const selector = new Selector(catalog, channel.sent, now);
+    const plan = planProject(catalog, pendingFor(channel, catalog, selector), now);
+    for (const [key, items] of selector.updates) sent.set(key, items);
     return plan;
   });
   const digests = projects.flatMap(({ digests }) => digests);
   const digest = digests.length > 0 ? [combined(digests)] : [];
-  return { replies: (impact) => [...projects.flatMap(({ alerts }) => alerts(impact)), ...digest], told };
+  return { replies: (impact) => [...projects.flatMap(({ alerts }) => alerts(impact)), ...digest], sent };
 }
 
 function combined(replies: readonly Reply[]): Reply {

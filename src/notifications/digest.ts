@@ -5,13 +5,14 @@ import { type Mention, needsAction } from "../model/mentions.js";
 import { isBreaking, type Note } from "../model/note.js";
 import { sigName, sigTitle } from "../model/sigs.js";
 import { releaseLink } from "../reply/change.js";
+import { inlineList } from "../reply/lists.js";
 import {
   mentionLine,
   mentionLinks,
   mentionText,
   releasesPhrase,
   seenBlocks,
-  unlabelledAside,
+  unlabelledFootnote,
   versionsOf,
 } from "../reply/mentions.js";
 import {
@@ -24,6 +25,7 @@ import {
   list,
   paragraph,
   type Reply,
+  type Rich,
   rich,
   section,
   stacked,
@@ -74,7 +76,7 @@ export function digestReply(catalog: Catalog, { mentions, sigs, unlabelled }: Di
   const summary = `${title}${warnings.length > 0 ? ` (${warnings.join(", ")})` : ""}.`;
   const entries = (shown: readonly Mention[], length: number) =>
     shown.map((mention) => entry(catalog, mention, length));
-  const footer = unlabelledAside(catalog, "digest", unlabelled);
+  const footer = unlabelledFootnote(catalog, "digest", unlabelled);
 
   if (mentions.length <= FEW)
     return {
@@ -121,12 +123,12 @@ function scopeOf(catalog: Catalog, sigs: readonly string[]): string {
   return [sigTitle(catalog, first), ...rest.map((sig) => sigName(catalog, sig))].join(", ");
 }
 
-function releaseLinks(catalog: Catalog, versions: readonly string[]) {
-  const linked = versions.slice(0, MOST_RELEASES_LINKED).map((version) => {
+function releaseLinks(catalog: Catalog, versions: readonly string[]): Rich {
+  const links = versions.map((version) => {
     const date = catalog.releases.get(version)?.date;
     return rich(releaseLink(catalog, version), date && versions.length <= 4 && ` (${date})`);
   });
-  return joined([...linked, versions.length > linked.length && `${versions.length - linked.length} more`]);
+  return inlineList(links, MOST_RELEASES_LINKED);
 }
 
 function counts(mentions: readonly Mention[]): string {

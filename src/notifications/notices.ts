@@ -39,19 +39,16 @@ export function endOfLifeReminder(
   const when = (days: number) => (days === 0 ? "today" : `in ${counted(days, "day")}`);
   const [first] = ending.map(({ cluster }) => cluster.name);
   const subject = ending.length === 1 ? `Cluster ${first} reaches` : `${ending.length} clusters reach`;
+  const lines = groups.map((group) => {
+    const [{ cluster, date, daysLeft }] = group;
+    const names = bold(group.map(({ cluster }) => cluster.name).join(", "));
+    return rich(names, ` on ${minorOf(cluster.version)}: support ends ${when(daysLeft)}, on ${date}.`);
+  });
   return {
     summary: `${subject} end of life${groups.length > 1 ? ", the first" : ""} ${when(soonest)}.`,
     blocks: [
       heading("End of life is near"),
-      list(
-        groups.map((group) => {
-          const { cluster, date, daysLeft } = group[0];
-          return rich(
-            bold(group.map(({ cluster }) => cluster.name).join(", ")),
-            ` on ${minorOf(cluster.version)}: support ends ${when(daysLeft)}, on ${date}.`,
-          );
-        }),
-      ),
+      list(lines),
       footnote(sentence(`\`upgrade ${first}\` lists what the next minor breaks.`)),
     ],
   };

@@ -2,7 +2,7 @@ import { cached, groupBy, unique } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
 import { clusterCatalog } from "../model/cluster.js";
 import { clustersIn } from "../store/clusters.js";
-import { enqueue, type Posting } from "../store/outbox.js";
+import { enqueue } from "../store/outbox.js";
 import type { Db } from "../store/schema.js";
 import { saveSent, sentIn } from "../store/sent.js";
 import type { Store } from "../store/store.js";
@@ -17,7 +17,7 @@ import { type ChannelImpact, ReleaseImpact } from "./alert/impact.js";
 import { forChannels } from "./channels.js";
 import { type Channel, composeFor, type Plan } from "./compose.js";
 import { nextDue } from "./schedule.js";
-import { type Cursor, mattersFor, openReleases } from "./select.js";
+import { type Cursor, dedupKeysFor, openReleases } from "./select.js";
 
 export interface Planning {
   workspace: string;
@@ -28,7 +28,7 @@ export interface Planning {
 }
 
 /** What the batches of one planning work out once. */
-interface Shared {
+interface PlanCache {
   plans: Map<string, Plan>;
   releaseImpact: Map<string, ReleaseImpact>;
 }
@@ -36,24 +36,23 @@ interface Shared {
 const LONGEST_WAIT_FACTOR = 3;
 
 /**
- * Fills the outbox with every alert and digest that is due, and counts them. What a channel has been told is
+ * Fills the outbox with every alert and digest that is due, and counts them. What a channel has been sent is
  * recorded in the same transaction, so a crash or a second replica neither loses nor repeats anything.
  */
 export async function planDeliveries(store: Store, planning: Planning): Promise<number> {
   const { workspace, catalogs, now } = planning;
   if (catalogs.length === 0) return 0;
-  const readiness = catalogs.map((catalog) => readinessOf(catalog, planning));
-  const shared: Shared = { plans: new Map(), releaseImpact: new Map() };
+  const due = { workspace, now, projects: catalogs.map((catalog) => readinessOf(catalog, planning)) };
+  const shared: PlanCache = { plans: new Map(), releaseImpact: new Map() };
   let planned = 0;
-  const due = await dueChannels(store.db, workspace, readiness, now);
-  await forChannels(store, due, async (db, channels) => {
-    const subscriptions = await dueSubscriptions(db, workspace, readiness, now, channels);
+  await forChannels(store, await dueChannels(store.db, due), async (db, channels) => {
+    const subscriptions = await dueSubscriptions(db, due, channels);
     planned += await planBatch(db, planning, subscriptions, shared);
   });
   return planned;
 }
 
-/** One patch day's branches land hours apart, so a digest waits for quiet, but not for ever. */
+/** One patch day's branches come hours apart, so a digest waits for quiet, but not for ever. */
 function readinessOf({ project, revision, news }: Catalog, { now, waitMs }: Planning): Readiness {
   const releases = news.filter(({ type }) => type === "release");
   const isQuiet = waitMs === 0 || releases.every(({ foundAt }) => foundAt <= now - waitMs);
@@ -65,7 +64,7 @@ async function planBatch(
   db: Db,
   planning: Planning,
   due: StoredSubscription[],
-  { plans, releaseImpact }: Shared,
+  { plans, releaseImpact }: PlanCache,
 ): Promise<number> {
   if (due.length === 0) return 0;
   const { workspace, catalogs, now } = planning;
@@ -75,12 +74,8 @@ async function planBatch(
     sinceNews: Math.min(...due.map(({ sinceNews }) => sinceNews)),
     plannedNews: Math.min(...due.map(({ plannedNews }) => plannedNews)),
   };
-  const told = await sentIn(
-    db,
-    workspace,
-    channels,
-    catalogs.flatMap((catalog) => mattersFor(catalog, furthestBehind, now)),
-  );
+  const keys = catalogs.flatMap((catalog) => dedupKeysFor(catalog, furthestBehind, now));
+  const sent = await sentIn(db, workspace, channels, keys);
   const clusters = groupBy(await clustersIn(db, workspace, channels), ({ channel }) => channel);
 
   const impact = await impactsIn(db, planning, due, furthestBehind, releaseImpact);
@@ -88,19 +83,17 @@ async function planBatch(
   const outcomes = [...byChannel].map(([channel, subscriptions]) => {
     const state = {
       subscriptions,
-      told: told.get(channel) ?? new Map(),
+      sent: sent.get(channel) ?? new Map(),
       clusters: clusters.get(channel) ?? [],
       used: subscriptions.some(({ mine }) => mine)
         ? unique((impact.get(channel)?.hits ?? []).flatMap(({ changes }) => changes))
         : [],
     };
-    const plan = cached(plans, signatureOf(state), () => composeFor(catalogs, state, now));
-    return { channel, told: plan.told, replies: plan.replies(impact.get(channel)) };
+    const plan = cached(plans, signatureOf(subscriptions, state), () => composeFor(catalogs, state, now));
+    return { channel, told: plan.sent, replies: plan.replies(impact.get(channel)) };
   });
 
-  const postings: Posting[] = outcomes.flatMap(({ channel, replies }) =>
-    replies.map((reply) => ({ channel, reply })),
-  );
+  const postings = outcomes.flatMap(({ channel, replies }) => replies.map((reply) => ({ channel, reply })));
   await enqueue(db, workspace, postings, now);
   await saveSent(db, workspace, outcomes);
   await advance(db, planning, due);
@@ -113,7 +106,7 @@ async function impactsIn(
   { workspace, catalogs, now }: Planning,
   due: readonly StoredSubscription[],
   cursor: Cursor,
-  known: Shared["releaseImpact"],
+  known: PlanCache["releaseImpact"],
 ): Promise<Map<string, ChannelImpact>> {
   const watching = unique(due.filter(({ topic }) => topic === "deprecations").map(({ channel }) => channel));
   const catalog = clusterCatalog(catalogs);
@@ -124,20 +117,10 @@ async function impactsIn(
 }
 
 /** Channels with the same signature get the same messages, which are then composed once. */
-function signatureOf({ subscriptions, told, clusters, used }: Channel): string {
+function signatureOf(subscriptions: StoredSubscription[], { sent, clusters, used }: Channel): string {
   return JSON.stringify([
-    subscriptions.map((it) => [
-      it.project,
-      it.topic,
-      it.sig,
-      it.kinds,
-      it.minors,
-      it.prereleases,
-      it.mine,
-      it.sinceNews,
-      it.plannedNews,
-    ]),
-    [...told],
+    subscriptions.map(({ id, channel, createdBy, dueAt, schedule, ...selection }) => selection),
+    [...sent],
     clusters.map(({ name, version, provider, endOfLife }) => [name, version, provider, endOfLife]),
     used.map(({ id }) => id),
   ]);
@@ -154,15 +137,9 @@ async function advance(
       Math.max(subscription.plannedNews, news.at(-1)?.id ?? 0);
     for (const alike of groupBy(own, (it) => JSON.stringify([it.schedule, plannedNews(it)])).values()) {
       const [first] = alike;
-      await markPlanned(
-        db,
-        alike.map(({ id }) => id),
-        {
-          planned_revision: revision,
-          planned_news: plannedNews(first),
-          due_at: first.schedule ? nextDue(first.schedule, now) : null,
-        },
-      );
+      const ids = alike.map(({ id }) => id);
+      const due_at = first.schedule ? nextDue(first.schedule, now) : null;
+      await markPlanned(db, ids, { planned_revision: revision, planned_news: plannedNews(first), due_at });
     }
   }
 }

@@ -11,7 +11,7 @@ import { subscribedChannels } from "../store/subscriptions.js";
 import { forChannels } from "./channels.js";
 import { endOfLifeReminder, staleNotice } from "./notices.js";
 
-interface Moment {
+interface ReminderRun {
   workspace: string;
   now: number;
 }
@@ -23,29 +23,24 @@ export interface LastSync {
   failure?: string;
 }
 
-/** What holds for a channel now, and the reply about those of the items that it has not heard. */
-interface Standing {
-  items: string[];
-  reply(unheard: string[]): Reply;
-}
-
 const REMINDER_DAYS = [7, 30, 90];
 
-async function tellOnce(
+/** Posts one reply to each channel, about those of its reminders whose `id` it has not been sent. */
+async function sendOnce<Reminder extends { channel: string; id: string }>(
   store: Store,
-  { workspace, now }: Moment,
-  matter: string,
-  standings: ReadonlyMap<string, Standing>,
+  { workspace, now }: ReminderRun,
+  key: string,
+  reminders: readonly Reminder[],
+  render: (unsent: Reminder[]) => Reply,
 ): Promise<void> {
-  await forChannels(store, [...standings.keys()], async (db, channels) => {
-    const told = await sentIn(db, workspace, channels, [matter]);
+  const byChannel = groupBy(reminders, ({ channel }) => channel);
+  await forChannels(store, [...byChannel.keys()], async (db, channels) => {
+    const sent = await sentIn(db, workspace, channels, [key]);
     const updates = channels.flatMap((channel) => {
-      const { items, reply } = standings.get(channel) as Standing;
-      const heard = told.get(channel)?.get(matter) ?? [];
-      const unheard = items.filter((item) => !heard.includes(item));
-      return unheard.length > 0
-        ? { channel, reply: reply(unheard), told: new Map([[matter, [...heard, ...unheard]]]) }
-        : [];
+      const earlier = sent.get(channel)?.get(key) ?? [];
+      const unsent = byChannel.get(channel)?.filter(({ id }) => !earlier.includes(id)) ?? [];
+      const ids = [...earlier, ...unsent.map(({ id }) => id)];
+      return unsent.length > 0 ? { channel, reply: render(unsent), told: new Map([[key, ids]]) } : [];
     });
     await enqueue(db, workspace, updates, now);
     await saveSent(db, workspace, updates);
@@ -53,43 +48,31 @@ async function tellOnce(
 }
 
 /** Reminds channels 90, 30 and 7 days before a cluster's end of life. After downtime only the nearest is sent. */
-export async function planReminders(store: Store, catalog: Catalog, moment: Moment): Promise<void> {
-  const ending = (await clustersIn(store.db, moment.workspace)).flatMap((cluster) => {
+export async function planReminders(store: Store, catalog: Catalog, run: ReminderRun): Promise<void> {
+  const ending = (await clustersIn(store.db, run.workspace)).flatMap((cluster) => {
     const date = endOfLifeOfCluster(catalog, cluster);
-    const daysLeft = daysUntil(date ?? "", moment.now);
+    const daysLeft = daysUntil(date ?? "", run.now);
     const stage = daysLeft >= 0 ? REMINDER_DAYS.find((days) => daysLeft <= days) : undefined;
-    return date && stage ? { cluster, date, daysLeft, item: `${cluster.name} ${date} ${stage}` } : [];
+    const id = `${cluster.name} ${date} ${stage}`;
+    return date && stage ? { channel: cluster.channel, id, cluster, date, daysLeft } : [];
   });
-  const standings = [...groupBy(ending, ({ cluster }) => cluster.channel)].map(
-    ([channel, own]): [string, Standing] => [
-      channel,
-      {
-        items: own.map(({ item }) => item),
-        reply: (unheard) => endOfLifeReminder(own.filter(({ item }) => unheard.includes(item))),
-      },
-    ],
-  );
-  await tellOnce(store, moment, "end-of-life", new Map(standings));
+  await sendOnce(store, run, "end-of-life", ending, endOfLifeReminder);
 }
 
-/** Silence must not read as "no deprecations", so subscribers hear once of each outage that lasts a day. */
+/** Silence must not read as "no deprecations", so subscribers get one notice for each outage that lasts a day. */
 export async function planStaleNotices(
   store: Store,
   { project }: Pick<Catalog, "project">,
-  moment: Moment,
-  lastSync: LastSync = { startedAt: moment.now },
+  run: ReminderRun,
+  lastSync: LastSync = { startedAt: run.now },
 ): Promise<void> {
-  // Notes that no sync has had a chance to renew, after downtime or on a slow schedule, are no outage.
+  // Notes that no sync has had a chance to renew, after downtime or on a slow schedule, are not an outage.
   const staleness = await stalenessOf(store.db, project.name, lastSync.startedAt);
   if (!staleness) return;
   const notice = staleNotice(project, { ...staleness, error: lastSync.failure ?? staleness.error });
   // Documents that failed together were last read moments apart, and may recover one by one.
-  const standing = { items: [new Date(staleness.since).toISOString().slice(0, 10)], reply: () => notice };
-  const channels = await subscribedChannels(store.db, moment.workspace, project.name);
-  await tellOnce(
-    store,
-    moment,
-    `stale:${project.name}`,
-    new Map(channels.map((channel) => [channel, standing])),
-  );
+  const id = new Date(staleness.since).toISOString().slice(0, 10);
+  const channels = await subscribedChannels(store.db, run.workspace, project.name);
+  const reminders = channels.map((channel) => ({ channel, id }));
+  await sendOnce(store, run, `stale:${project.name}`, reminders, () => notice);
 }

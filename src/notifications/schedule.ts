@@ -6,7 +6,7 @@ export function nextDue({ period, time, zone, weekday }: Schedule, after: number
   const today = DateTime.fromMillis(after, { zone }).setZone("utc", { keepLocalTime: true });
   for (let days = 0; ; days++) {
     const day = today.plus({ days });
-    // Luxon settles a repeated hour by today's offset; the earlier of the two is the same whenever it is asked.
+    // Luxon resolves a repeated hour by today's offset; the earlier of the two is the same whenever it is asked.
     const [due] = DateTime.fromISO(`${day.toISODate()}T${time}`, { zone })
       .getPossibleOffsets()
       .map(Number)

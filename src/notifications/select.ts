@@ -15,14 +15,15 @@ import type { StoredSubscription } from "../store/subscriptions.js";
 /** How long after a release a late SIG label still brings its note to a channel. */
 const LATE_LABEL_MS = 30 * DAY;
 
-const adviceMatter = (project: string) => `advice:${project}`;
-const cveMatter = (project: string) => `cve:${project}`;
+const adviceKey = (project: string) => `advice:${project}`;
+const cveKey = (project: string) => `cve:${project}`;
 
 export type Cursor = Pick<StoredSubscription, "sinceNews" | "plannedNews">;
 
-/** An interest, with how much of the news it has been through. */
-export type Served = Interest & Cursor;
+/** An interest, with how much of the news it has been processed for it. */
+export type ActiveInterest = Interest & Cursor;
 
+/** The releases whose notes may still be sent: the unprocessed ones, and recent ones that can get a late label. */
 export function openReleases({ news }: Catalog, { sinceNews, plannedNews }: Cursor, now: number): string[] {
   return news
     .filter(
@@ -32,18 +33,18 @@ export function openReleases({ news }: Catalog, { sinceNews, plannedNews }: Curs
     .map(({ subject }) => subject);
 }
 
-/** The releases that it has not been through at all. */
+/** The releases that have not been processed for it at all. */
 const freshReleases = (catalog: Catalog, { plannedNews }: Cursor, now: number) =>
   openReleases(catalog, { sinceNews: plannedNews, plannedNews }, now);
 
-/** Every matter that a selection for subscriptions this far behind can read. */
-export function mattersFor(catalog: Catalog, cursor: Cursor, now: number): string[] {
+/** Every dedup key that a selection from this cursor on can read. */
+export function dedupKeysFor(catalog: Catalog, cursor: Cursor, now: number): string[] {
   const { name } = catalog.project;
   const open = mentionsOf(catalog, notesIn(catalog, openReleases(catalog, cursor, now)));
   const versions = unique(open.flatMap(({ change }) => change.versions));
   return [
-    cveMatter(name),
-    adviceMatter(name),
+    cveKey(name),
+    adviceKey(name),
     ...versions.flatMap((version) => [
       dedupKeyOf("digest", name, version),
       dedupKeyOf("alert", name, version),
@@ -65,82 +66,76 @@ export interface Selection {
   unlabelled: Note[];
 }
 
-/** Decides what one channel has yet to hear of one project, and keeps count of what it then has heard. */
+/** Selects what one channel has not been sent of one project, and records it as sent. */
 export class Selector {
   private readonly known = new Map<string, Set<string>>();
-  private readonly grown = new Set<string>();
+  private readonly changedKeys = new Set<string>();
 
   constructor(
     private readonly catalog: Catalog,
-    private readonly told: SentItems,
+    private readonly sent: SentItems,
     private readonly now: number,
   ) {}
 
-  /** The matters that have grown, each with its whole list. */
-  get updates(): [matter: string, items: string[]][] {
-    return [...this.grown].map((matter) => [matter, [...this.itemsOf(matter)]]);
+  /** The dedup keys that got new items, each with its whole list. */
+  get updates(): [key: string, items: string[]][] {
+    return [...this.changedKeys].map((key) => [key, [...this.itemsOf(key)]]);
   }
 
-  digest(subscriptions: readonly Served[]): Selection {
-    const notes = this.untold("digest", subscriptions, () => true);
-    return {
-      mentions: this.tell("digest", notes),
-      unlabelled: this.unlabelled(subscriptions, () => true),
-    };
+  digest(subscriptions: readonly ActiveInterest[]): Selection {
+    const mentions = this.markSent(
+      "digest",
+      this.unsent("digest", subscriptions, () => true),
+    );
+    return { mentions, unlabelled: this.unlabelled(subscriptions, () => true) };
   }
 
   /**
-   * `cves` are the ids that the channel has not heard of; `mentions` are all other alerts. `used` are the changes
-   * that touch its clusters.
+   * `cves` are the ids that the channel has not been sent; `mentions` are all other alerts. `used` are the changes
+   * that affect its clusters.
    */
-  alerts(subscriptions: readonly Served[], used: readonly Change[]): Selection & { cves: string[] } {
+  alerts(subscriptions: readonly ActiveInterest[], used: readonly Change[]): Selection & { cves: string[] } {
     const deprecations = subscriptions.filter(({ topic, mine }) => topic === "deprecations" && !mine);
     const security = subscriptions.filter(({ topic }) => topic === "security");
     const personal = subscriptions.filter(({ mine }) => mine);
     const isUsed = (note: Note) => breaks(note) && used.some(({ notes }) => notes.includes(note));
     const breaking = [
-      ...this.untold("alert", deprecations, breaks),
-      ...this.untold("alert", personal, isUsed),
+      ...this.unsent("alert", deprecations, breaks),
+      ...this.unsent("alert", personal, isUsed),
     ];
-    const securityNotes = this.untold("alert", security, isSecurity);
+    const securityNotes = this.unsent("alert", security, isSecurity);
     const unnumbered = securityNotes.filter((note) => cvesOfNote(note).length === 0);
-    const mentions = this.tell("alert", unique([...breaking, ...unnumbered]));
-    this.tell("alert", securityNotes);
+    const mentions = this.markSent("alert", unique([...breaking, ...unnumbered]));
+    this.markSent("alert", securityNotes);
 
-    const matter = cveMatter(this.catalog.project.name);
+    const key = cveKey(this.catalog.project.name);
     const cves = unique([
       ...securityNotes.flatMap(cvesOfNote),
       ...security.flatMap((subscription) => this.cveNews(subscription)),
-    ]).filter((id) => !this.itemsOf(matter).has(id));
-    for (const id of cves) this.record(matter, id);
+    ]).filter((id) => !this.itemsOf(key).has(id));
+    for (const id of cves) this.record(key, id);
     return { mentions, cves, unlabelled: this.unlabelled(deprecations, breaks) };
   }
 
   /** Without minors of its own, a subscription follows the clusters' versions; a project without clusters, all. */
-  regressions(subscriptions: readonly Served[], clusters: readonly Cluster[] | undefined): Mention[] {
-    const notes = subscriptions.flatMap((subscription) =>
-      mentionsOf(
-        this.catalog,
-        this.untold("alert", [subscription], ({ version }) => isPatch(version)),
-      )
+  regressions(subscriptions: readonly ActiveInterest[], clusters: readonly Cluster[] | undefined): Mention[] {
+    const affectsCluster = (change: Change, patch: string) =>
+      clusters?.some(
+        ({ version }) => compareMinors(version, patch) === 0 && suffersFrom(change, version, patch),
+      ) ?? true;
+    const notes = subscriptions.flatMap((subscription) => {
+      const inPatches = this.unsent("alert", [subscription], ({ version }) => isPatch(version));
+      return mentionsOf(this.catalog, inPatches)
         .filter(({ change }) => fixesRegression(change))
         .flatMap(({ change, notes }) =>
-          notes.filter(
-            (note) =>
-              subscription.minors.length > 0 ||
-              !clusters ||
-              clusters.some(
-                ({ version }) =>
-                  compareMinors(version, note.version) === 0 && suffersFrom(change, version, note.version),
-              ),
-          ),
-        ),
-    );
-    return this.tell("alert", notes).filter(({ seen }) => !seen);
+          notes.filter(({ version }) => subscription.minors.length > 0 || affectsCluster(change, version)),
+        );
+    });
+    return this.markSent("alert", notes).filter(({ seen }) => !seen);
   }
 
-  /** The stable releases that these subscriptions have not been through, newest first. */
-  fresh(subscriptions: readonly Served[]): string[] {
+  /** The stable releases that these subscriptions have not processed yet, newest first. */
+  fresh(subscriptions: readonly ActiveInterest[]): string[] {
     const versions = subscriptions.flatMap((subscription) =>
       freshReleases(this.catalog, subscription, this.now).filter(
         (version) => !isPrerelease(version) && allowsMinor(subscription.minors, version),
@@ -150,14 +145,13 @@ export class Selector {
   }
 
   /** The new patches of these clusters' minors, each given once, whichever subscription meets it first. */
-  patches(subscriptions: readonly Served[], clusters: readonly Cluster[]): string[] {
-    const matter = adviceMatter(this.catalog.project.name);
+  patches(subscriptions: readonly ActiveInterest[], clusters: readonly Cluster[]): string[] {
+    const key = adviceKey(this.catalog.project.name);
     const patches = this.fresh(subscriptions).filter(
       (patch) =>
-        !this.itemsOf(matter).has(patch) &&
-        clusters.some(({ version }) => compareMinors(version, patch) === 0),
+        !this.itemsOf(key).has(patch) && clusters.some(({ version }) => compareMinors(version, patch) === 0),
     );
-    for (const patch of patches) this.record(matter, patch);
+    for (const patch of patches) this.record(key, patch);
     return patches;
   }
 
@@ -165,7 +159,7 @@ export class Selector {
    * CVEs first seen since the subscription. One stays open until the feed or a wanted note names it, since it
    * may first appear in a pre-release or on another branch.
    */
-  private cveNews(subscription: Served): string[] {
+  private cveNews(subscription: ActiveInterest): string[] {
     const { news, facts } = this.catalog;
     const isWanted = (id: string) =>
       facts.advisories?.some((advisory) => advisory.id === id) ||
@@ -177,39 +171,42 @@ export class Selector {
       .map(({ subject }) => subject);
   }
 
-  private untold(form: PostType, subscriptions: readonly Served[], counts: (note: Note) => boolean): Note[] {
+  private unsent(
+    type: PostType,
+    subscriptions: readonly ActiveInterest[],
+    isRelevant: (note: Note) => boolean,
+  ): Note[] {
     const wanted = subscriptions.flatMap((subscription) => {
       const fresh = freshReleases(this.catalog, subscription, this.now);
       return notesIn(this.catalog, openReleases(this.catalog, subscription, this.now)).filter(
-        (note) => (!note.quiet || fresh.includes(note.version)) && counts(note) && wants(subscription, note),
+        (note) =>
+          (!note.quiet || fresh.includes(note.version)) && isRelevant(note) && wants(subscription, note),
       );
     });
-    return unique(wanted).filter((note) => !this.hasTold(form, note));
+    return unique(wanted).filter((note) => !this.wasSent(type, note));
   }
 
-  private unlabelled(subscriptions: readonly Served[], counts: (note: Note) => boolean): Note[] {
+  private unlabelled(subscriptions: readonly ActiveInterest[], isRelevant: (note: Note) => boolean): Note[] {
     if (subscriptions.some(({ sig }) => sig === undefined)) return [];
     return unique(
       subscriptions.flatMap((subscription) => {
         const fresh = freshReleases(this.catalog, subscription, this.now);
         return notesIn(this.catalog, fresh).filter(
-          (note) => note.sigs.length === 0 && counts(note) && passesFilter(subscription, note),
+          (note) => note.sigs.length === 0 && isRelevant(note) && passesFilter(subscription, note),
         );
       }),
     );
   }
 
-  /** Records the notes as told, and gives those of their changes that are worth a mention. */
-  private tell(form: PostType, notes: readonly Note[]): Mention[] {
-    const mentions = mentionsOf(this.catalog, notes).flatMap((mention) =>
-      this.inLightOfEarlier(form, mention),
-    );
-    for (const note of notes) this.record(dedupKeyOf(form, note.project, note.version), note.key);
+  /** Records the notes as sent, and returns the changes to post for them. */
+  private markSent(type: PostType, notes: readonly Note[]): Mention[] {
+    const mentions = mentionsOf(this.catalog, notes).flatMap((mention) => this.withoutRepeats(type, mention));
+    for (const note of notes) this.record(dedupKeyOf(type, note.project, note.version), note.key);
     return mentions;
   }
 
-  private inLightOfEarlier(form: PostType, { change, notes }: Mention): Mention[] {
-    const earlier = change.notes.filter((note) => this.hasTold(form, note));
+  private withoutRepeats(type: PostType, { change, notes }: Mention): Mention[] {
+    const earlier = change.notes.filter((note) => this.wasSent(type, note));
     const previewed = new Set(
       earlier.filter(({ version }) => isPrerelease(version)).map(({ version }) => minorOf(version)),
     );
@@ -220,21 +217,21 @@ export class Selector {
     if (mustRepeat) return [{ change, notes }];
 
     const others = notes.filter((note) => !repeats.includes(note));
-    const seen = earlier.length > 0 || change.notes.some((note) => this.hasTold("alert", note));
+    const seen = earlier.length > 0 || change.notes.some((note) => this.wasSent("alert", note));
     return others.length > 0 ? [{ change, notes: others, seen }] : [];
   }
 
-  private hasTold(form: PostType, note: Note): boolean {
-    return this.itemsOf(dedupKeyOf(form, note.project, note.version)).has(note.key);
+  private wasSent(type: PostType, note: Note): boolean {
+    return this.itemsOf(dedupKeyOf(type, note.project, note.version)).has(note.key);
   }
 
-  private itemsOf(matter: string): Set<string> {
-    return cached(this.known, matter, () => new Set(this.told.get(matter)));
+  private itemsOf(key: string): Set<string> {
+    return cached(this.known, key, () => new Set(this.sent.get(key)));
   }
 
-  private record(matter: string, item: string): void {
-    if (this.itemsOf(matter).has(item)) return;
-    this.grown.add(matter);
-    this.itemsOf(matter).add(item);
+  private record(key: string, item: string): void {
+    if (this.itemsOf(key).has(item)) return;
+    this.changedKeys.add(key);
+    this.itemsOf(key).add(item);
   }
 }

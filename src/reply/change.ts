@@ -1,8 +1,10 @@
+import { shortList } from "../base/text.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Change } from "../model/note.js";
 import { sigName } from "../model/sigs.js";
 import { firstOnEachBranch, isPatch } from "../model/versions.js";
 import { type ExcerptOptions, excerpt, withoutUrgencyMark } from "./excerpt.js";
+import { inlineList } from "./lists.js";
 import { markdownToRich } from "./markdown.js";
 import { type Block, bold, joined, link, type Rich, rich, type Span } from "./reply.js";
 
@@ -29,14 +31,10 @@ export function mainPrLink(catalog: Catalog, change: Change): Span | undefined {
 export function versionsLine(catalog: Catalog, change: Change): Rich {
   const [newest, ...older] = firstOnEachBranch(change.versions);
   if (newest === undefined) return [];
-  const named = older.slice(0, MOST_BRANCHES_NAMED).map((version) => releaseLink(catalog, version));
   const backported = !isPatch(newest) && older.every(isPatch);
-  return rich(
-    releaseLink(catalog, newest),
-    older.length > 0 && (backported ? "; backported to " : ", "),
-    joined(named, ", "),
-    older.length > named.length && ` and ${older.length - named.length} older`,
-  );
+  const links = older.map((version) => releaseLink(catalog, version));
+  const parts = [releaseLink(catalog, newest), inlineList(links, MOST_BRANCHES_NAMED)];
+  return joined(parts, backported ? "; backported to " : ", ");
 }
 
 /** A change's PR or, where it has none, its releases. */
@@ -45,9 +43,8 @@ export const noteLink = (catalog: Catalog, change: Change): Rich =>
 
 function sigsLine(catalog: Catalog, { sigs }: Change): string | undefined {
   if (sigs.length === 0) return undefined;
-  const names = sigs.slice(0, MOST_SIGS_NAMED).map((sig) => sigName(catalog, sig));
-  const more = sigs.length > names.length ? ` +${sigs.length - names.length}` : "";
-  return `${catalog.project.groupPrefix ?? ""}${names.join(", ")}${more}`;
+  const names = sigs.map((sig) => sigName(catalog, sig));
+  return `${catalog.project.groupPrefix ?? ""}${shortList(names, MOST_SIGS_NAMED)}`;
 }
 
 function kepLink(url: string): Span {

@@ -8,6 +8,7 @@ import { plannedRemoval } from "../model/removal.js";
 import type { Replacement } from "../model/replacement.js";
 import type { Subject } from "../model/subject.js";
 import { noteLink } from "./change.js";
+import { inlineList } from "./lists.js";
 import { markdownToRich } from "./markdown.js";
 import { cited, code, joined, link, type Rich, rich, type Span } from "./reply.js";
 
@@ -30,15 +31,10 @@ export function sourceLink(event: Event): Span | undefined {
   return type === "note" ? undefined : link(SOURCES[type], event.source.url);
 }
 
-/** The table that dates an event, and the first note that tells of it. */
+/** The table that dates an event, and the first note that mentions it. */
 export function evidenceOf(catalog: Catalog, event: Event): Rich {
   const [change] = changesCitedBy(catalog, event);
   return joined([sourceLink(event), change && noteLink(catalog, change)]);
-}
-
-/** `A, B and C`. */
-function listed(parts: (string | Span)[]): Rich {
-  return joined([joined(parts.slice(0, -1), ", "), parts.at(-1)], " and ");
 }
 
 export const SUBJECT_NOUNS = {
@@ -53,7 +49,11 @@ export const SUBJECT_NOUNS = {
 };
 
 /** Subjects of one type and owner, or APIs: "kubelet flags `--a` and `--b`", "`batch/v1beta1` CronJob". */
-export function subjectNames(subjects: readonly Subject[]): Rich {
+export function subjectNames(subjects: readonly Subject[], most = subjects.length): Rich {
+  const listed = (parts: (string | Span)[]) =>
+    parts.length > most
+      ? inlineList(parts, most)
+      : joined([joined(parts.slice(0, -1), ", "), parts.at(-1)], " and ");
   const names = unique(subjects.map(({ name }) => name));
   const owners = unique(subjects.flatMap(({ owner }) => owner ?? []));
   const type = subjects[0]?.type ?? "name";

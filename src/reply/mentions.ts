@@ -1,4 +1,5 @@
 import { unique } from "../base/collections.js";
+import { shortList } from "../base/text.js";
 import type { Catalog } from "../model/catalog.js";
 import { changeOf } from "../model/changes.js";
 import { cvesIn } from "../model/cves.js";
@@ -69,7 +70,7 @@ export function seenBlocks(catalog: Catalog, seen: readonly Mention[]): Block[] 
 }
 
 /** Counts notes that no subscription could match, and names the command that shows them. */
-export function unlabelledAside(catalog: Catalog, command: string, unlabelled: readonly Note[]): Block[] {
+export function unlabelledFootnote(catalog: Catalog, command: string, unlabelled: readonly Note[]): Block[] {
   const count = mentionsOf(catalog, unlabelled).length;
   if (count === 0) return [];
   const { project } = catalog;
@@ -78,10 +79,7 @@ export function unlabelledAside(catalog: Catalog, command: string, unlabelled: r
   const cves = unique(
     unlabelled.flatMap(({ kinds, text }) => (kinds.includes("security") ? cvesIn(text).slice(0, 1) : [])),
   );
-  const among =
-    cves.length > 0
-      ? ` (security: ${cves.slice(0, MOST_CVES_NAMED).join(", ")}${cves.length > MOST_CVES_NAMED ? ", …" : ""})`
-      : "";
+  const among = cves.length > 0 ? ` (security: ${shortList(cves, MOST_CVES_NAMED)})` : "";
   const notes = `${counted(count, "more note")} ${count === 1 ? "has" : "have"}`;
   return [footnote(sentence(`${notes} no ${project.groupNoun} label${among}: \`${words.join(" ")}\``))];
 }

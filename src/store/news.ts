@@ -34,7 +34,7 @@ export function newsOf(db: Db, project: string): Promise<News[]> {
     .execute();
 }
 
-/** Records these CVE ids and gives the ones that the project had never named. */
+/** Records these CVE ids and returns the ones that the project had never named. */
 export async function addCves(db: Db, project: string, ids: readonly string[]): Promise<string[]> {
   const added: string[] = [];
   for (const batch of batchesOf(unique(ids))) {

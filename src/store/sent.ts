@@ -4,20 +4,20 @@ import type { Db } from "./schema.js";
 export const POST_TYPES = ["digest", "alert"] as const;
 export type PostType = (typeof POST_TYPES)[number];
 
-export const dedupKeyOf = (form: PostType, project: string, version: string) =>
-  `${form}:${project}:${version}`;
+export const dedupKeyOf = (type: PostType, project: string, version: string) =>
+  `${type}:${project}:${version}`;
 
-/** What one channel has been told, by matter. */
+/** What one channel has been sent: note keys, CVE ids or reminders, by dedup key. The table calls a key `matter`. */
 export type SentItems = ReadonlyMap<string, readonly string[]>;
 
 export async function sentIn(
   db: Db,
   workspace: string,
   channels: readonly string[],
-  matters: readonly string[],
+  keys: readonly string[],
 ): Promise<Map<string, SentItems>> {
-  const told = new Map(channels.map((channel) => [channel, new Map<string, string[]>()]));
-  for (const batch of batchesOf(matters)) {
+  const sent = new Map(channels.map((channel) => [channel, new Map<string, string[]>()]));
+  for (const batch of batchesOf(keys)) {
     const rows = await db
       .selectFrom("told")
       .select(["channel", "matter", "items"])
@@ -25,19 +25,19 @@ export async function sentIn(
       .where("channel", "in", channels)
       .where("matter", "in", batch)
       .execute();
-    for (const { channel, matter, items } of rows) told.get(channel)?.set(matter, JSON.parse(items));
+    for (const { channel, matter, items } of rows) sent.get(channel)?.set(matter, JSON.parse(items));
   }
-  return told;
+  return sent;
 }
 
-/** Replaces each matter's list. */
+/** Replaces each key's list. */
 export async function saveSent(
   db: Db,
   workspace: string,
   updates: readonly { channel: string; told: SentItems }[],
 ): Promise<void> {
-  const rows = updates.flatMap(({ channel, told }) =>
-    [...told].map(([matter, items]) => ({ workspace, channel, matter, items: JSON.stringify(items) })),
+  const rows = updates.flatMap(({ channel, told: sent }) =>
+    [...sent].map(([matter, items]) => ({ workspace, channel, matter, items: JSON.stringify(items) })),
   );
   for (const batch of batchesOf(rows)) {
     await db

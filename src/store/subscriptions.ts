@@ -2,7 +2,7 @@ import { batchesOf } from "../base/batches.js";
 import type { Subscription } from "../model/subscription.js";
 import type { Db, SubscriptionRow } from "./schema.js";
 
-/** A subscription with how far it has been served. */
+/** A subscription with its position in the news. */
 export interface StoredSubscription extends Subscription {
   sinceNews: number;
   plannedNews: number;
@@ -44,19 +44,8 @@ export async function subscriptionsIn(
 }
 
 export async function addSubscription(db: Db, subscription: StoredSubscription): Promise<void> {
-  const {
-    id,
-    workspace,
-    channel,
-    project,
-    topic,
-    sig = "",
-    kinds,
-    minors,
-    prereleases,
-    mine,
-    schedule,
-  } = subscription;
+  const { id, workspace, channel, project, topic, sig = "" } = subscription;
+  const { kinds, minors, prereleases, mine, schedule } = subscription;
   await db
     .insertInto("subscriptions")
     .values({
@@ -89,7 +78,9 @@ export interface Readiness {
   waitsUnlessBefore?: number;
 }
 
-function dueQuery(db: Db, workspace: string, projects: readonly Readiness[], now: number) {
+type Due = { workspace: string; projects: readonly Readiness[]; now: number };
+
+function dueQuery(db: Db, { workspace, projects, now }: Due) {
   return db
     .selectFrom("subscriptions")
     .where("workspace", "=", workspace)
@@ -128,28 +119,13 @@ function dueQuery(db: Db, workspace: string, projects: readonly Readiness[], now
     );
 }
 
-export async function dueChannels(
-  db: Db,
-  workspace: string,
-  projects: readonly Readiness[],
-  now: number,
-): Promise<string[]> {
-  const rows = await dueQuery(db, workspace, projects, now).select("channel").distinct().execute();
+export async function dueChannels(db: Db, due: Due): Promise<string[]> {
+  const rows = await dueQuery(db, due).select("channel").distinct().execute();
   return rows.map(({ channel }) => channel);
 }
 
-export async function dueSubscriptions(
-  db: Db,
-  workspace: string,
-  projects: readonly Readiness[],
-  now: number,
-  channels: readonly string[],
-): Promise<StoredSubscription[]> {
-  const rows = await dueQuery(db, workspace, projects, now)
-    .selectAll()
-    .where("channel", "in", channels)
-    .orderBy("sig")
-    .execute();
+export async function dueSubscriptions(db: Db, due: Due, channels: string[]): Promise<StoredSubscription[]> {
+  const rows = await dueQuery(db, due).selectAll().where("channel", "in", channels).orderBy("sig").execute();
   return rows.map(fromRow);
 }
 

@@ -178,7 +178,7 @@ describe("highlights", () => {
     const { verdict, text } = await ask("what's new in 1.31?");
     expect(verdict).toEqual({ type: "highlights", minor: "1.31" });
     expect(text).toMatch(
-      /Now stable.*QuietDrain.*Calm evictions.*Newly on.*BlueTunnel.*Removed.*--dock-port.*Needs action.*harbour keys/s,
+      /Now stable.*QuietDrain.*Calm evictions.*Newly on.*BlueTunnel.*Removed.*--dock-port.*Action required.*harbour keys/s,
     );
     expect(text).not.toContain("Repainted");
   });

@@ -5,7 +5,7 @@ import { unique } from "../../base/collections.js";
 import { capitalised } from "../../base/text.js";
 import type { Choices } from "../../features/chat.js";
 import type { Interest, Schedule, Topic } from "../../model/subscription.js";
-import { USUAL_SLOT } from "../../model/subscription.js";
+import { DEFAULT_SCHEDULE } from "../../model/subscription.js";
 import type { Block } from "../../reply/reply.js";
 import { isPersonal } from "./directory.js";
 import { LIMITS, label, section } from "./elements.js";
@@ -36,7 +36,7 @@ const option = (value: string, text = value): Option => ({ value, text: label(te
 const TOPICS = [
   option("digest", "Digests of new releases"),
   option("deprecations", "Deprecation and removal alerts"),
-  option("mine", "Only those that touch what this channel's clusters use"),
+  option("mine", "Only those that affect what this channel's clusters use"),
   option("security", "Security alerts, for every SIG"),
   option("regressions", "Regression fixes, for the minors that this channel runs"),
 ];
@@ -84,32 +84,48 @@ export function formView({ projects }: Choices, context: FormContext, current?: 
     blocks: [
       channelField(context),
       ...(offersProjects
-        ? [{ ...oneOf(PROJECT_FIELD, "Project", projectOptions, context.project), dispatch_action: true }]
+        ? [
+            {
+              ...singleSelect(PROJECT_FIELD, "Project", projectOptions, context.project),
+              dispatch_action: true,
+            },
+          ]
         : []),
-      ticks("topics", "Send", TOPICS, [current?.topic ?? "digest", ...(current?.mine ? ["mine"] : [])]),
+      checkboxes("topics", "Send", TOPICS, [current?.topic ?? "digest", ...(current?.mine ? ["mine"] : [])]),
       ...ofProject([
-        ...anyOf(
+        ...multiSelect(
           "sigs",
           `${capitalised(noun)}s`,
           `Every ${noun}`,
           sigOptions,
           current?.sig ? [current.sig] : [],
         ),
-        ...anyOf("kinds", "Kinds of change in digests", "Every kind", kindOptions, current?.kinds ?? []),
-        ...anyOf("minors", "Versions", "Every version", minorOptions, current?.minors ?? []),
+        ...multiSelect(
+          "kinds",
+          "Kinds of change in digests",
+          "Every kind",
+          kindOptions,
+          current?.kinds ?? [],
+        ),
+        ...multiSelect("minors", "Versions", "Every version", minorOptions, current?.minors ?? []),
       ]),
       {
-        ...ticks("prereleases", "Pre-releases", PRERELEASES, current?.prereleases ? ["yes"] : []),
+        ...checkboxes("prereleases", "Pre-releases", PRERELEASES, current?.prereleases ? ["yes"] : []),
         optional: true,
       },
       {
-        ...oneOf("period", "When to send digests", PERIODS, schedule?.period ?? "release"),
+        ...singleSelect("period", "When to send digests", PERIODS, schedule?.period ?? "release"),
         hint: label("Alerts never wait."),
       },
-      oneOf("weekday", "Day, if weekly", WEEKDAYS, String(schedule?.weekday ?? USUAL_SLOT.weekday)),
+      singleSelect(
+        "weekday",
+        "Day, if weekly",
+        WEEKDAYS,
+        String(schedule?.weekday ?? DEFAULT_SCHEDULE.weekday),
+      ),
       field("time", "Time, if daily or weekly", {
         type: "timepicker",
-        initial_time: schedule?.time ?? USUAL_SLOT.time,
+        initial_time: schedule?.time ?? DEFAULT_SCHEDULE.time,
       }),
       field("zone", "Time zone", {
         type: "plain_text_input",
@@ -140,27 +156,33 @@ function field(name: string, title: string, element: types.InputBlockElement): t
   return { type: "input", block_id: name, label: label(title), element: { ...element, action_id: name } };
 }
 
-function oneOf(name: string, title: string, options: Option[], initial: string): types.InputBlock {
+function singleSelect(name: string, title: string, options: Option[], initial: string): types.InputBlock {
   return field(name, title, {
     type: "static_select",
     options,
-    initial_option: among(options, [initial])?.[0],
+    initial_option: selectedOptions(options, [initial])?.[0],
   });
 }
 
-function ticks(name: string, title: string, options: Option[], initial: string[]): types.InputBlock {
-  return field(name, title, { type: "checkboxes", options, initial_options: among(options, initial) });
+function checkboxes(name: string, title: string, options: Option[], initial: string[]): types.InputBlock {
+  return field(name, title, {
+    type: "checkboxes",
+    options,
+    initial_options: selectedOptions(options, initial),
+  });
 }
 
 /** Absent if there is nothing to choose. What an edited subscription holds is always on offer, or saving would drop it. */
-function anyOf(
+function multiSelect(
   name: string,
   title: string,
   whenEmpty: string,
   offered: Option[],
   initial: string[],
 ): types.InputBlock[] {
-  const unlisted = initial.filter((value) => !among(offered, [value])).map((value) => option(value));
+  const unlisted = initial
+    .filter((value) => !selectedOptions(offered, [value]))
+    .map((value) => option(value));
   const options = [...unlisted, ...offered];
   if (options.length === 0) return [];
   const groups = batchesOf(options, LIMITS.options).map((members) => ({
@@ -170,14 +192,14 @@ function anyOf(
   const select: types.MultiStaticSelect = {
     type: "multi_static_select",
     placeholder: label(whenEmpty),
-    initial_options: among(options, initial),
+    initial_options: selectedOptions(options, initial),
     ...(groups.length > 1 ? { option_groups: groups } : { options }),
   };
   return [{ ...field(name, title, select), optional: true }];
 }
 
 /** Slack refuses an empty list of initial options. */
-function among(options: Option[], values: string[]): Option[] | undefined {
+function selectedOptions(options: Option[], values: string[]): Option[] | undefined {
   const found = options.filter(({ value }) => values.includes(value ?? ""));
   return found.length > 0 ? found : undefined;
 }
@@ -197,8 +219,8 @@ export function readForm(view: ViewOutput): Submission {
       ? {
           period,
           zone,
-          time: fields.get("time")?.selected_time ?? USUAL_SLOT.time,
-          weekday: Number(one("weekday") ?? USUAL_SLOT.weekday),
+          time: fields.get("time")?.selected_time ?? DEFAULT_SCHEDULE.time,
+          weekday: Number(one("weekday") ?? DEFAULT_SCHEDULE.weekday),
         }
       : undefined;
   if (schedule && !IANAZone.isValidZone(zone)) {

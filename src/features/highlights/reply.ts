@@ -19,7 +19,6 @@ import {
   list,
   paragraph,
   type Rich,
-  rich,
   sentence,
 } from "../../reply/reply.js";
 import type { Highlights } from "./highlights.js";
@@ -36,10 +35,7 @@ function section<Item>(title: string, items: Item[], shown: number, line: (item:
 const gateLine = ({ name, proposal }: Gate) =>
   joined([code(name), proposal && link(proposal.title, proposal.url)], ": ");
 
-function groupLine(subjects: Subject[]): Rich {
-  const more = subjects.length - SHOWN.names;
-  return rich(subjectNames(subjects.slice(0, SHOWN.names)), more > 0 && `, with ${more} more`);
-}
+const groupLine = (subjects: Subject[]) => subjectNames(subjects, SHOWN.names);
 
 /** One screen, or the whole of the one list that was asked for. */
 export function highlightBlocks(catalog: Catalog, highlights: Highlights, only: Asking["stage"]): Block[] {
@@ -55,7 +51,7 @@ export function highlightBlocks(catalog: Catalog, highlights: Highlights, only: 
   const reach = coveredThrough(catalog, "gate") ?? previous;
   const lag =
     compareMinors(minor, reach) > 0
-      ? `The gate lists end at ${reach}, so this rests on the release notes and may miss some. `
+      ? `The gate lists end at ${reach}, so this is based on the release notes and may miss some. `
       : "";
   const sections =
     only === "stable"
@@ -67,7 +63,7 @@ export function highlightBlocks(catalog: Catalog, highlights: Highlights, only: 
             ...turnedOnSection(SHOWN.gates),
             ...section("Removed", removed, SHOWN.groups, groupLine),
             ...section("Deprecated", deprecated, SHOWN.groups, groupLine),
-            ...section("Needs action", actions, SHOWN.actions, actionLine),
+            ...section("Action required", actions, SHOWN.actions, actionLine),
           ];
   return [
     paragraph(bold(`${catalog.project.title} ${minor}:`), ` ${counts.join(", ")}.`),

@@ -1,7 +1,12 @@
 import { bare } from "../commands.js";
 import type { Feature } from "../feature.js";
-import { statusCommand } from "./command.js";
+import { staleWarnings } from "../stale.js";
+import { statusReply } from "./reply.js";
+import { statusOf } from "./status.js";
 
-export const status: Feature = {
-  commands: { status: bare((context, { place }) => statusCommand(context, place)) },
-};
+const command = bare(async (context, { place }) => {
+  const reply = statusReply(await statusOf(context, place), context.clock());
+  return { ...reply, blocks: [...(await staleWarnings(context, context.projects)), ...reply.blocks] };
+});
+
+export const status: Feature = { commands: { status: command } };

@@ -1,7 +1,7 @@
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Interest, Schedule } from "../../model/subscription.js";
-import { USUAL_SLOT } from "../../model/subscription.js";
+import { DEFAULT_SCHEDULE } from "../../model/subscription.js";
 import { isMinor, minorOf } from "../../model/versions.js";
 import type { Target } from "../../question/targets.js";
 import { has, type Term, valuesOf } from "../../question/terms.js";
@@ -28,9 +28,9 @@ async function scheduleOf(
     throw new InputError("A daily digest has no weekday. Say `weekly`, or leave the day out.");
   return {
     period,
-    time: time ?? USUAL_SLOT.time,
+    time: time ?? DEFAULT_SCHEDULE.time,
     zone: zone ?? (await ownZone()) ?? "UTC",
-    weekday: weekday ?? USUAL_SLOT.weekday,
+    weekday: weekday ?? DEFAULT_SCHEDULE.weekday,
   };
 }
 

@@ -1,9 +1,24 @@
 import { Info } from "luxon";
 import type { Catalog } from "../../model/catalog.js";
+import type { Cluster } from "../../model/cluster.js";
 import { kindNoun } from "../../model/kinds.js";
 import { sigTitle } from "../../model/sigs.js";
 import type { Interest, Schedule } from "../../model/subscription.js";
-import { list, paragraph, type Reply, rich, type Span } from "../../reply/reply.js";
+import { noInventory } from "../../notifications/alert/personal.js";
+import {
+  bold,
+  counted,
+  footnote,
+  list,
+  paragraph,
+  type Reply,
+  rich,
+  type Span,
+  say,
+  sentence,
+  stacked,
+} from "../../reply/reply.js";
+import type { Response } from "../chat.js";
 
 const ALERTS = {
   deprecations: "deprecations and removals",
@@ -44,14 +59,57 @@ export function describeInterest(catalog: Catalog, interest: Interest): string {
     .join("; ");
 }
 
-export function announcementOf(user: string, deed: string, what: readonly string[]): Reply | undefined {
+function announcementOf(user: string, action: string, what: readonly string[]): Reply | undefined {
   if (what.length === 0) return undefined;
   const person: Span = { text: user, mention: { type: "user", id: user } };
   return {
-    summary: `Someone ${deed} ${what.join(" · ")}.`,
+    summary: `Someone ${action} ${what.join(" · ")}.`,
     blocks:
       what.length === 1
-        ? [paragraph(person, ` ${deed} ${what[0]}.`)]
-        : [paragraph(person, ` ${deed}:`), list(what.map((text) => rich(text)))],
+        ? [paragraph(person, ` ${action} ${what[0]}.`)]
+        : [paragraph(person, ` ${action}:`), list(what.map((text) => rich(text)))],
   };
 }
+
+export interface Subscribed {
+  user: string;
+  interests: readonly Interest[];
+  /** The interests that were not stored already. */
+  changed: readonly Interest[];
+  clusters: readonly Cluster[];
+  hasInventory: boolean;
+  digestWaitMinutes: number;
+}
+
+export function subscribedReply(catalog: Catalog, subscribed: Subscribed): Response {
+  const { user, interests, changed, clusters, hasInventory, digestWaitMinutes } = subscribed;
+  const opening = changed.length > 0 ? "Subscribed to" : "Already subscribed to";
+  const describe = (interest: Interest) => describeInterest(catalog, interest);
+  const digests = interests.filter(({ topic }) => topic === "digest");
+  const needsCluster =
+    catalog.project.runsOnClusters &&
+    interests.some(({ topic, minors }) => topic === "regressions" && minors.length === 0);
+  const noCluster =
+    "This channel has no cluster yet, so no regression is sent. Name one, as in `cluster prod 1.31.2`.";
+  const wait = `A digest waits until upstream has been quiet for ${counted(digestWaitMinutes, "minute")}, because the releases of one patch day come hours apart. `;
+  return {
+    summary: `${opening} ${interests.map((interest) => interestName(catalog, interest)).join(", ")}.`,
+    blocks: stacked(
+      paragraph(bold(`${opening}:`)),
+      list(interests.map((interest) => rich(describe(interest)))),
+      !hasInventory && interests.some(({ mine }) => mine) && paragraph(sentence(noInventory(clusters))),
+      needsCluster && clusters.length === 0 && paragraph(sentence(noCluster)),
+      footnote(
+        digestWaitMinutes > 0 && digests.some(({ schedule }) => !schedule) && wait,
+        "Earlier releases are not posted.",
+        digests.length > 0 && sentence(" `digest` shows the latest one now."),
+      ),
+    ),
+    announcement: announcementOf(user, "subscribed this channel to", changed.map(describe)),
+  };
+}
+
+export const unsubscribedReply = (user: string, names: readonly string[]): Response => ({
+  ...say(`Unsubscribed from ${names.join(", ")}.`),
+  announcement: announcementOf(user, "unsubscribed this channel from", names),
+});

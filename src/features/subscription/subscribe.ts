@@ -8,7 +8,7 @@ import { lastNewsId } from "../../store/news.js";
 import type { Store } from "../../store/store.js";
 import { addSubscription, deleteSubscriptions, subscriptionsIn } from "../../store/subscriptions.js";
 
-export interface Subscribing {
+export interface SubscribeRequest {
   place: ChannelRef;
   user: string;
   now: number;
@@ -17,13 +17,7 @@ export interface Subscribing {
   replacing?: string;
 }
 
-const termsOf = ({ kinds, minors, prereleases, mine, schedule }: Interest) => [
-  kinds,
-  minors,
-  prereleases,
-  mine,
-  schedule,
-];
+const optionsOf = (it: Interest) => [it.kinds, it.minors, it.prereleases, it.mine, it.schedule];
 
 function isWider(next: Filter, old: Filter): boolean {
   const adds = (list: "kinds" | "minors") =>
@@ -37,10 +31,10 @@ function isWider(next: Filter, old: Filter): boolean {
   );
 }
 
-/** Stores the interests and gives those that changed anything. One for the same SIG or topic replaces the old. */
+/** Stores the interests and returns those that changed anything. One for the same SIG or topic replaces the old. */
 export function subscribe(
   store: Store,
-  { place, user, now, interests, replacing }: Subscribing,
+  { place, user, now, interests, replacing }: SubscribeRequest,
 ): Promise<Interest[]> {
   return store.exclusively(async (db) => {
     const existing = await subscriptionsIn(db, place.workspace, place.channel);
@@ -57,7 +51,7 @@ export function subscribe(
     const changed: Interest[] = [];
     for (const interest of interests) {
       const old = sameAs(interest);
-      if (old && isDeepStrictEqual(termsOf(old), termsOf(interest))) continue;
+      if (old && isDeepStrictEqual(optionsOf(old), optionsOf(interest))) continue;
       if (old) await deleteSubscriptions(db, [old.id]);
       // A changed subscription keeps its place in the news, but a wider filter does not reach back.
       const plannedNews = old?.plannedNews ?? lastNews;
@@ -79,7 +73,7 @@ export function subscribe(
   });
 }
 
-/** Removes the channel's subscriptions that match, and gives them. */
+/** Removes the channel's subscriptions that match, and returns them. */
 export function unsubscribe(
   store: Store,
   place: ChannelRef,

@@ -9,6 +9,7 @@ import { compareVersions, isMinor } from "../../model/versions.js";
 import { releaseLink } from "../../reply/change.js";
 import { cveHeadline } from "../../reply/cves.js";
 import { citedGist } from "../../reply/gist.js";
+import { inlineList } from "../../reply/lists.js";
 import {
   type Block,
   bold,
@@ -22,7 +23,7 @@ import {
 } from "../../reply/reply.js";
 
 /** What a new patch fixes for the clusters of one version. */
-export interface Advice {
+export interface PatchAdvice {
   patch: string;
   clusters: [Cluster, ...Cluster[]];
   cves: Cve[];
@@ -35,7 +36,11 @@ const MOST_CVES_NAMED = 2;
 const LINE_LENGTH = 220;
 
 /** `patches` are new, and newest first. */
-export function adviceOn(catalog: Catalog, patches: readonly string[], all: readonly Cluster[]): Advice[] {
+export function adviceOn(
+  catalog: Catalog,
+  patches: readonly string[],
+  all: readonly Cluster[],
+): PatchAdvice[] {
   const alike = groupBy(all, ({ version, provider }) => `${version} ${provider}`);
   return [...alike.values()].flatMap((clusters) => {
     const [{ version, provider }] = clusters;
@@ -59,24 +64,21 @@ export function adviceOn(catalog: Catalog, patches: readonly string[], all: read
   });
 }
 
-export function adviceLine(catalog: Catalog, { patch, clusters, cves, regressions }: Advice): Rich {
+export function adviceLine(catalog: Catalog, { patch, clusters, cves, regressions }: PatchAdvice): Rich {
   const [{ version, provider }] = clusters;
   const who = rich(bold(clusters.map(({ name }) => name).join(", ")), ` (${version}): `);
   const release = releaseLink(catalog, patch);
   if (cves.length + regressions.length === 0) {
     return rich(who, release, " fixes no known CVE or regression of this version.");
   }
-  const named = cves
-    .slice(0, MOST_CVES_NAMED)
-    .map(({ id, url, severity }) => rich(link(id, url), severity && `, ${severity}`));
+  const named = cves.map(({ id, url, severity }) => rich(link(id, url), severity && `: ${severity}`));
   const fixes = [
-    cves.length > 0 &&
-      rich(counted(cves.length, "CVE"), cited(joined([...named, cves.length > named.length && "…"], "; "))),
+    cves.length > 0 && rich(counted(cves.length, "CVE"), cited(inlineList(named, MOST_CVES_NAMED))),
     regressions.length > 0 && counted(regressions.length, "regression"),
   ];
   return rich(
     who,
-    bold("take "),
+    bold("upgrade to "),
     { ...release, bold: true },
     provider && ` once ${provider.toUpperCase()} offers it`,
     ". It fixes ",
@@ -88,7 +90,7 @@ export function adviceLine(catalog: Catalog, { patch, clusters, cves, regression
 /** The reasons in full, less those that the same message gives elsewhere. */
 export function adviceDetails(
   catalog: Catalog,
-  advice: readonly Advice[],
+  advice: readonly PatchAdvice[],
   given: ReadonlySet<string>,
 ): Block[] {
   const seen = new Set(given);

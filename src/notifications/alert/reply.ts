@@ -14,7 +14,7 @@ import {
   mentionText,
   releasesPhrase,
   seenBlocks,
-  unlabelledAside,
+  unlabelledFootnote,
   versionsOf,
 } from "../../reply/mentions.js";
 import {
@@ -28,7 +28,7 @@ import {
   type Rich,
 } from "../../reply/reply.js";
 import { alertEntries } from "./entry.js";
-import { type Advice, adviceDetails, adviceLine } from "./patch-advice.js";
+import { adviceDetails, adviceLine, type PatchAdvice } from "./patch-advice.js";
 
 export interface Alerts {
   mentions: readonly Mention[];
@@ -36,7 +36,7 @@ export interface Alerts {
   unlabelled: readonly Note[];
   clusters: readonly Cluster[];
   regressions?: readonly Mention[];
-  advice?: readonly Advice[];
+  advice?: readonly PatchAdvice[];
 }
 
 /** An alert's parts, which channels in the same state share. */
@@ -58,7 +58,7 @@ const TYPES: AlertType[] = ["removal", "deprecation", "security"];
 const rankOf = ({ notes }: Mention) =>
   TYPES.findIndex((type) => notes.some((note) => note.alerts.includes(type)));
 
-/** The change as these notes tell it, on every stable release that carries it. */
+/** The change as these notes word it, on every stable release that carries it. */
 function asMentioned({ change, notes }: Mention): Change {
   const versions = change.versions.filter(
     (version) => !isPrerelease(version) || notes.some((note) => note.version === version),
@@ -97,7 +97,7 @@ export function draftAlerts(catalog: Catalog, alerts: Alerts): Draft {
       ...regressions.map((mention) => [changeEntry(catalog, asMentioned(mention), { length: 260 })]),
     ],
     rest: [...seenBlocks(catalog, seen), ...adviceDetails(catalog, advice, given)],
-    footer: unlabelledAside(catalog, "deprecations", unlabelled),
+    footer: unlabelledFootnote(catalog, "deprecations", unlabelled),
   };
 }
 
@@ -131,8 +131,11 @@ function titleOf(catalog: Catalog, { mentions, cves, regressions = [] }: Alerts)
   return `${what} in ${where}`;
 }
 
-/** A removal without a SIG may be any SIG's, so a channel that follows some is told that there is one. */
+/** A removal without a SIG may be any SIG's, so a channel that follows some SIGs gets a short notice. */
 export function unlabelledAlerts(catalog: Catalog, unlabelled: readonly Note[]): Reply {
-  const summary = `${releasesPhrase(catalog, versionsOf(unlabelled))}: something is deprecated or removed, under no ${catalog.project.groupNoun} yet.`;
-  return { summary, blocks: [paragraph(summary), ...unlabelledAside(catalog, "deprecations", unlabelled)] };
+  const summary = `${releasesPhrase(catalog, versionsOf(unlabelled))}: a deprecation or removal has no ${catalog.project.groupNoun} label yet.`;
+  return {
+    summary,
+    blocks: [paragraph(summary), ...unlabelledFootnote(catalog, "deprecations", unlabelled)],
+  };
 }

@@ -121,13 +121,13 @@ describe("a patch day", () => {
     const [advice, ...others] = await bot.tick();
     expect(others).toEqual([]);
     expect(advice.text).toContain(
-      "old (1.42.1): take 1.42.3. It fixes 1 CVE (CVE-2031-2222) and 1 regression",
+      "old (1.42.1): upgrade to 1.42.3. It fixes 1 CVE (CVE-2031-2222) and 1 regression",
     );
     expect(advice.text).toContain(
-      "new (1.42.2): take 1.42.3. It fixes 1 CVE (CVE-2031-2222) and 2 regressions",
+      "new (1.42.2): upgrade to 1.42.3. It fixes 1 CVE (CVE-2031-2222) and 2 regressions",
     );
     const [digest] = await bot.tick(121 * MINUTE);
-    expect(digest.text).not.toContain("take 1.42.3");
+    expect(digest.text).not.toContain("upgrade to 1.42.3");
 
     upstream.release("1.42.4", [{ pr: 4, text: "Fixed another typing error.", sigs: ["Storage"] }]);
     expect([...(await bot.tick()), ...(await bot.tick(DAY))]).toEqual([]);
@@ -139,7 +139,7 @@ describe("a patch day", () => {
     await bot.say("subscribe node");
     upstream.release("1.42.3", fixes);
     expect((await bot.tick()).map(({ text }) => text)).toEqual([
-      expect.stringMatching(/^prod \(1.42.2\): take.*typing error/s),
+      expect.stringMatching(/^prod \(1.42.2\): upgrade to.*typing error/s),
     ]);
   });
 

@@ -1,0 +1,53 @@
+import { InputError } from "../../base/errors.js";
+import type { Catalog } from "../../model/catalog.js";
+import { mentionsOf, notesIn } from "../../model/mentions.js";
+import { isBreaking, type Note } from "../../model/note.js";
+import { isPrerelease, minorOf } from "../../model/versions.js";
+import type { Digest } from "../../notifications/digest.js";
+import { inRange } from "../../question/scope.js";
+
+/** Which changes of some releases to list. An absent or empty list allows everything. */
+export interface ChangeQuery {
+  versions: readonly string[];
+  sigs?: readonly string[];
+  kinds?: readonly string[];
+  topics?: readonly ("deprecations" | "security")[];
+  /** Only the notes that have no SIG. */
+  unlabelled?: boolean;
+}
+
+/** The releases in a range, newest first. Pre-releases count if they are asked for or there is nothing else. */
+export function releasesIn(
+  catalog: Catalog,
+  range: { from: string; to?: string },
+  prereleases = false,
+): string[] {
+  const known = [...catalog.releases.keys()];
+  const found = known.filter((version) => inRange(version, range));
+  const stable = found.filter((version) => !isPrerelease(version));
+  if (found.length > 0) return stable.length > 0 && !prereleases ? stable : found;
+  const minor = minorOf(range.from);
+  const newest = known.find((version) => minorOf(version) === minor);
+  const hint = newest
+    ? `The newest of ${minor} is ${newest}`
+    : `They run from ${known.at(-1)} to ${known[0]}`;
+  throw new InputError(`I have no ${catalog.project.title} release notes for ${range.from}. ${hint}.`);
+}
+
+export function listChanges(catalog: Catalog, query: ChangeQuery): Digest {
+  const { versions, sigs = [], kinds = [], topics = [] } = query;
+  const allows = <T>(wanted: readonly T[], has: (value: T) => boolean) =>
+    wanted.length === 0 || wanted.some(has);
+  const notes = notesIn(catalog, versions).filter(
+    (note) =>
+      allows(kinds, (kind) => note.kinds.includes(kind)) &&
+      allows(topics, (topic) => (topic === "security" ? note.alerts.includes(topic) : isBreaking(note))),
+  );
+  const unlabelled = notes.filter((note) => note.sigs.length === 0);
+  const inSigs = (note: Note) => allows(sigs, (sig) => note.sigs.includes(sig));
+  return {
+    mentions: mentionsOf(catalog, query.unlabelled ? unlabelled : notes.filter(inSigs)),
+    sigs,
+    unlabelled: sigs.length > 0 && !query.unlabelled ? unlabelled : [],
+  };
+}
