@@ -21,7 +21,7 @@ import { previewOf } from "./subscription/preview.js";
 export interface ChatOptions {
   /** For each person. */
   commandsPerMinute?: number;
-  /** A failure that is not the asker's to mend. */
+  /** A failure that is not the asker's fault. */
   onError(error: unknown): void;
 }
 

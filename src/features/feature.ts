@@ -6,6 +6,7 @@ import type { Subject } from "../model/subject.js";
 import type { Verdict } from "../model/verdict.js";
 import type { Intent, Question } from "../question/question.js";
 import type { Block } from "../reply/reply.js";
+import type { SearchResult } from "../search/search.js";
 import type { Store } from "../store/store.js";
 import type { Request, Response } from "./chat.js";
 import type { Context } from "./context.js";
@@ -19,8 +20,8 @@ export interface Asked {
   now: number;
   /** The asking channel's, where the project has clusters. */
   clusters: readonly Cluster[];
-  /** What the search found for it, best first. */
-  found: readonly Change[];
+  /** Searches the notes for it, which may wait for the index. */
+  search(): Promise<SearchResult>;
   /** Absent on the command line. */
   channel?: { store: Store; place: ChannelRef };
 }

@@ -1,4 +1,4 @@
-import { strays, wordSet, wordsIn } from "./sentence.js";
+import { unexplained, wordSet, wordsIn } from "./sentence.js";
 
 /** Wordings that ask how far a feature has come, whether or not they name a version. */
 const ASKS_STAGE =
@@ -64,7 +64,7 @@ export function describing(text: string): string[] {
     ),
   );
   const kept = new Set([
-    ...strays(words, ASKING),
+    ...unexplained(words, ASKING),
     "api",
     "cluster",
     "metric",

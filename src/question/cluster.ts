@@ -5,7 +5,7 @@ import { PROVIDERS, providerOfVersion } from "../model/provider.js";
 import { readVersion } from "../model/versions.js";
 import { fencedIn } from "./pasted-files.js";
 import type { Question } from "./question.js";
-import { strays, wordSet, wordsIn } from "./sentence.js";
+import { unexplained, wordSet, wordsIn } from "./sentence.js";
 
 /** What follows the word `cluster`. */
 export type ClusterRequest =
@@ -99,6 +99,6 @@ const ABOUT_USE =
 
 /** The one name in "who still uses my_metric?", which may be in an inventory though no source knows it. */
 export function nameAskedAbout({ topic, cluster }: Pick<Question, "topic" | "cluster">): string | undefined {
-  const words = strays(wordsIn(topic), ABOUT_USE, wordsIn(cluster?.name ?? ""));
+  const words = unexplained(wordsIn(topic), ABOUT_USE, wordsIn(cluster?.name ?? ""));
   return words.length === 1 ? words[0] : undefined;
 }

@@ -6,7 +6,7 @@ interface Sign {
   /** How the reply names it. */
   label: string;
   asked: RegExp;
-  told(change: Change): boolean;
+  fits(change: Change): boolean;
 }
 
 const FIX = /^(?:[\w`' -]{1,30}: )?(?:fix|resolv|correct|prevent|avoid|ensur)|\b(?:bug|regression)\b/i;
@@ -27,32 +27,32 @@ export const INTENTS: Record<Intent, Sign> = {
     label: "a problem or its fix",
     asked:
       /\b(?:fix|bug|regress|patched|broke|crash|panic|fail|error|stuck|hang|leak|wrong|ignor|reject|refus|die[sd]\b|kill|slow|spam|flood|invalid|unable|cannot|never|keeps|why|(?:wo|does|did|do|ca|is|are)nt\b|used to|suddenly|lost|missing|even (?:tho|when|if|with)|although|instead of|no reason|over and over|no effect|does nothing|not (?:work|found|start)|forbidden|denied|tim(?:es|ed|ing) out|stopped|started \w+ing)/,
-    told: ({ kinds, text }) => kinds.includes("bug") || kinds.includes("regression") || FIX.test(text),
+    fits: ({ kinds, text }) => kinds.includes("bug") || kinds.includes("regression") || FIX.test(text),
   },
   feature: {
     label: "a feature",
     asked:
       /\b(?:(?:can|could) (?!not)\w+|is there (?:an?|any)|how (?:do|can|to)|way to|possible|supports?|added|introduced|available|minimum|how old|(?:any|an) (?:option|flag|setting|knob))\b/,
-    told: ({ kinds, text }) =>
+    fits: ({ kinds, text }) =>
       kinds.includes("feature") || kinds.includes("api-change") || ADDITION.test(text),
   },
   retirement: {
     label: "a deprecation or removal",
     asked:
       /\b(?:deprecat|remov(?:ed|al)|dropped|gone\b|go(?:ing|es)? away|way out|ripped|sunset|retired|no longer|anymore|stop(?:s|ped)? (?:work|accept|serv|being)|replace(?:ment|s|d)\b|still (?:work|support|be|use|handle)|where did|(?:unknown|unrecognized) (?:flag|command|feature|field))/,
-    told: isBreaking,
+    fits: isBreaking,
   },
   stable: {
     label: "going stable",
     asked: /\b(?:ga|stable|graduat\w+|generally available|general availability|prod(?:uction)? ready)\b/,
-    told: (change) => isStable(change) && !/\bremov/i.test(change.text.slice(0, 60)),
+    fits: (change) => isStable(change) && !/\bremov/i.test(change.text.slice(0, 60)),
   },
   beta: {
     label: "going beta",
     asked: /\bbeta\b|\b(?:on|enabled) by default\b/,
-    told: reaches("beta|enabled by default"),
+    fits: reaches("beta|enabled by default"),
   },
-  alpha: { label: "the alpha", asked: /\balpha\b/, told: reaches("alpha") },
+  alpha: { label: "the alpha", asked: /\balpha\b/, fits: reaches("alpha") },
 };
 
 const QUESTION_OR_WISH =

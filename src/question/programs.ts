@@ -1,33 +1,22 @@
+import { PROGRAM_PATTERNS, type Program } from "../model/programs.js";
 import type { Mention, Role } from "./versions.js";
 
-/** How people call each program. The control plane and the nodes stand for the API server and the kubelet. */
-const NAMES = {
-  "kube-proxy": "kube.?proxy",
-  "cloud-controller-manager": "cloud.controller.managers?|ccm",
-  "kube-controller-manager": "(?:kube.)?controller.managers?|kcm",
-  "kube-scheduler": "(?:kube.)?schedulers?",
-  "kube-apiserver": "(?:kube.)?api.?servers?",
-  kubelet: "kubelets?",
-  kubectl: "kubectl",
-  kubeadm: "kubeadm",
-};
+/** The control plane and the nodes stand for the API server and the kubelet. */
 const PARTS = {
   "control-plane": "(?:control.?planes?|masters?|cp)(?: nodes?)?|server",
   kubelet: "(?:worker )?node(?:s|.?pools?|.?groups?)?|workers?|agents?|data.?plane",
   kubectl: "client|cli",
 };
 
-export type Program = keyof typeof NAMES;
-
 const patternOf = (names: string[]) =>
   new RegExp(`(?<![\\w-])(?:${names.map((name) => `(${name})`).join("|")})(?![\\w-])`, "g");
 
-export const PROGRAM_WORDS = patternOf(Object.values(NAMES));
-export const PART_WORDS = patternOf([...Object.values(NAMES), ...Object.values(PARTS)]);
+export const PROGRAM_WORDS = patternOf(Object.values(PROGRAM_PATTERNS));
+export const PART_WORDS = patternOf([...Object.values(PROGRAM_PATTERNS), ...Object.values(PARTS)]);
 
 /** What a lower-case text names, in order. */
 export function partsIn(text: string, pattern = PART_WORDS) {
-  const names = [...Object.keys(NAMES), ...Object.keys(PARTS)] as (Program | "control-plane")[];
+  const names = [...Object.keys(PROGRAM_PATTERNS), ...Object.keys(PARTS)] as (Program | "control-plane")[];
   return [...text.matchAll(pattern)].map((match) => ({
     name: names[match.slice(1).findIndex(Boolean)] as Program | "control-plane",
     start: match.index,

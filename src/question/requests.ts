@@ -1,6 +1,6 @@
 import { isPatch, isPrerelease } from "../model/versions.js";
 import { PART_WORDS, partsIn } from "./programs.js";
-import { strays, wordSet, wordsIn } from "./sentence.js";
+import { unexplained, wordSet, wordsIn } from "./sentence.js";
 import type { AskedVersion } from "./versions.js";
 
 /** A question, as far as it has been read. */
@@ -22,7 +22,7 @@ interface Request {
   plain?: RegExp;
 }
 
-const MOST_STRAYS = 4;
+const MOST_UNEXPLAINED = 4;
 
 const OURS = /\b(?:we|us|our|my|i|clusters?|prod\w*|staging)\b/;
 const MOVING = `upgrade upgrades upgraded move moving jump jumping bump bumping update updating migrate migrating migration
@@ -170,13 +170,13 @@ export type RequestIntent = (typeof REQUESTS)[number]["intent"];
 export function requestIn(clues: Clues, isTechnical: (word: string) => boolean): RequestIntent | undefined {
   return REQUESTS.find(({ intent, asks, words, plain }: Request) => {
     if (!asks(clues)) return false;
-    const others = strays(
+    const others = unexplained(
       wordsIn(intent === "skew" ? clues.text.replace(PART_WORDS, " ") : clues.text),
       words,
     );
     if (others.length === 0) return true;
     const isPlain = (clues.versions.length > 0 || clues.namesCluster) && plain?.test(clues.text);
-    return isPlain && others.length <= MOST_STRAYS && !others.some(isTechnical);
+    return isPlain && others.length <= MOST_UNEXPLAINED && !others.some(isTechnical);
   })?.intent;
 }
 

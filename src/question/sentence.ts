@@ -16,7 +16,7 @@ export function wordsIn(text: string): string[] {
 }
 
 /** The words that neither these lists nor small talk account for. A question that has any may be about something else. */
-export function strays(
+export function unexplained(
   words: readonly string[],
   ...known: (ReadonlySet<string> | readonly string[])[]
 ): string[] {

@@ -4,7 +4,7 @@ import { camelCaseIn, isApi, type Subject, type SubjectType, subjectKey } from "
 import { eventsOf } from "../model/timeline.js";
 import { glossary } from "./glossary.js";
 import { PROGRAM_WORDS, partsIn } from "./programs.js";
-import { strays, wordSet, wordsIn } from "./sentence.js";
+import { unexplained, wordSet, wordsIn } from "./sentence.js";
 import { termOf, wholeOf } from "./words.js";
 
 const MOST_NAMES = 3;
@@ -175,7 +175,7 @@ export function isTechnical(catalog: Catalog, word: string): boolean {
 /** What a question names and the catalog has events of. `text` is `typed` in lower case and without versions. */
 export function subjectsIn(catalog: Catalog, typed: string, text: string, asksFeature = false): Subject[] {
   const words = wordsIn(text);
-  const others = strays(words, LIFECYCLE, TYPE_WORDS).filter((word) => !API_VERSION.test(word));
+  const others = unexplained(words, LIFECYCLE, TYPE_WORDS).filter((word) => !API_VERSION.test(word));
   const sentence: Sentence = {
     typed,
     text,

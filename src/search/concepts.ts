@@ -15,7 +15,7 @@ export interface Concept {
 }
 
 /** A question's words, as the notes of one project understand them. */
-export interface Reading {
+export interface ParsedTopic {
   concepts: Concept[];
   /** Whether it is search words and no sentence. */
   isKeywords: boolean;
@@ -54,7 +54,7 @@ interface Token {
 export const weightOf = (concepts: readonly Concept[]) =>
   concepts.reduce((sum, { weight }) => sum + weight, 0);
 
-export function readConcepts(index: SearchIndex, glossary: Glossary, topic: string): Reading {
+export function readConcepts(index: SearchIndex, glossary: Glossary, topic: string): ParsedTopic {
   return new ConceptReader(index, glossary).read(topic);
 }
 
@@ -74,7 +74,7 @@ class ConceptReader {
     private readonly glossary: Glossary,
   ) {}
 
-  read(topic: string): Reading {
+  read(topic: string): ParsedTopic {
     for (const chunk of chunksOf(topic)) {
       const isFlag = topic.includes(`--${chunk}`);
       if (isFlag || partsOf(chunk).length > 1) this.readIdentifier(chunk, isFlag);

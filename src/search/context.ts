@@ -4,7 +4,7 @@ import type { Match } from "./matching.js";
 import type { SearchIndex } from "./search-index.js";
 
 /** How much a document reads like the notes that use the question's words: a mean log-likelihood ratio. */
-export interface Context {
+export interface Affinity {
   /** For the words that it lacks. A note on load balancer annotations is near "elb" without saying so. */
   contextOfMissing: number;
   /** For the words that it has. One that its other words would predict is no further evidence. */
@@ -58,7 +58,7 @@ function affinity(index: SearchIndex, { sample, counts }: Company, document: num
 }
 
 /** Learns word associations from the notes as a question needs them, so a sync has nothing to compute. */
-export function contextReader(index: SearchIndex, concepts: readonly Concept[]): (match: Match) => Context {
+export function contextReader(index: SearchIndex, concepts: readonly Concept[]): (match: Match) => Affinity {
   const total = weightOf(concepts);
   const companies = [...concepts.entries()]
     .sort(([, a], [, b]) => b.weight - a.weight)

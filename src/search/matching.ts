@@ -1,5 +1,5 @@
 import { sum } from "../base/collections.js";
-import type { Reading } from "./concepts.js";
+import type { ParsedTopic } from "./concepts.js";
 import { weightOf } from "./concepts.js";
 import { phraseEnd, type SearchIndex } from "./search-index.js";
 
@@ -32,7 +32,7 @@ interface Occurrence {
 }
 
 /** Reads documents word by word, which is affordable for the best few only. */
-export function matcher(index: SearchIndex, { concepts }: Reading): (document: number) => Match {
+export function matcher(index: SearchIndex, { concepts }: ParsedTopic): (document: number) => Match {
   const byFirstTerm = new Map<number, { concept: number; worth: number; ids: number[] }[]>();
   concepts.forEach(({ alternatives }, concept) => {
     for (const [phrase, worth] of alternatives) {

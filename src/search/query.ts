@@ -2,7 +2,7 @@ import type { Catalog } from "../model/catalog.js";
 import { type Glossary, glossary } from "../question/glossary.js";
 import type { Question } from "../question/question.js";
 import { wholeOf } from "../question/words.js";
-import { type Reading, readConcepts } from "./concepts.js";
+import { type ParsedTopic, readConcepts } from "./concepts.js";
 import { indexOf, type SearchIndex } from "./search-index.js";
 import { type Topic, topicAmong } from "./topic.js";
 
@@ -12,7 +12,7 @@ export interface Query {
   index: SearchIndex;
   glossary: Glossary;
   question: Question;
-  reading: Reading;
+  reading: ParsedTopic;
   topic: Topic;
 }
 

@@ -1,5 +1,4 @@
 import { setImmediate } from "node:timers/promises";
-import MiniSearch from "minisearch";
 import { unique } from "../base/collections.js";
 import { perCatalog } from "../model/catalog.js";
 import type { Change } from "../model/note.js";
@@ -13,25 +12,20 @@ export interface Hits {
 }
 
 /** Notes are short, so a word's presence counts for more than its frequency or the note's length. */
-const BM25 = { k: 0.8, b: 0.45, d: 0 };
-/** A term of more documents is scored ahead, because questions are full of them. */
-const SLOW_TO_SCORE = 250;
+const BM25 = { k: 0.8, b: 0.45 };
 const MOST_REMEMBERED = 20_000;
 const CHANGES_BETWEEN_PAUSES = 250;
-/** The commonest fillers: a fifth of all that MiniSearch would hold. */
+/** The commonest fillers, which pick out no note. */
 const NEVER_ASKED = new Set(
   "a an and are as be by for from in is it now of on that the to when with".split(" "),
 );
 const ADDRESS = /https?:\/\/[^\s)>\]]+/g;
 
-/** A catalog's changes, by position. MiniSearch scores their terms; it keeps no word order, so that is kept here. */
+/** A catalog's changes, by position. It keeps the order of their words, which ranking needs and search libraries drop. */
 export class SearchIndex {
-  private readonly miniSearch = new MiniSearch({
-    fields: ["terms"],
-    tokenize: (terms) => terms.split(" "),
-    processTerm: (term) => !NEVER_ASKED.has(term) && term,
-    searchOptions: { bm25: BM25 },
-  });
+  /** By term id, the documents that hold it. */
+  private readonly postings: number[][] = [];
+  private totalLength = 0;
   private readonly ids = new Map<string, number>();
   private readonly idsOfChunk = new Map<string, number[]>();
   private readonly found = new Map<Phrase, Hits>();
@@ -46,28 +40,25 @@ export class SearchIndex {
 
   /** A change's other wordings count only where they bring a new term. */
   add({ text, notes }: Change): void {
+    const document = this.size;
     const sequence: number[] = [];
-    const distinct = new Set<number>();
+    const distinct: number[] = [];
     for (const wording of unique([text, ...notes.map((note) => note.text)])) {
-      const ids = this.idsIn(wording);
-      const before = distinct.size;
-      for (const id of ids) distinct.add(id);
-      if (distinct.size > before) for (const id of ids) sequence.push(id);
+      const [length, terms] = [sequence.length, distinct.length];
+      for (const chunk of chunksOf(wording.replace(ADDRESS, " "))) {
+        for (const id of this.idsOfChunk.get(chunk) ?? this.learn(chunk)) {
+          sequence.push(id);
+          const documents = this.postings[id] as number[];
+          if (documents[documents.length - 1] === document) continue;
+          this.frequencies[id] = documents.push(document);
+          distinct.push(id);
+        }
+      }
+      if (distinct.length === terms) sequence.length = length;
     }
-    for (const id of distinct) (this.frequencies[id] as number)++;
-    const terms = [...distinct].map((id) => this.terms[id]).join(" ");
-    this.miniSearch.add({ id: this.size, terms });
+    this.totalLength += distinct.length;
     this.sequences.push(sequence);
-    this.distinct.push([...distinct]);
-  }
-
-  private idsIn(text: string): number[] {
-    const ids: number[] = [];
-    for (const chunk of chunksOf(text.replace(ADDRESS, " "))) {
-      const known = this.idsOfChunk.get(chunk) ?? this.learn(chunk);
-      for (const id of known) ids.push(id);
-    }
-    return ids;
+    this.distinct.push(distinct);
   }
 
   private learn(chunk: string): number[] {
@@ -77,6 +68,7 @@ export class SearchIndex {
       if (!this.ids.has(term)) {
         this.ids.set(term, this.terms.push(term) - 1);
         this.frequencies.push(0);
+        this.postings.push([]);
       }
       return this.idOf(term);
     });
@@ -115,10 +107,15 @@ export class SearchIndex {
     return hits;
   }
 
+  /** A term counts once in a document, so the shortest documents fit it best. */
   private termHits(term: string): Hits {
-    const results = this.miniSearch.search(term);
-    const rarity = this.rarity(results.length);
-    return { documents: results.map(({ id }) => id), fits: results.map(({ score }) => score / rarity) };
+    const lengthOf = (document: number) => (this.distinct[document] as number[]).length;
+    const documents = NEVER_ASKED.has(term) ? [] : (this.postings[this.idOf(term)] ?? []);
+    documents.sort((a, b) => lengthOf(a) - lengthOf(b));
+    const { k, b } = BM25;
+    const fitOf = (document: number) =>
+      (k + 1) / (1 + k * (1 - b + (b * lengthOf(document) * this.size) / this.totalLength));
+    return { documents, fits: documents.map(fitOf) };
   }
 
   private phraseHits(phrase: Phrase): Hits {
@@ -147,15 +144,6 @@ export const indexOf = perCatalog(async ({ changes }) => {
     index.add(change);
   }
   return index;
-});
-
-/** For a process that will answer many questions. */
-export const prepareSearch = perCatalog(async (catalog) => {
-  const index = await indexOf(catalog);
-  for (const term of index.terms.filter((term) => index.frequencyOf(term) > SLOW_TO_SCORE)) {
-    await setImmediate();
-    index.hitsOf(term);
-  }
 });
 
 /** Where a phrase whose first term is at `start` ends, or -1. One term may come between two of its own. */

@@ -10,11 +10,11 @@ import { type Query, queryOf } from "./query.js";
 import { type Ranked, rank } from "./ranking.js";
 
 /** What one project's notes hold on a question. */
-export interface Findings extends Query {
+export interface SearchResult extends Query {
   /** Best first. With a doubt, they are near matches. */
   changes: Change[];
   /** Those of them that are too far from the topic to be shown. */
-  strays: Change[];
+  offTopic: Change[];
   /** `elsewhere`: nothing within the question's scope answers it, so the changes are from outside it. */
   type: "matches" | "list" | "look-up" | "elsewhere";
   doubt?: Doubt;
@@ -32,10 +32,10 @@ const WORDS_BESIDE_A_PR = 3;
 /** Matches within a scope that cover this much are good enough; else those outside it must cover this much more. */
 const SCOPED = { enough: 0.7, margin: 0.25 };
 
-export async function search(catalog: Catalog, question: Question): Promise<Findings> {
+export async function search(catalog: Catalog, question: Question): Promise<SearchResult> {
   const query = await queryOf(catalog, question);
   const { reading } = query;
-  const found = { ...query, coverage: 1, strays: [] };
+  const found = { ...query, coverage: 1, offTopic: [] };
   const inScope = within(question.scope, catalog.releases.keys());
 
   if (question.problem) return { ...found, type: "list", changes: [], doubt: { reason: "weak-match" } };
@@ -65,14 +65,14 @@ export async function search(catalog: Catalog, question: Question): Promise<Find
     return { ...found, type: "list", changes: isOneRelease ? byImportance(changes) : changes };
   }
 
-  const judge = (ranked: Ranked[], type: Findings["type"]): Findings => {
+  const judge = (ranked: Ranked[], type: SearchResult["type"]): SearchResult => {
     const doubt = doubtAbout(query, ranked);
     const floor = (ranked[0]?.rank ?? 0) - FAR_BEHIND;
     const isNear = ({ coverage }: Match) => coverage >= NEAR && query.topic.size > 0;
     const kept = ranked.filter(({ rank, match }) => rank >= floor && (!doubt || isNear(match)));
     const coverage = ranked[0]?.match.coverage ?? 0;
     const changes = kept.map(({ change }) => change);
-    return { ...found, type, changes, strays: straysAmong(kept), doubt, coverage };
+    return { ...found, type, changes, offTopic: offTopicAmong(kept), doubt, coverage };
   };
   const scoped = judge(rank(query, inScope), "matches");
   if (
@@ -89,7 +89,7 @@ export async function search(catalog: Catalog, question: Question): Promise<Find
   return isBetter ? anywhere : scoped;
 }
 
-function straysAmong([best, ...others]: Ranked[]): Change[] {
+function offTopicAmong([best, ...others]: Ranked[]): Change[] {
   if (!best) return [];
   return others
     .filter(({ rank, onTopic }) => onTopic < best.onTopic * SHOWN.onTopic || rank < best.rank - SHOWN.behind)

@@ -57,7 +57,7 @@ export function signalReader(query: Query, candidates: readonly Candidate[]) {
     const holdsAny = (ids: Set<number>) =>
       ids.size > 0 && index.distinct[document]?.some((id) => ids.has(id));
     const tells = (...wanted: Intent[]) =>
-      Number(wanted.some((intent) => question.intents.includes(intent) && INTENTS[intent].told(change)));
+      Number(wanted.some((intent) => question.intents.includes(intent) && INTENTS[intent].fits(change)));
     return {
       score: score / topScore,
       family: (familyScore - score) / topScore,
@@ -81,7 +81,7 @@ export function signalReader(query: Query, candidates: readonly Candidate[]) {
       notBeforeNamedVersion: Number(laterMinors.includes(newest)),
       sideline: Number(holdsAny(unasked)),
       news: asksForNews ? recency : 0,
-      milestone: Number(isBareName && MILESTONES.some((intent) => INTENTS[intent].told(change))),
+      milestone: Number(isBareName && MILESTONES.some((intent) => INTENTS[intent].fits(change))),
       namesTopic: Number(topic.isNamedIn(change.text.slice(0, OPENING_LENGTH))),
       spellsFlag: flagWeight && (flagWeight / Math.max(flagWeight, topic.weight)) ** 2,
     };

@@ -2,7 +2,7 @@ import { MINUTE } from "../base/time.js";
 import { clusterCatalog } from "../model/cluster.js";
 import { planDeliveries } from "../notifications/plan.js";
 import { planReminders, planStaleNotices } from "../notifications/reminders.js";
-import { prepareSearch } from "../search/search-index.js";
+import { indexOf } from "../search/search-index.js";
 import { prune } from "../store/prune.js";
 import type { Run } from "./run.js";
 import { scanDue } from "./scans.js";
@@ -38,7 +38,7 @@ export const JOBS: Job[] = [
 
 /** So that no question waits for it. */
 async function indexAhead({ catalogs }: Run) {
-  for (const catalog of await catalogs()) await prepareSearch(catalog);
+  for (const catalog of await catalogs()) await indexOf(catalog);
 }
 
 async function planNotices({ parts: { store, projects }, workspace, now, catalogs, lastSync }: Run) {

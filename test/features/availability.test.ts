@@ -65,7 +65,8 @@ const notes = [
 const catalog = catalogOf(notes, facts);
 
 async function ask(question, options = {}, on = catalog) {
-  const { verdict, reply } = await answer([on], question, { now: 0, ...options });
+  const previous = options.previous && (await answer([on], options.previous, { now: 0 })).saved;
+  const { verdict, reply } = await answer([on], question, { now: 0, ...options, previous });
   return { verdict, summary: reply.summary, text: textOf(reply.blocks) };
 }
 

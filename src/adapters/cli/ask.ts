@@ -5,7 +5,7 @@ import type { Answer } from "../../features/answer/answer.js";
 import { answerQuestion } from "../../features/answer/ask.js";
 import type { Change } from "../../model/note.js";
 import { say } from "../../reply/reply.js";
-import { indexOf, prepareSearch } from "../../search/search-index.js";
+import { indexOf } from "../../search/search-index.js";
 import { NOTHING_STORED, withParts } from "../../server/parts.js";
 import type { Settings } from "../../server/settings.js";
 import { libraryOf } from "../../sync/library.js";
@@ -19,7 +19,8 @@ export function runAsk(settings: Settings, words: string[], { json }: { json?: b
     for (const source of sources) await ensurePublished(store, source);
     const catalogs = await libraryOf(store.db, projects)();
     if (catalogs.length === 0) throw new InputError(NOTHING_STORED);
-    for (const catalog of catalogs) await (isBatch ? prepareSearch(catalog) : indexOf(catalog));
+    // In a batch, the time of a question leaves out the index.
+    if (isBatch) for (const catalog of catalogs) await indexOf(catalog);
     const context = { store, projects, catalogs: async () => catalogs, clock: Date.now };
 
     const questions = isBatch

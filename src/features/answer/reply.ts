@@ -10,20 +10,22 @@ import {
   plainText,
   type Reply,
   sentence,
+  stacked,
 } from "../../reply/reply.js";
+import { highlighter } from "../../search/highlight.js";
+import type { SearchResult } from "../../search/search.js";
 import type { Lead } from "../feature.js";
+import { prefaceOf, readAs } from "./wording.js";
 
-export interface AnswerView {
+export interface AnswerPage {
   catalog: Catalog;
-  /** A sentence before the changes, in which backticks mark code. */
-  lead?: string;
-  story?: Lead;
-  /** The changes of this page. */
+  /** For quoting a name as it was typed. */
+  message: string;
+  page: number;
+  lead?: Lead;
+  searched?: SearchResult;
   changes: Change[];
-  isMatch(word: string): boolean;
   showProject: boolean;
-  /** How the question was read, part by part. */
-  readAs: string[];
   /** The command for the next page. */
   more?: string;
 }
@@ -32,21 +34,49 @@ const FIRST_LENGTH = 500;
 const OTHER_LENGTH = 280;
 const SUMMARY_LENGTH = 140;
 
-export function answerReply(view: AnswerView): Reply {
-  const { catalog, lead, story, changes, isMatch, showProject, readAs, more } = view;
-  const blocks: Block[] = [...(story?.blocks ?? [])];
-  if (lead) blocks.push(paragraph(sentence(lead)));
-  changes.forEach((change, place) => {
-    const length = place === 0 && !story ? FIRST_LENGTH : OTHER_LENGTH;
-    blocks.push(changeEntry(catalog, change, { length, isMatch, showProject }));
-  });
-  if (readAs.length > 0) blocks.push(footnote("Read as: ", joined(readAs.map(sentence))));
-  if (more) blocks.push({ type: "actions", actions: [{ label: "More results", command: more }] });
-  if (!story) return { summary: summaryOf(lead, blocks), blocks };
+export function answerReply({
+  catalog,
+  message,
+  page,
+  searched,
+  changes,
+  showProject,
+  more,
+  ...rest
+}: AnswerPage): Reply {
+  const lead = page === 1 ? rest.lead : undefined;
+  const isPastEnd = page > 1 && changes.length === 0;
+  const preface = isPastEnd
+    ? "There are no more results."
+    : searched && !rest.lead
+      ? prefaceOf(searched, message)
+      : undefined;
+  const isMatch = searched && highlighter(searched);
+  // A lead gives a security advisory in full.
+  const isInLead = (change: Change) =>
+    lead?.changes?.includes(change) && change.kinds.includes("security") && change.prs.length === 0;
+  const entries = changes
+    .filter((change) => !isInLead(change))
+    .map((change, place) =>
+      changeEntry(catalog, change, {
+        length: place === 0 && !lead ? FIRST_LENGTH : OTHER_LENGTH,
+        isMatch,
+        showProject,
+      }),
+    );
+  const parts = searched && !lead?.verdict ? readAs(searched, message) : [];
+  const blocks = stacked(
+    lead?.blocks,
+    paragraph(sentence(preface ?? "")),
+    entries,
+    parts.length > 0 && footnote("Read as: ", joined(parts.map(sentence))),
+    more ? { type: "actions", actions: [{ label: "More results", command: more }] } : undefined,
+  );
+  if (!lead) return { summary: summaryOf(preface, blocks), blocks };
   return {
-    summary: story.summary ?? firstLineOf(blocks),
+    summary: lead.summary ?? firstLineOf(blocks),
     blocks,
-    ...(story.thread && { thread: story.thread }),
+    ...(lead.thread && { thread: lead.thread }),
   };
 }
 
@@ -56,7 +86,7 @@ function firstLineOf([first]: Block[]): string {
   return text.split("\n", 1)[0] ?? "";
 }
 
-function summaryOf(lead: string | undefined, [best]: Block[]): string {
-  if (lead || best?.type !== "entry") return plainText(sentence(lead ?? "")).replace(/:$/, ".");
+function summaryOf(preface: string | undefined, [best]: Block[]): string {
+  if (preface || best?.type !== "entry") return plainText(sentence(preface ?? "")).replace(/:$/, ".");
   return plainText(excerpt(oneLine(best.text), { length: SUMMARY_LENGTH }));
 }

@@ -3,7 +3,7 @@ import { sigTitle } from "../../model/sigs.js";
 import { INTENTS } from "../../question/intent.js";
 import type { VersionRange } from "../../question/scope.js";
 import { counted } from "../../reply/reply.js";
-import type { Findings } from "../../search/search.js";
+import type { SearchResult } from "../../search/search.js";
 
 const MOST_WORDS_SHOWN = 10;
 const MOST_NAMES_SHOWN = 3;
@@ -15,7 +15,7 @@ function rangeWords({ from, to, exclusive }: VersionRange): string {
   return from && to ? `${from} to ${to}` : from ? `${from} and later` : `${to} and earlier`;
 }
 
-function scopeParts({ catalog, question: { scope } }: Findings): string[] {
+function scopeParts({ catalog, question: { scope } }: SearchResult): string[] {
   return [
     scope.sigs.map((sig) => sigTitle(catalog, sig)),
     scope.kinds.map((kind) => `kind ${kind}`),
@@ -36,10 +36,10 @@ function quoted(names: string[], text: string): string {
     .join(" or ");
 }
 
-/** How the question was read, so that the asker can see a misreading and mend it. */
-export function readAs(findings: Findings, text: string): string[] {
-  const { question, reading, type, doubt } = findings;
-  if (type === "look-up" || type === "list" || (doubt && findings.changes.length === 0)) return [];
+/** How the question was read, so that the asker can see a misreading. */
+export function readAs(result: SearchResult, text: string): string[] {
+  const { question, reading, type, doubt } = result;
+  if (type === "look-up" || type === "list" || (doubt && result.changes.length === 0)) return [];
   const typed = reading.concepts.filter(({ isPart, alternatives }) => !isPart && alternatives.size > 0);
   const heaviest = typed.toSorted((a, b) => b.weight - a.weight).slice(0, MOST_WORDS_SHOWN);
   const words = typed
@@ -53,7 +53,7 @@ export function readAs(findings: Findings, text: string): string[] {
   return [
     words.join(", "),
     ...question.intents.slice(-1).map((intent) => `about ${INTENTS[intent].label}`),
-    ...(type === "elsewhere" ? [] : scopeParts(findings).map((part) => `only ${part}`)),
+    ...(type === "elsewhere" ? [] : scopeParts(result).map((part) => `only ${part}`)),
     question.hints.length > 0 &&
       `near ${question.hints.slice(0, MOST_NAMES_SHOWN).map(rangeWords).join(", ")}`,
     unknown.length > 0 && `no note names ${quoted(unknown, text)}`,
@@ -61,10 +61,10 @@ export function readAs(findings: Findings, text: string): string[] {
 }
 
 /** What must be said before the changes, where they are not simply the best matches. */
-export function leadOf(findings: Findings, text: string): string | undefined {
-  const { catalog, question, type, doubt, changes } = findings;
+export function prefaceOf(result: SearchResult, text: string): string | undefined {
+  const { catalog, question, type, doubt, changes } = result;
   const { title } = catalog.project;
-  const scope = scopeParts(findings).join(", ");
+  const scope = scopeParts(result).join(", ");
   if (question.problem) return question.problem;
   if (doubt) {
     const nothing = `I found nothing on that in the ${title} release notes${scope && ` (${scope})`}.`;

@@ -2,8 +2,9 @@ import { sum } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Gate } from "../../model/gates.js";
 import { upgradesBetween } from "../../model/minors.js";
+import type { Change } from "../../model/note.js";
 import { eventsOf, stateAt } from "../../model/timeline.js";
-import type { Asked } from "../feature.js";
+import type { Question } from "../../question/question.js";
 import { candidatesFor } from "./signals.js";
 
 /** A candidate's weighted signals and the prior add up to the log-odds that it is meant, against no gate being meant. */
@@ -50,7 +51,11 @@ function timeliness(catalog: Catalog, { subject }: Gate, version: string | undef
 }
 
 /** The gate that a question describes, or the two that fit alike, or none. */
-export function gatesDescribed({ catalog, question, found }: Asked): { gates: Gate[]; isSure: boolean } {
+export function gatesDescribed(
+  catalog: Catalog,
+  question: Question,
+  found: readonly Change[],
+): { gates: Gate[]; isSure: boolean } {
   const { feature, versions, cluster, asking } = question;
   const version = (versions[0] ?? cluster)?.version;
   const needs = version || asking.stage ? NEEDS.plain : NEEDS.loose;

@@ -31,7 +31,7 @@ export function aliasesByGate(): Map<string, string[]> {
 }
 
 /** An identifier gives its parts in order, so that `CronJobTimeZone` meets "time zone". */
-export function tellingWords(text: string): string[] {
+export function searchWords(text: string): string[] {
   const { filler } = glossary().lists;
   return chunksOf(text.replace(ADDRESS, " ")).flatMap((chunk) => {
     const [whole = "", ...parts] = wordsOf(chunk);
@@ -77,7 +77,7 @@ function profileOf(gate: Gate, naming: readonly Change[], aliases: string[]): Pr
     ...notes(changes, STRENGTH.note),
     ...notes(related, STRENGTH.relatedNote),
   ]) {
-    const words = tellingWords(text);
+    const words = searchWords(text);
     const doubt = 1 - strength * diluted(words.length, USUAL.words);
     for (const key of keysIn(text, words, strength >= STRENGTH.alias))
       strengths.set(key, 1 - (1 - (strengths.get(key) ?? 0)) * doubt);
@@ -85,7 +85,7 @@ function profileOf(gate: Gate, naming: readonly Change[], aliases: string[]): Pr
   return {
     gate,
     strengths,
-    titles: titles.map(({ text }) => tellingWords(text).map(termOf)),
+    titles: titles.map(({ text }) => searchWords(text).map(termOf)),
     changes: new Set([...changes, ...related]),
   };
 }

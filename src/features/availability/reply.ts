@@ -1,23 +1,44 @@
+import { unique } from "../../base/collections.js";
+import { shortList } from "../../base/text.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Event } from "../../model/event.js";
 import { type Gate, renameOf } from "../../model/gates.js";
 import { isUpcoming, newestMinor } from "../../model/minors.js";
-import type { Provider } from "../../model/provider.js";
 import { coveredThrough } from "../../model/timeline.js";
+import type { Verdict } from "../../model/verdict.js";
+import { minorOf } from "../../model/versions.js";
 import type { Asking } from "../../question/availability.js";
+import { INTENTS } from "../../question/intent.js";
 import { sourceLink } from "../../reply/event.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
 import { markdownToRich } from "../../reply/markdown.js";
-import { andList, type Block, bold, code, joined, link, type Rich, rich } from "../../reply/reply.js";
-import { lifeOf, pageAt, type Standing } from "./standing.js";
+import {
+  andList,
+  type Block,
+  bold,
+  code,
+  footnote,
+  joined,
+  link,
+  paragraph,
+  type Rich,
+  rich,
+  stacked,
+} from "../../reply/reply.js";
+import type { Lead } from "../feature.js";
+import type { Availability, Target } from "./availability.js";
+import { type FeatureStatus, featureStatus, historyOf, isSameStatus, pageAt } from "./status.js";
 
 const DESCRIPTION_LENGTH = 220;
+const NOTES_SHOWN = 2;
+const MOST_TARGETS = 4;
+const MOST_CLUSTERS_NAMED = 3;
 
 const onOrOff = (isOn: boolean) => `${isOn ? "on" : "off"} by default`;
 
 /** Yes or no to what was asked: a beta can be used, and is not GA. */
 function opening(
-  { stage, onByDefault, state }: Standing,
+  { stage, onByDefault, state }: FeatureStatus,
   { stage: asked }: Asking,
   service?: string,
 ): string {
@@ -33,7 +54,7 @@ function opening(
 
 function stateWords(
   catalog: Catalog,
-  { version, stage, onByDefault, state }: Standing,
+  { version, stage, onByDefault, state }: FeatureStatus,
   place: string,
 ): string {
   const { removed, ineffective, arrives, last, next } = state;
@@ -69,7 +90,7 @@ function stepWords({ step, onByDefault, locked }: Event, isOnBefore?: boolean): 
 }
 
 /** The next steps that matter to someone who waits for the feature, or depends on it. */
-export function outlook({ stage, onByDefault, coming }: Standing): string | undefined {
+function nextSteps({ stage, onByDefault, coming }: FeatureStatus): string | undefined {
   const stable = coming.find(({ step }) => step === "stable");
   const flip = coming.find((event) => event.onByDefault === !onByDefault && event.step !== "removed");
   const end =
@@ -92,27 +113,26 @@ export function outlook({ stage, onByDefault, coming }: Standing): string | unde
 function whenWords(catalog: Catalog, gate: Gate, { stage }: Asking): string {
   const isAsked = (event: Event) =>
     stage === "default" ? event.onByDefault : !stage || event.step === stage;
-  const step = lifeOf(catalog, gate).find((event) => isAsked(event) && !event.forecast);
+  const step = historyOf(catalog, gate).find((event) => isAsked(event) && !event.forecast);
   const what = stage === "default" ? "on by default" : (stage ?? step?.step);
   return step
     ? `In ${step.version}${stage ? "" : `, as ${what}`}`
     : `Not ${what ?? "out"} in any release that I know`;
 }
 
-export interface Place {
-  /** `in 1.28`, `on prod (1.28.4)`. */
-  words: string;
-  provider?: Provider;
+function placeWords({ version, clusters, isNewest }: Target): string {
+  if (clusters) return `on ${shortList(clusters, MOST_CLUSTERS_NAMED)} (${minorOf(version)})`;
+  return `in ${version}${isNewest ? ", the newest release" : ""}`;
 }
 
-export function verdictSentence(
+function verdictSentence(
   catalog: Catalog,
-  standing: Standing,
-  { place, asking, isSure }: { place: Place; asking: Asking; isSure: boolean },
+  status: FeatureStatus,
+  { target, asking, isSure }: { target: Target; asking: Asking; isSure: boolean },
 ): Rich {
-  const { gate, stage, state, onByDefault } = standing;
-  const service = place.provider?.toUpperCase();
-  const answer = asking.when ? whenWords(catalog, gate, asking) : opening(standing, asking, service);
+  const { gate, stage, state, onByDefault } = status;
+  const service = target.provider?.toUpperCase();
+  const answer = asking.when ? whenWords(catalog, gate, asking) : opening(status, asking, service);
   const needsGate = stage && stage !== "removed" && state.exists && !onByDefault && !state.locked;
   // Words alone can find the wrong gate, so a doubt is put where it cannot be missed.
   const lead = isSure
@@ -120,7 +140,7 @@ export function verdictSentence(
     : rich(asking.behaviour ? "If" : rich(bold(answer), ", if"), " you mean ", code(gate.name), ": it");
   return rich(
     lead,
-    ` ${stateWords(catalog, standing, place.words)}`,
+    ` ${stateWords(catalog, status, placeWords(target))}`,
     needsGate && !service && rich(": set ", code(`--feature-gates=${gate.name}=true`)),
     ".",
     needsGate &&
@@ -130,9 +150,9 @@ export function verdictSentence(
 }
 
 /** What the feature is, so that a wrong match shows, with its whole life and the sources. */
-export function evidenceEntry(catalog: Catalog, { gate, state }: Standing): Block {
+function evidenceEntry(catalog: Catalog, { gate, state }: FeatureStatus): Block {
   const { description, proposal } = gate;
-  const events = lifeOf(catalog, gate);
+  const events = historyOf(catalog, gate);
   const life = events.map(
     (event, at) =>
       `${event.version} ${stepWords(event, events[at - 1]?.onByDefault)}${event.forecast ? " (planned)" : ""}`,
@@ -152,10 +172,10 @@ export function evidenceEntry(catalog: Catalog, { gate, state }: Standing): Bloc
 }
 
 /** Where the sources end, differ or are missing. */
-export function caveats(
+function caveats(
   catalog: Catalog,
-  { gate, version, state, stage, onByDefault }: Standing,
-  { provider }: Place,
+  { gate, version, state, stage, onByDefault }: FeatureStatus,
+  { provider }: Target,
 ): string[] {
   const { gateDescriptions, proposals } = catalog.facts;
   const rename = renameOf(catalog, gate);
@@ -177,4 +197,57 @@ export function caveats(
       "The gates' reference pages have not been read, so a feature is found by names and notes alone.",
     !proposals && "The list of KEPs has not been read.",
   ].flatMap((caveat) => caveat || []);
+}
+
+function verdictOf(catalog: Catalog, status: FeatureStatus): Verdict | undefined {
+  const { gate, version, stage, onByDefault } = status;
+  // The patch is part of the answer only where the gate changed within the minor.
+  const at = isSameStatus(status, featureStatus(catalog, gate, minorOf(version)))
+    ? minorOf(version)
+    : version;
+  return stage && { type: "availability", gate: gate.name, at, stage, onByDefault };
+}
+
+export function availabilityLead(
+  catalog: Catalog,
+  { features, targets, isNamed, isSure }: Availability,
+  asking: Asking,
+): Lead {
+  const shown = features.map(({ statuses }) =>
+    statuses.slice(0, MOST_TARGETS).map((status, at) => ({ status, target: targets[at] as Target })),
+  );
+  const [first] = features.map(({ statuses }) => statuses[0]) as [FeatureStatus];
+  const agree = features.every(({ statuses }) => isSameStatus(statuses[0], first));
+  const blocks = features.flatMap(({ statuses }, feature) => [
+    // What comes later, and when, is said once.
+    ...(shown[feature] ?? []).map(({ status, target }, at) =>
+      paragraph(
+        verdictSentence(catalog, status, {
+          target,
+          isSure,
+          asking: { ...asking, when: asking.when && at === 0 },
+        }),
+        at === 0 && nextSteps(status),
+      ),
+    ),
+    evidenceEntry(catalog, statuses[0]),
+  ]);
+  const changes = features.flatMap(({ gate }) => [...gate.changes, ...gate.related]);
+  const { stage } = asking;
+  const ofStage = stage ? changes.filter(INTENTS[stage === "default" ? "beta" : stage].fits) : changes;
+  return {
+    blocks: stacked(
+      !isNamed && !agree && paragraph("Two features fit those words, and their status differs."),
+      blocks,
+      targets.length > MOST_TARGETS && footnote("Name a cluster or a version for the others."),
+      footnote(
+        unique(shown.flat().flatMap(({ status, target }) => caveats(catalog, status, target))).join(" "),
+      ),
+    ),
+    changes: unique([...ofStage, ...changes]),
+    subjects: features.map(({ gate }) => gate.subject),
+    room: features.length > 1 ? 0 : NOTES_SHOWN,
+    verdict: agree ? verdictOf(catalog, first) : undefined,
+    isComplete: isSure && ofStage.length > 0,
+  };
 }

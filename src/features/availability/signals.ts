@@ -3,7 +3,7 @@ import type { Catalog } from "../../model/catalog.js";
 import type { Change } from "../../model/note.js";
 import { glossary } from "../../question/glossary.js";
 import { termOf } from "../../question/words.js";
-import { type Profile, profilesOf, tellingWords } from "./profiles.js";
+import { type Profile, profilesOf, searchWords } from "./profiles.js";
 
 /** One word of a description, with the keys that may stand for it and what each is worth. */
 interface Concept {
@@ -28,7 +28,7 @@ const DESCRIBED = 0.7;
 function conceptsOf(catalog: Catalog, described: readonly string[]): Concept[] {
   const { byKey, rarity } = profilesOf(catalog);
   const { alternatives, lists } = glossary(catalog.project);
-  const words = described.flatMap(tellingWords).filter((word) => !/^\d+$/.test(word));
+  const words = described.flatMap(searchWords).filter((word) => !/^\d+$/.test(word));
   if (words.length > MOST_WORDS) return [];
   return words.map((word, at) => {
     const term = termOf(word);

@@ -18,7 +18,7 @@ import {
   rich,
   section,
 } from "../../reply/reply.js";
-import { supportSentence } from "../support/reply.js";
+import { supportSentence } from "../../reply/support.js";
 
 const BRANCHES_SHOWN = 4;
 const REMOVALS_SHOWN = 5;

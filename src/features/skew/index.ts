@@ -1,122 +1,21 @@
-import { compareMinors, upgradesBetween } from "../../model/minors.js";
-import {
-  isSkewed,
-  newestControlPlaneFor,
-  SKEW_POLICY,
-  type SkewedProgram,
-  skewOf,
-  WIDER_SKEW_SINCE,
-} from "../../model/skew.js";
-import { minorOf } from "../../model/versions.js";
-import type { Question } from "../../question/question.js";
-import {
-  bold,
-  counted,
-  footnote,
-  joined,
-  link,
-  list,
-  paragraph,
-  plainText,
-  type Rich,
-  rich,
-} from "../../reply/reply.js";
-import type { Asked, Feature, Lead } from "../feature.js";
+import { isSkewed, type SkewedProgram } from "../../model/skew.js";
+import type { Asked, Feature } from "../feature.js";
+import { type Sides, skewLead } from "./reply.js";
 
-interface Part {
-  program: SkewedProgram;
-  version: string;
-}
-
-/** A version that the question gives, or a cluster. */
-type Plane = { version: string; name?: string };
-
-const nameOf = (program: SkewedProgram) => (program === "kubelet" ? "nodes" : program);
-
-function allowance(program: SkewedProgram, controlPlane: string): string {
-  const { oldest, newest } = skewOf(program, controlPlane, controlPlane);
-  return `${nameOf(program)} on ${oldest} to ${newest}`;
-}
-
-function pairLine({ program, version }: Part, controlPlane: string, cluster?: string): Rich {
-  const behind = upgradesBetween(version, controlPlane);
-  const distance =
-    behind === 0
-      ? "the same minor as"
-      : `${counted(Math.abs(behind), "minor")} ${behind > 0 ? "behind" : "ahead of"}`;
-  const { supported } = skewOf(program, version, controlPlane);
-  const isAtLimit = newestControlPlaneFor(program, version) === minorOf(controlPlane);
-  return rich(
-    bold(supported ? "Supported" : "Not supported"),
-    `: ${program} ${minorOf(version)} is ${distance} ${cluster ? `${cluster}'s` : "a"} ${minorOf(controlPlane)} control plane, which allows ${allowance(program, controlPlane)}.`,
-    isAtLimit && ` That is the limit: upgrade ${nameOf(program)} before the control plane moves on.`,
-  );
-}
-
-function allowanceLine({ version, name }: Plane, programs: readonly SkewedProgram[]): Rich {
-  const allowed = programs.map((program) => allowance(program, version));
-  return rich(
-    name ? `${name}'s` : "A",
-    ` ${minorOf(version)} control plane allows `,
-    joined(allowed, ", and "),
-    ".",
-  );
-}
-
-const limitLine = ({ program, version }: Part): Rich =>
-  rich(
-    `The newest control plane that supports ${program} ${minorOf(version)} is ${newestControlPlaneFor(program, version)}.`,
-  );
-
-/** Of two API servers, the first stands for the control plane. */
-function sidesOf({ versions }: Question): { planes: string[]; parts: Part[] } {
+/** Of two API servers, the first stands for the control plane. With none named, the channel's clusters do. */
+function sidesOf({ question: { versions, cluster, programs }, clusters }: Asked): Sides {
   const plane =
     versions.find(({ role }) => role === "control-plane") ??
     versions.find(({ role }) => role === "kube-apiserver");
-  const parts = versions
-    .filter((asked) => asked !== plane)
-    .flatMap(({ role, version }) => (isSkewed(role) ? { program: role, version } : []));
-  const planes = versions.filter((asked) => asked === plane || asked.role === "control-plane");
-  return { planes: planes.map(({ version }) => version), parts };
-}
-
-function answerSkew({ question, clusters }: Asked): Lead | undefined {
-  const { planes: named, parts } = sidesOf(question);
-  const own = question.cluster ? [question.cluster] : clusters;
-  const planes: readonly Plane[] = named.length > 0 ? named.map((version) => ({ version })) : own;
-  const asked = question.programs.filter((program) => program !== "kubeadm");
-  const programs: SkewedProgram[] = asked.length > 0 ? asked : ["kubelet", "kubectl"];
-  const pairs = planes.flatMap((plane) => parts.map((part) => ({ plane, part })));
-  const lines =
-    pairs.length > 0
-      ? pairs.map(({ plane, part }) => pairLine(part, plane.version, plane.name))
-      : [...planes.map((plane) => allowanceLine(plane, programs)), ...parts.map(limitLine)];
-  if (lines.length === 0) return undefined;
-
-  const isNarrow = planes.some(({ version }) => compareMinors(version, WIDER_SKEW_SINCE) < 0);
-  const hasNodes = [...parts.map(({ program }) => program), ...programs].includes("kubelet");
+  const named = versions.filter((asked) => asked === plane || asked.role === "control-plane");
+  const asked: SkewedProgram[] = programs.filter(isSkewed);
   return {
-    blocks: [
-      lines.length === 1 ? paragraph(...lines) : list(lines),
-      footnote(
-        "By the ",
-        link("version skew policy", SKEW_POLICY),
-        isNarrow && hasNodes && `, which lets nodes lag by three minors only from ${WIDER_SKEW_SINCE}`,
-        ". An installer or a managed service may be stricter.",
-      ),
-    ],
-    summary: plainText(lines[0] ?? []),
-    verdict:
-      pairs.length > 0
-        ? {
-            type: "skew",
-            supported: pairs.every(
-              ({ plane, part }) => skewOf(part.program, part.version, plane.version).supported,
-            ),
-          }
-        : undefined,
-    isComplete: true,
+    planes: named.length > 0 ? named : cluster ? [cluster] : clusters,
+    parts: versions.flatMap((one) =>
+      one !== plane && isSkewed(one.role) ? { ...one, program: one.role } : [],
+    ),
+    programs: asked.length > 0 ? asked : ["kubelet", "kubectl"],
   };
 }
 
-export const skew: Feature = { answers: { skew: answerSkew } };
+export const skew: Feature = { answers: { skew: (asked) => skewLead(sidesOf(asked)) } };

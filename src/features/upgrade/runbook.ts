@@ -18,7 +18,7 @@ import {
   sentence,
   stacked,
 } from "../../reply/reply.js";
-import { supportSentence } from "../support/reply.js";
+import { supportSentence } from "../../reply/support.js";
 import { breaksOf } from "./breaks.js";
 import { checklistOf, counts, titleOf } from "./checklist.js";
 import { hopLines, type Line } from "./hop.js";

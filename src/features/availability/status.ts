@@ -5,8 +5,8 @@ import { isUpcoming } from "../../model/minors.js";
 import { eventsOf, isTakenAt, type State, stateAt } from "../../model/timeline.js";
 import type { FeatureStage } from "../../model/verdict.js";
 
-/** How a feature stands at one version. */
-export interface Standing {
+/** A feature's stage and default at one version. */
+export interface FeatureStatus {
   /** Under the name that it has there. */
   gate: Gate;
   version: string;
@@ -22,23 +22,23 @@ function stageOf(
   { exists, removed, ineffective, stage, onByDefault, arrives }: State,
   past: Event[],
 ): FeatureStage | undefined {
-  const isSettled = onByDefault !== false && past.some(({ step }) => step === "stable");
+  const wasStable = onByDefault !== false && past.some(({ step }) => step === "stable");
   // A gate can be accepted for a while after its feature has gone.
   if (ineffective && stage === "deprecated" && onByDefault === false) return "removed";
   // Once a feature is stable, what is deprecated and removed is only its gate.
-  if (exists) return isSettled && stage === "deprecated" ? "stable" : stage;
+  if (exists) return wasStable && stage === "deprecated" ? "stable" : stage;
   // A gate that is deprecated from its first day was made to switch off something older than itself.
   if (!removed) return arrives?.step === "deprecated" ? undefined : "absent";
-  if (isSettled) return "stable";
+  if (wasStable) return "stable";
   // One that went while it was on may have left its feature behind, or taken it along.
   return onByDefault === false ? "removed" : undefined;
 }
 
-export const isAlike = (a: Pick<Standing, "stage" | "onByDefault">, b: typeof a) =>
+export const isSameStatus = (a: Pick<FeatureStatus, "stage" | "onByDefault">, b: typeof a) =>
   a.stage === b.stage && a.onByDefault === b.onByDefault;
 
 /** A feature's steps, under both names of a gate that was renamed. */
-export function lifeOf(catalog: Catalog, gate: Gate): readonly Event[] {
+export function historyOf(catalog: Catalog, gate: Gate): readonly Event[] {
   const rename = renameOf(catalog, gate);
   if (!rename) return eventsOf(catalog, gate.subject);
   return [
@@ -47,9 +47,9 @@ export function lifeOf(catalog: Catalog, gate: Gate): readonly Event[] {
   ];
 }
 
-function asRecorded(catalog: Catalog, gate: Gate, version: string): Standing {
+function asRecorded(catalog: Catalog, gate: Gate, version: string): FeatureStatus {
   const state = stateAt(catalog, gate.subject, version) as State;
-  const events = lifeOf(catalog, gate);
+  const events = historyOf(catalog, gate);
   const past = events.filter((event) => isTakenAt(event.version, version));
   const stage = stageOf(state, past);
   const onByDefault = stage !== "absent" && stage !== "removed" && (state.onByDefault ?? stage === "stable");
@@ -60,18 +60,18 @@ function asRecorded(catalog: Catalog, gate: Gate, version: string): Standing {
 export const pageAt = ({ description }: Gate, version: string) =>
   description?.stages?.findLast((step) => isTakenAt(step.version, version));
 
-export function standingOf(catalog: Catalog, asked: Gate, version: string): Standing {
+export function featureStatus(catalog: Catalog, asked: Gate, version: string): FeatureStatus {
   const gate = gateIn(catalog, asked, version);
-  const standing = asRecorded(catalog, gate, version);
-  const { stage, state } = standing;
+  const status = asRecorded(catalog, gate, version);
+  const { stage, state } = status;
   const isFinal = stage === "stable" || stage === "removed";
   const isUnsure =
     (stage === "beta" && state.onByDefault === undefined) ||
     // The feature came earlier under another gate's name, or in a patch.
     (stage === "absent" && pageAt(gate, version)) ||
     (state.certainty === "span" &&
-      !isAlike(standing, asRecorded(catalog, gate, state.next?.version ?? version))) ||
+      !isSameStatus(status, asRecorded(catalog, gate, state.next?.version ?? version))) ||
     (state.certainty === "forecast" && !(stage === "stable" && state.last?.step !== "stable")) ||
     (isUpcoming(catalog, version) && !isFinal);
-  return isUnsure ? { ...standing, stage: undefined } : standing;
+  return isUnsure ? { ...status, stage: undefined } : status;
 }

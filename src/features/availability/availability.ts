@@ -1,0 +1,69 @@
+import { groupBy, unique } from "../../base/collections.js";
+import { type Gate, gateIn, gatesOf } from "../../model/gates.js";
+import { newestMinor } from "../../model/minors.js";
+import type { Provider } from "../../model/provider.js";
+import { compareVersions, minorOf } from "../../model/versions.js";
+import type { Asked } from "../feature.js";
+import { gatesDescribed } from "./find.js";
+import { type FeatureStatus, featureStatus } from "./status.js";
+
+/** A version that an answer is for. */
+export interface Target {
+  version: string;
+  provider?: Provider;
+  /** The channel's clusters that run it, where the question named no version. */
+  clusters?: string[];
+  isNewest?: boolean;
+}
+
+export interface Availability {
+  /** The feature that the question means, or two that fit alike, each with its status at every target. */
+  features: { gate: Gate; statuses: [FeatureStatus, ...FeatureStatus[]] }[];
+  targets: [Target, ...Target[]];
+  /** Whether the question named the gates. */
+  isNamed: boolean;
+  /** Whether it named them, or described them beyond doubt. */
+  isSure: boolean;
+}
+
+type Inputs = Pick<Asked, "catalog" | "question" | "clusters" | "search">;
+
+/** The versions asked about, or else the channel's clusters, oldest first, or else the newest release. */
+function targetsOf({ question: { versions, cluster, provider }, clusters, catalog }: Inputs): Target[] {
+  if (versions.length > 0) return versions.map(({ version }) => ({ version, provider }));
+  const running = (cluster ? [cluster] : clusters).toSorted((a, b) => compareVersions(a.version, b.version));
+  if (running.length === 0) return [{ version: newestMinor(catalog) ?? "", provider, isNewest: true }];
+  return [...groupBy(running, (one) => `${minorOf(one.version)} ${one.provider}`).values()].map((alike) => ({
+    version: alike[0].version,
+    provider: provider ?? alike[0].provider,
+    clusters: alike.map(({ name }) => name),
+  }));
+}
+
+/** Undefined where no gate fits. The notes are searched only for a description that leaves a doubt. */
+export async function availabilityOf(inputs: Inputs): Promise<Availability | undefined> {
+  const { catalog, question, search } = inputs;
+  const named = gatesOf(catalog).filter(({ name }) =>
+    question.subjects.some((subject) => subject.name === name),
+  );
+  const beside = question.feature.filter(
+    (word) => !named.some(({ name }) => name.toLowerCase().includes(word.replaceAll("-", ""))),
+  );
+  // A gate that is named among other words may be only a part of what they describe.
+  const isNamed = named.length > 1 || (named.length === 1 && beside.length === 0);
+  let described = isNamed ? { gates: named, isSure: true } : gatesDescribed(catalog, question, []);
+  if (!described.isSure) {
+    const { doubt, changes } = await search();
+    described = gatesDescribed(catalog, question, doubt ? [] : changes);
+  }
+  const isDoubted = !described.isSure && named.length === 0 && question.subjects.length > 0;
+  const gates = described.gates.length > 0 && !isDoubted ? described.gates : named;
+  if (gates.length === 0) return undefined;
+
+  const targets = targetsOf(inputs) as Availability["targets"];
+  const features = unique(gates.map((gate) => gateIn(catalog, gate, targets[0].version))).map((gate) => ({
+    gate,
+    statuses: targets.map(({ version }) => featureStatus(catalog, gate, version)) as [FeatureStatus],
+  }));
+  return { features, targets, isNamed, isSure: described.isSure };
+}
