@@ -8,18 +8,18 @@ export function alertsOf(note: ParsedNote & { version?: string }): AlertType[] {
   // A security section tells of old versions and mitigations, which announces nothing.
   if (kinds.includes("security") && text.startsWith("#")) return ["security"];
 
-  const matters =
+  const isMarkedBreaking =
     actionRequired || kinds.includes("change") || (kinds.includes("deprecation") && authors.length === 0);
   const isInternal =
-    !matters && kinds.length > 0 && kinds.every((kind) => kind === "test" || kind === "build");
+    !isMarkedBreaking && kinds.length > 0 && kinds.every((kind) => kind === "test" || kind === "build");
   // "Is removed in v1.40", said earlier, is a warning and no removal.
   const isForecast = (minor?: string) => minor && version && isAhead(minor, version);
   const alerts = new Set<AlertType>(
-    (isInternal ? [] : announcementsIn(text, matters)).map((announced) =>
+    (isInternal ? [] : announcementsIn(text, isMarkedBreaking)).map((announced) =>
       isForecast(announced.version) ? "deprecation" : announced.type,
     ),
   );
-  if (note.isChore && !matters) alerts.delete("removal");
+  if (note.isChore && !isMarkedBreaking) alerts.delete("removal");
   if (kinds.includes("removal")) alerts.add("removal");
   // Kubernetes files removals under Deprecation too, so the wording has the first say.
   // A contributor's label is sometimes a slip and needs a word to back it; an editor's heading does not.

@@ -8,11 +8,11 @@ import { compareVersions, ownVersions } from "../model/versions.js";
 import { deriveCves } from "./cves.js";
 import { departures } from "./departures.js";
 import { noteEvents } from "./events.js";
+import { mergeEvidence } from "./evidence.js";
 import { groupNotes } from "./grouping/groups.js";
 import { withLabels } from "./labels.js";
 import { type Readings, withReadings } from "./readings.js";
 import { withReplacements } from "./replacements.js";
-import { settle } from "./settle.js";
 
 /** What a catalog holds of upstream, as plain data. */
 export interface Content {
@@ -67,12 +67,12 @@ export function deriveContent(
   const changes = changesOf(notes, groups.filter(isTelling));
   const cves = deriveCves(changes, facts, new Map(releases.map((release) => [release.version, release])));
   const versions = releases.map(({ version }) => version);
-  const settled = settle([...events, ...departures(rosters), ...noteEvents(changes, events)], versions);
+  const merged = mergeEvidence([...events, ...departures(rosters), ...noteEvents(changes, events)], versions);
   return {
     releases,
     notes,
     groups,
-    events: withReplacements(settled, replacements),
+    events: withReplacements(merged, replacements),
     cves,
     facts: { ...facts, dates },
   };

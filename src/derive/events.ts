@@ -5,13 +5,12 @@ import type { Change } from "../model/note.js";
 import type { Statement } from "../model/reading.js";
 import { subjectKey } from "../model/subject.js";
 import { compareVersions, isPatch, minorOf } from "../model/versions.js";
-import { featuresIn, SAYS_GATE } from "./english/names.js";
-import { type Resolver, subjectResolver } from "./known-subjects.js";
+import { subjectResolver } from "./identity.js";
 
 /** An event as one sentence gives it. */
 interface Claim extends Omit<Event, "source" | "told"> {
   change: Change;
-  sentence: string;
+  statement: Statement;
 }
 
 /** When a statement's step is taken. Undefined for a plan whose date had passed when it was written. */
@@ -24,46 +23,41 @@ function dateOf({ step, version, isPlan }: Statement, change: Change) {
   return { version: isRecalled ? version : isPatch(arrival) ? arrival : minorOf(arrival) };
 }
 
-function claimsOf(change: Change, resolve: Resolver, stated: readonly Event[]): Claim[] {
+/** A note's claims, with their subjects as it writes them. */
+function claimsOf(change: Change): Claim[] {
   const { reading, revertedBy } = change;
   if (revertedBy && compareMinors(revertedBy.version, arrivalOf(change)) <= 0) return [];
-  const claims = (reading?.statements ?? []).flatMap((statement) => {
-    const { subjects, onByDefault, locked, sentence } = statement;
+  return (reading?.statements ?? []).flatMap((statement) => {
     const date = dateOf(statement, change);
-    if (!date) return [];
     const step = statement.step === "restored" ? "added" : statement.step;
-    return subjects.flatMap((written) => {
-      const name = statement.replacements?.[written.name];
-      const claim = { step, ...date, onByDefault, locked, change, sentence } as const;
-      return resolve(written, claim).map(
-        (subject): Claim => ({ subject, ...claim, replacements: name ? [{ name }] : undefined }),
-      );
-    });
+    return date
+      ? statement.subjects.map((subject): Claim => ({ subject, step, ...date, change, statement }))
+      : [];
   });
-  return claims.flatMap((claim) => {
-    const { subject, step, forecast, sentence } = claim;
-    if (subject.type !== "gate")
-      return step === "default" ? [] : { ...claim, onByDefault: undefined, locked: undefined };
-    // "Dropped support for X on Windows" leaves the gate in place.
-    if (step === "removed") {
-      if (forecast || SAYS_GATE.test(sentence) || /\bgates?\b/i.test(sentence)) return claim;
-      // A deprecated feature can go before its gate does.
-      const isDue = stated.some(
-        (event) =>
-          event.step === "deprecated" &&
-          event.subject.name === subject.name &&
-          compareMinors(event.version, claim.version) < 0,
-      );
-      return isDue && featuresIn(sentence).includes(subject.name)
-        ? { ...claim, step: "ineffective" as const }
-        : [];
-    }
+}
+
+/** Only a gate has a default and a lock, and it can outlive its feature. */
+function withGateState(claim: Claim, ofNote: readonly Claim[], tabled: readonly Event[]): Claim | [] {
+  const { subject, step, forecast, statement, change } = claim;
+  if (subject.type !== "gate") return step === "default" ? [] : claim;
+  if (step !== "removed") {
     // One note often gives the stage in one sentence and the default in the next.
-    const switched = claims.find(
-      (other) => other.subject.name === subject.name && other.onByDefault !== undefined,
+    const switched = [claim, ...ofNote].find(
+      (other) => other.subject.name === subject.name && other.statement.onByDefault !== undefined,
     );
-    return { ...claim, onByDefault: claim.onByDefault ?? switched?.onByDefault };
-  });
+    return { ...claim, onByDefault: switched?.statement.onByDefault, locked: statement.locked };
+  }
+  // "Dropped support for X on Windows" leaves the gate in place.
+  if (forecast || statement.mentionsGate) return claim;
+  const wasDeprecated = tabled.some(
+    (event) =>
+      event.step === "deprecated" &&
+      event.subject.name === subject.name &&
+      compareMinors(event.version, claim.version) < 0,
+  );
+  return wasDeprecated && change.reading?.features?.includes(subject.name)
+    ? { ...claim, step: "ineffective" }
+    : [];
 }
 
 /** By when they were said. Within a release, a removal and then the later PR have the last word. */
@@ -93,22 +87,26 @@ function isNew({ subject, step, version, onByDefault }: Claim, earlier: readonly
   return isBetaAgain || !earlier.some((event) => event.step === step);
 }
 
-const eventOf = ({ change, sentence, ...claim }: Claim): Event => ({
-  ...claim,
-  source: { type: "note" },
-  told: [{ change: change.id, sentence }],
-});
+function eventOf({ change, statement: { sentence, replacements }, ...claim }: Claim): Event {
+  const name = replacements?.[claim.subject.name];
+  return {
+    ...claim,
+    replacements: name ? [{ name }] : undefined,
+    source: { type: "note" },
+    told: [{ change: change.id, sentence }],
+  };
+}
 
 /** What is promoted or deprecated after its removal was not removed: the note meant something near it. */
 const outlives = ({ step, version, subject }: Claim, removal: Claim) =>
   step === (subject.type === "gate" ? "stable" : "deprecated") && compareMinors(version, removal.version) > 0;
 
-/** One subject's life, as its notes tell it. */
-function lifeOf(unordered: Claim[]): Event[] {
+/** One subject's events, from its notes alone. */
+function timelineOf(unordered: Claim[]): Event[] {
   const claims = unordered.toSorted(inOrder);
   const events: Event[] = [];
   for (const [position, claim] of claims.entries()) {
-    const { subject, step, version, onByDefault, change, sentence } = claim;
+    const { subject, step, version, onByDefault, change, statement } = claim;
     if (claim.forecast) continue;
     if (step === "removed" && claims.slice(position).some((later) => outlives(later, claim))) continue;
     // Nothing follows a gate's removal: later notes mean a namesake.
@@ -117,7 +115,7 @@ function lifeOf(unordered: Claim[]): Event[] {
     const same = events.find((event) => event.step === step && event.version === version);
     const lastDefault = events.findLast((event) => event.onByDefault !== undefined)?.onByDefault;
     if (same?.told?.every((told) => told.change !== change.id))
-      same.told.push({ change: change.id, sentence });
+      same.told.push({ change: change.id, sentence: statement.sentence });
     if (same && claim.locked) same.locked = true;
     if (isNew(claim, events)) events.push(eventOf(claim));
     else if (
@@ -132,16 +130,23 @@ function lifeOf(unordered: Claim[]): Event[] {
   return isOpen ? [...events, eventOf(last)].sort((a, b) => compareVersions(a.version, b.version)) : events;
 }
 
-/** What the notes say happened or is planned. `stated` are the tables' events, which lend their names. */
-export function noteEvents(changes: readonly Change[], stated: readonly Event[] = []): Event[] {
-  const resolve = subjectResolver(changes, stated);
-  const claims = changes.flatMap((change) => claimsOf(change, resolve, stated));
+/** What the notes say happened or is planned. The tables' events lend their subjects. */
+export function noteEvents(changes: readonly Change[], tabled: readonly Event[]): Event[] {
+  const written = changes.map(claimsOf);
+  const resolve = subjectResolver(
+    tabled,
+    written.flat(),
+    changes.flatMap(({ reading }) => reading?.gates ?? []),
+  );
+  const claims = written
+    .map((ofNote) => ofNote.flatMap((claim) => resolve(claim).map((subject) => ({ ...claim, subject }))))
+    .flatMap((ofNote) => ofNote.flatMap((claim) => withGateState(claim, ofNote, tabled)));
   return (
     [...groupBy(claims, ({ subject }) => subjectKey(subject)).values()]
-      .map(lifeOf)
+      .map(timelineOf)
       // Most CamelCase words are mere types. One is a subject once something is announced for it.
-      .filter((life) =>
-        life.some(
+      .filter((events) =>
+        events.some(
           ({ subject, step }) => subject.type !== "name" || step === "deprecated" || step === "removed",
         ),
       )

@@ -3,7 +3,7 @@ import { listsBy, unique } from "../base/collections.js";
 import { bestOf, changesOf, type Group } from "../model/changes.js";
 import { arrivalOf, compareMinors } from "../model/minors.js";
 import type { Change, Note } from "../model/note.js";
-import type { Reading, Statement } from "../model/reading.js";
+import type { NoteAnalysis, Statement } from "../model/reading.js";
 import { compareVersions } from "../model/versions.js";
 import { readNote } from "./english/read.js";
 
@@ -55,7 +55,7 @@ const textOf = (notes: readonly Note[], group: Group) =>
   bestOf(group.notes.map((position) => notes[position] as Note)).text;
 
 /** By a note's text. */
-export type Readings = ReadonlyMap<string, Reading | undefined>;
+export type Readings = ReadonlyMap<string, NoteAnalysis | undefined>;
 
 export const readingsIn = ({ notes, groups }: Grouped): Readings =>
   new Map(groups.map((group) => [textOf(notes, group), group.reading]));

@@ -1,5 +1,5 @@
 import { type Change, type Note, noteId } from "./note.js";
-import type { Reading } from "./reading.js";
+import type { NoteAnalysis } from "./reading.js";
 import { compareVersions, isPatch, isPrerelease } from "./versions.js";
 
 /** Which notes make one change, as positions in the list of notes. Plain data, so a sync can store it. */
@@ -7,7 +7,7 @@ export interface Group {
   notes: number[];
   /** The note that took the change back. */
   revertedBy?: number;
-  reading?: Reading;
+  reading?: NoteAnalysis;
 }
 
 function union<T>(notes: readonly Note[], values: (note: Note) => T[]): T[] {

@@ -1,3 +1,4 @@
+import { compareMinors } from "./minors.js";
 import type { Subject } from "./subject.js";
 
 export type Step =
@@ -50,6 +51,14 @@ export interface Event {
 
 /** What to move to from a subject, whichever source tells of its end. */
 export type KnownReplacement = Pick<Event, "subject" | "replacements" | "advice">;
+
+type Dated = Pick<Event, "version" | "earliest">;
+
+export const earliestOf = ({ earliest, version }: Dated) => earliest ?? version;
+
+/** Whether two events can have happened in the same minor. */
+export const overlap = (a: Dated, b: Dated) =>
+  compareMinors(earliestOf(a), b.version) <= 0 && compareMinors(earliestOf(b), a.version) <= 0;
 
 /** The `earliest` of a step that was taken before its source begins. */
 export const BEGINNING = "1.0";

@@ -1,4 +1,4 @@
-import type { Reading } from "./reading.js";
+import type { NoteAnalysis } from "./reading.js";
 
 export type AlertType = "deprecation" | "removal" | "security";
 
@@ -80,7 +80,7 @@ export interface Change {
   alerts: AlertType[];
   /** The later note that took this change back. */
   revertedBy?: { version: string; prs: number[] };
-  reading?: Reading;
+  reading?: NoteAnalysis;
 }
 
 export function noteId(note: Pick<Note, "version" | "key">): string {

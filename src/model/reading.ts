@@ -12,6 +12,8 @@ export interface Statement {
   isPlan?: boolean;
   onByDefault?: boolean;
   locked?: boolean;
+  /** A removal is of a gate, and not only of what the gate controls. */
+  mentionsGate?: boolean;
   /** By a subject's name, what to use instead. */
   replacements?: Record<string, string>;
   /** In Markdown. */
@@ -22,7 +24,7 @@ export interface Statement {
 export type Audience = "developers" | "kubeadm" | "control-plane";
 
 /** All that replies need from a note's English. It depends on the text alone, so it is read once. */
-export interface Reading {
+export interface NoteAnalysis {
   statements?: Statement[];
   /** The names that it calls feature gates. */
   gates?: string[];

@@ -32,6 +32,10 @@ export function subjectKey({ type, name, owner = "" }: Subject): string {
   return `${type} ${owner} ${name}`;
 }
 
+export const distinctSubjects = (subjects: readonly Subject[]) => [
+  ...new Map(subjects.map((subject) => [subjectKey(subject), subject])).values(),
+];
+
 /** A kind in an API version, served or in a config file. */
 export const isApi = ({ type }: Subject) => type === "api" || type === "config";
 

@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { deriveContent, joinReleases } from "../../src/derive/catalog.js";
 import { readNote } from "../../src/derive/english/read.js";
 import { readingsIn } from "../../src/derive/readings.js";
+import { history } from "../../src/projects/kubernetes/history.js";
 import { catalogOf } from "../support/catalog.js";
 
 const steps = (text) =>
@@ -173,4 +174,28 @@ it("does not remove the version that a note says to move to", () => {
 it("does not call a flag removed that is still accepted", () => {
   const catalog = told(["1.40", "The kubelet flag `--slow-start` is now a no-op."]);
   expect(eventsIn(catalog)).toEqual(["flag kubelet --slow-start ineffective 1.40"]);
+});
+
+it("gives a flag one timeline where only one of its notes names the program", () => {
+  const notes = [
+    { version: "1.16.0", text: "kube-apiserver: the `--old-auth-file` flag is deprecated." },
+    { version: "1.19.0", text: "The --old-auth-file flag has been removed." },
+  ];
+  const { events } = catalogOf(notes, history());
+  expect(eventsIn({ events: events.filter(({ subject }) => subject.name === "--old-auth-file") })).toEqual([
+    "flag kube-apiserver --old-auth-file deprecated 1.16",
+    "flag kube-apiserver --old-auth-file removed 1.19",
+  ]);
+});
+
+it("ends a whole API version for each kind that other notes name, and for any other", () => {
+  const catalog = told(
+    ["1.40", "Deprecated the `toys.k8s.io/v1alpha1` WidgetSet API."],
+    ["1.41", "Removed the `toys.k8s.io/v1alpha1` API."],
+  );
+  expect(eventsIn(catalog)).toEqual([
+    "api WidgetSet toys.k8s.io/v1alpha1 deprecated 1.40",
+    "api WidgetSet toys.k8s.io/v1alpha1 removed 1.41",
+    "api toys.k8s.io/v1alpha1 removed 1.41",
+  ]);
 });

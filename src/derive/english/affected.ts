@@ -19,7 +19,7 @@ const LOSES =
 /** From here on a sentence names the replacement, the place or the reason. */
 const END_OF_OBJECT =
   /\b(?:use|using|instead|favou?r|please|migrate|replace\w*|from|since|because|which|that|when|if|to|with|by|in|and (?:add|introduc|ma[kd]e|chang|updat)\w*)\b(?!-)|[;(→]|[-=]>/i;
-const END_OF_NEWCOMER = / (?:for|to|into|as|that|which|when|if|with|in|by|from|and (?:deprecat|remov)\w+) /;
+const END_OF_NEW_NAME = / (?:for|to|into|as|that|which|when|if|with|in|by|from|and (?:deprecat|remov)\w+) /;
 /** What can follow a verb whose subject is the thing that goes: "`--a` flag deprecated as of 1.20". */
 const NO_OBJECT = /^\W*(?:$|(?:it|them|and|as|for|on|but|\w+ly)\b)/i;
 const LEAD_IN = /^[\w ./-]{1,30}: /;
@@ -93,7 +93,7 @@ export function affectedPhrase(plain: string, type: keyof typeof VERBS): Phrase 
 
 /** "Adds `--b` for those who set `--a`" introduces the first name alone. */
 export function introducedNames(clause: string): string[] {
-  const end = `${clause} to `.search(END_OF_NEWCOMER);
+  const end = `${clause} to `.search(END_OF_NEW_NAME);
   const phrase = clause.slice(0, end);
   // Past the first name and its noun, a sentence tells what the new thing does.
   const opening = /^.*?X{3,}[^\s,]*(?: \w+)?/.exec(masked(phrase))?.[0] ?? "";

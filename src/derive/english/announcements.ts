@@ -173,10 +173,11 @@ function isInterface(phrase: string, nouns: RegExp): boolean {
   return / (?:for|of|that|about|on) /.test(between) ? noun < harmless : SURE_INTERFACE.test(phrase);
 }
 
-function announcesRemoval(words: string, isConditional: boolean, matters: boolean): boolean {
+function announcesRemoval(words: string, isConditional: boolean, isMarkedBreaking: boolean): boolean {
   const nouns = isConditional ? SURE_INTERFACE : INTERFACE;
   const isMissed = (phrase: string) =>
-    isInterface(phrase, nouns) || (matters && !isConditional && phrase !== "" && !HARMLESS.test(phrase));
+    isInterface(phrase, nouns) ||
+    (isMarkedBreaking && !isConditional && phrase !== "" && !HARMLESS.test(phrase));
   for (const [verb, rest = ""] of words.matchAll(REMOVES)) {
     const object = rest.split(OBJECT_END, 1)[0] ?? "";
     if (INTERNAL.test(rest)) continue;
@@ -204,7 +205,11 @@ function removalDateIn(sentence: string): string | undefined {
   return after ?? before;
 }
 
-function typeOf(sentence: string, matters: boolean, isKept: boolean): Announcement["type"] | undefined {
+function typeOf(
+  sentence: string,
+  isMarkedBreaking: boolean,
+  isKept: boolean,
+): Announcement["type"] | undefined {
   const plain = plainWords(sentence);
   if (REPAIR.test(plain)) return undefined;
   const claim = plain.replace(REASON, "").replace(RESTRICTION, "").replace(REPLACED_FOR_NOW, "superseded");
@@ -212,20 +217,26 @@ function typeOf(sentence: string, matters: boolean, isKept: boolean): Announceme
   if (isKept && /\b(?:renam|replaced\b)/i.test(unconditional) && !/\bremoved?\b/i.test(plain))
     return "deprecation";
   const hasSuccessor = /^remove.{1,80}[,;] use .{1,80} instead\b/i.test(plain);
-  if (announcesRemoval(unconditional.replace(WILL_GO, ""), unconditional !== claim, matters || hasSuccessor))
+  if (
+    announcesRemoval(
+      unconditional.replace(WILL_GO, ""),
+      unconditional !== claim,
+      isMarkedBreaking || hasSuccessor,
+    )
+  )
     return "removal";
   if (IS_DEPRECATED.test(unconditional) && !NOT_DEPRECATED.test(plain)) return "deprecation";
   const isMissed =
-    INTERFACE.test(plain) || ((matters || /^(?:it|they|in) /i.test(plain)) && !HARMLESS.test(plain));
+    INTERFACE.test(plain) || ((isMarkedBreaking || /^(?:it|they|in) /i.test(plain)) && !HARMLESS.test(plain));
   return WILL_GO.test(plain) && isMissed ? "deprecation" : undefined;
 }
 
-/** `matters`: the note is marked as one that can break something, so whatever it removes is missed. */
-export function announcementsIn(markdown: string, matters = false): Announcement[] {
+/** `isMarkedBreaking`: the note is marked as one that can break something, so whatever it removes is missed. */
+export function announcementsIn(markdown: string, isMarkedBreaking = false): Announcement[] {
   if (!CUE.test(markdown)) return [];
   const announcements = sentencesOf(markdown).flatMap((sentence, place, all) => {
     if (!CUE.test(sentence)) return [];
-    const type = typeOf(sentence, matters, OLD_IS_KEPT.test(`${sentence} ${all[place + 1] ?? ""}`));
+    const type = typeOf(sentence, isMarkedBreaking, OLD_IS_KEPT.test(`${sentence} ${all[place + 1] ?? ""}`));
     return type
       ? [{ sentence, type, version: type === "removal" ? removalDateIn(sentence) : undefined }]
       : [];

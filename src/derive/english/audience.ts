@@ -10,7 +10,7 @@ const CONTROL_PLANE =
   /\betcd\b(?!_)|\b(?:OIDC|structured) auth|\badmission plugin|\bcloud.provider|\bKMS|\bencryption config|\baudit (?:log|policy)/i;
 /** What is said of a program's own settings, as opposed to what it does to its clients. */
 const SETTINGS = /(?<![\w-])--[a-z]|\b(?:flags?|plugins?|config(?:uration)?s?|options?)\b|\bdefault value\b/i;
-const ON_NODES_OR_DESKS = ["kubelet", "kube-proxy", "kubectl"];
+const OUTSIDE_CONTROL_PLANE = ["kubelet", "kube-proxy", "kubectl"];
 
 /** Hiding a note from those it hurts is the worse mistake, so anything that they can configure outweighs code. */
 function endsASetting(statements: readonly Statement[]): boolean {
@@ -35,7 +35,7 @@ export function audienceOf(
   if ((CODE.test(opening) || TO_DEVELOPERS.test(text)) && !endsASetting(statements)) return "developers";
   if (
     /\b(?:volume|storage) (?:plugin|provider)/i.test(opening) ||
-    programs.some((program) => ON_NODES_OR_DESKS.includes(program))
+    programs.some((program) => OUTSIDE_CONTROL_PLANE.includes(program))
   )
     return undefined;
   return CONTROL_PLANE.test(opening) || (programs.length > 0 && SETTINGS.test(opening))

@@ -1,5 +1,5 @@
 import { anyOf } from "../../base/text.js";
-import type { Reading } from "../../model/reading.js";
+import type { NoteAnalysis } from "../../model/reading.js";
 import { plainWords } from "./announcements.js";
 import { SAYS_GATE } from "./names.js";
 
@@ -40,29 +40,29 @@ const HARMLESS = anyOf(
   raw`\b(?:alpha|when(?:ever)? .{0,80}\benabled|if (?:\w+ ){0,3}enabled|stays|remains|no impact|tests?|log(?:s|ging)?|warnings?)\b`,
   SAYS_GATE.source,
 );
-const NEW_OR_MENDED = new RegExp(`${OPENING}(?:fix|added|introduce|an? new)`, "i");
+const NEW_OR_FIXED = new RegExp(`${OPENING}(?:fix|added|introduce|an? new)`, "i");
 
 /** "This field" is named in the sentence before. */
-function inContext(told: readonly string[], sentences: readonly string[]): string {
-  const [first = ""] = told;
+function inContext(matching: readonly string[], sentences: readonly string[]): string {
+  const [first = ""] = matching;
   const refersBack = /^\W*(?:Setting )?(?:it|this|these|they)\b/i.test(first);
-  return [refersBack && sentences[sentences.indexOf(first) - 1], ...told].filter(Boolean).join(" ");
+  return [refersBack && sentences[sentences.indexOf(first) - 1], ...matching].filter(Boolean).join(" ");
 }
 
 /** The sentence that tells of a change which an unchanged setup will notice. */
-export function behaviourIn(sentences: readonly string[]): Reading["behaviour"] {
+export function behaviourIn(sentences: readonly string[]): NoteAnalysis["behaviour"] {
   const opening = plainWords(sentences[0] ?? "");
-  if (NEW_OR_MENDED.test(opening) || /\balpha\b/i.test(opening)) return undefined;
-  const telling = (...patterns: RegExp[]) =>
+  if (NEW_OR_FIXED.test(opening) || /\balpha\b/i.test(opening)) return undefined;
+  const sentencesWith = (...patterns: RegExp[]) =>
     sentences.filter((sentence) => {
       const plain = plainWords(sentence);
       return patterns.some((pattern) => pattern.test(plain)) && !HARMLESS.test(plain);
     });
-  const grave = telling(NEW_DEFAULT, REFUSES);
-  const told = grave.length > 0 ? grave : telling(STOPS);
-  if (told.length === 0) return undefined;
-  const type = grave.length === 0 ? "stop" : telling(NEW_DEFAULT).length > 0 ? "default" : "refusal";
-  return { sentence: inContext(told, sentences), type };
+  const serious = sentencesWith(NEW_DEFAULT, REFUSES);
+  const matching = serious.length > 0 ? serious : sentencesWith(STOPS);
+  if (matching.length === 0) return undefined;
+  const type = serious.length === 0 ? "stop" : sentencesWith(NEW_DEFAULT).length > 0 ? "default" : "refusal";
+  return { sentence: inContext(matching, sentences), type };
 }
 
 const PLATFORM = raw`\b(?:kernel|containerd|cri-o|runc|etcd|glibc|systemd|nft|iptables|windows server|vsphere|CNI)\b`;
@@ -86,7 +86,7 @@ export function requirementIn(sentences: readonly string[]): string | undefined 
     const plain = MAY_REQUIRE.test(candidate) && plainWords(candidate);
     return plain && REQUIREMENT.test(plain) && !OFFER.test(plain);
   });
-  return sentence && !NEW_OR_MENDED.test(plainWords(sentences[0] ?? ""))
+  return sentence && !NEW_OR_FIXED.test(plainWords(sentences[0] ?? ""))
     ? inContext([sentence], sentences)
     : undefined;
 }

@@ -1,14 +1,8 @@
-/** The programs that have flags, and how notes write them. */
-const PROGRAMS = Object.entries({
-  kubelet: /\bkubelets?\b/i,
-  kubectl: /\bkubectl\b/i,
-  kubeadm: /\bkubeadm\b/i,
-  "kube-apiserver": /\bapi.?servers?\b/i,
-  "kube-scheduler": /\bscheduler\b/i,
-  "kube-proxy": /kube.proxy/i,
-  "kube-controller-manager": /(?<!cloud.)controller.manager|\bkcm\b/i,
-  "cloud-controller-manager": /cloud.controller.manager|\bccm\b/i,
-});
+import { PROGRAM_PATTERNS } from "../../model/programs.js";
+
+const PROGRAMS = Object.entries(PROGRAM_PATTERNS).map(
+  ([program, pattern]) => [program, new RegExp(`\\b(?:${pattern})\\b`, "i")] as const,
+);
 
 /** `--kubelet-port` and `/etc/kubernetes/kubelet.conf` name no program. */
 const FLAG_OR_PATH = /--[\w-]+|(?<!\S)[^\s/_]*[/_]\S*/g;
@@ -16,7 +10,7 @@ const LEAD_IN = /^(?:\W*action.required\W*)?([\w `-]{1,30}): /i;
 /** One subcommand may lose a flag that the others keep. */
 const SUBCOMMAND =
   /\b(?:for|on|from|in|to|of) (?:the )?(kube(?:adm|ctl) (?!and|as|is|to|in|for|with|command)[a-z][a-z-]+)|\b(kube(?:adm|ctl) (?!command|global)[a-z][a-z-]+) flags?\b/;
-/** What follows is the reason or the way out, and may be about another program. */
+/** What follows is the reason or the replacement, and may be about another program. */
 const END_OF_CLAIM = /\b(?:which|that|since|because|given|use|instead|please|favou?r)\b|;/i;
 
 export function programsIn(text: string): string[] {

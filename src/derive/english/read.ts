@@ -1,5 +1,5 @@
 import { unique } from "../../base/collections.js";
-import type { Reading } from "../../model/reading.js";
+import type { NoteAnalysis } from "../../model/reading.js";
 import { type Announcement, announcementsIn, sentencesOf } from "./announcements.js";
 import { audienceOf, NAMES_KUBEADM } from "./audience.js";
 import { behaviourIn, MAY_CHANGE_BEHAVIOUR, requirementIn } from "./behaviour.js";
@@ -39,7 +39,7 @@ function actionIn([, ...rest]: readonly string[]): string | undefined {
 const unlessEmpty = <T>(list: T[]) => (list.length > 0 ? list : undefined);
 
 /** Undefined for the many notes that say nothing of this kind. */
-export function readNote(text: string): Reading | undefined {
+export function readNote(text: string): NoteAnalysis | undefined {
   const announcements = announcementsIn(text);
   const sentences = sentencesOf(text);
   const mayState = announcements.length > 0 || namesIn(text).length > 0 || MAY_RESTORE.test(text);
@@ -47,7 +47,7 @@ export function readNote(text: string): Reading | undefined {
   const audience = audienceOf(sentences, statements);
   const own =
     audience === "kubeadm" ? sentences : sentences.filter((sentence) => !NAMES_KUBEADM.test(sentence));
-  const reading: Reading = {
+  const reading: NoteAnalysis = {
     statements: unlessEmpty(statements),
     gates: unlessEmpty(unique(gatesIn(text))),
     features: unlessEmpty(unique(featuresIn(text))),

@@ -1,4 +1,4 @@
-import type { Reading } from "../../model/reading.js";
+import type { NoteAnalysis } from "../../model/reading.js";
 
 const FIX = /\b(?:fix|resolv|address|correct|revert)\w*\b[^.]{0,60}(?:\.\d[^.]{0,40}){0,2}\bregression\b/i;
 const VERSION = String.raw`v?(\d+\.\d+(?:\.\d+)?)\+?`;
@@ -8,7 +8,7 @@ const ORIGIN = new RegExp(
   "i",
 );
 
-export function regressionIn(text: string): Reading["regression"] {
+export function regressionIn(text: string): NoteAnalysis["regression"] {
   if (!/regression/i.test(text) || !FIX.test(text)) return undefined;
   const [, before, after] = ORIGIN.exec(text.replaceAll("`", "")) ?? [];
   return { since: before ?? after };

@@ -1,10 +1,10 @@
 import type { Statement } from "../../model/reading.js";
-import { subjectKey } from "../../model/subject.js";
+import { distinctSubjects } from "../../model/subject.js";
 import { affectedPhrase, introducedNames, isAboutAPart } from "./affected.js";
 import { type Announcement, forecastIn, plainWords } from "./announcements.js";
-import { gatesIn, namesIn } from "./names.js";
+import { gatesIn, namesIn, SAYS_GATE } from "./names.js";
 import { renamesIn, replacementOf } from "./replacements.js";
-import { contextOf, type Setting, subjectsIn, typedNames } from "./subjects.js";
+import { contextOf, type SentenceContext, subjectsIn, typedNames } from "./subjects.js";
 
 type Progress = Pick<Statement, "step" | "version" | "onByDefault" | "locked"> & { names: string[] };
 
@@ -75,11 +75,15 @@ function clausesOf(plain: string): string[] {
 }
 
 /** `implied` are the names that the sentence means where it has none. */
-function statementsOf(setting: Setting, announced: Announcement | undefined, implied: string[]): Statement[] {
-  const { sentence, plain } = setting;
+function statementsOf(
+  context: SentenceContext,
+  announced: Announcement | undefined,
+  implied: string[],
+): Statement[] {
+  const { sentence, plain } = context;
   const affected = (verb: Parameters<typeof affectedPhrase>[1]) => {
-    const subjects = subjectsIn(affectedPhrase(plain, verb), setting);
-    return subjects.length > 0 ? subjects : typedNames(implied, setting);
+    const subjects = subjectsIn(affectedPhrase(plain, verb), context);
+    return subjects.length > 0 ? subjects : typedNames(implied, context);
   };
   if (RESTORATION.test(plain)) return [{ subjects: affected("restoration"), step: "restored", sentence }];
 
@@ -88,7 +92,7 @@ function statementsOf(setting: Setting, announced: Announcement | undefined, imp
     // A removal that recalls a promotion without dating it says nothing of when that was.
     .filter(({ version }) => announced?.type !== "removal" || version)
     .map(({ names, ...progress }) => ({
-      subjects: typedNames(names.length > 0 ? names : implied, setting),
+      subjects: typedNames(names.length > 0 ? names : implied, context),
       ...progress,
       sentence,
     }));
@@ -96,17 +100,12 @@ function statementsOf(setting: Setting, announced: Announcement | undefined, imp
 
   const renames = renamesIn(plain);
   const newNames = [...renames.values()];
-  const subjects = [
+  const subjects = distinctSubjects([
     ...affected(announced.type),
-    ...typedNames(namesIn([...renames.keys()].join(" ")), setting),
-  ]
-    .filter(({ name }) => renames.has(name) || !newNames.includes(name))
-    .filter(
-      (subject, position, all) =>
-        all.findIndex((other) => subjectKey(other) === subjectKey(subject)) === position,
-    );
+    ...typedNames(namesIn([...renames.keys()].join(" ")), context),
+  ]).filter(({ name }) => renames.has(name) || !newNames.includes(name));
   const pairs = subjects.flatMap((subject) => {
-    const replacement = replacementOf(subject, subjects, plain, setting.next);
+    const replacement = replacementOf(subject, subjects, plain, context.next);
     return replacement ? [[subject.name, replacement]] : [];
   });
   const ending = {
@@ -114,11 +113,12 @@ function statementsOf(setting: Setting, announced: Announcement | undefined, imp
     sentence,
     replacements: pairs.length > 0 ? Object.fromEntries(pairs) : undefined,
   };
+  const mentionsGate = SAYS_GATE.test(plain) || /\bgates?\b/i.test(plain) || undefined;
   const planned = forecastIn(sentence);
   if (announced.type === "removal" && /\bnow a no-?op\b/i.test(plain))
     statements.push({ ...ending, step: "ineffective" });
   else if (announced.type === "removal" && !/\bpartial/i.test(plain))
-    statements.push({ ...ending, step: "removed", version: announced.version });
+    statements.push({ ...ending, step: "removed", version: announced.version, mentionsGate });
   else if (DEPRECATED_NOW.test(plain)) statements.push({ ...ending, step: "deprecated" });
   if (planned) statements.push({ ...ending, step: "removed", version: planned, isPlan: true });
   return statements;

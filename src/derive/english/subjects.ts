@@ -5,18 +5,18 @@ import { headsOf, type Phrase } from "./affected.js";
 import { gatesIn, SAYS_GATE } from "./names.js";
 import { leadingProgram, type NotePrograms, ownersOfFlags, programsIn } from "./programs.js";
 
-/** Where a phrase stands. */
-export interface Setting {
+/** The sentence that a phrase stands in. */
+export interface SentenceContext {
   /** In Markdown. */
   sentence: string;
   plain: string;
   /** The next sentence, in plain words. */
   next: string;
-  note: Context;
+  note: NoteContext;
 }
 
 /** What the whole note says that its sentences rely on. */
-interface Context extends NotePrograms {
+interface NoteContext extends NotePrograms {
   gates: ReadonlySet<string>;
   /** A note that describes what goes often names it in another sentence. */
   component?: string;
@@ -34,7 +34,7 @@ function groupOf(note: string): string | undefined {
   return groups.length === 1 ? groups[0] : undefined;
 }
 
-export const contextOf = (note: string): Context => ({
+export const contextOf = (note: string): NoteContext => ({
   leading: leadingProgram(note),
   named: note.includes("--") ? programsIn(note) : [],
   gates: new Set(gatesIn(note)),
@@ -42,7 +42,7 @@ export const contextOf = (note: string): Context => ({
   group: groupOf(note),
 });
 
-type Reader = (phrase: Phrase, setting: Setting) => Subject[];
+type SubjectReader = (phrase: Phrase, context: SentenceContext) => Subject[];
 
 const ADJECTIVES =
   /\b(?:the|an?|all|both|now|already|long|previously|deprecated|legacy|obsolete|unused|experimental|alpha|beta|GA|in-?tree|built-?in|support(?: for)?)(?: |$)/gi;
@@ -52,7 +52,7 @@ const PREPOSITION = / (?:of|for|in|on|by|from|with|when|about) /;
 
 /** The phrase without its adjectives and its verb. */
 const coreOf = (words: string) => words.replace(ADJECTIVES, "").replace(/[.:]$/, "").trim();
-const isQuoted = (name: string, { sentence }: Setting) => sentence.includes(`\`${name}\``);
+const isQuoted = (name: string, { sentence }: SentenceContext) => sentence.includes(`\`${name}\``);
 const isPlaced = (name: string, core: string) => PREPOSITION.test(core.slice(0, core.indexOf(name)));
 const lowerFirst = (word: string) => word.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
 
@@ -63,18 +63,18 @@ const PLUGIN_NOUN =
 const NAME_LIST = /^[\w-]+(?:(?: ?, ?| and |, and )[\w-]+)*$/;
 
 /** "The `a` and `b` auth plugins", "admission plugin `A`", "X volume plugin (`kubernetes.io/x`)". */
-const plugins: Reader = ({ words }, setting) => {
+const plugins: SubjectReader = ({ words }, context) => {
   const core = coreOf(words);
   const noun = PLUGIN_NOUN.exec(core);
-  if (!noun || INSTALLER.test(setting.plain)) return [];
+  if (!noun || INSTALLER.test(context.plain)) return [];
   const [, admission, auth, volume] = noun;
-  const isScheduler = programsIn(setting.plain).includes("kube-scheduler");
+  const isScheduler = programsIn(context.plain).includes("kube-scheduler");
   const owner = volume ? "volume" : ((admission ?? auth)?.toLowerCase() ?? (isScheduler && "scheduler"));
   // Manifests go on naming a volume plugin whose work a CSI driver has taken over.
-  if (!owner || (volume && /migration to CSI|redirected to/i.test(setting.plain))) return [];
+  if (!owner || (volume && /migration to CSI|redirected to/i.test(context.plain))) return [];
   const before = core.slice(0, noun.index).replace(/\b(?:kube-)?scheduler /i, "");
   const after = core.slice(noun.index + noun[0].length).replace(AUXILIARIES, "");
-  const registered = volume && /\( ?kubernetes\.io\/([\w-]+)\)/.exec(setting.plain)?.[1];
+  const registered = volume && /\( ?kubernetes\.io\/([\w-]+)\)/.exec(context.plain)?.[1];
   const list = registered || before.trim() || after.trim();
   if (!NAME_LIST.test(list) || /^(?:two|three|four|some|these|following)$/i.test(list)) return [];
   // A volume goes by its key in a manifest: `git-repo` is `gitRepo`.
@@ -85,7 +85,7 @@ const plugins: Reader = ({ words }, setting) => {
 
 const KEY = /(?<![\w./-])(?:[a-z\d-]+\.)*(?:kubernetes|k8s)\.io\/[\w.-]*\w(?![\w/-])/g;
 
-const labels: Reader = ({ words, following }, { plain }) => {
+const labels: SubjectReader = ({ words, following }, { plain }) => {
   if (INSTALLER.test(plain)) return [];
   // A key that is taken out of one place is still good in others.
   if (!/\b(?:label|annotation|taint)s?\b/i.test(words) || /^from\b/.test(following)) return [];
@@ -113,26 +113,26 @@ function kindAround(path: string, plain: string): string | undefined {
 }
 
 /** `Service.spec.a`, "the pod `status.a` field", "the `a` field of the kubelet config". */
-const fields: Reader = ({ words }, setting) => {
+const fields: SubjectReader = ({ words }, context) => {
   // A field that one API version lacks is still good in the others.
-  if (/\b(?:in|from) (?:the )?(?:\S+\/)?v\d(?:(?:alpha|beta)\d)?\b(?!\.\d)/.test(setting.plain)) return [];
+  if (/\b(?:in|from) (?:the )?(?:\S+\/)?v\d(?:(?:alpha|beta)\d)?\b(?!\.\d)/.test(context.plain)) return [];
   const core = coreOf(words);
   const paths = [...core.matchAll(PATH)].filter(([path]) => !isPlaced(path, core));
   if (paths.length > 0) {
     return paths.map(([path, kind, name = ""]) => ({
       type: "field",
       name: name.split(".").map(lowerFirst).join("."),
-      owner: kind ?? kindAround(path, setting.plain),
+      owner: kind ?? kindAround(path, context.plain),
     }));
   }
-  const kind = /\b([A-Z][a-z]\w+?)(?:'s)? ?[Ss]pec\b/.exec(setting.plain)?.[1];
-  const [owner = kind] = CONFIGS.find(([, pattern]) => pattern.test(setting.plain)) ?? [];
+  const kind = /\b([A-Z][a-z]\w+?)(?:'s)? ?[Ss]pec\b/.exec(context.plain)?.[1];
+  const [owner = kind] = CONFIGS.find(([, pattern]) => pattern.test(context.plain)) ?? [];
   const parent = owner === kind ? "spec." : "";
   if (!owner || !/\b(?:field|option|setting)s?\b/.test(core)) return [];
   return (core.match(/(?<![\w-])\.?[A-Za-z][\w.]*/g) ?? [])
     .filter(
       (name) =>
-        isQuoted(name, setting) &&
+        isQuoted(name, context) &&
         !isPlaced(name, core) &&
         !name.startsWith(owner) &&
         !/^kube(?:let|proxy)(?:config|$)/i.test(name),
@@ -145,11 +145,11 @@ const API_VERSION =
 const KIND = /(?<!^|: |[\w/-])(?!Kubernetes|APIs)[A-Z]+[a-z]\w*|^[A-Z]+[a-z]+[A-Z]\w*/g;
 /** The API stays where only a part of it goes, or one client stops using it. */
 const NOT_THE_API = /\b(?:fields?|flags?|metrics?|annotations?|objects|gRPC|CRI|clients?|in kubectl)\b/i;
-const WAY_OUT = /\b(?:use|in favou?r of|migrate|replaced|renamed)\b/i;
+const REPLACEMENT_FOLLOWS = /\b(?:use|in favou?r of|migrate|replaced|renamed)\b/i;
 
 /** The name is a bare version where the sentence gives a kind and no group. */
-const apis: Reader = ({ words, following }, { plain, note }) => {
-  const [claim = ""] = plain.split(WAY_OUT, 1);
+const apis: SubjectReader = ({ words, following }, { plain, note }) => {
+  const [claim = ""] = plain.split(REPLACEMENT_FOLLOWS, 1);
   if (NOT_THE_API.test(claim)) return [];
   const home = /\b(?:resource|kind|type)s?$/.test(words) && /^from /.test(following) ? following : "";
   const versions = unique(words.match(API_VERSION) ?? home.match(API_VERSION) ?? []);
@@ -170,20 +170,20 @@ const UNDASHED_FLAGS = new RegExp(
 );
 
 /** Code that the sentence calls a flag is one, even without its dashes. */
-const undashedFlags: Reader = ({ words }, setting) => {
+const undashedFlags: SubjectReader = ({ words }, context) => {
   const [, after, before] = UNDASHED_FLAGS.exec(coreOf(words)) ?? [];
   const names = (after ?? before)?.split(/,? and |, /) ?? [];
   // "The `klog` flags" are a family.
   if (names.length === 1 && /\bflags\b/.test(words)) return [];
-  const flags = names.filter((name) => isQuoted(name, setting) && programsIn(name).length === 0);
+  const flags = names.filter((name) => isQuoted(name, context) && programsIn(name).length === 0);
   return typedNames(
     flags.map((name) => `--${name}`),
-    setting,
+    context,
   );
 };
 
 /** A mode of kube-proxy is set by a flag or in its config file. */
-const proxyModes: Reader = ({ words }, { plain }) => {
+const proxyModes: SubjectReader = ({ words }, { plain }) => {
   const mode = /^([a-z]+) (?:proxy.)?mode\b/.exec(coreOf(words.replace(/^marked /i, "")))?.[1];
   if (!mode || !/^(?:ipvs|iptables|nftables|userspace|kernelspace)$/.test(mode) || !/kube.proxy/i.test(plain))
     return [];
@@ -194,7 +194,7 @@ const proxyModes: Reader = ({ words }, { plain }) => {
 };
 
 /** A name of two parts could be anything, unless the sentence calls it a metric. */
-const shortMetrics: Reader = ({ words }) => {
+const shortMetrics: SubjectReader = ({ words }) => {
   const name = /^(?:([a-z\d]+_[a-z\d]+) metric|metrics? ([a-z\d]+_[a-z\d]+))$/.exec(
     coreOf(words.replace(AUXILIARIES, "")),
   );
@@ -204,15 +204,15 @@ const shortMetrics: Reader = ({ words }) => {
 const COMPONENT = /^([\w.-]+) (?:component|module|add-?on|binary|tool|package)$/i;
 
 /** A single word that is plainly a name: "the dockershim component", or `tf.estimator` in code. */
-const words: Reader = (phrase, setting) => {
+const words: SubjectReader = (phrase, context) => {
   const core = coreOf(phrase.words.replace(/^after [^,]*, /i, "").replace(AUXILIARIES, ""));
-  const isCode = /^[a-z][\w.-]*$/.test(core) && !/^v\d/.test(core) && isQuoted(core, setting);
-  const name = COMPONENT.exec(core)?.[1] ?? (isCode ? core : setting.note.component);
+  const isCode = /^[a-z][\w.-]*$/.test(core) && !/^v\d/.test(core) && isQuoted(core, context);
+  const name = COMPONENT.exec(core)?.[1] ?? (isCode ? core : context.note.component);
   return name && programsIn(name).length === 0 ? [{ type: "name", name: lowerFirst(name) }] : [];
 };
 
 /** Flags and metrics are known by their shape. A CamelCase name is a gate where the note calls it one. */
-export function typedNames(names: readonly string[], { plain, note }: Setting): Subject[] {
+export function typedNames(names: readonly string[], { plain, note }: SentenceContext): Subject[] {
   const isListOfGates = SAYS_GATE.test(plain) && plain.endsWith(":");
   return unique(names).flatMap((name): Subject[] => {
     if (name.startsWith("--")) {
@@ -227,15 +227,15 @@ export function typedNames(names: readonly string[], { plain, note }: Setting): 
 }
 
 /** What the phrase of a deprecation or removal names. */
-export function subjectsIn(phrase: Phrase, setting: Setting): Subject[] {
+export function subjectsIn(phrase: Phrase, context: SentenceContext): Subject[] {
   // Gates are set through a flag, which outlives them.
   const heads = headsOf(phrase).filter(
-    (name) => name !== "--feature-gates" || !SAYS_GATE.test(setting.plain.replace(name, "")),
+    (name) => name !== "--feature-gates" || !SAYS_GATE.test(context.plain.replace(name, "")),
   );
-  const named = typedNames(heads, setting);
+  const named = typedNames(heads, context);
   const described = [plugins, labels, fields, apis, undashedFlags, proxyModes, shortMetrics]
-    .map((read) => read(phrase, setting))
+    .map((read) => read(phrase, context))
     .find(({ length }) => length);
   if (described) return [...described, ...named.filter(({ type }) => type !== "name")];
-  return named.length > 0 ? named : words(phrase, setting);
+  return named.length > 0 ? named : words(phrase, context);
 }

@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { endsOnlyGates, eventsCiting } from "../../model/citations.js";
-import type { Reading } from "../../model/reading.js";
+import type { NoteAnalysis } from "../../model/reading.js";
 import { isApi, type Subject } from "../../model/subject.js";
 import { stateAt, subjectsNamed } from "../../model/timeline.js";
 import { subjectNames } from "../../reply/event.js";
@@ -48,7 +48,7 @@ function removedBy(catalog: Catalog, item: UpgradeItem): Subject[] {
 }
 
 /** A note on features that are alpha and off concerns only those who switched them on. */
-function isOptIn(catalog: Catalog, { gates = [], features = [] }: Reading, hop: string): boolean {
+function isOptIn(catalog: Catalog, { gates = [], features = [] }: NoteAnalysis, hop: string): boolean {
   const states = [...gates, ...features]
     .flatMap((name) => subjectsNamed(catalog, name).filter(({ type }) => type === "gate"))
     .map((gate) => stateAt(catalog, gate, hop));

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { compareGates } from "../../../scripts/eval/gates.js";
 import { comingsAndGoings, marked, plans, sectionText } from "../../../scripts/history/rows/steps.js";
-import { settle } from "../../../src/derive/settle.js";
+import { mergeEvidence } from "../../../src/derive/evidence.js";
 import { stateAfter } from "../../../src/model/timeline.js";
 import { history, readHistory } from "../../../src/projects/kubernetes/history.js";
 import { catalogOf } from "../../support/catalog.js";
@@ -25,7 +25,7 @@ it("reads back what the script writes, with a span where no build was asked", ()
   expect(() => readHistory(text.replace("1.25 deprecated", "soon"))).toThrow(/--tail/);
 });
 
-const events = settle(history().events, []);
+const events = mergeEvidence(history().events, []);
 
 it.each([
   ["DynamicResourceAllocation", "1.33", { stage: "beta", onByDefault: false }],

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { departures } from "../../src/derive/departures.js";
-import { settle } from "../../src/derive/settle.js";
+import { mergeEvidence } from "../../src/derive/evidence.js";
+import { subjectResolver } from "../../src/derive/identity.js";
 import { stateAfter } from "../../src/model/timeline.js";
 import { readHistory } from "../../src/projects/kubernetes/history.js";
 
@@ -21,6 +22,9 @@ toys/v1beta1 Kite: 1.32 added; 1.36 removed as-of 1.32; 1.38 removed as-of 1.34
 --port kubelet: ..1.20 added
 --port kube-scheduler: ..1.20 added; 1.24 removed
 --wind kubelet: ..1.20 added; 1.32 deprecated
+
+[metric] through 1.36
+kite_spins_total: ..1.26 added page; 1.30 removed page
 
 [label] through 1.34
 toys/old: 1.16 ineffective
@@ -42,11 +46,17 @@ const noted = (subject, step, version, saidIn = version) => ({
   told: [{ change: `${saidIn}.0/1`, sentence: "So." }],
 });
 
-const settled = (name, events, cut?) =>
-  settle([...events, ...readHistory(TABLE, cut)], RELEASES).filter(({ subject }) => subject.name === name);
+function merged(name, events, cut?) {
+  const table = readHistory(TABLE, cut);
+  const resolve = subjectResolver(table, [], []);
+  const resolved = events.flatMap((event) =>
+    event.source.type === "note" ? resolve(event).map((subject) => ({ ...event, subject })) : event,
+  );
+  return mergeEvidence([...resolved, ...table], RELEASES).filter(({ subject }) => subject.name === name);
+}
 
-const story = (...args: Parameters<typeof settled>) =>
-  settled(...args)
+const story = (...args: Parameters<typeof merged>) =>
+  merged(...args)
     .filter(({ step }) => step !== "added")
     .map(({ earliest, version, step, forecast }) =>
       [earliest && `${earliest} to`, version, step, forecast && "(plan)"].filter(Boolean).join(" "),
@@ -71,13 +81,19 @@ it("dates a flag's deprecation by its announcement", () => {
   expect(story("--wind", [noted(flag("--wind"), "deprecated", "1.30")])).toEqual(["1.30 deprecated"]);
 });
 
+it("dates a metric's removal by its note where its page is a minor late", () => {
+  const metric = { type: "metric", name: "kite_spins_total" };
+  expect(story(metric.name, [noted(metric, "removed", "1.29")])).toEqual(["1.29 removed"]);
+  expect(story(metric.name, [noted(metric, "removed", "1.27")])).toEqual(["1.30 removed"]);
+});
+
 it("gives a flag without a program to its owner, where that is clear", () => {
   const told = (version) =>
-    settled("--port", [noted(flag("--port"), "removed", version)])
+    merged("--port", [noted(flag("--port"), "removed", version)])
       .filter((event) => event.told)
       .map(({ subject }) => subject.owner);
   expect(told("1.24")).toEqual(["kube-scheduler"]);
-  expect(told("1.35")).toEqual([undefined]);
+  expect(told("1.35")).toEqual(["kubelet"]);
 });
 
 it("follows the plan that was told last, until there is a fact", () => {
@@ -103,14 +119,14 @@ it("takes what master says of an unreleased minor as a plan", () => {
     noted(gate("Kite"), "stable", "1.37"),
   ];
   expect(story("Kite", events)).toEqual(["1.28 alpha", "1.29 beta", "1.38 stable (plan)"]);
-  const at = (version) => stateAfter(settled("Kite", events), version);
+  const at = (version) => stateAfter(merged("Kite", events), version);
   expect(at("1.27")).toMatchObject({ exists: false, arrives: { version: "1.28" }, certainty: "sure" });
   expect(at("1.30.4")).toMatchObject({ stage: "beta", onByDefault: true, certainty: "sure" });
   expect(at("1.38")).toMatchObject({ stage: "stable", certainty: "forecast" });
 });
 
 it("says how sure a state is", () => {
-  const certainty = (name, version) => stateAfter(settled(name, []), version).certainty;
+  const certainty = (name, version) => stateAfter(merged(name, []), version).certainty;
   expect(["1.25", "1.27", "1.29", "1.40"].map((version) => certainty("--string", version))).toEqual([
     "sure",
     "span",
@@ -118,7 +134,7 @@ it("says how sure a state is", () => {
     "sure",
   ]);
   expect(certainty("--tail", "1.35")).toBe("beyond");
-  expect(stateAfter(settled("Yoyo", []), "1.30")).toMatchObject({ exists: false, stage: "stable" });
+  expect(stateAfter(merged("Yoyo", []), "1.30")).toMatchObject({ exists: false, stage: "stable" });
 });
 
 it("finds a removal between two lists, and only suspects one on master", () => {
@@ -141,7 +157,7 @@ it("lets no note change a gate's state in a minor that the table covers", () => 
   const minor = fc.integer({ min: 10, max: 36 }).map((number) => `1.${number}`);
   const step = fc.constantFrom("added", "alpha", "beta", "stable", "default", "deprecated", "removed");
   const stateOf = (events, version) => {
-    const { exists, stage, onByDefault, locked } = stateAfter(settled("Yoyo", events), version);
+    const { exists, stage, onByDefault, locked } = stateAfter(merged("Yoyo", events), version);
     return { exists, stage, onByDefault, locked };
   };
   fc.assert(
@@ -161,19 +177,19 @@ it("drops a kind that only a third party lists in a removal", () => {
     source: { type },
   });
   const events = [listed("Kite", "guide"), listed("Kite", "table"), listed("Kites", "table")];
-  expect(settled("toys/v1alpha1", events)).toMatchObject([listed("Kite", "guide")]);
+  expect(merged("toys/v1alpha1", events)).toMatchObject([listed("Kite", "guide")]);
 });
 
 it("drops a note's removal of what a build shows to have worked for longer", () => {
   const label = { type: "label", name: "toys/old" };
   const stepsWith = (version) =>
-    settled(label.name, [noted(label, "removed", version)]).map(({ step }) => step);
+    merged(label.name, [noted(label, "removed", version)]).map(({ step }) => step);
   expect(stepsWith("1.14")).toEqual(["ineffective"]);
   expect(stepsWith("1.16")).toEqual(["ineffective", "removed"]);
 });
 
 it("does not credit the builds with a tabled step that only a note tells", () => {
-  expect(settled("tops/v1alpha1", [])).toMatchObject([
+  expect(merged("tops/v1alpha1", [])).toMatchObject([
     { step: "removed", source: { type: "note", url: expect.stringMatching(/pull\/7$/) } },
   ]);
 });
