@@ -1,5 +1,5 @@
-import { aside } from "../base/aside.js";
 import { listsBy, unique } from "../base/collections.js";
+import { runInWorker } from "../base/workers.js";
 import { bestOf, changesOf, type Group } from "../model/changes.js";
 import { arrivalOf, compareMinors } from "../model/minors.js";
 import type { Change, Note } from "../model/note.js";
@@ -68,7 +68,7 @@ const MANY_TEXTS = 2000;
 /** Reads on a second core, while the caller groups the same notes. */
 export async function readAhead(notes: readonly Note[]): Promise<Readings | undefined> {
   const texts = unique(notes.map(({ text }) => text));
-  const readings = texts.length < MANY_TEXTS ? undefined : await aside(import.meta.url, readAll, texts);
+  const readings = texts.length < MANY_TEXTS ? undefined : await runInWorker(import.meta.url, readAll, texts);
   return readings && new Map(texts.map((text, position) => [text, readings[position]]));
 }
 

@@ -1,11 +1,12 @@
+import { PROGRAMS } from "../model/programs.js";
 import type { Node } from "./node.js";
-import { labelSighting } from "./readers/labels.js";
-import type { Sighting } from "./resource.js";
+import { labelUse } from "./readers/labels.js";
+import type { RawUse } from "./resource.js";
 import { commandsIn, Variables } from "./shell.js";
 
 /** kubectl is left out: the copy in a container does not move with the cluster. */
-const PROGRAM =
-  /(?:^|[/\\])(kubelet|kubeadm|kube-(?:apiserver|controller-manager|scheduler|proxy)|cloud-controller-manager)(?:\.exe|-(?:amd64|arm64|arm|ppc64le|s390x))?$/;
+const NAMES = PROGRAMS.filter((program) => program !== "kubectl").join("|");
+const PROGRAM = new RegExp(String.raw`(?:^|[/\\])(${NAMES})(?:\.exe|-(?:amd64|arm64|arm|ppc64le|s390x))?$`);
 const SHELL = /(?:^|\/)(?:ba|a|da|z)?sh$/;
 /** What only starts the program that follows it. */
 const LAUNCHER =
@@ -44,7 +45,7 @@ export const expanded = (command: readonly Word[], variables: Variables): Word[]
   });
 
 /** Go takes `1`, `t` and `True` too, and YAML `yes` and `on`. */
-export function gateSighting(name: string, setting: string, evidence: string, at: Node): Sighting[] {
+export function gateUse(name: string, setting: string, evidence: string, at: Node): RawUse[] {
   if (!PLAIN_NAME.test(name)) return [];
   const isOn = /^(?:1|t|true|yes|on)$/i.test(setting);
   const isOff = /^(?:0|f|false|no|off)$/i.test(setting);
@@ -52,21 +53,20 @@ export function gateSighting(name: string, setting: string, evidence: string, at
 }
 
 /** A flag or field and, if that can break by itself, its value. */
-export function withChoice(sighting: Sighting, value = ""): Sighting[] {
-  const name = `${sighting.subject.name}=${value}`;
-  return CHOICE.test(name) ? [sighting, { ...sighting, subject: { ...sighting.subject, name } }] : [sighting];
+export function withChoice(use: RawUse, value = ""): RawUse[] {
+  const name = `${use.subject.name}=${value}`;
+  return CHOICE.test(name) ? [use, { ...use, subject: { ...use.subject, name } }] : [use];
 }
 
-type ReadItem = (item: string, evidence: string, at: Node) => Sighting[];
+type ReadItem = (item: string, evidence: string, at: Node) => RawUse[];
 
 const readGate: ReadItem = (item, evidence, at) => {
   const [name = "", setting = ""] = item.replace(/^kube:/, "").split("=");
-  return gateSighting(name, setting, evidence, at);
+  return gateUse(name, setting, evidence, at);
 };
 const readPlugin: ReadItem = (name, evidence, at) =>
   PLAIN_NAME.test(name) ? [{ subject: { type: "plugin", name, owner: "admission" }, evidence, at }] : [];
-const readKey: ReadItem = (item, _, at) =>
-  labelSighting(item.replace(/[=:].*/, ""), "node label or taint", at);
+const readKey: ReadItem = (item, _, at) => labelUse(item.replace(/[=:].*/, ""), "node label or taint", at);
 
 /** Flags whose value is a list of further subjects. */
 const LIST_FLAGS: Record<string, ReadItem> = {
@@ -94,10 +94,10 @@ function flagsIn(words: readonly Word[]): { name: string; at: Node; value?: Word
 }
 
 /** The flags in a program's arguments, and what they list. */
-export function readArguments(program: string, words: readonly Word[], where: string): Sighting[] {
+export function readArguments(program: string, words: readonly Word[], where: string): RawUse[] {
   const evidence = `${where} of ${program}`;
   return flagsIn(words).flatMap(({ name, at, value }) => {
-    const flag: Sighting = { subject: { type: "flag", name, owner: program }, evidence, at };
+    const flag: RawUse = { subject: { type: "flag", name, owner: program }, evidence, at };
     const readItem = LIST_FLAGS[name];
     if (!readItem || !value) return withChoice(flag, value?.text);
     const items = value.text.replace(/["'\\\s]/g, "").split(",");

@@ -2,7 +2,7 @@ import { YAMLException } from "js-yaml";
 import { isRecord, type Node } from "./node.js";
 import { isUnitFile } from "./pieces.js";
 import { FILE_READERS, OBJECT_READERS } from "./readers/index.js";
-import { type Reader, Resource, type Sighting } from "./resource.js";
+import { type RawUse, type Reader, Resource } from "./resource.js";
 import { readUnitFile } from "./unit-file.js";
 import { AliasError, parseYaml } from "./yaml.js";
 
@@ -20,12 +20,12 @@ function textsIn(resource: Resource): Node[] {
 }
 
 /** kind's patches are parts of kubeadm's configs, without a version. */
-function sightingsInPatch(at: Node): Sighting[] {
+function usesInPatch(at: Node): RawUse[] {
   return documentsIn(at.text)
     .map((root) => new Resource(root, "kubeadm.k8s.io/"))
     .flatMap((patch) => OBJECT_READERS.flatMap((read) => read(patch)))
     .filter(({ subject }) => subject.type !== "config")
-    .map((sighting) => ({ ...sighting, at }));
+    .map((use) => ({ ...use, at }));
 }
 
 /** Text that does not parse may be a template or another format, and is not ours to judge. */
@@ -49,7 +49,7 @@ export const readNested: Reader = (resource) =>
 const WORTH_PARSING = /\.config\.k8s\.io\/|(?:kubeadm|audit|apiserver)\.k8s\.io\/|\bexpr"?:/;
 
 /** A component config, rule file, dashboard or env file inside an object. */
-function sightingsInText(at: Node): Sighting[] {
+function usesInText(at: Node): RawUse[] {
   if (typeof at.value !== "string") return [];
   if (/kube/i.test(at.value) && isUnitFile(at.value)) return readUnitFile(at, at.name) ?? [];
   if (!WORTH_PARSING.test(at.value)) return [];
@@ -58,11 +58,11 @@ function sightingsInText(at: Node): Sighting[] {
     .flatMap((inner) =>
       [...(inner.isConfig ? OBJECT_READERS : FILE_READERS), readNested].flatMap((read) => read(inner)),
     )
-    .map((sighting) => ({ ...sighting, at }));
+    .map((use) => ({ ...use, at }));
 }
 
 /** Runs the other readers on the files inside an object, one level deep. */
 export const readEmbedded: Reader = (resource) => [
-  ...textsIn(resource).flatMap(sightingsInText),
-  ...resource.within("kubeadmConfigPatches").flatMap(sightingsInPatch),
+  ...textsIn(resource).flatMap(usesInText),
+  ...resource.within("kubeadmConfigPatches").flatMap(usesInPatch),
 ];

@@ -1,10 +1,9 @@
-import { setImmediate } from "node:timers/promises";
 import { union } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { LARGEST_MANIFEST_BYTES, LARGEST_MANIFEST_MB } from "../base/limits.js";
-import type { Inventory, Problem, Use } from "../model/use.js";
-import type { Reading } from "./manifest.js";
-import { type Packed, readAside } from "./threads.js";
+import type { Inventory, Problem } from "../model/use.js";
+import { type Manifest, type ReadOptions, readManifestBytes } from "./manifest.js";
+import { readInWorker, SMALL_BYTES } from "./worker.js";
 
 export const TOO_LARGE = `This is over the limit of ${LARGEST_MANIFEST_MB} MB. Split it into smaller files.`;
 
@@ -20,6 +19,8 @@ export interface ManifestInput {
   read(): Promise<Uint8Array>;
   /** Found in a folder, where other YAML and JSON is to be expected. */
   mayBeOther?: boolean;
+  /** Named on the command line, where no one else waits for the main thread. */
+  isLocal?: boolean;
 }
 
 export interface FileInventory extends Inventory {
@@ -28,27 +29,27 @@ export interface FileInventory extends Inventory {
   skipped: string[];
 }
 
-async function manifestOf(input: ManifestInput, reading: Reading): Promise<Packed> {
+async function manifestOf(input: ManifestInput, options: ReadOptions): Promise<Manifest> {
   try {
     const bytes = await input.read();
     if (bytes.length > LARGEST_MANIFEST_BYTES) throw new InputError(TOO_LARGE);
-    if (bytes.length === 0) return { objects: 0, batches: [], unseen: [], problems: [] };
-    return await readAside({ ...reading, bytes });
+    if (input.isLocal && bytes.length <= SMALL_BYTES) return readManifestBytes(bytes, options);
+    return await readInWorker(bytes, options);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { objects: 0, batches: [], unseen: [], problems: [{ message: error.message }] };
+    return { objects: 0, uses: [], unseen: [], problems: [{ message: error.message }] };
   }
 }
 
 /** What these files use. */
 export async function readFiles(
   inputs: readonly ManifestInput[],
-  { keys, most = MOST_USES }: Omit<Reading, "file"> = {},
+  { keys, most = MOST_USES }: Omit<ReadOptions, "file"> = {},
 ): Promise<FileInventory> {
   const inventory: FileInventory = { uses: [], objects: 0, unseen: [], problems: [], skipped: [] };
   for (const input of inputs) {
     const file = input.name;
-    const { objects, batches, problems, unseen } = await manifestOf(input, {
+    const { objects, uses, problems, unseen } = await manifestOf(input, {
       file,
       mayBeOther: input.mayBeOther,
       keys,
@@ -57,11 +58,7 @@ export async function readFiles(
     inventory.objects += objects;
     inventory.unseen = union(inventory.unseen, unseen);
     inventory.problems.push(...problems.map((problem) => ({ file, ...problem })));
-    for (const batch of batches) {
-      const uses: Use[] = JSON.parse(batch);
-      inventory.uses.push(...uses.map((use) => Object.assign(use, { file })));
-      await setImmediate();
-    }
+    for (const use of uses) inventory.uses.push(use);
     if (objects > 0 || problems.length > 0) continue;
     if (input.mayBeOther) inventory.skipped.push(file);
     else inventory.problems.push({ file, message: NO_OBJECTS });

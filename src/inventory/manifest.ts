@@ -1,15 +1,16 @@
 import { YAMLException } from "js-yaml";
+import { decodeText } from "../base/decode.js";
 import { isWorthJudging, type ObjectName, type Problem, type Use } from "../model/use.js";
 import { lineCounter, offsetIn } from "./lines.js";
 import { Node } from "./node.js";
 import { UNCLEAR, visitObjects } from "./objects.js";
 import { type Piece, piecesOf } from "./pieces.js";
 import { queriesIn } from "./readers/metrics.js";
-import type { Resource, Sighting } from "./resource.js";
+import type { RawUse, Resource } from "./resource.js";
 import { isFromServer, NO_WRITERS, writtenVersions } from "./server-output.js";
 import { plainText } from "./typography.js";
 import { readUnitFile } from "./unit-file.js";
-import { distinct, sightingsIn } from "./uses.js";
+import { distinct, rawUsesIn } from "./uses.js";
 import { AliasError, parseYaml } from "./yaml.js";
 
 export interface Manifest {
@@ -20,7 +21,7 @@ export interface Manifest {
   unseen: string[];
 }
 
-export interface Reading {
+export interface ReadOptions {
   /** Its name, which may tell whose env file it is. */
   file?: string;
   /** Found in a folder, where other programs' files are to be expected. */
@@ -52,10 +53,10 @@ function causeOf({ reason }: YAMLException, source: string): string {
   return `This is not valid YAML or JSON (${/^[\w ,;]*/.exec(reason)?.[0].trim()}). Fix it and check again.`;
 }
 
-/** What one file uses. It can take seconds, so only a worker thread calls it. */
+/** What one file uses. It can take seconds, so the bot calls it on a worker thread. */
 export function readManifest(
   pasted: string,
-  { file, mayBeOther, keys, most = Number.POSITIVE_INFINITY }: Reading = {},
+  { file, mayBeOther, keys, most = Number.POSITIVE_INFINITY }: ReadOptions = {},
 ): Manifest {
   const text = plainText(pasted);
   const manifest: Manifest = { objects: 0, uses: [], problems: [], unseen: [] };
@@ -66,13 +67,9 @@ export function readManifest(
   const lineAt = lineCounter(text);
   let isOurs = mayBeOther ? undefined : true;
 
-  function add(
-    sightings: Sighting[],
-    spanOf: (node: Node) => { start: number; end: number },
-    object?: ObjectName,
-  ) {
+  function add(uses: RawUse[], spanOf: (node: Node) => { start: number; end: number }, object?: ObjectName) {
     manifest.objects++;
-    const wanted = keys ? sightings.filter(({ subject }) => isWorthJudging(subject, keys)) : sightings;
+    const wanted = keys ? uses.filter(({ subject }) => isWorthJudging(subject, keys)) : uses;
     for (const { subject, value, evidence, writer, at } of distinct(wanted)) {
       if (manifest.uses.length >= most) {
         if (manifest.problems.at(-1)?.message !== TOO_MANY) manifest.problems.push({ message: TOO_MANY });
@@ -81,12 +78,12 @@ export function readManifest(
       const { start, end } = spanOf(at);
       const isLong = lineAt(start) < lineAt(end);
       const line = lineAt(isLong ? start + offsetIn(text.slice(start, end), subject) : start);
-      manifest.uses.push({ subject, value, evidence, writer, object, line });
+      manifest.uses.push({ subject, value, evidence, writer, object, file, line });
     }
   }
 
-  function usesIn(resource: Resource): Sighting[] {
-    const found = sightingsIn(resource);
+  function usesIn(resource: Resource): RawUse[] {
+    const found = rawUsesIn(resource);
     if (!isFromServer(resource)) return found;
     const written = writtenVersions(resource);
     if (!written) manifest.unseen = [NO_WRITERS];
@@ -94,8 +91,8 @@ export function readManifest(
   }
 
   function readUnit({ source, start }: Piece) {
-    const sightings = readUnitFile(new Node(source), file);
-    if (sightings) add(sightings, () => ({ start, end: start + source.length }));
+    const uses = readUnitFile(new Node(source), file);
+    if (uses) add(uses, () => ({ start, end: start + source.length }));
     else if (!mayBeOther && /[\s"'=]--\w/.test(source))
       manifest.problems.push({ line: lineAt(start), message: NO_PROGRAM });
   }
@@ -115,9 +112,9 @@ export function readManifest(
       visitObjects(
         document,
         (resource) => {
-          const sightings = usesIn(resource);
-          if (resource.kind || sightings.length > 0 || queriesIn(resource).length > 0)
-            add(sightings, spanOf, resource.kind ? resource.object : undefined);
+          const uses = usesIn(resource);
+          if (resource.kind || uses.length > 0 || queriesIn(resource).length > 0)
+            add(uses, spanOf, resource.kind ? resource.object : undefined);
         },
         (at, message) =>
           refuse(
@@ -135,3 +132,6 @@ export function readManifest(
   for (const piece of piecesOf(text)) (piece.isUnit ? readUnit : readYaml)(piece);
   return manifest;
 }
+
+export const readManifestBytes = (bytes: Uint8Array, options: ReadOptions) =>
+  readManifest(decodeText(bytes), options);

@@ -3,7 +3,7 @@ import type { ObjectName } from "../model/use.js";
 import { Node } from "./node.js";
 
 /** A use, before it is given its object and line. */
-export interface Sighting {
+export interface RawUse {
   subject: Subject;
   value?: string;
   evidence: string;
@@ -11,7 +11,7 @@ export interface Sighting {
   at: Node;
 }
 
-export type Reader = (resource: Resource) => Sighting[];
+export type Reader = (resource: Resource) => RawUse[];
 
 const LONGEST_NAME = 253;
 

@@ -4,7 +4,7 @@ import type { LiveObject } from "./cluster/live-object.js";
 import { isStable } from "./cluster/resources.js";
 import { HELM, writesOf } from "./cluster/writers.js";
 import { API_VERSION } from "./objects.js";
-import type { Resource, Sighting } from "./resource.js";
+import type { RawUse, Resource } from "./resource.js";
 
 export const NO_WRITERS =
   "The API versions through which some objects are written: they came from a server, which converts them. Add `--show-managed-fields` to `kubectl get`, or run `sigwatch scan`.";
@@ -33,7 +33,7 @@ function liveObjectOf({ root, object }: Resource): LiveObject {
  * A server prints an object in the version that was asked for, so its records of writes count, as in a scan.
  * Undefined where the output has none.
  */
-export function writtenVersions(resource: Resource): Sighting[] | undefined {
+export function writtenVersions(resource: Resource): RawUse[] | undefined {
   const live = liveObjectOf(resource);
   const recorded = (live.metadata.managedFields ?? []).map(({ apiVersion }) => apiVersion);
   const [current = "", ...older] = unique([...recorded.filter(isStable), resource.apiVersion, ...recorded]);

@@ -2,7 +2,7 @@ import { unique } from "../base/collections.js";
 import { subjectKey } from "../model/subject.js";
 import { expanded, programNamed, programsIn, readArguments, scriptIn } from "./arguments.js";
 import type { Node } from "./node.js";
-import type { Sighting } from "./resource.js";
+import type { RawUse } from "./resource.js";
 import { Variables } from "./shell.js";
 
 /** Prose, in which an apostrophe opens no quote. */
@@ -21,10 +21,10 @@ const GENERAL_VARIABLE = /^(?:KUBE_\w+|(?:DAEMON_|EXTRA_)?(?:ARGS|OPTS|OPTIONS|F
 
 const programOf = (variable: string) => PROGRAM_VARIABLES.find(([, name]) => name.test(variable))?.[0];
 
-const keyOf = ({ subject, value }: Sighting) => `${subjectKey(subject)} ${value}`;
+const keyOf = ({ subject, value }: RawUse) => `${subjectKey(subject)} ${value}`;
 
 /** Undefined where the file is about none of Kubernetes' programs. */
-export function readUnitFile(at: Node, fileName = ""): Sighting[] | undefined {
+export function readUnitFile(at: Node, fileName = ""): RawUse[] | undefined {
   const text = String(at.value)
     .replace(COMMENT_LINE, "")
     .replace(DIRECTIVE, "")

@@ -3,23 +3,23 @@ import type { Use } from "../model/use.js";
 import { readEmbedded, readNested } from "./embedded.js";
 import { Node } from "./node.js";
 import { FILE_READERS, OBJECT_READERS } from "./readers/index.js";
-import { Resource, type Sighting } from "./resource.js";
+import { type RawUse, Resource } from "./resource.js";
 
 const FOR_OBJECTS = [...OBJECT_READERS, readEmbedded, readNested];
 const FOR_FILES = [...FILE_READERS, readNested];
 
-export function sightingsIn(resource: Resource): Sighting[] {
+export function rawUsesIn(resource: Resource): RawUse[] {
   const readers = resource.kind ? FOR_OBJECTS : FOR_FILES;
-  const found: Sighting[] = [];
-  for (const read of readers) for (const sighting of read(resource)) found.push(sighting);
+  const found: RawUse[] = [];
+  for (const read of readers) for (const use of read(resource)) found.push(use);
   return found;
 }
 
 /** The first of those that say the same. */
-export function distinct(sightings: Sighting[]): Sighting[] {
-  if (sightings.length < 2) return sightings;
+export function distinct(uses: RawUse[]): RawUse[] {
+  if (uses.length < 2) return uses;
   const seen = new Set<string>();
-  return sightings.filter(({ subject, value, evidence }) => {
+  return uses.filter(({ subject, value, evidence }) => {
     const key = `${subjectKey(subject)} ${value} ${evidence}`;
     return !seen.has(key) && seen.add(key);
   });
@@ -29,5 +29,5 @@ export function distinct(sightings: Sighting[]): Sighting[] {
 export function usesOf(parsed: object): Use[] {
   const resource = new Resource(new Node(parsed));
   const { object } = resource;
-  return distinct(sightingsIn(resource)).map(({ at: _, ...use }) => ({ ...use, object }));
+  return distinct(rawUsesIn(resource)).map(({ at: _, ...use }) => ({ ...use, object }));
 }

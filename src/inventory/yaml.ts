@@ -1,6 +1,6 @@
 import { FAILSAFE_SCHEMA, loadAll, Type, YAMLException } from "js-yaml";
 import { isRecord, Node } from "./node.js";
-import { Places } from "./places.js";
+import { Positions } from "./positions.js";
 import { withStraightQuotes } from "./typography.js";
 
 export const MERGE = new Type("tag:yaml.org,2002:merge", {
@@ -36,33 +36,33 @@ function refuseLongerThan(most: number, values: unknown[]): void {
 /** Parsed YAML or JSON that can say where each of its values stands. */
 export class YamlDocument {
   readonly roots: Node[];
-  private readonly places: Places;
+  private readonly positions: Positions;
   private readonly members = new Map<number | undefined, Map<string | number, number>>();
 
   /** Throws a `YAMLException` or an `AliasError`. */
   constructor(source: string) {
-    this.places = new Places(source);
+    this.positions = new Positions(source);
     const growth = Math.min(source.length * MOST_GROWTH, MOST_GROWN);
     const options = {
       schema: SCHEMA,
       json: true,
-      listener: this.places.listener,
+      listener: this.positions.listener,
       maxTotalMergeKeys: growth / 10,
     };
     const documents = loadAll(source, null, options);
-    if (this.places.hasAnchors) refuseLongerThan(source.length + growth, documents);
+    if (this.positions.hasAnchors) refuseLongerThan(source.length + growth, documents);
     this.roots = documents.map((value, position) => new Node(value, position));
   }
 
-  private membersOf(parent: Node | undefined, place?: number): Map<string | number, number> {
-    if (place !== undefined && isRecord(parent?.value)) return new Map(this.places.keysInside(place));
-    const items = this.places.inside(place);
-    // An empty item has no place.
+  private membersOf(parent: Node | undefined, slot?: number): Map<string | number, number> {
+    if (slot !== undefined && isRecord(parent?.value)) return new Map(this.positions.keysInside(slot));
+    const items = this.positions.inside(slot);
+    // An empty item has no slot.
     const written = parent?.children.filter(({ value }) => value !== null);
     return new Map(items.map((at, position) => [written?.[position]?.key ?? position, at]));
   }
 
-  /** Where a node is written (in a map, its key), and where its value is, if it has a place of its own. */
+  /** Where a node is written (in a map, its key), and where its value is, if it has a slot of its own. */
   private find({ parent, key }: Node): { written: number; value?: number } {
     const around = parent && this.find(parent);
     if (around && around.value === undefined) return around;
@@ -70,23 +70,23 @@ export class YamlDocument {
     this.members.set(around?.value, members);
     const written = members.get(key);
     if (written === undefined) return { written: around?.written ?? 0 };
-    return { written, value: typeof key === "string" ? this.places.after(written) : written };
+    return { written, value: typeof key === "string" ? this.positions.after(written) : written };
   }
 
-  /** What an alias or a merge brings has no place of its own, so the nearest thing around it stands in. */
+  /** What an alias or a merge brings has no slot of its own, so the nearest thing around it stands in. */
   spanOf(node: Node): { start: number; end: number } {
     const { written, value } = this.find(node);
-    const start = this.places.startOf(written);
+    const start = this.positions.startOf(written);
     return {
       start,
-      end: typeof node.value === "string" && value !== undefined ? this.places.endOf(value) : start,
+      end: typeof node.value === "string" && value !== undefined ? this.positions.endOf(value) : start,
     };
   }
 
   /** The keys of a map as they are written, with any repeats. */
   keysOf(node: Node): string[] {
     const { value } = this.find(node);
-    return value === undefined ? [] : this.places.keysInside(value).map(([key]) => key);
+    return value === undefined ? [] : this.positions.keysInside(value).map(([key]) => key);
   }
 }
 

@@ -56,5 +56,7 @@ async function inputsIn(path: string, inFolder = false): Promise<ManifestInput[]
 
 /** Files, the manifests in folders, and `-` for standard input. */
 export async function inputsAt(paths: readonly string[]): Promise<ManifestInput[]> {
-  return (await Promise.all(unique(paths).map((path) => inputsIn(path)))).flat();
+  return (await Promise.all(unique(paths).map((path) => inputsIn(path))))
+    .flat()
+    .map((input) => ({ ...input, isLocal: true }));
 }

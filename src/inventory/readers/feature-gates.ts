@@ -1,4 +1,4 @@
-import { gateSighting } from "../arguments.js";
+import { gateUse } from "../arguments.js";
 import type { Node } from "../node.js";
 import type { Reader } from "../resource.js";
 
@@ -21,7 +21,5 @@ export const readFeatureGates: Reader = (resource) => {
     .all("featureGates")
     .filter((gates) => resource.isConfig || resource.group === "kind.x-k8s.io" || isInSection(gates))
     .flatMap((gates) => gates.children)
-    .flatMap((gate) =>
-      gateSighting(gate.name, gate.text, `featureGates${program ? ` of ${program}` : ""}`, gate),
-    );
+    .flatMap((gate) => gateUse(gate.name, gate.text, `featureGates${program ? ` of ${program}` : ""}`, gate));
 };

@@ -1,6 +1,6 @@
 import { withChoice } from "../arguments.js";
 import { isRecord, type Node } from "../node.js";
-import type { Reader, Resource, Sighting } from "../resource.js";
+import type { RawUse, Reader, Resource } from "../resource.js";
 
 const FIELD_NAME = /^[a-z][A-Za-z\d]{0,60}$/;
 
@@ -17,7 +17,7 @@ const EVERYDAY = new Set(
   ),
 );
 
-function fieldsOf(parent: Node, owner: string, prefix: string): Sighting[] {
+function fieldsOf(parent: Node, owner: string, prefix: string): RawUse[] {
   if (!isRecord(parent.value)) return [];
   return Object.keys(parent.value)
     .filter((key) => !EVERYDAY.has(key) && FIELD_NAME.test(key))
@@ -29,19 +29,19 @@ function fieldsOf(parent: Node, owner: string, prefix: string): Sighting[] {
 }
 
 /** Each field, and the fields of its value or of its items. */
-const withInner = (field: Sighting): Sighting[] => {
+const withInner = (field: RawUse): RawUse[] => {
   const { at, subject } = field;
   const values = Array.isArray(at.value) ? at.children : [at];
   return [field, ...values.flatMap((value) => fieldsOf(value, subject.owner ?? "", `${subject.name}.`))];
 };
 
 /** `false` is what leaving a field out means, and the server copies `serviceAccountName` into its old twin. */
-const isChosen = ({ at }: Sighting) =>
+const isChosen = ({ at }: RawUse) =>
   at.text !== "false" &&
   (at.key !== "serviceAccount" || at.text !== at.parent?.get("serviceAccountName").text);
 
 /** How a container's hooks are run. */
-function hookFields(resource: Resource): Sighting[] {
+function hookFields(resource: Resource): RawUse[] {
   return resource.within("lifecycle").flatMap((hook) => {
     const containers = hook.parent?.parent?.parent?.name ?? "";
     const isHook = /^(?:c|initC)ontainers$/.test(containers) && FIELD_NAME.test(hook.name);

@@ -1,6 +1,6 @@
 import { TOLERATION } from "../../model/use.js";
 import type { Node } from "../node.js";
-import type { Reader, Sighting } from "../resource.js";
+import type { RawUse, Reader } from "../resource.js";
 
 const RESERVED_KEY = /^(?:[a-z\d-]{1,63}\.){0,6}(?:kubernetes|k8s)\.io\/[\w.-]{1,63}$/;
 /** What every chart carries, or Kubernetes itself writes on the objects that it keeps. */
@@ -29,7 +29,7 @@ const LISTS = [
   ["requiredDuringSchedulingIgnoredDuringExecution", "topologyKey", "topologyKey"],
 ] as const;
 
-export function labelSighting(key: string, evidence: string, at: Node): Sighting[] {
+export function labelUse(key: string, evidence: string, at: Node): RawUse[] {
   if (!RESERVED_KEY.test(key) || EVERYDAY_KEY.test(key)) return [];
   return [{ subject: { type: "label", name: key.replace(PER_CONTAINER, "$1/*") }, evidence, at }];
 }
@@ -42,17 +42,17 @@ const isBesideItsField = ({ name, parent }: Node) =>
 export const readLabels: Reader = (resource) => {
   // The kubelet labels its node itself, with old keys and new.
   if (resource.is("Node")) return [];
-  const found: Sighting[] = [];
+  const found: RawUse[] = [];
   for (const [map, evidence] of MAPS) {
     for (const at of resource.within(map))
-      if (!isBesideItsField(at)) found.push(...labelSighting(at.name, evidence, at));
+      if (!isBesideItsField(at)) found.push(...labelUse(at.name, evidence, at));
   }
   for (const [list, field, evidence] of LISTS) {
     for (const item of resource.within(list))
-      found.push(...labelSighting(item.get(field).text, evidence, item.get(field)));
+      found.push(...labelUse(item.get(field).text, evidence, item.get(field)));
   }
   for (const term of resource.all("podAffinityTerm")) {
-    found.push(...labelSighting(term.get("topologyKey").text, "topologyKey", term.get("topologyKey")));
+    found.push(...labelUse(term.get("topologyKey").text, "topologyKey", term.get("topologyKey")));
   }
   return found;
 };

@@ -1,7 +1,7 @@
 import type { Node } from "../node.js";
-import type { Reader, Sighting } from "../resource.js";
+import type { RawUse, Reader } from "../resource.js";
 
-const plugin = (at: Node, owner: string, evidence: string): Sighting[] =>
+const plugin = (at: Node, owner: string, evidence: string): RawUse[] =>
   /^[A-Za-z\d]{1,80}$/.test(at.text)
     ? [{ subject: { type: "plugin", name: at.text, owner }, evidence, at }]
     : [];
@@ -24,7 +24,7 @@ export const readKubeconfig: Reader = (resource) => {
       .all("auth-provider")
       .flatMap((provider) => plugin(provider.get("name"), "auth", "auth-provider")),
     ...execVersions.map(
-      (at): Sighting => ({
+      (at): RawUse => ({
         subject: { type: "config", name: at.text, owner: "ExecCredential" },
         evidence: "exec plugin",
         at,

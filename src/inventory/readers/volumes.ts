@@ -1,5 +1,5 @@
 import type { Node } from "../node.js";
-import type { Reader, Sighting } from "../resource.js";
+import type { RawUse, Reader } from "../resource.js";
 
 /** The in-tree drivers: the key in a volume, and the provisioner after `kubernetes.io/`. */
 const PROVISIONERS: Record<string, string> = {
@@ -26,7 +26,7 @@ const PROVISIONERS: Record<string, string> = {
   vsphereVolume: "vsphere-volume",
 };
 
-const sighting = (name: string, evidence: string, at: Node): Sighting => ({
+const use = (name: string, evidence: string, at: Node): RawUse => ({
   subject: { type: "plugin", name, owner: "volume" },
   evidence,
   at,
@@ -40,10 +40,10 @@ export const readVolumes: Reader = (resource) => {
     const at = root.get("provisioner");
     return Object.keys(PROVISIONERS)
       .filter((name) => at.text === `kubernetes.io/${PROVISIONERS[name]}`)
-      .map((name) => sighting(name, "provisioner", at));
+      .map((name) => use(name, "provisioner", at));
   }
   return (resource.is("PersistentVolume") ? [root.get("spec")] : resource.within("volumes"))
     .flatMap((volume) => volume.children)
     .filter((source) => isVolumeDriver(source.name))
-    .map((source) => sighting(source.name, "volume", source));
+    .map((source) => use(source.name, "volume", source));
 };

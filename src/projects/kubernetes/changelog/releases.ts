@@ -1,6 +1,6 @@
 import { slug } from "github-slugger";
-import { aside } from "../../../base/aside.js";
 import { InputError } from "../../../base/errors.js";
+import { runInWorker } from "../../../base/workers.js";
 import { linesOf } from "../../../derive/markdown/lines.js";
 import { outline, type Section, sourceOf } from "../../../derive/markdown/outline.js";
 import { withInlineLinks } from "../../../derive/markdown/references.js";
@@ -48,4 +48,4 @@ export const notesByVersion = (document: string) =>
 const LONG_DOCUMENT = 100_000;
 
 export const parseAhead = async (document: string) =>
-  document.length < LONG_DOCUMENT ? undefined : aside(import.meta.url, notesByVersion, document);
+  document.length < LONG_DOCUMENT ? undefined : runInWorker(import.meta.url, notesByVersion, document);

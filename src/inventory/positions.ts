@@ -7,8 +7,8 @@ const WRAPPER = -1;
 const BLANKS = /(?:\s+|#.*)*/y;
 const COLON = /[ \t]*:/y;
 
-/** Where the parser met each value, outer ones first. A place is a number, since 20 MB can hold ten million. */
-export class Places {
+/** Where the parser met each value, outer ones first. Each value has a slot in one table, since 20 MB can hold ten million. */
+export class Positions {
   hasAnchors = false;
   private table: number[] | Int32Array = [];
   private length = 0;
@@ -30,44 +30,44 @@ export class Places {
       this.length += FIELDS;
       return;
     }
-    const place = this.open.pop() as number;
+    const slot = this.open.pop() as number;
     const isScalar = state.kind !== "mapping" && state.kind !== "sequence";
-    if (isScalar) this.length = place + FIELDS;
-    const isWrapper = !isScalar && state.result === this.lastValue && this.length > place + FIELDS;
-    table[place + END] = isWrapper ? WRAPPER : state.position;
-    table[place + AFTER] = this.length;
+    if (isScalar) this.length = slot + FIELDS;
+    const isWrapper = !isScalar && state.result === this.lastValue && this.length > slot + FIELDS;
+    table[slot + END] = isWrapper ? WRAPPER : state.position;
+    table[slot + AFTER] = this.length;
     this.lastValue = state.result;
     this.hasAnchors ||= (state as State & { anchor: unknown }).anchor !== null;
   };
 
-  startOf(place: number): number {
-    BLANKS.lastIndex = this.table[place + START] ?? 0;
+  startOf(slot: number): number {
+    BLANKS.lastIndex = this.table[slot + START] ?? 0;
     BLANKS.test(this.source);
     return BLANKS.lastIndex;
   }
 
-  endOf(place: number): number {
-    return this.table[place + END] ?? 0;
+  endOf(slot: number): number {
+    return this.table[slot + END] ?? 0;
   }
 
-  /** The next place that is not inside this one: after a key, its value. */
-  after(place: number): number {
-    return this.table[place + AFTER] ?? this.length;
+  /** The next slot that is not inside this one: after a key, its value. */
+  after(slot: number): number {
+    return this.table[slot + AFTER] ?? this.length;
   }
 
-  /** The places directly inside one or, without it, the documents. */
-  inside(place?: number): number[] {
-    if (place !== undefined && this.endOf(place) === WRAPPER) return this.inside(place + FIELDS);
-    const [first, end] = place === undefined ? [0, this.length] : [place + FIELDS, this.after(place)];
-    const places = [];
-    for (let at = first; at < end; at = this.after(at)) places.push(at);
-    return places;
+  /** The slots directly inside one or, without it, the documents. */
+  inside(slot?: number): number[] {
+    if (slot !== undefined && this.endOf(slot) === WRAPPER) return this.inside(slot + FIELDS);
+    const [first, end] = slot === undefined ? [0, this.length] : [slot + FIELDS, this.after(slot)];
+    const slots = [];
+    for (let at = first; at < end; at = this.after(at)) slots.push(at);
+    return slots;
   }
 
   /** A map's keys as they are written, with any repeats. */
-  keysInside(place: number): [string, number][] {
+  keysInside(slot: number): [string, number][] {
     const keys: [string, number][] = [];
-    for (const at of this.inside(place)) {
+    for (const at of this.inside(slot)) {
       COLON.lastIndex = this.endOf(at);
       if (!COLON.test(this.source)) continue;
       const key = this.source.slice(this.startOf(at), this.endOf(at)).trimEnd();
