@@ -30,11 +30,10 @@ export async function openStore(url: string, setting = "DATABASE_URL"): Promise<
     return store;
   } catch (error) {
     await store?.close().catch(() => {});
-    const remedy = isPostgres(url)
-      ? " Check that the server is up and that the address and password are right."
-      : " Check that the path names a sigwatch database, or a new file, in a writable folder.";
-    throw new InputError(
-      `Cannot open the database in ${setting}: ${messageOf(error)}.${error instanceof InputError ? "" : remedy}`,
-    );
+    const isExplained = error instanceof InputError || !path;
+    const remedy = isExplained
+      ? ""
+      : ". Check that the path names a sigwatch database, or a new file, in a writable folder.";
+    throw new InputError(`Cannot open the database in ${setting}: ${messageOf(error)}${remedy}`);
   }
 }

@@ -21,7 +21,7 @@ export async function migrate(db: Db): Promise<void> {
   const migrator = new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } });
   const { error, results } = await migrator.migrateToLatest();
   if (error instanceof Error && error.message.startsWith("corrupted migrations")) {
-    throw new InputError("a newer sigwatch wrote it. Upgrade sigwatch, or restore a backup");
+    throw new InputError("a newer sigwatch wrote it. Upgrade sigwatch, or restore a backup.");
   }
   if (error) throw error;
   // Deleted text stays readable in SQLite's free pages and its log until the file is rewritten.
