@@ -8,6 +8,7 @@ import {
 } from "kysely";
 import type Database from "libsql";
 import { InputError } from "../base/errors.js";
+import type { FileGuard } from "./sqlite-guard.js";
 
 /** A reader never waits for a writer, only for a moment while another process closes or recovers the file. */
 export const READ_WAIT_MS = 30_000;
@@ -23,11 +24,10 @@ const needsWriteLock = ({ query, sql }: CompiledQuery) =>
  * SQLite's own wait for the write lock would stop the event loop. This driver waits between turns of it, and
  * lets other queries have the connection meanwhile.
  */
-export class PatientDriver extends SqliteDriver {
+export class NonBlockingDriver extends SqliteDriver {
   constructor(
     private readonly file: Database.Database,
-    /** Throws if the file must no longer be used. */
-    private readonly guard: () => void,
+    private readonly guard?: FileGuard,
   ) {
     super({ database: file as unknown as SqliteDatabase });
   }
@@ -55,8 +55,13 @@ export class PatientDriver extends SqliteDriver {
     }
   }
 
+  override async commitTransaction(connection: DatabaseConnection): Promise<void> {
+    if (this.file.inTransaction) this.guard?.countWrite();
+    await super.commitTransaction(connection);
+  }
+
   private tryToBegin(): boolean {
-    this.guard();
+    this.guard?.check();
     try {
       this.file.exec("pragma busy_timeout = 0; begin immediate");
       return true;
@@ -75,13 +80,14 @@ export class PatientDriver extends SqliteDriver {
   ): Promise<QueryResult<Row>> {
     const { file } = this;
     if (file.inTransaction) return connection.executeQuery(query);
-    this.guard();
+    this.guard?.check();
     // SQLite has rolled back by itself, as it does on a full disk.
     if (query.sql === "rollback") return { rows: [] };
     if (!needsWriteLock(query)) return connection.executeQuery(query);
     await this.beginTransaction();
     try {
       const result = await connection.executeQuery<Row>(query);
+      this.guard?.countWrite();
       file.exec("commit");
       return result;
     } finally {

@@ -5,8 +5,8 @@ import Database from "libsql";
 import pRetry from "p-retry";
 import type { Store } from "./backend.js";
 import type { Tables } from "./schema.js";
-import { isBusy, PatientDriver, READ_WAIT_MS } from "./sqlite-driver.js";
-import { guardAgainstRemoval } from "./sqlite-guard.js";
+import { isBusy, NonBlockingDriver, READ_WAIT_MS } from "./sqlite-driver.js";
+import { FileGuard } from "./sqlite-guard.js";
 
 /**
  * libsql 0.5 frees a connection twice, which can crash the process, unless a statement outlives it.
@@ -30,12 +30,11 @@ class TransactionalAdapter extends SqliteAdapter {
 export async function openSqlite(path: string): Promise<Store> {
   const inMemory = path === ":memory:";
   if (!inMemory) mkdirSync(dirname(path), { recursive: true });
-  const file = await connectWithWal(path);
+  const { file, guard } = await connectWithWal(path, inMemory);
   const lock = new FileLock(inMemory ? path : `${path}-sync-lock`);
-  const guard = inMemory ? () => {} : guardAgainstRemoval(file, path);
 
   const dialect = new SqliteDialect({ database: file as unknown as SqliteDatabase });
-  dialect.createDriver = () => new PatientDriver(file, guard);
+  dialect.createDriver = () => new NonBlockingDriver(file, guard);
   dialect.createAdapter = () => new TransactionalAdapter();
   const db = new Kysely<Tables>({ dialect });
 
@@ -47,7 +46,9 @@ export async function openSqlite(path: string): Promise<Store> {
     async close() {
       try {
         // libsql keeps the file open until its statements are collected, so it would not do this by itself.
-        await db.connection().execute(async () => void file.exec("pragma wal_checkpoint(passive)"));
+        await db.connection().execute(async () => {
+          if (!guard?.findError()) file.exec("pragma wal_checkpoint(passive)");
+        });
       } finally {
         await db.destroy();
         lock.close();
@@ -56,7 +57,10 @@ export async function openSqlite(path: string): Promise<Store> {
   };
 }
 
-async function connectWithWal(path: string): Promise<Connection> {
+async function connectWithWal(
+  path: string,
+  inMemory: boolean,
+): Promise<{ file: Connection; guard?: FileGuard }> {
   const file = new Connection(path, { timeout: READ_WAIT_MS });
   try {
     // Documents and catalogs run to megabytes, and each page is a system call. It applies to a new file only.
@@ -69,7 +73,7 @@ async function connectWithWal(path: string): Promise<Connection> {
     });
     // The first read creates the log file.
     file.exec("select 1 from sqlite_master limit 1");
-    return file;
+    return { file, guard: inMemory ? undefined : new FileGuard(file, path) };
   } catch (error) {
     file.close();
     throw error;

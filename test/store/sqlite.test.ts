@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
@@ -9,9 +9,12 @@ import { scratchFolder } from "../support/bot.js";
 
 async function open(path = join(scratchFolder(), "data", "bot.db")) {
   const store = await openStore(`file:${path}`);
-  onTestFinished(() => store.close());
+  let closed: Promise<void> | undefined;
+  const close = () => (closed ??= store.close());
+  onTestFinished(close);
   return {
     store,
+    close,
     path,
     write: (id, db = store.db) => recordEvent(db, "T1", id, 0),
     read: async () => (await store.db.selectFrom("events").select("id").execute()).map(({ id }) => id).sort(),
@@ -74,4 +77,59 @@ it.each([
   const copies = readdirSync(dirname(path)).filter((name) => name.includes("rescued"));
   expect(copies).toHaveLength(1);
   expect(await (await open(join(dirname(path), copies[0]))).read()).toEqual(["before"]);
+});
+
+describe("a file that is overwritten in place", () => {
+  const checkpoint = ({ store }) => sql`pragma wal_checkpoint(passive)`.execute(store.db);
+
+  it.each([
+    [
+      "an older copy",
+      async (ours, backup) => {
+        await checkpoint(ours);
+        copyFileSync(ours.path, backup);
+        await ours.write("later");
+        await checkpoint(ours);
+      },
+      ["before"],
+    ],
+    [
+      "a backup by VACUUM INTO",
+      ({ store }, backup) => sql`vacuum into ${backup}`.execute(store.db),
+      ["before"],
+    ],
+    ["another database", async (_, backup) => (await openStore(`file:${backup}`)).close(), []],
+  ])("with %s is refused, and is whole at the next start", async (_, prepare, content) => {
+    const ours = await open();
+    const backup = join(dirname(ours.path), "backup.db");
+    await ours.write("before");
+    await prepare(ours, backup);
+    await ours.write("in the log");
+    // A file's time is as coarse as the kernel's tick.
+    await sleep(20);
+    copyFileSync(backup, ours.path);
+    await expect(ours.read()).rejects.toThrow(/was overwritten.*start it again/);
+    await expect(ours.write("after")).rejects.toThrow("was overwritten");
+    await ours.close();
+    const restarted = join(dirname(ours.path), "restarted.db");
+    for (const suffix of ["", "-wal"]) copyFileSync(ours.path + suffix, restarted + suffix);
+    expect(await (await open(restarted)).read()).toEqual(content);
+  });
+
+  it("with nothing is refused", async () => {
+    const { path, read } = await open();
+    writeFileSync(path, "");
+    await expect(read()).rejects.toThrow("was overwritten");
+  });
+
+  it("is not confused with another connection's checkpoints and VACUUM", async () => {
+    const ours = await open();
+    const theirs = await open(ours.path);
+    for (const statement of ["pragma wal_checkpoint(passive)", "vacuum", "pragma wal_checkpoint(truncate)"]) {
+      await theirs.write(statement);
+      await sleep(20);
+      await sql.raw(statement).execute(theirs.store.db);
+      expect(await ours.read()).toContain(statement);
+    }
+  });
 });
