@@ -4,6 +4,7 @@ import {
   type Claim,
   claimDeliveries,
   enqueue,
+  markPosted,
   replyContent,
   reschedule,
   updateClaimed,
@@ -27,6 +28,15 @@ interface Rendering {
   messages: unknown[];
 }
 
+interface ConfirmedPost {
+  claim: Claim;
+  /** Its id in the chat system. */
+  posted: string;
+  /** How many messages its reply has. */
+  total: number;
+  isRecording?: boolean;
+}
+
 /** Longer than a sender's request may take. A dead process's work is taken up after it. */
 const LEASE_MS = 15_000;
 const PARALLEL_CHANNELS = 100;
@@ -42,19 +52,21 @@ const backoff = (attempts: number, firstMs: number, longestMs: number) =>
 export class Courier {
   private readonly inHand = new Set<Promise<void>>();
   private readonly renderings = new Map<string, Promise<Rendering>>();
+  /** Posts that the chat system has confirmed and the database has not yet recorded, by envelope id. */
+  private readonly confirmed = new Map<string, ConfirmedPost>();
   private restingUntil = 0;
+  private lastClaimFailed = false;
+  private noTakeOverUntil = 0;
 
   constructor(private readonly parts: CourierParts) {}
 
   /** Starts the posts that are due, and counts them. */
   async dispatch(): Promise<number> {
-    const { store, sender, clock, onOutcome } = this.parts;
-    const limit = PARALLEL_CHANNELS - this.inHand.size;
-    if (limit === 0 || clock() < this.restingUntil) return 0;
-    const claims = await claimDeliveries(store, sender.workspace, { now: clock(), leaseMs: LEASE_MS, limit });
+    const { onOutcome } = this.parts;
+    const claims = await this.claim();
     for (const claim of claims) {
       const delivery = this.deliver(claim)
-        // The database failed. The lease runs out, and the next try looks before it posts.
+        // The database failed. A confirmed post is recorded later; any other is tried again when its lease ends.
         .catch((error) => onOutcome?.(claim.channel, error))
         .finally(() => this.inHand.delete(delivery));
       this.inHand.add(delivery);
@@ -65,12 +77,41 @@ export class Courier {
   /** Waits for the posts in hand. */
   async settle(): Promise<void> {
     await Promise.all(this.inHand);
+    await this.recordConfirmed().catch(() => {});
   }
 
   /** Posts until nothing is due. */
   async drain(): Promise<void> {
     do await this.settle();
     while ((await this.dispatch()) > 0);
+  }
+
+  private async claim(): Promise<Claim[]> {
+    const { store, sender, clock } = this.parts;
+    const limit = PARALLEL_CHANNELS - this.inHand.size;
+    if (limit === 0 || clock() < this.restingUntil) return [];
+    // Leases run out while the database is down. Their holders get time to record what they have posted.
+    if (this.lastClaimFailed) this.noTakeOverUntil = clock() + LEASE_MS;
+    try {
+      await this.recordConfirmed();
+      const now = clock();
+      const takeOver = now >= this.noTakeOverUntil;
+      const claims = await claimDeliveries(store, sender.workspace, {
+        now,
+        leaseMs: LEASE_MS,
+        limit,
+        takeOver,
+      });
+      this.lastClaimFailed = false;
+      return claims;
+    } catch (error) {
+      this.lastClaimFailed = true;
+      throw error;
+    }
+  }
+
+  private async recordConfirmed(): Promise<void> {
+    for (const [id, post] of this.confirmed) if (!post.isRecording) await this.recordPost(id, post);
   }
 
   private async deliver(claim: Claim): Promise<void> {
@@ -82,7 +123,7 @@ export class Courier {
       thread: claim.thread ?? undefined,
     };
     try {
-      let posted = await this.findEarlierTry(claim, envelope);
+      let posted = this.confirmed.get(envelope.id)?.posted ?? (await this.findEarlierTry(claim, envelope));
       if (posted === undefined) {
         // The look-up and the wait for a turn take time, so the lease is checked and renewed just before posting.
         if (!(await updateClaimed(store.db, claim, { due_at: clock() + LEASE_MS }))) return;
@@ -90,7 +131,7 @@ export class Courier {
         // A new build may lay a half-sent reply out in fewer messages.
         posted = message === undefined ? "" : await sender.post(message, envelope);
       }
-      await this.recordPost(claim, posted, messages.length);
+      await this.recordPost(envelope.id, { claim, posted, total: messages.length });
       onOutcome?.(claim.channel);
     } catch (error) {
       if (!(error instanceof DeliveryError)) throw error;
@@ -128,17 +169,23 @@ export class Courier {
     }
   }
 
-  private recordPost(claim: Claim, posted: string, total: number): Promise<void> {
+  private async recordPost(id: string, post: ConfirmedPost): Promise<void> {
     const { store, sender, clock } = this.parts;
-    return store.db.transaction().execute(async (db) => {
-      const sent = claim.messages_sent + 1;
-      const dueAt = clock() + sender.paceMs;
-      const state = sent >= total ? "sent" : "pending";
-      const progress = { state, messages_sent: sent, thread: claim.thread ?? posted, due_at: dueAt } as const;
-      if (!(await updateClaimed(db, claim, { ...progress, uncertain_since: null, claim: null }))) return;
-      await reschedule(db, claim.workspace, claim.channel, dueAt);
-      await liftPauses(db, claim.workspace, [claim.channel, WHOLE_WORKSPACE]);
-    });
+    const { claim, posted, total } = post;
+    this.confirmed.set(id, post);
+    post.isRecording = true;
+    try {
+      await store.db.transaction().execute(async (db) => {
+        const dueAt = clock() + sender.paceMs;
+        const state = claim.messages_sent + 1 >= total ? "sent" : "pending";
+        if (!(await markPosted(db, claim, { state, thread: claim.thread ?? posted, due_at: dueAt }))) return;
+        await reschedule(db, claim.workspace, claim.channel, dueAt);
+        await liftPauses(db, claim.workspace, [claim.channel, WHOLE_WORKSPACE]);
+      });
+      this.confirmed.delete(id);
+    } finally {
+      post.isRecording = false;
+    }
   }
 
   private recordFailure(claim: Claim, error: DeliveryError, reply: Reply, total: number): Promise<void> {

@@ -60,6 +60,14 @@ export interface Claim extends OutboxRow {
   claim: string;
 }
 
+interface ClaimOptions {
+  now: number;
+  leaseMs: number;
+  limit: number;
+  /** Whether to take deliveries whose lease has run out. */
+  takeOver?: boolean;
+}
+
 /**
  * Leases the first pending delivery of up to `limit` channels. The stored rows are marked uncertain at once,
  * since the process may die at any moment from here on; the returned ones say whether they were before.
@@ -67,7 +75,7 @@ export interface Claim extends OutboxRow {
 export async function claimDeliveries(
   store: Store,
   workspace: string,
-  { now, leaseMs, limit }: { now: number; leaseMs: number; limit: number },
+  { now, leaseMs, limit, takeOver = true }: ClaimOptions,
 ): Promise<Claim[]> {
   const claimable = (db: Db) =>
     db
@@ -75,6 +83,7 @@ export async function claimDeliveries(
       .selectAll()
       .where((eb) => eb.and({ state: "pending", workspace }))
       .where("due_at", "<=", now)
+      .$if(!takeOver, (query) => query.where("claim", "is", null))
       .where(({ not, exists, selectFrom }) =>
         not(
           exists(
@@ -124,6 +133,20 @@ export async function updateClaimed(
     .updateTable("outbox")
     .set(values)
     .where((eb) => eb.and({ position, claim }))
+    .executeTakeFirst();
+  return result.numUpdatedRows > 0n;
+}
+
+/** Records a message as posted, whoever holds the lease by now. False if it was recorded already. */
+export async function markPosted(
+  db: Db,
+  { id, position, messages_sent }: Claim,
+  values: Pick<OutboxRow, "state" | "thread" | "due_at">,
+): Promise<boolean> {
+  const result = await db
+    .updateTable("outbox")
+    .set({ ...values, messages_sent: messages_sent + 1, uncertain_since: null, claim: null })
+    .where((eb) => eb.and({ id, position, messages_sent }))
     .executeTakeFirst();
   return result.numUpdatedRows > 0n;
 }

@@ -6,10 +6,12 @@ import { paragraph, say } from "../../src/reply/reply.js";
 import { backlogOf, claimDeliveries, enqueue } from "../../src/store/outbox.js";
 import { prune } from "../../src/store/prune.js";
 import { DAY, MINUTE, scratchFolder, testBot } from "../support/bot.js";
+import { freshPostgres, postgres } from "../support/database.js";
+import { startProxy } from "../support/proxy.js";
 import { startSlack, TEAM } from "../support/slack/index.js";
 import { Upstream } from "../support/upstream.js";
 
-async function setUp({ history = true } = {}) {
+async function setUp({ history = true, databaseUrl } = {}) {
   const slack = await startSlack({ history });
   const { sender } = await connectSlack(slack.settings, pino({ level: "silent" }));
   onTestFinished(() => slack.stop());
@@ -18,6 +20,7 @@ async function setUp({ history = true } = {}) {
   const bot = await testBot({
     mirror: upstream.folder,
     sender,
+    databaseUrl,
     now: new Date(Date.now() - 10 * MINUTE).toISOString(),
   });
   return {
@@ -114,6 +117,30 @@ describe("the courier", () => {
     expect(new Set(slack.posted.map(({ channel }) => channel)).size).toBe(150);
     expect(slack.posted).toHaveLength(150);
   });
+
+  it.skipIf(!postgres)(
+    "repeats no confirmed post after a restart of PostgreSQL, on either replica",
+    async () => {
+      const proxy = await startProxy(await freshPostgres(postgres, onTestFinished));
+      onTestFinished(proxy.stop);
+      const { bot, slack, sender, queue, texts } = await setUp({ history: false, databaseUrl: proxy.url });
+      const other = new Courier({ store: bot.store, sender, clock: () => bot.time.now });
+      await queue("C1", say("one"), say("two"));
+      slack.fault = () => void proxy.down();
+      await expect(bot.courier.drain()).rejects.toThrow("PostgreSQL is not available");
+      await expect(other.drain()).rejects.toThrow("PostgreSQL is not available");
+      expect(await bot.say("status")).toMatch(/PostgreSQL is not available.*server is up/s);
+
+      slack.fault = undefined;
+      proxy.up();
+      for (const afterMs of [MINUTE, 1000]) {
+        bot.time.now += afterMs;
+        await other.drain();
+        await bot.courier.drain();
+      }
+      expect(texts("C1")).toEqual(["one", "two"]);
+    },
+  );
 
   it("pauses an archived channel, tells its subscriber once, and loses nothing", async () => {
     const { slack, bot, upstream, pass } = await setUp();
