@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseEnv } from "node:util";
+import { decodeText } from "../base/decode.js";
 import { InputError } from "../base/errors.js";
 import { readScanSettings, type ScanSettings } from "./scan-settings.js";
 
@@ -51,7 +52,7 @@ const unquoted = (value: string) => value.replace(/^(["'])(.*)\1$/s, "$2").trim(
 /** Only lines that set something: Node 20 takes any other for the start of the next name. */
 function envFile(): string {
   try {
-    const lines = readFileSync(".env", "utf8").split("\n");
+    const lines = decodeText(readFileSync(".env")).split("\n");
     return lines
       .map((line) => `${line.trim()}\n`)
       .filter((line) => /^(export )?\w+\s*=/.test(line))
@@ -78,7 +79,9 @@ export function readSettings(env: Environment): Settings {
 async function readCron(env: Environment, setting: string, usual: string): Promise<string> {
   const cron = env[setting] ?? usual;
   if ((await import("node-cron")).validate(cron)) return cron;
-  throw new InputError(`${setting} is no cron expression: "${cron}". Every 15 minutes is "*/15 * * * *".`);
+  throw new InputError(
+    `${setting} is not a valid cron expression: "${cron}". Every 15 minutes is "*/15 * * * *".`,
+  );
 }
 
 export async function readBotSettings(env: Environment): Promise<BotSettings> {

@@ -15,22 +15,25 @@ function startWith(settings) {
   });
 }
 
-it("reads .env as editors save it, under the process's own settings", () => {
-  startWith({ SET: "outside" });
-  const lines = [
-    '\uFEFFA="a # b"',
-    "  ",
-    "  # A=no",
-    "stray words",
-    "export B='b'",
-    "C=",
-    "D = d # why",
-    "SET=x",
-  ];
-  writeFileSync(".env", `${lines.join("\r\n")}\r\n# the end`);
-  expect(environment()).toStrictEqual({ A: "a # b", B: "b", C: undefined, D: "d", SET: "outside" });
-  expect(process.env.B).toBe("b");
-});
+it.each(["utf8", "utf16le"])(
+  "reads .env as editors save it in %s, under the process's settings",
+  (encoding) => {
+    startWith({ SET: "outside" });
+    const lines = [
+      '\uFEFFA="a # b"',
+      "  ",
+      "  # A=no",
+      "stray words",
+      "export B='b'",
+      "C=",
+      "D = d # why",
+      "SET=x",
+    ];
+    writeFileSync(".env", `${lines.join("\r\n")}\r\n# the end`, encoding);
+    expect(environment()).toStrictEqual({ A: "a # b", B: "b", C: undefined, D: "d", SET: "outside" });
+    expect(process.env.B).toBe("b");
+  },
+);
 
 it("passes over a .env that is a folder", () => {
   startWith({ A: "a" });
