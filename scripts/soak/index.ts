@@ -28,8 +28,7 @@ const runs = [undefined, ...(postgres ? [postgres] : [])].flatMap((server) =>
 
 for (const { server, history } of runs.filter(({ server, history }) => !values.short || history || !server)) {
   const folder = mkdtempSync(join(tmpdir(), "sigwatch-soak-"));
-  // A killed bot's sync child may still write here for a moment.
-  const cleanUps = [() => rm(folder, { recursive: true, maxRetries: 10 })];
+  const cleanUps = [() => rm(folder, { recursive: true })];
   try {
     const seed = Number(values.seed);
     const databaseUrl = server
@@ -41,6 +40,7 @@ for (const { server, history } of runs.filter(({ server, history }) => !values.s
       databaseUrl,
       folder,
       replicas: server ? 2 : 1,
+      failover: Boolean(server),
       random: [seeded(seed), seeded(seed + 1)],
     });
     const name = `${server ? "PostgreSQL, 2 replicas" : "SQLite"}, ${history ? "with" : "without"} history scopes`;
@@ -49,7 +49,7 @@ for (const { server, history } of runs.filter(({ server, history }) => !values.s
         .map(([figure, value]) => `${figure} ${value}`)
         .join(", ")}`,
     );
-    if (result.lost + result.misrouted + result.notesAmiss + (history ? result.duplicated : 0) > 0)
+    if (result.lost + result.misrouted + result.wrongNotes + (history ? result.duplicated : 0) > 0)
       process.exitCode = 1;
   } finally {
     for (const cleanUp of cleanUps) await cleanUp();

@@ -4,6 +4,7 @@ import { backlogOf } from "../../src/store/outbox.js";
 import { releaseHashes, storedReleases } from "../../src/store/releases.js";
 import { openStore } from "../../src/store/store.js";
 import { eventually, launch, prsIn } from "../../test/support/process.js";
+import { startProxy } from "../../test/support/proxy.js";
 import { type Fault, type LoopbackSlack, startSlack, TEAM } from "../../test/support/slack/index.js";
 import { serveMirror, type Upstream } from "../../test/support/upstream.js";
 import { install } from "./builds.js";
@@ -16,6 +17,8 @@ export interface Soak {
   kills: number;
   replicas: number;
   history: boolean;
+  /** Silences every open connection to PostgreSQL once, after the last kill, so that no restart hides a hang. */
+  failover: boolean;
   databaseUrl: string;
   folder: string;
   /** The scenario's and the faults', which are drawn in whatever order the calls come. */
@@ -31,30 +34,34 @@ const FAULTS: Fault[] = [
   ),
 ];
 
-export async function soak({ channels, days, kills, replicas, history, databaseUrl, folder, random }: Soak) {
+export async function soak(options: Soak) {
+  const { channels, days, kills, replicas, history, failover, databaseUrl, folder, random } = options;
   const [chance, faultChance] = random;
   const all = audiences(chance, channels);
   const calendar = releaseDays(chance, days);
   const upstream = new FickleUpstream(join(folder, "mirror"));
   const mirror = await serveMirror(upstream.folder);
   const slack = await startSlack({ history });
+  const proxy = failover ? await startProxy(databaseUrl) : undefined;
   const env = {
     ...slack.env,
-    DATABASE_URL: databaseUrl,
+    DATABASE_URL: proxy?.url ?? databaseUrl,
     SIGWATCH_MIRROR: mirror.url,
     SIGWATCH_SYNC_CRON: "* * * * * *",
     SIGWATCH_DIGEST_WAIT_MINUTES: "0",
   };
 
-  const counts = { faults: 0, kills: 0, exits: 0, redeploys: 0 };
+  const counts = { faults: 0, kills: 0, exits: 0, redeploys: 0, failovers: 0 };
   const store = await openStore(databaseUrl);
   const builds = Array.from({ length: replicas }, (_, slot) => install(join(folder, `replica-${slot}`)));
   let isOver = false;
+  const exits: Promise<unknown>[] = [];
   const bots = Array.from({ length: replicas }, (_, slot) => supervised(slot));
   /** Starts a bot again whenever it ends, as Kubernetes would. */
   function supervised(slot: number) {
     const bot = launch(["start"], env, folder, builds[slot].main);
-    bot.exit.then(() => {
+    exits.push(bot.exit);
+    bot.child.once("exit", () => {
       if (isOver) return;
       counts[bot.child.killed ? "kills" : "exits"]++;
       bots[slot] = supervised(slot);
@@ -83,6 +90,11 @@ export async function soak({ channels, days, kills, replicas, history, databaseU
       for (let kill = 0; kill < killsToday; kill++) {
         await sleep(chance() * DAY_MS);
         await pick(chance, bots).stop();
+      }
+      if (proxy && number === days - 1) {
+        await eventually(() => bots.every((bot) => bot.stderr.includes("sigwatch is listening")));
+        proxy.mute();
+        counts.failovers++;
       }
       if (number % 4 === 3) slack.disconnect(pick(chance, ["cut", "refresh"] as const));
       await sleep(DAY_MS);
@@ -113,11 +125,12 @@ export async function soak({ channels, days, kills, replicas, history, databaseU
       calls: slack.calls.length,
       ...counts,
       reformats: upstream.reformats,
-      notesAmiss: notes.lost + notes.duplicated + notes.misrouted,
+      wrongNotes: notes.lost + notes.duplicated + notes.misrouted,
     };
   } finally {
     isOver = true;
-    await Promise.all(bots.map((bot) => bot.stop()));
+    await Promise.all([...bots.map((bot) => bot.stop()), ...exits]);
+    await proxy?.stop();
     mirror.stop();
     await store.close();
     await slack.stop();

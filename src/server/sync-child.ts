@@ -7,6 +7,7 @@ compileForShortRun();
 
 // The bot was killed. Every commit is whole, so the next sync resumes.
 process.on("disconnect", () => process.exit());
+if (!process.connected) process.exit();
 
 process.once("message", async ({ settings, request }: SyncJob) => {
   const outcome: SyncOutcome = await withParts(settings, (parts) => syncParts(parts, request)).then(

@@ -31,7 +31,8 @@ export async function syncInChild(
   { signal, log, deadlineMs = DEADLINE_MS }: { signal: AbortSignal; log: Logger; deadlineMs?: number },
 ): Promise<ProjectReport[] | undefined> {
   const child = fork(new URL("./sync-child.js", import.meta.url), {
-    stdio: ["ignore", "ignore", "pipe", "ipc"],
+    // It prints nothing, but whoever reads the bot's output to its end then waits for this process too.
+    stdio: ["ignore", "inherit", "pipe", "ipc"],
     signal,
     timeout: deadlineMs,
     killSignal: "SIGKILL",

@@ -21,6 +21,7 @@ export function launch(args: string[], env: Env, cwd = tmpdir(), main = MAIN) {
     child,
     stdout: "",
     stderr: "",
+    /** Resolves once its sync process has ended too, so that its files can be removed. */
     exit: once(child, "close").then(([code]) => code as number | null),
     /** How many syncs have ended, by the log. */
     syncs: () => running.stderr.match(/"msg":"Synced"/g)?.length ?? 0,
