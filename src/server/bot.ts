@@ -7,6 +7,7 @@ import { DeliveryError, type Sender } from "../delivery/sender.js";
 import type { Chat } from "../features/chat.js";
 import { createChat } from "../features/create-chat.js";
 import type { Catalog } from "../model/catalog.js";
+import { pausesIn, WHOLE_WORKSPACE } from "../store/pauses.js";
 import { libraryOf } from "../sync/library.js";
 import { Alarm } from "./alarm.js";
 import { Health } from "./health.js";
@@ -28,6 +29,8 @@ export interface BotOptions extends Pick<SyncerParts, "sync"> {
 const PAUSE_AFTER_FAILURE_MS = 5_000;
 /** A job that carries news takes seconds. After this long it waits for something that will not come. */
 const HUNG_AFTER_MS = 5 * MINUTE;
+/** The delivery job runs ten times a second, so after this long it is failing or waiting for the database. */
+const STALLED_AFTER_MS = 10_000;
 /** How long a command waits for a project's very first sync before it goes on without that project. */
 const FIRST_NOTES_WAIT_MS = 30_000;
 
@@ -43,6 +46,7 @@ export class Bot {
   private readonly alarm: Job;
   private readonly stopping = new AbortController();
   private loops: Promise<void>[] = [];
+  private lastDeliveryRun?: number;
 
   constructor(private readonly options: BotOptions) {
     const { parts, settings, sender, log, commandsPerMinute, clock = Date.now } = options;
@@ -85,6 +89,7 @@ export class Bot {
   /** `synced`: the caller has just synced. `never`: the notes are a sample, so nothing is fetched. */
   start(sync: "now" | "synced" | "never"): void {
     if (sync !== "never") this.syncer.start(this.options.settings.syncCron, sync === "now");
+    this.lastDeliveryRun = this.clock();
     this.loops = [...JOBS, this.alarm].map((job) => this.repeat(job));
   }
 
@@ -99,6 +104,16 @@ export class Bot {
     this.stopping.abort();
     await Promise.all([...this.loops, this.syncer.stop()]);
     await this.courier.settle();
+  }
+
+  /** Undefined when the bot can answer and post. */
+  async whyNotReady(): Promise<string | undefined> {
+    const { parts, sender } = this.options;
+    if ((await this.catalogs()).length === 0) return "no notes have been read yet";
+    if (this.clock() - (this.lastDeliveryRun ?? this.clock()) > STALLED_AFTER_MS)
+      return "the delivery job is failing, or is waiting for the database";
+    const pauses = await pausesIn(parts.store.db, sender.workspace);
+    return pauses.find(({ channel }) => channel === WHOLE_WORKSPACE)?.reason;
   }
 
   private async catalogsOnceRead(): Promise<Catalog[]> {
@@ -123,6 +138,7 @@ export class Bot {
     const { signal } = this.stopping;
     while (!signal.aborted) {
       const failure = await this.run(job);
+      if (job === DELIVERY && failure === undefined) this.lastDeliveryRun = this.clock();
       const pauseMs = Math.max(job.everyMs, failure === undefined ? 0 : PAUSE_AFTER_FAILURE_MS);
       await sleep(pauseMs, undefined, { signal }).catch(() => {});
     }

@@ -6,6 +6,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { scratchFolder } from "../support/bot.js";
 import { onServer, postgres } from "../support/database.js";
 import { eventually, freePort, prsIn, run } from "../support/process.js";
+import { startProxy } from "../support/proxy.js";
 import { APP_TOKEN, BOT_TOKEN, startSlack } from "../support/slack/index.js";
 import { stage } from "../support/stage.js";
 import { serveMirror, Upstream } from "../support/upstream.js";
@@ -93,6 +94,22 @@ describe("a running bot", () => {
     await settled(bot);
     expect(posts("C1").map((post) => prsOf([post]))).toEqual([[1], [2]]);
     expect((await slack.command("subscriptions", { channel: "C1" })).text).toContain("SIG Node");
+  });
+
+  it.skipIf(!postgres)("is not ready during a silent failover, and then delivers by itself", async () => {
+    const { upstream, slack, env, start, posts } = await setUp({ history: false });
+    const proxy = await startProxy(env.DATABASE_URL);
+    onTestFinished(proxy.stop);
+    const port = await freePort();
+    const readiness = async () => (await fetch(`http://127.0.0.1:${port}/readyz`)).status;
+    await start({ DATABASE_URL: proxy.url, PORT: String(port), SIGWATCH_SYNC_CRON: YEARLY });
+    await slack.command("subscribe node", { channel: "C1" });
+    expect(await readiness()).toBe(200);
+    proxy.mute();
+    upstream.release("1.42.1", fixes(1, 1));
+    await Promise.all([eventually(async () => (await readiness()) === 503), run(["sync"], env)]);
+    await eventually(async () => posts("C1").length > 0 && (await readiness()) === 200);
+    expect(prsOf(posts("C1"))).toEqual([1]);
   });
 
   it("picks up what `sigwatch sync` stored beside it", async () => {

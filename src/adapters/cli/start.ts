@@ -1,13 +1,16 @@
 import { once } from "node:events";
-import { destination, type Logger, pino } from "pino";
+import type { Logger } from "pino";
 import { say } from "../../reply/reply.js";
 import { Bot } from "../../server/bot.js";
-import { type Routes, serveHttp } from "../../server/http.js";
+import { serveHttp } from "../../server/http.js";
+import { createLogger } from "../../server/log.js";
+import { pageAt } from "../../server/pages.js";
 import { type Parts, scheduledScope, syncParts, withParts } from "../../server/parts.js";
 import { SAMPLE_LABEL, SAMPLE_SETTINGS } from "../../server/sample.js";
 import type { BotSettings, SlackSettings } from "../../server/settings.js";
-import { liftPauses, pausesIn, WHOLE_WORKSPACE } from "../../store/pauses.js";
+import { liftPauses, WHOLE_WORKSPACE } from "../../store/pauses.js";
 import { releaseHashes } from "../../store/releases.js";
+import { startReceiverThread } from "../slack/receiver-thread.js";
 import { Terminal } from "../terminal/session.js";
 import { printProblems, withProgressBar } from "./progress.js";
 
@@ -16,18 +19,12 @@ const COMMANDS_PER_MINUTE = 60;
 const stopSignal = () => Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
 
 export async function runStart(settings: BotSettings): Promise<void> {
-  const log = pino({ level: settings.logLevel }, destination({ dest: process.stderr.fd, sync: true }));
+  const log = createLogger(settings.logLevel);
   await withParts(settings, (parts) =>
     settings.slack ? runInSlack(parts, settings, settings.slack, log) : runInTerminal(parts, settings, log),
   );
   // Open connections and a terminal's input would keep the process alive.
   process.stdout.write("", () => process.exit());
-}
-
-async function serve({ port }: BotSettings, bot: Bot, routes: Partial<Routes> = {}) {
-  const unready = async () =>
-    (await bot.catalogs()).length === 0 ? "no notes have been read yet" : routes.unready?.();
-  return port === undefined ? undefined : serveHttp(port, { ...routes, metrics: bot.metrics, unready });
 }
 
 async function runInSlack(
@@ -45,25 +42,20 @@ async function runInSlack(
 
   const bot = new Bot({ parts, settings, sender, log, commandsPerMinute: COMMANDS_PER_MINUTE });
   bot.start("now");
-  const listening = slack
-    .listen(bot.chat)
-    .then(() =>
-      log.info(
-        { mode: slack.requestListener ? "http" : "socket", port: settings.port },
-        "sigwatch is listening",
-      ),
-    );
-  async function unready(): Promise<string | undefined> {
-    const refusal = (await pausesIn(db, sender.workspace)).find(({ channel }) => channel === WHOLE_WORKSPACE);
-    return refusal?.reason ?? slack.obstacle();
-  }
+  const events = slack.listen(bot.chat);
+  const { port, logLevel } = settings;
   try {
-    const server = await serve(settings, bot, { slackEvents: slack.requestListener, unready });
+    const receiver = await startReceiverThread(
+      { slack: slackSettings, port, logLevel },
+      { handle: events.handle, page: (path, problem) => pageAt(bot, path, problem) },
+    );
+    const mode = slackSettings.appToken ? "socket" : "http";
+    const listening = receiver.open().then(() => log.info({ mode, port }, "sigwatch is listening"));
     await Promise.race([stopped, listening.then(() => stopped)]);
     log.info("Stopping");
-    server?.close();
+    await receiver.close();
   } finally {
-    await Promise.all([slack.stop(), bot.stop()]);
+    await Promise.all([events.finish(), bot.stop()]);
   }
 }
 
@@ -73,7 +65,8 @@ async function runInTerminal(parts: Parts, settings: BotSettings, log: Logger): 
   const stored = await Promise.all(parts.projects.map(({ name }) => releaseHashes(parts.store.db, name)));
 
   async function converse(terminal: Terminal, bot: Bot, sync: "synced" | "never"): Promise<void> {
-    const server = await serve(settings, bot);
+    const { port } = settings;
+    const server = port === undefined ? undefined : await serveHttp(port, (path) => pageAt(bot, path));
     bot.start(sync);
     await bot.flush();
     if (process.stdin.isTTY) terminal.print(say("Ask a question, or type `help`. Ctrl-D ends."));

@@ -1,4 +1,4 @@
-import type { RequestListener } from "node:http";
+import { setImmediate } from "node:timers/promises";
 import { App, webApi } from "@slack/bolt";
 import type { Logger } from "pino";
 import type { Sender } from "../../delivery/sender.js";
@@ -13,52 +13,42 @@ import { listenToCommands } from "./listeners/commands.js";
 import { listenToForm } from "./listeners/form.js";
 import { listenToHome } from "./listeners/home.js";
 import { listenToMessages } from "./listeners/messages.js";
-import { httpInlet, socketInlet } from "./receivers.js";
+import type { SlackEvent } from "./receivers.js";
 import { Replies } from "./replies.js";
 import { slackSender } from "./sender.js";
 
 export interface Slack {
   sender: Sender;
-  /** Starts answering. In Socket Mode it resolves once connected. */
-  listen(chat: Chat): Promise<void>;
-  /** In HTTP mode, takes the requests for `/slack/events`. */
-  requestListener?: RequestListener;
-  /** Why no events arrive; undefined when they do. */
-  obstacle(): string | undefined;
-  /** Takes no more events, and lets the answers in hand finish. */
-  stop(): Promise<void>;
+  listen(chat: Chat): EventHandler;
 }
+
+export interface EventHandler {
+  /** Answers an event that the receiver has acknowledged. */
+  handle(event: SlackEvent): void;
+  /** Waits for the answers in progress. */
+  finish(): Promise<void>;
+}
+
+const nothing = async () => {};
 
 /** Checks the tokens, and throws an `InputError` that names the setting if Slack refuses one. */
 export async function connectSlack(settings: SlackSettings, log: Logger): Promise<Slack> {
   const connection = openConnection(settings, log);
   const { workspace, botId, botUserId } = await checkBotToken(settings, connection);
-  const { appToken, signingSecret = "" } = settings;
-  if (appToken) await checkAppToken(appToken, connection);
-  const inlet = appToken ? socketInlet(appToken, connection, log) : httpInlet(signingSecret, connection);
+  if (settings.appToken) await checkAppToken(settings.appToken, connection);
   const app = new App({
     token: settings.botToken,
     botId,
     botUserId,
-    receiver: inlet.receiver,
+    receiver: { init: nothing, start: nothing, stop: nothing },
     logger: connection.once.logger,
     clientOptions: { ...connection.patient },
     convoStore: false,
   });
 
-  const inHand = new Set<Promise<void>>();
-  app.use(async ({ next }) => {
-    const work = next();
-    inHand.add(work);
-    await work.finally(() => inHand.delete(work));
-  });
-  app.error(async (error) => log.error({ cause: causeOf(error) }, "Could not handle an event from Slack"));
-
   return {
     sender: slackSender(new webApi.WebClient(settings.botToken, connection.once), workspace),
-    requestListener: inlet.requestListener,
-    obstacle: inlet.obstacle,
-    async listen(chat) {
+    listen(chat) {
       const services = {
         chat,
         botUserId,
@@ -69,11 +59,29 @@ export async function connectSlack(settings: SlackSettings, log: Logger): Promis
       };
       for (const register of [listenToCommands, listenToMessages, listenToHome, listenToForm])
         register(app, services);
-      await inlet.open();
+      return eventHandler(app, log);
     },
-    async stop() {
-      await inlet.close();
-      await Promise.allSettled(inHand);
+  };
+}
+
+/** Starts one event in each turn of the event loop, so that replies, posts and probes go out between long answers. */
+function eventHandler(app: App, log: Logger): EventHandler {
+  const logError = (error: unknown) =>
+    log.error({ cause: causeOf(error) }, "Could not handle an event from Slack");
+  app.error(async (error) => logError(error));
+  const inProgress = new Set<Promise<void>>();
+  let turn = Promise.resolve();
+  return {
+    handle(event) {
+      turn = turn.then(() => setImmediate());
+      const work = turn
+        .then(() => app.processEvent({ ...event, ack: nothing }))
+        .catch(logError)
+        .finally(() => inProgress.delete(work));
+      inProgress.add(work);
+    },
+    async finish() {
+      await Promise.all(inProgress);
     },
   };
 }

@@ -1,24 +1,33 @@
+import { randomUUID } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
 import {
+  type App,
   defaultBodyLimit,
   HTTPModuleFunctions,
   HTTPReceiver,
   isRawBodyError,
   type Receiver,
+  type ReceiverEvent,
   SocketModeReceiver,
 } from "@slack/bolt";
 import pRetry from "p-retry";
 import type { Logger } from "pino";
 import { MINUTE } from "../../base/time.js";
-import type { Connection } from "./connection.js";
+import { paragraph } from "../../reply/reply.js";
+import type { SlackSettings } from "../../server/settings.js";
+import { type Connection, openConnection } from "./connection.js";
 import { causeOf } from "./failures.js";
+import { FORM, noticeView, readForm } from "./form-view.js";
+
+export type SlackEvent = Pick<ReceiverEvent, "body" | "customProperties">;
 
 /** One of the two ways in which Slack's events arrive. */
-export interface Inlet {
+export interface SlackReceiver {
   receiver: Receiver;
   requestListener?: RequestListener;
   open(): Promise<void>;
-  obstacle(): string | undefined;
+  /** Why no events arrive; undefined when they do. */
+  problem(): string | undefined;
   close(): Promise<void>;
 }
 
@@ -28,7 +37,34 @@ export const SOCKET_REMEDY =
 /** Bolt refuses a request that is this old, but not one from the future, which could be replayed until then. */
 const CLOCK_TOLERANCE_MS = 5 * MINUTE;
 
-export function socketInlet(appToken: string, connection: Connection, log: Logger): Inlet {
+/** Acknowledges every event at once, and then passes it on. */
+export function createReceiver(
+  settings: SlackSettings,
+  log: Logger,
+  onEvent: (event: SlackEvent) => void,
+): SlackReceiver {
+  const connection = openConnection(settings, log);
+  const { appToken, signingSecret = "" } = settings;
+  const created = appToken
+    ? socketReceiver(appToken, connection, log)
+    : httpReceiver(signingSecret, connection);
+  async function processEvent({ body, ack }: ReceiverEvent): Promise<void> {
+    if (body.type !== "view_submission" || body.view.callback_id !== FORM) {
+      await ack();
+      return onEvent({ body });
+    }
+    const submission = readForm(body.view);
+    if ("errors" in submission) return ack({ response_action: "errors", errors: submission.errors });
+    // The outcome is shown over the form, so that after a failure "Back" finds the form still filled in.
+    const external_id = randomUUID();
+    await ack({ response_action: "push", view: { ...noticeView([paragraph("Saving…")]), external_id } });
+    onEvent({ body, customProperties: { submission, external_id } });
+  }
+  created.receiver.init({ processEvent } as App);
+  return created;
+}
+
+function socketReceiver(appToken: string, connection: Connection, log: Logger): SlackReceiver {
   const receiver = new SocketModeReceiver({
     appToken,
     dispatcher: connection.dispatcher,
@@ -69,7 +105,7 @@ export function socketInlet(appToken: string, connection: Connection, log: Logge
     async open() {
       await client.start();
     },
-    obstacle: () => (client.websocket?.isActive() ? undefined : NOT_CONNECTED + diagnosis),
+    problem: () => (client.websocket?.isActive() ? undefined : NOT_CONNECTED + diagnosis),
     async close() {
       closing.abort();
       await client.disconnect();
@@ -77,7 +113,7 @@ export function socketInlet(appToken: string, connection: Connection, log: Logge
   };
 }
 
-export function httpInlet(signingSecret: string, connection: Connection): Inlet {
+function httpReceiver(signingSecret: string, connection: Connection): SlackReceiver {
   const receiver = new HTTPReceiver({ signingSecret, logger: connection.once.logger });
   let open = false;
   return {
@@ -91,7 +127,7 @@ export function httpInlet(signingSecret: string, connection: Connection): Inlet 
     async open() {
       open = true;
     },
-    obstacle: () => (open ? undefined : NOT_CONNECTED),
+    problem: () => (open ? undefined : NOT_CONNECTED),
     async close() {
       open = false;
     },

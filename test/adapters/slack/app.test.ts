@@ -58,7 +58,7 @@ describe("Socket Mode", () => {
     const { slack, adapter } = await running();
     slack.disconnect(how);
     expect((await slack.command(QUESTION)).text).toContain("1.24");
-    expect(adapter.obstacle()).toBeUndefined();
+    expect(adapter.problem()).toBeUndefined();
   });
 
   it.each([{ type: "server-error" }, { type: "refuse", error: "invalid_auth" }])(
@@ -77,7 +77,7 @@ describe("Socket Mode", () => {
     slack.blocksWebSockets = true;
     const { adapter, logs } = await adapterFor(slack);
     adapter.listen({});
-    await vi.waitFor(() => expect(adapter.obstacle()).toContain("wss-primary.slack.com"), 30_000);
+    await vi.waitFor(() => expect(adapter.problem()).toContain("wss-primary.slack.com"), 30_000);
     expect(logs.join("")).toContain("Allow WebSockets");
   });
 
@@ -87,7 +87,7 @@ describe("Socket Mode", () => {
     slack.disconnect();
     await vi.waitFor(() => expect(logs.join("")).toContain("token_revoked"), 30_000);
     await adapter.stop();
-    expect(adapter.obstacle()).toContain("not connected");
+    expect(adapter.problem()).toContain("not connected");
   });
 });
 
@@ -149,7 +149,7 @@ it.each(["socket", "http"] as const)(
     gate.dispatchEvent(new Event("open"));
     await stopped;
     expect(replies).toHaveLength(1);
-    expect(adapter.obstacle()).toContain("not connected");
+    expect(adapter.problem()).toContain("not connected");
   },
 );
 

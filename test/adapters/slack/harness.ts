@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import { connectSlack } from "../../../src/adapters/slack/app.js";
+import { createReceiver } from "../../../src/adapters/slack/receivers.js";
 import { type TestBotOptions, testBot } from "../../support/bot.js";
 import { SIGNING_SECRET, startSlack, type View } from "../../support/slack/index.js";
 
@@ -27,12 +28,26 @@ export async function loopbackSlack(options?: { history: boolean }) {
 export async function adapterFor(slack: Awaited<ReturnType<typeof startSlack>>, mode: Mode = "socket") {
   const logs: string[] = [];
   const forHttp = { appToken: undefined, signingSecret: SIGNING_SECRET };
-  const adapter = await connectSlack(
-    { ...slack.settings, ...(mode === "http" && forHttp) },
-    pino({ level: "trace" }, { write: (line) => logs.push(line) }),
-  );
+  const settings = { ...slack.settings, ...(mode === "http" && forHttp) };
+  const log = pino({ level: "trace" }, { write: (line) => logs.push(line) });
+  const { sender, listen } = await connectSlack(settings, log);
+  let events: ReturnType<typeof listen> | undefined;
+  // The bot runs the receiver in a thread, which the end-to-end tests cover.
+  const receiver = createReceiver(settings, log, (event) => events?.handle(event));
+  const adapter = {
+    sender,
+    problem: receiver.problem,
+    listen(chat) {
+      events = listen(chat);
+      return receiver.open();
+    },
+    async stop() {
+      await receiver.close();
+      await events?.finish();
+    },
+  };
   onTestFinished(() => adapter.stop());
-  if (mode === "http") slack.requestUrl = `${(await serve(adapter.requestListener)).origin}/slack/events`;
+  if (mode === "http") slack.requestUrl = `${(await serve(receiver.requestListener)).origin}/slack/events`;
   return { adapter, logs };
 }
 

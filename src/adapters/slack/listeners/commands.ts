@@ -31,8 +31,7 @@ export function listenToCommands(app: App, services: Services): void {
       replies.showPrivately(explanation, user, respond).catch(() => replies.post(explanation, user)),
     );
 
-  app.command(SLASH_COMMAND, async ({ ack, command, respond }) => {
-    await ack();
+  app.command(SLASH_COMMAND, async ({ command, respond }) => {
     const origin = {
       user: command.user_id,
       channel: command.channel_id,
@@ -42,22 +41,19 @@ export function listenToCommands(app: App, services: Services): void {
     await orExplain(origin, () => run(services, origin, typedText(command.text, botUserId)));
   });
 
-  app.action<BlockButtonAction>(new RegExp(`^${COMMAND_ACTION}:`), async ({ ack, action, body, respond }) => {
-    await ack();
+  app.action<BlockButtonAction>(new RegExp(`^${COMMAND_ACTION}:`), async ({ action, body, respond }) => {
     const origin = body.channel
       ? originIn(services, body.channel.id, body, respond)
       : await originInView(services, body);
     await orExplain(origin, () => run(services, origin, action.value ?? ""));
   });
 
-  app.action<BlockButtonAction>(SHARE_ACTION, async ({ ack, action, body, respond }) => {
-    await ack();
+  app.action<BlockButtonAction>(SHARE_ACTION, async ({ action, body, respond }) => {
     const origin = originIn(services, body.channel?.id ?? body.container.channel_id, body, respond);
     await orExplain(origin, () => share(services, origin, action.value ?? ""));
   });
 
-  app.shortcut<MessageShortcut>(LOOK_UP_SHORTCUT, async ({ ack, shortcut, respond }) => {
-    await ack();
+  app.shortcut<MessageShortcut>(LOOK_UP_SHORTCUT, async ({ shortcut, respond }) => {
     const origin = originIn(services, shortcut.channel.id, shortcut, respond);
     await orExplain(origin, async () => {
       const text = typedText(wordsOf(shortcut.message), botUserId);

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { App, BlockStaticSelectAction, types } from "@slack/bolt";
 import pRetry from "p-retry";
 import { InputError } from "../../../base/errors.js";
@@ -7,15 +6,7 @@ import type { Subscription } from "../../../model/subscription.js";
 import { paragraph, type Reply } from "../../../reply/reply.js";
 import { directMessageWith } from "../directory.js";
 import { errorCode } from "../failures.js";
-import {
-  contextOf,
-  FORM,
-  formView,
-  noticeView,
-  PROJECT_FIELD,
-  readForm,
-  type Submission,
-} from "../form-view.js";
+import { contextOf, FORM, formView, noticeView, PROJECT_FIELD, type Submission } from "../form-view.js";
 import { publishHome } from "./home-tab.js";
 import type { Services } from "./services.js";
 
@@ -59,8 +50,7 @@ export async function openForm(
 export function listenToForm(app: App, services: Services): void {
   const { chat, client, replies } = services;
 
-  app.action<BlockStaticSelectAction>(PROJECT_FIELD, async ({ ack, action, body: { view, user } }) => {
-    await ack();
+  app.action<BlockStaticSelectAction>(PROJECT_FIELD, async ({ action, body: { view, user } }) => {
     if (!view) return;
     const context = { ...contextOf(view), project: action.selected_option.value };
     await replies.orExplain(
@@ -69,13 +59,9 @@ export function listenToForm(app: App, services: Services): void {
     );
   });
 
-  app.view(FORM, async ({ ack, view, body: { user } }) => {
-    const submission = readForm(view);
-    if ("errors" in submission) return ack({ response_action: "errors", errors: submission.errors });
-
-    // The outcome is laid over the form, so that after a failure "Back" finds it still filled in.
-    const external_id = randomUUID();
-    await ack({ response_action: "push", view: { ...noticeView([paragraph("Saving…")]), external_id } });
+  app.view(FORM, async ({ context, body: { user } }) => {
+    // The receiver has read the form, and has shown the view with this id over it.
+    const { submission, external_id } = context;
     const show = (reply: Reply, outcome: types.ModalView) =>
       // Slack may not have read the acknowledgement yet; or the person has closed the form, and gets a message.
       pRetry(() => client.views.update({ external_id, view: { ...outcome, external_id } }), {

@@ -18,8 +18,7 @@ export function listenToHome(app: App, services: Services): void {
     actionId: string,
     work: (press: { user: string; value: string; trigger: string }) => Promise<void>,
   ) {
-    app.action<BlockButtonAction>(actionId, async ({ ack, action, body }) => {
-      await ack();
+    app.action<BlockButtonAction>(actionId, async ({ action, body }) => {
       const user = body.user.id;
       await replies.orExplain(
         () => work({ user, value: action.value ?? "", trigger: body.trigger_id }),
