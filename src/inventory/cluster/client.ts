@@ -1,8 +1,12 @@
 import { createInterface } from "node:readline";
+import { pipeline, type Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { createGunzip } from "node:zlib";
 import { Agent, type Dispatcher, EnvHttpProxyAgent, interceptors, ProxyAgent } from "undici";
 import { InputError, messageOf } from "../../base/errors.js";
 import { bytesUpTo } from "../../base/limits.js";
 import { authorityOf, credentialsOf } from "./credentials.js";
+import { jsonIn } from "./json.js";
 import type { Access, Environment } from "./kubeconfig.js";
 
 /** The server's answer to one request, after which others may still succeed. */
@@ -33,6 +37,8 @@ const METADATA_TYPE = `${JSON_TYPE};as=PartialObjectMetadataList;g=meta.k8s.io;v
 const PAGE_SIZE = 250;
 const LARGEST_ANSWER_MB = 256;
 const SILENCE_MS = 30_000;
+/** Ten retries, as client-go makes. A `Retry-After` header sets the pause. */
+const RETRIES = { maxRetries: 10, minTimeout: 200, timeoutFactor: 1, throwOnError: false };
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
 /** Sends GET and nothing else, and follows no redirect. */
@@ -102,10 +108,10 @@ export class ApiClient {
     );
   }
 
-  private async send(path: string, accept: string): Promise<Dispatcher.ResponseData["body"]> {
+  private async send(path: string, accept: string): Promise<Readable> {
     const isFresh = !this.session;
     this.session ??= await this.open();
-    const { statusCode, body } = await this.session.dispatcher
+    const response = await this.session.dispatcher
       .request({
         method: "GET",
         origin: this.server.origin,
@@ -118,8 +124,14 @@ export class ApiClient {
       .catch((error) => {
         throw this.unreachable(error);
       });
+    const { statusCode, headers } = response;
+    // The pipeline passes an error on to whoever reads its last stream.
+    const body =
+      headers["content-encoding"] === "gzip"
+        ? pipeline(response.body, createGunzip(), () => {})
+        : response.body;
     if (statusCode === 200) return body;
-    const status: Page<never> | undefined = jsonIn(await body.text().catch(() => ""));
+    const status: Page<never> | undefined = jsonIn(await text(body).catch(() => ""));
     if (statusCode !== 401) {
       const resumeAt = statusCode === 410 ? status?.metadata?.continue : undefined;
       throw new Refusal(
@@ -147,6 +159,8 @@ export class ApiClient {
     const tls = {
       ...identity,
       ca: await authorityOf(access),
+      // Go trusts any certificate that it is given, also an intermediate one without its root.
+      allowPartialTrustChain: true,
       rejectUnauthorized: !cluster["insecure-skip-tls-verify"],
       servername: cluster["tls-server-name"] || undefined,
     };
@@ -159,9 +173,10 @@ export class ApiClient {
         ? new Agent({ connect: tls })
         : new EnvHttpProxyAgent({ connect: tls, requestTls: tls });
     return {
-      dispatcher: agent.compose(interceptors.retry({ maxRetries: 2, throwOnError: false })),
+      dispatcher: agent.compose(interceptors.retry(RETRIES)),
       headers: {
         authorization,
+        "accept-encoding": cluster["disable-compression"] ? undefined : "gzip",
         "user-agent": "sigwatch",
         "impersonate-user": user.as || undefined,
         "impersonate-uid": user["as-uid"] || undefined,
@@ -176,15 +191,5 @@ export class ApiClient {
       ? "Check the kubeconfig's certificates and `tls-server-name`."
       : "Check that it is up, and any VPN or proxy.";
     return new InputError(`Cannot reach ${this.server.host} (${messageOf(error).trim()}). ${remedy}`);
-  }
-}
-
-/** Undefined for anything but a JSON object. The parser's message is dropped, since it quotes the text. */
-export function jsonIn(text: string): object | undefined {
-  try {
-    const value = JSON.parse(text);
-    return typeof value === "object" && value !== null ? value : undefined;
-  } catch {
-    return undefined;
   }
 }

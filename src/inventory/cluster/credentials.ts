@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { text } from "node:stream/consumers";
 import { z } from "zod";
+import { decodeText } from "../../base/decode.js";
 import { InputError, messageOf } from "../../base/errors.js";
 import type { Access, Environment } from "./kubeconfig.js";
 
@@ -34,7 +35,7 @@ const EXEC_CREDENTIAL = z.object({
 async function contentOf(data?: string | null, file?: string | null): Promise<string | undefined> {
   if (data) return Buffer.from(data, "base64").toString();
   if (!file) return undefined;
-  return readFile(file, "utf8").catch((error) => {
+  return readFile(file).then(decodeText, (error) => {
     throw new InputError(
       `Cannot read a file that the kubeconfig names (${messageOf(error)}). Check the path and its permissions.`,
     );

@@ -5,6 +5,7 @@ import { homedir } from "node:os";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { CORE_SCHEMA, load } from "js-yaml";
 import { z } from "zod";
+import { decodeText } from "../../base/decode.js";
 import { InputError, messageOf } from "../../base/errors.js";
 import { MERGE } from "../yaml.js";
 
@@ -35,6 +36,7 @@ function schemaIn(folder: string) {
     "insecure-skip-tls-verify": flag,
     "tls-server-name": text,
     "proxy-url": text,
+    "disable-compression": flag,
     extensions: z.array(z.object({ name: z.string(), extension: z.unknown() })).nullish(),
   });
   const exec = z.object({
@@ -95,10 +97,8 @@ async function readKubeconfig(file: string): Promise<Kubeconfig> {
     new InputError(`${file} is no kubeconfig: ${cause}. Check it with \`kubectl config view\`.`);
   let content: unknown;
   try {
-    // Windows PowerShell's `>` writes UTF-16, which kubectl reads.
-    const decoder = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8");
     // With `json`, a repeated key is no error.
-    content = load(decoder.decode(bytes), { schema: SCHEMA, json: true });
+    content = load(decodeText(bytes), { schema: SCHEMA, json: true });
   } catch {
     throw refusal("it is not valid YAML");
   }

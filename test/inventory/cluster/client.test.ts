@@ -5,6 +5,7 @@ import { createServer } from "node:https";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { ApiClient } from "../../../src/inventory/cluster/client.js";
@@ -30,7 +31,9 @@ const server = createServer(
       servername: socket.servername,
     };
     const [status, body, extra] = answers.shift() ?? [200, caller];
-    response.writeHead(status, extra).end(typeof body === "string" ? body : JSON.stringify(body));
+    response
+      .writeHead(status, extra)
+      .end(typeof body === "string" || Buffer.isBuffer(body) ? body : JSON.stringify(body));
   },
 );
 let cluster = {};
@@ -228,6 +231,38 @@ describe("the connection", () => {
       url: "/who",
     });
     expect(await callerWith({}, { "tls-server-name": "api.test" })).toMatchObject({ servername: "api.test" });
+  });
+
+  it("trusts an intermediate authority without its root, and no other", async () => {
+    const root = makeCertificate(folder, "root");
+    const [middle, other] = ["middle", "other"].map((name) => makeCertificate(folder, name, undefined, root));
+    const { key, cert } = makeCertificate(folder, "leaf", undefined, middle);
+    const signed = createServer({ key: readFileSync(key), cert: readFileSync(cert) }, (_, response) =>
+      response.end("{}"),
+    );
+    await once(signed.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void signed.close());
+    const trusting = ({ cert }) =>
+      callerWith({}, { server: `https://127.0.0.1:${signed.address().port}`, "certificate-authority": cert });
+    expect(await trusting(middle)).toEqual({});
+    await expect(trusting(other)).rejects.toThrow(/Check the kubeconfig's certificates/);
+  });
+
+  it("retries ten times when it is throttled", async () => {
+    const throttled = (times) => Array(times).fill([429, {}, { "retry-after": "0.001" }]);
+    answers = throttled(10);
+    expect(await callerWith({})).toMatchObject({ url: "/who" });
+    answers = throttled(11);
+    await expect(callerWith({})).rejects.toThrow(/answered 429/);
+  });
+
+  it("asks for gzip unless the kubeconfig says not to, and notices a damaged answer", async () => {
+    expect(await callerWith({})).toMatchObject({ "accept-encoding": "gzip" });
+    expect(await callerWith({}, { "disable-compression": true })).not.toHaveProperty("accept-encoding");
+    const packed = gzipSync('{"a":1}');
+    answers = [packed, packed.subarray(0, -6)].map((body) => [200, body, { "content-encoding": "gzip" }]);
+    expect(await callerWith({})).toEqual({ a: 1 });
+    await expect(callerWith({})).rejects.toThrow(/Cannot reach/);
   });
 
   it("goes through proxy-url, and keeps the path of the server's address", async () => {

@@ -13,12 +13,20 @@ export const kubeBinaries = process.env.SIGWATCH_TEST_KUBE;
 /** Each has a token. `admin` may do anything, and the others nothing until they are bound to a role. */
 const USERS = ["admin", "reader", "stranger", "tenant"];
 
-/** A key and a certificate that signs itself, as `NAME.key` and `NAME.crt`. */
-export function makeCertificate(folder: string, name: string, addresses = "IP:127.0.0.1") {
+/** A key and a certificate that signs itself or has an issuer, as `NAME.key` and `NAME.crt`. */
+export function makeCertificate(
+  folder: string,
+  name: string,
+  addresses = "IP:127.0.0.1",
+  issuer?: { key: string; cert: string },
+) {
   const [key, cert] = [join(folder, `${name}.key`), join(folder, `${name}.crt`)];
   const options = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2".split(" ");
   const names = ["-subj", `/CN=${name}`, "-addext", `subjectAltName=${addresses}`];
-  execFileSync("openssl", [...options, ...names, "-keyout", key, "-out", cert], { stdio: "ignore" });
+  const signer = issuer ? ["-CA", issuer.cert, "-CAkey", issuer.key] : [];
+  execFileSync("openssl", [...options, ...names, ...signer, "-keyout", key, "-out", cert], {
+    stdio: "ignore",
+  });
   return { key, cert };
 }
 
