@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { decodeText } from "../base/decode.js";
 import { InputError } from "../base/errors.js";
 import { LARGEST_MANIFEST_BYTES } from "../base/limits.js";
 import type { Inventory, Problem } from "../model/use.js";
@@ -7,11 +8,16 @@ import { type ManifestInput, readFiles, TOO_LARGE } from "./files.js";
 import { Tally } from "./tally.js";
 
 /** An inventory as `sigwatch inventory` prints it, for a bot that cannot reach the cluster. */
-export type Handover = Inventory & { takenAt: number };
+export type Handover = Inventory & {
+  takenAt: number;
+  /** The kinds that a scan listed to the end. */
+  listed?: string[];
+};
 
 const FORMAT = 1;
 const MARK = "sigwatchInventory";
 const MOST_NODES = 20_000;
+const MOST_KINDS = 1_000;
 const MOST_GAPS = 100;
 const MOST_USES = 50_000;
 
@@ -56,12 +62,31 @@ const HANDOVER = z.object({
   nodes: listOf(z.object({ name, version: line(100) }), MOST_NODES).optional(),
   unseen: listOf(line(2_000), MOST_GAPS),
   partial: z.boolean().optional(),
+  listed: listOf(name, MOST_KINDS).optional(),
   uses: listOf(USE, MOST_USES),
 });
 
 /** JSON with a line for each use, so that it can be read and searched before it is handed over. */
-export function writeHandover({ takenAt, version, objects, nodes, unseen, partial, uses }: Handover): string {
-  const head = { [MARK]: FORMAT, takenAt: new Date(takenAt), version, objects, partial, unseen, nodes };
+export function writeHandover({
+  takenAt,
+  version,
+  objects,
+  nodes,
+  unseen,
+  partial,
+  listed,
+  uses,
+}: Handover): string {
+  const head = {
+    [MARK]: FORMAT,
+    takenAt: new Date(takenAt),
+    version,
+    objects,
+    partial,
+    unseen,
+    listed,
+    nodes,
+  };
   return `${JSON.stringify(head).slice(0, -1)},"uses":[\n${uses.map((use) => JSON.stringify(use)).join(",\n")}\n]}`;
 }
 
@@ -88,19 +113,30 @@ export function readHandover(text: string): Handover {
   throw refusal(`cannot be used: \`${issue?.path.join(".")}\` ${wanted}`);
 }
 
-/** The text, if it is a printed inventory. Windows PowerShell's `>` writes UTF-16. */
+/** The text, if it is a printed inventory. */
 function handoverIn(bytes: Uint8Array): string | undefined {
   if (bytes.length > LARGEST_MANIFEST_BYTES) throw new InputError(`${TOO_LARGE} Nothing was stored.`);
-  const text = new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
+  const text = decodeText(bytes);
   return /^\s*\{/.test(text) && text.includes(MARK) ? text : undefined;
+}
+
+export function refuseOversized(uses: number): void {
+  if (uses > MOST_USES)
+    throw new InputError(
+      `An inventory can hold ${MOST_USES.toLocaleString("en")} uses, and this has more. Split it by cluster. Nothing was stored.`,
+    );
 }
 
 /**
  * One inventory out of manifests, printed inventories or both: a scan and its nodes' files make a whole.
  * It refuses input that is readable only in part, since what is missing would then pass for unused.
  */
-export async function takeInventory(inputs: readonly ManifestInput[], now: number): Promise<Handover> {
-  const tally = new Tally();
+export async function takeInventory(
+  inputs: readonly ManifestInput[],
+  now: number,
+  listsAll = false,
+): Promise<Handover> {
+  const tally = new Tally(() => listsAll);
   const whole: Omit<Handover, "uses"> = { objects: 0, unseen: [], takenAt: now };
   for (const input of inputs) {
     const { uses, objects, unseen, takenAt, ...cluster } = await partIn(input, now);
@@ -109,10 +145,7 @@ export async function takeInventory(inputs: readonly ManifestInput[], now: numbe
         "These are inventories of several clusters. Send one for each. Nothing was stored.",
       );
     for (const use of uses) tally.add(use);
-    if (tally.size > MOST_USES)
-      throw new InputError(
-        `An inventory can hold ${MOST_USES.toLocaleString("en")} uses, and this has more. Split it by cluster. Nothing was stored.`,
-      );
+    refuseOversized(tally.size);
     Object.assign(whole, cluster, {
       objects: whole.objects + objects,
       unseen: [...whole.unseen, ...unseen].slice(0, MOST_GAPS),

@@ -7,11 +7,19 @@ import { fencedIn } from "./pasted-files.js";
 import type { Question } from "./question.js";
 import { unexplained, wordSet, wordsIn } from "./sentence.js";
 
+export interface UsesRequest {
+  action: "uses";
+  name: string;
+  /** `uses` asks before it drops most of an inventory, and `replace` does not. */
+  verb: "uses" | "add" | "replace";
+  pasted: string[];
+}
+
 /** What follows the word `cluster`. */
 export type ClusterRequest =
   | { action: "list" }
   | { action: "forget"; names: string[]; mayBeQuestion: boolean }
-  | { action: "uses"; name: string; pasted: string[] }
+  | UsesRequest
   | { action: "set"; clusters: TypedCluster[] };
 
 /** `isSelfManaged` takes back a provider that was given earlier. */
@@ -61,14 +69,17 @@ function readClusters(text: string): TypedCluster[] | undefined {
 /** What a paste starts with, as opposed to the rest of "cluster autoscaler uses too much memory". */
 const PASTE = /```|^[ \t]*(?:\r?\n|[#{[]|---|$)|\b(?:apiVersion|kind|metadata):/;
 
-/** `prod uses`, alone or with manifests after it. */
-export function readUses(words: string): Extract<ClusterRequest, { action: "uses" }> | undefined {
-  const [head, name] =
-    /^[`"“']?([^\s`"“”']{1,100})[`"”']?\s+uses\b[:?.]?(?:[ \t]+(?:this|these)\b[:.]?)?/i.exec(words) ?? [];
+/** `prod uses`, `prod add` or `prod replace`, alone or with manifests after it. */
+export function readUses(words: string): UsesRequest | undefined {
+  const [head, name, typed = ""] =
+    /^[`"“']?([^\s`"“”']{1,100})[`"”']?\s+(uses|add|replace)\b[:?.]?(?:[ \t]+(?:this|these)\b[:.]?)?/i.exec(
+      words,
+    ) ?? [];
   const rest = words.slice(head?.length);
   if (!name || !PASTE.test(rest)) return undefined;
   const pasted = rest.includes("```") ? fencedIn(rest) : [rest.replace(/^[ \t]*(?:\r?\n)?/, "")];
-  return { action: "uses", name: name.toLowerCase(), pasted: pasted.filter((text) => text.trim()) };
+  const verb = typed.toLowerCase() as UsesRequest["verb"];
+  return { action: "uses", name: name.toLowerCase(), verb, pasted: pasted.filter((text) => text.trim()) };
 }
 
 /** Undefined for a sentence that only starts like the command. */

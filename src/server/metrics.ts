@@ -2,6 +2,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom
 import { documentsOf, stalenessOf } from "../store/documents.js";
 import { backlogOf } from "../store/outbox.js";
 import { pausesIn } from "../store/pauses.js";
+import { scansIn } from "../store/scans.js";
 import type { Health } from "./health.js";
 import { JOBS } from "./jobs.js";
 import type { Parts } from "./parts.js";
@@ -30,6 +31,11 @@ export class Metrics {
   private readonly depth = this.gauge("outbox_depth", "Deliveries waiting to be posted");
   private readonly age = this.gauge("outbox_age_seconds", "Age of the oldest waiting delivery");
   private readonly paused = this.gauge("paused_channels", "Channels that refuse posts");
+  private readonly scanFailures = this.gauge(
+    "scan_failures",
+    "Scans of a cluster that failed or were incomplete, in a row",
+    ["channel", "cluster"],
+  );
   private readonly posts = this.counter("posts_total", "Tries to post a message", ["outcome"]);
   private readonly unanswered = this.counter("unanswered_questions_total", "Questions that no note answered");
   private readonly latency = new Histogram({
@@ -87,6 +93,9 @@ export class Metrics {
     this.depth.set(pending);
     this.age.set(oldest === undefined ? 0 : secondsSince(oldest));
     this.paused.set((await pausesIn(store.db, this.workspace)).length);
+    this.scanFailures.reset();
+    for (const { channel, cluster, failures } of await scansIn(store.db, this.workspace))
+      this.scanFailures.set({ channel, cluster }, failures);
     return { type: this.registry.contentType, body: await this.registry.metrics() };
   }
 

@@ -62,7 +62,14 @@ export async function deleteClusters(
     .where((eb) => eb.and({ workspace, channel }))
     .where("matter", "in", names.map(blockersMatter))
     .execute();
-  for (const table of ["inventories", "uses"] as const) {
+  // A scan's error may name a Helm release or a namespace.
+  await db
+    .updateTable("scans")
+    .set({ error: null, failures: 0 })
+    .where((eb) => eb.and({ workspace, channel }))
+    .where("cluster", "in", names)
+    .execute();
+  for (const table of ["inventories", "pending_inventories", "uses"] as const) {
     await db
       .deleteFrom(table)
       .where((eb) => eb.and({ workspace, channel }))

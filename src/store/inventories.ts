@@ -9,7 +9,7 @@ export interface Provenance {
   takenAt: number;
 }
 
-export type StoredInventory = Inventory & Provenance;
+export type StoredInventory = Inventory & Provenance & { listed?: string[] };
 
 /** An inventory without its uses. */
 export type Outline = Omit<StoredInventory, "uses"> & { channel: string; cluster: string };
@@ -37,12 +37,12 @@ const lookUpName = ({ name }: Pick<Subject, "name">) =>
 export async function saveInventory(
   db: Db,
   key: ClusterKey,
-  { uses, origin, takenAt, objects, version, nodes, unseen, partial }: StoredInventory,
+  { uses, origin, takenAt, objects, version, nodes, unseen, partial, listed }: StoredInventory,
 ): Promise<void> {
   const values = {
     origin,
     taken_at: takenAt,
-    outline: JSON.stringify({ objects, version, nodes, unseen, partial }),
+    outline: JSON.stringify({ objects, version, nodes, unseen, partial, listed }),
   };
   await db
     .insertInto("inventories")
@@ -63,6 +63,36 @@ export async function saveInventory(
     rest: JSON.stringify(alike.slice(USES_AT_HAND)),
   }));
   for (const batch of batchesOf(rows)) await db.insertInto("uses").values(batch).execute();
+}
+
+type Pending = Omit<StoredInventory, "origin">;
+
+/** Keeps an upload's uses, never its text, until the sender confirms it. Call after `takePendingInventory`. */
+export async function savePendingInventory(
+  db: Db,
+  key: ClusterKey,
+  user: string,
+  inventory: Pending,
+  expiresAt: number,
+): Promise<void> {
+  await db
+    .insertInto("pending_inventories")
+    .values({ ...key, sent_by: user, inventory: JSON.stringify(inventory), expires_at: expiresAt })
+    .execute();
+}
+
+export async function takePendingInventory(
+  db: Db,
+  key: ClusterKey,
+  user: string,
+  now: number,
+): Promise<Pending | undefined> {
+  const row = await db
+    .deleteFrom("pending_inventories")
+    .where((eb) => eb.and({ ...key, sent_by: user }))
+    .returningAll()
+    .executeTakeFirst();
+  return row && row.expires_at > now ? JSON.parse(row.inventory) : undefined;
 }
 
 /** Which clusters of these channels have an inventory, and how old it is. */

@@ -168,6 +168,40 @@ export async function dropPending(db: Db, workspace: string, channel: string): P
     .execute();
 }
 
+/**
+ * Erases the text of a channel's finished deliveries, and rewrites that of the pending ones. Where `rewrite` gives
+ * nothing, the delivery is dropped. Call within `exclusively`.
+ */
+export async function rewriteReplies(
+  db: Db,
+  { workspace, channel }: { workspace: string; channel: string },
+  rewrite: (content: string) => object | undefined,
+): Promise<void> {
+  const rows = await db
+    .selectFrom("outbox")
+    .select(["position", "reply", "state"])
+    .where((eb) => eb.and({ workspace, channel }))
+    .execute();
+  for (const { position, reply, state } of rows) {
+    const next = state === "pending" ? rewrite(await replyContent(db, reply)) : {};
+    const change = next
+      ? db
+          .updateTable("outbox")
+          .set({ reply: await saveReply(db, next) })
+          .where("position", "=", position)
+      : db.deleteFrom("outbox").where("position", "=", position);
+    await change.execute();
+  }
+  await deleteUnusedReplies(db);
+}
+
+export async function deleteUnusedReplies(db: Db): Promise<void> {
+  await db
+    .deleteFrom("replies")
+    .where("hash", "not in", db.selectFrom("outbox").select("reply").distinct())
+    .execute();
+}
+
 export interface Backlog {
   pending: number;
   oldest?: number;

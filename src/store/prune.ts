@@ -1,4 +1,5 @@
 import { DAY } from "../base/time.js";
+import { deleteUnusedReplies } from "./outbox.js";
 import type { Store } from "./store.js";
 
 /** Drops finished deliveries after a week, and event ids and questions after a day. */
@@ -9,10 +10,8 @@ export function prune(store: Store, now: number): Promise<void> {
       .where("state", "!=", "pending")
       .where("due_at", "<", now - 7 * DAY)
       .execute();
-    await db
-      .deleteFrom("replies")
-      .where("hash", "not in", db.selectFrom("outbox").select("reply").distinct())
-      .execute();
+    await deleteUnusedReplies(db);
+    await db.deleteFrom("pending_inventories").where("expires_at", "<", now).execute();
     await db
       .deleteFrom("events")
       .where("seen_at", "<", now - DAY)

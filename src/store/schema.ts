@@ -144,6 +144,8 @@ export interface Tables {
   };
   /** `outline` is the inventory without its uses. */
   inventories: ClusterKey & { origin: "scan" | "upload"; taken_at: number; outline: string };
+  /** An upload that would drop most of an inventory, until its sender confirms it. */
+  pending_inventories: ClusterKey & { sent_by: string; inventory: string; expires_at: number };
   uses: UsesRow;
   scans: ScanRow;
   /** What a channel has been told of one matter, such as a release: a list of note keys, CVE ids or reminders. */

@@ -3,6 +3,8 @@ import { pino } from "pino";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { recordScan } from "../../src/features/cluster/scans.js";
 import { usesOf } from "../../src/inventory/uses.js";
+import { Health } from "../../src/server/health.js";
+import { Metrics } from "../../src/server/metrics.js";
 import { readScanSettings } from "../../src/server/scan-settings.js";
 import { scanDue } from "../../src/server/scans.js";
 import { claimScan, enrolScans } from "../../src/store/scans.js";
@@ -66,6 +68,32 @@ describe("what a scan tells its channel", () => {
     for (const names of [[], ["a", "b"]]) expect(await postedAfter(seeing(names))).toEqual([]);
   });
 
+  it("is a bare pod once, whatever name its next run gets", async () => {
+    const { postedAfter } = await setUp();
+    const withPod = (name) =>
+      seeing([], {
+        version: "v1.30.1",
+        uses: usesOf({
+          apiVersion: "v1",
+          kind: "Pod",
+          metadata: { name },
+          spec: { volumes: [{ name: "a", cephfs: {} }] },
+        }),
+      });
+    const counts = [];
+    for (const name of ["build-x7k2p", "build-qqzbt", "build-3fa85f64", "backup"])
+      counts.push((await postedAfter(withPod(name))).length);
+    expect(counts).toEqual([1, 0, 0, 1]);
+  });
+
+  it("is that it may no longer list ConfigMaps, whose uses stay", async () => {
+    const { postedAfter, say } = await setUp();
+    const uses = usesOf({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "rules" } });
+    await postedAfter(seeing([], { uses, listed: ["ConfigMap"] }));
+    for (const _ of [1, 2]) await postedAfter(seeing([], { listed: [] }));
+    expect(await say("cluster prod uses")).toMatch(/is not known.*`configmaps`.*v1 ConfigMap/s);
+  });
+
   it("is an old kubelet once, however often its nodes are replaced", async () => {
     const { postedAfter } = await setUp();
     const withNode = (name) => seeing([], { nodes: [{ name, version: "v1.22.17" }] });
@@ -86,7 +114,7 @@ describe("what a scan tells its channel", () => {
       posted.push(await postedAfter(outcome));
     expect(posted.map((texts) => texts.length)).toEqual([0, 0, 0, 0, 0, 1, 0, 0]);
     expect(posted[5][0]).toContain(cause);
-    expect(await say("cluster prod uses")).toMatch(/scanned 1 hour ago.*shop\/a/s);
+    expect(await say("cluster prod uses")).toMatch(/not ready.*shop\/a/s);
     expect(await say("status")).toContain(`5 scans in a row failed: ${cause}`);
     expect(await say("status", "C2")).toMatch(/^(?!.*prod).*1 cluster of other channels, 1 failing/s);
   });
@@ -144,6 +172,32 @@ describe("scheduled scans", () => {
     expect(cluster.scans).toBe(2);
     expect(await bot.say("clusters")).toContain("1.31.2 on EKS");
     expect(await bot.say("cluster forget prod")).toContain("The next scan brings back prod");
+  });
+
+  it.each([
+    ["/apis/storage.k8s.io/v1/storageclasses", 403],
+    ["/apis/storage.k8s.io/v1", 404],
+  ])("keep the last good uses when %s gets a %i, and count as failed", async (path, status) => {
+    const { bot, cluster, replica } = await setUp();
+    const { tick } = await replica();
+    const scan = () => {
+      bot.time.now += 367 * 24 * 60 * MINUTE;
+      return tick();
+    };
+    const metrics = new Metrics({ store: bot.store, projects: [] }, WORKSPACE, new Health(), Date.now);
+    cluster.storageClasses = [{ metadata: { name: "ceph" }, provisioner: "kubernetes.io/rbd" }];
+    await scan();
+    cluster.refused[path] = status;
+    await scan();
+    expect(await bot.say("is prod ready for 1.31?")).toMatch(/prod is not ready.*StorageClass `ceph`/s);
+    expect(await bot.say("is prod ready for 1.30?")).toMatch(/is not known/);
+    expect((await metrics.scrape()).body).toContain('sigwatch_scan_failures{channel="C1",cluster="prod"} 1');
+
+    cluster.refused = {};
+    cluster.storageClasses = [];
+    await scan();
+    expect(await bot.say("is prod ready for 1.31?")).toMatch(/Nothing that prod/);
+    expect((await metrics.scrape()).body).toContain('cluster="prod"} 0');
   });
 
   it("pass to another replica at once when one stops, and count as no failure", async () => {

@@ -17,13 +17,13 @@ import {
   say,
   sentence,
 } from "../../reply/reply.js";
-import { clustersIn, deleteClusters } from "../../store/clusters.js";
+import { clustersIn } from "../../store/clusters.js";
 import { outlinesIn } from "../../store/inventories.js";
-import { scansIn } from "../../store/scans.js";
 import { subscriptionsIn } from "../../store/subscriptions.js";
 import type { Asker } from "../chat.js";
 import { type Context, catalogFor } from "../context.js";
 import type { Command } from "../feature.js";
+import { forget } from "./forget.js";
 import { refuseUnknownVersions, rememberClusters } from "./remember.js";
 import { usesCommand } from "./uses.js";
 
@@ -58,30 +58,6 @@ async function remember(
   const obstacle = await asker.obstacle?.();
   if (obstacle) reply.blocks.push(paragraph(bold("Reminders cannot reach you yet. "), sentence(obstacle)));
   return reply;
-}
-
-async function forget(
-  { store }: Context,
-  { place: { workspace, channel } }: Asker,
-  { names, mayBeQuestion }: { names: string[]; mayBeQuestion: boolean },
-): Promise<Reply | undefined> {
-  const known = (await clustersIn(store.db, workspace, [channel])).map(({ name }) => name);
-  const wanted = names.join() === "all" ? known : names;
-  const unknown = wanted.find((name) => !known.includes(name));
-  if (unknown === undefined && wanted.length > 0) {
-    await store.exclusively((db) => deleteClusters(db, workspace, channel, wanted));
-    const scanned = (await scansIn(store.db, workspace, channel))
-      .map(({ cluster }) => cluster)
-      .filter((name) => wanted.includes(name));
-    const caveat = ` The next scan brings back ${scanned.join(", ")}, unless whoever runs sigwatch changes \`SIGWATCH_CLUSTERS\`.`;
-    return say(`Forgot ${wanted.join(", ")}.${scanned.length > 0 ? caveat : ""}`);
-  }
-  if (mayBeQuestion) return undefined;
-  throw new InputError(
-    known.length === 0
-      ? "There are no clusters here."
-      : `There is no cluster \`${unknown?.slice(0, 100)}\` here, so nothing was forgotten. \`clusters\` lists them.`,
-  );
 }
 
 async function listClusters({ store, clock }: Context, { place }: Asker, catalog: Catalog): Promise<Reply> {

@@ -3,6 +3,7 @@ import { assess } from "../../assessment/assess.js";
 import { type Finding, isBlocker } from "../../assessment/finding.js";
 import { bySubject, findingBlocks } from "../../assessment/wording.js";
 import type { Handover } from "../../inventory/handover.js";
+import { keepUnread } from "../../inventory/merge.js";
 import type { Catalog } from "../../model/catalog.js";
 import { nextMinor } from "../../model/minors.js";
 import { providerOfVersion } from "../../model/provider.js";
@@ -11,7 +12,7 @@ import { ageOf } from "../../reply/inventory.js";
 import { bold, counted, footnote, paragraph, type Reply, sentence } from "../../reply/reply.js";
 import type { Store } from "../../store/backend.js";
 import { blockersMatter } from "../../store/clusters.js";
-import { type Outline, outlineOf, saveInventory } from "../../store/inventories.js";
+import { inventoryOf, type Outline, outlineOf, saveInventory } from "../../store/inventories.js";
 import { enqueue } from "../../store/outbox.js";
 import { type ScanClaim, updateClaimedScan } from "../../store/scans.js";
 import type { ClusterKey, Db } from "../../store/schema.js";
@@ -23,6 +24,9 @@ export type ScanOutcome = { inventory: Handover } | { error: string };
 /** One or two failures are a restart or a passing fault. */
 const FAILURES_BEFORE_NOTICE = 3;
 const MOST_REMEMBERED = 20_000;
+/** CI systems make up a name for each run of these. */
+const SHORT_LIVED = ["Pod", "Job", "Workflow", "TaskRun"];
+const RANDOM_SUFFIX = /(?:-(?:[bcdfghj-np-tv-xz]{5}|(?=[a-z]*\d)[a-z\d]{5,}))+$/;
 
 /** Stores a scan's outcome with all that the channel is to hear of it, or nothing if its claim has been lost. */
 export function recordScan(
@@ -33,21 +37,19 @@ export function recordScan(
 ): Promise<void> {
   const { workspace, channel, cluster } = claim;
   const key = { workspace, channel, cluster };
-  const inventory = "inventory" in outcome ? outcome.inventory : undefined;
-  const error =
-    "error" in outcome ? outcome.error : inventory?.partial && `It could not see ${inventory.unseen[0]}`;
   return store.exclusively(async (db) => {
     const scan = await updateClaimedScan(db, claim, { due_at: nextAt });
     if (!scan) return;
+    const inventory =
+      "inventory" in outcome ? keepUnread(await inventoryOf(db, key), outcome.inventory) : undefined;
+    const error =
+      "error" in outcome ? outcome.error : inventory?.partial && `It could not see ${inventory.unseen[0]}`;
     const failures = error ? scan.failures + 1 : 0;
     await updateClaimedScan(db, claim, { claim: null, failures, error: error || null });
     const replies: Reply[] = [];
     if (inventory?.version) {
       await rememberClusters(db, key, [clusterAt(cluster, inventory.version)]);
-      const last = await outlineOf(db, key);
-      // Part of a cluster is better than none of it, and worse than an older whole.
-      if (!inventory.partial || !last || last.partial)
-        await saveInventory(db, key, { ...inventory, origin: "scan", takenAt: now });
+      await saveInventory(db, key, { ...inventory, origin: "scan", takenAt: now });
       if (catalog)
         replies.push(...(await newBlockers(db, key, catalog, inventory, nextMinor(inventory.version))));
     }
@@ -64,7 +66,10 @@ export function recordScan(
 
 /** Nodes are replaced all the time, so an old kubelet is told of by its version alone. */
 function identityOf({ use: { subject, object, file }, type }: Finding): string {
-  const place = type === "skew" ? [] : [file, object?.kind, object?.namespace, object?.name];
+  const name = SHORT_LIVED.includes(object?.kind ?? "")
+    ? object?.name.replace(RANDOM_SUFFIX, "")
+    : object?.name;
+  const place = type === "skew" ? [] : [file, object?.kind, object?.namespace, name];
   return createHash("sha256")
     .update(JSON.stringify([subjectKey(subject), place]))
     .digest("base64url")
@@ -104,7 +109,7 @@ async function newBlockers(
 function failureNotice(cluster: string, error: string, last: Outline | undefined, now: number): Reply {
   const summary = `The last ${FAILURES_BEFORE_NOTICE} scans of ${cluster} have failed.`;
   const kept = last
-    ? `Until one succeeds, alerts and answers go by what was seen of it before (${ageOf(last, now)}).`
+    ? `Until one succeeds, alerts and answers go by what was seen of it before${last.partial ? "" : ` (${ageOf(last, now)})`}.`
     : "Until one succeeds, nothing is known of what it uses.";
   return {
     summary,

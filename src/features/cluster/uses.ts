@@ -1,12 +1,13 @@
+import { assess, upgradeOf } from "../../assessment/assess.js";
+import { blockerSummary } from "../../assessment/wording.js";
 import { groupBy, unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
-import type { ManifestInput } from "../../inventory/files.js";
-import { type Handover, takeInventory } from "../../inventory/handover.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { nextMinor } from "../../model/minors.js";
 import type { SubjectType } from "../../model/subject.js";
 import type { Use } from "../../model/use.js";
+import type { UsesRequest } from "../../question/cluster.js";
 import { SUBJECT_NOUNS } from "../../reply/event.js";
 import { ageOf, howToSendInventory } from "../../reply/inventory.js";
 import {
@@ -25,60 +26,54 @@ import {
   stacked,
 } from "../../reply/reply.js";
 import { clustersIn } from "../../store/clusters.js";
-import { inventoryOf, type StoredInventory, saveInventory } from "../../store/inventories.js";
+import { inventoryOf, type StoredInventory } from "../../store/inventories.js";
 import { scansIn } from "../../store/scans.js";
-import type { Request } from "../chat.js";
+import type { Request, Response } from "../chat.js";
 import type { Context } from "../context.js";
+import { announcementBy } from "./announcement.js";
 import { readinessOf } from "./readiness.js";
-import { clusterAt, refuseUnknownVersions, rememberClusters } from "./remember.js";
+import { PENDING_MINUTES, unknownCluster, upload } from "./upload.js";
 
 const NAMES_SHOWN = 30;
 
-const unknownCluster = (name: string) =>
-  `There is no cluster \`${name}\` here. Give its version first, as in \`cluster ${name} 1.29.4\`.`;
-
-/** `cluster prod uses`: replaces its inventory with what was sent, and shows it. */
+/** `cluster prod uses`, `add` or `replace`: stores what was sent, and shows the inventory. */
 export async function usesCommand(
   context: Context,
   request: Request,
   catalog: Catalog,
-  { name, pasted }: { name: string; pasted: string[] },
-): Promise<Reply> {
+  asked: UsesRequest,
+): Promise<Response> {
   const { store, clock } = context;
   const { workspace, channel } = request.place;
-  const inputs: ManifestInput[] = [
-    ...pasted.map((text) => ({ name: "paste", read: async () => Buffer.from(text) })),
-    ...(request.files ?? []),
-  ];
-  if (inputs.length > 0) await replace(context, request, catalog, name, await takeInventory(inputs, clock()));
+  const { name, verb } = asked;
+  const result = await upload(context, request, catalog, asked);
+  if (result?.outcome === "unconfirmed") return confirmationReply(name, result.dropped, result.last.objects);
 
   const cluster = (await clustersIn(store.db, workspace, [channel])).find((known) => known.name === name);
   if (!cluster) throw new InputError(unknownCluster(name));
   const inventory = await inventoryOf(store.db, { workspace, channel, cluster: name });
   if (!inventory) return say(`I have no inventory of ${name}. ${howToSendInventory(name)}`);
   const reply = inventoryReply(catalog, cluster, inventory, clock());
-  const isScanned = (await scansIn(store.db, workspace, channel)).some((scan) => scan.cluster === name);
-  if (inputs.length > 0 && isScanned)
-    reply.blocks.push(footnote(`sigwatch also scans ${name}, and its next good scan replaces this.`));
-  return reply;
+  if (!result) return reply;
+  if ((await scansIn(store.db, workspace, channel)).some((scan) => scan.cluster === name))
+    reply.blocks.push(footnote(`sigwatch also scans ${name}, and its next complete scan replaces this.`));
+  if (!result.last) return reply;
+  const stateOf = (known: StoredInventory) =>
+    `${counted(known.objects, "object")} and ${blockerSummary(assess(catalog, known, upgradeOf(cluster)))}`;
+  const deed = verb === "add" ? `added ${counted(result.sent.objects, "object")} to` : "replaced";
+  const change = `${deed} the inventory of ${name}. It had ${stateOf(result.last)}, and now has ${stateOf(inventory)}.`;
+  return { ...reply, announcement: announcementBy(request.user, change) };
 }
 
-function replace(
-  { store }: Context,
-  { place, user }: Request,
-  catalog: Catalog,
-  name: string,
-  inventory: Handover,
-): Promise<void> {
-  const { workspace, channel } = place;
-  const told = inventory.version ? [clusterAt(name, inventory.version)] : [];
-  refuseUnknownVersions(catalog, told);
-  return store.exclusively(async (db) => {
-    await rememberClusters(db, place, told, user);
-    if (!(await clustersIn(db, workspace, [channel])).some((known) => known.name === name))
-      throw new InputError(`${unknownCluster(name)} Nothing was stored.`);
-    await saveInventory(db, { workspace, channel, cluster: name }, { ...inventory, origin: "upload" });
-  });
+function confirmationReply(name: string, dropped: number, objects: number): Reply {
+  const summary = `This would drop ${dropped.toLocaleString("en")} of the ${counted(objects, "object")} in the inventory of ${name}, with any blockers in them. The inventory is unchanged.`;
+  const [add, replace] = [`cluster ${name} add`, `cluster ${name} replace`];
+  const choice = `Within ${PENDING_MINUTES} minutes, \`${add}\` adds what you sent to the rest, and \`${replace}\` drops the rest.`;
+  const actions = [
+    { label: "Add to the inventory", command: add },
+    { label: "Replace the inventory", command: replace },
+  ];
+  return { summary, blocks: [paragraph(bold(summary), " ", sentence(choice)), { type: "actions", actions }] };
 }
 
 function nameOf({ subject: { type, name, owner } }: Use): string {

@@ -11,7 +11,6 @@ export const CONFIG_MAPS: Resource = {
   apiVersions: ["v1"],
   path: "/api/v1/configmaps",
   metadataOnly: false,
-  essential: false,
 };
 
 /** One can take a megabyte. */
@@ -21,34 +20,37 @@ const PAGE_SIZE = 50;
 const kubeletConfigAt = (version: string) =>
   compareMinors(version, "1.24") < 0 ? `kubelet-config-${minorOf(version)}` : "kubelet-config";
 
-/** All of them where that is allowed, and otherwise those in which installers keep the cluster's own configuration. */
-export async function* configMaps(
+/**
+ * Reads all of them where that is allowed, and otherwise those in which installers keep the cluster's own
+ * configuration. True if it read all.
+ */
+export async function readConfigMaps(
   client: ApiClient,
   gaps: Gaps,
   version: string,
-): AsyncGenerator<LiveObject> {
+  read: (object: LiveObject) => Promise<void>,
+): Promise<boolean> {
   const kubeletConfig = kubeletConfigAt(version);
   try {
     for await (const object of client.list<LiveObject>(CONFIG_MAPS.path, { pageSize: PAGE_SIZE })) {
       const { name } = object.metadata;
-      if (name === kubeletConfig || !/^kubelet-config-1\.\d+$/.test(name)) yield object;
+      if (name === kubeletConfig || !/^kubelet-config-1\.\d+$/.test(name)) await read(object);
     }
-    return;
+    return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const cause =
-      error.status === 403 ? "not allowed to list `configmaps`" : `the server answered ${error.status}`;
-    gaps.add(`Dashboards, rules and configs in ConfigMaps other than kubeadm's and kube-proxy's: ${cause}.`);
+    const what = "Dashboards, rules and configs in ConfigMaps other than kubeadm's and kube-proxy's";
+    if (error.status === 403) gaps.addLimit(`${what}: not allowed to list \`configmaps\`.`);
+    else gaps.addFailure(`${what}: the server answered ${error.status}. Scan again.`);
   }
   // The last is EKS's.
   for (const name of ["kubeadm-config", kubeletConfig, "kube-proxy", "kube-proxy-config"]) {
-    const object = await gaps.attempt(
-      { name: `configmaps/${name}`, essential: name === "kubeadm-config" },
-      () =>
-        client.get<LiveObject>(`/api/v1/namespaces/kube-system/configmaps/${name}`).catch((error) => {
-          if (!(error instanceof Refusal && error.status === 404)) throw error;
-        }),
+    const object = await gaps.attempt(`configmaps/${name}`, () =>
+      client.get<LiveObject>(`/api/v1/namespaces/kube-system/configmaps/${name}`).catch((error) => {
+        if (!(error instanceof Refusal && error.status === 404)) throw error;
+      }),
     );
-    if (object) yield object;
+    if (object) await read(object);
   }
+  return false;
 }

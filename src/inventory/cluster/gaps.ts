@@ -1,13 +1,7 @@
 import { InputError } from "../../base/errors.js";
+import { shortList } from "../../base/text.js";
 import type { Inventory } from "../../model/use.js";
 import { Refusal } from "./client.js";
-
-interface Sight {
-  /** As RBAC names it. */
-  name: string;
-  /** Whether there can be no all-clear without it. */
-  essential?: boolean;
-}
 
 export const noRights = () =>
   new InputError(
@@ -16,46 +10,46 @@ export const noRights = () =>
 
 const MOST_NAMED = 30;
 
-/** What a scan was not allowed or able to see. */
+/** What a scan was not allowed or able to read. */
 export class Gaps {
-  private readonly denied: Sight[] = [];
-  private readonly others: { text: string; essential?: boolean }[] = [];
+  /** Resources, as RBAC names them. */
+  readonly denied: string[] = [];
+  private readonly failures: string[] = [];
+  private readonly limits: string[] = [];
 
-  add(text: string, essential = false): void {
-    this.others.push({ text, essential });
+  /** Something that the scan set out to read and could not. It makes the scan incomplete. */
+  addFailure(text: string): void {
+    this.failures.push(text);
   }
 
-  /** Undefined if the server refuses, which is then noted. */
-  async attempt<T>(sight: Sight, look: () => Promise<T>): Promise<T | undefined> {
+  /** Something that no scan with these options reads. */
+  addLimit(text: string): void {
+    this.limits.push(text);
+  }
+
+  /** Undefined if the server refuses, which is then recorded as a failure. */
+  async attempt<T>(name: string, read: () => Promise<T>): Promise<T | undefined> {
     try {
-      return await look();
+      return await read();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (error.status === 403) this.denied.push(sight);
-      else this.add(`\`${sight.name}\`: the server answered ${error.status}. Scan again.`, sight.essential);
+      if (error.status === 403) this.denied.push(name);
+      else this.addFailure(`\`${name}\`: the server answered ${error.status}. Scan again.`);
       return undefined;
     }
   }
 
-  wereDenied(sights: readonly Sight[]): boolean {
-    return sights.every((sight) => this.denied.includes(sight));
-  }
-
-  /** What stands in the way of an all-clear comes first. */
+  /** Failures come first. */
   outcome(): Pick<Inventory, "unseen" | "partial"> {
-    const all = [...this.others];
-    if (this.denied.length > 0) {
-      const names = this.denied.slice(0, MOST_NAMED).map(({ name }) => `\`${name}\``);
-      const more = this.denied.length > MOST_NAMED ? ` and ${this.denied.length - MOST_NAMED} more` : "";
-      all.unshift({
-        text: `${names.join(", ")}${more}: not allowed. Grant them in this user's ClusterRole; deploy/scan-role.yaml shows how.`,
-        essential: this.denied.some(({ essential }) => essential),
-      });
-    }
-    all.sort((a, b) => Number(b.essential) - Number(a.essential));
+    const failures = this.failures.slice(0, MOST_NAMED);
+    const denied = this.denied.map((name) => `\`${name}\``);
+    if (denied.length > 0)
+      failures.unshift(
+        `${shortList(denied, MOST_NAMED)}: not allowed. Grant them in this user's ClusterRole; deploy/scan-role.yaml shows how.`,
+      );
     return {
-      unseen: all.slice(0, MOST_NAMED).map(({ text }) => text),
-      partial: all[0]?.essential || undefined,
+      unseen: [...failures, ...this.limits.slice(0, MOST_NAMED)],
+      partial: failures.length > 0 || undefined,
     };
   }
 }

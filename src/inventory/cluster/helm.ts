@@ -1,4 +1,5 @@
 import { gunzipSync } from "node:zlib";
+import { groupBy } from "../../base/collections.js";
 import { LARGEST_MANIFEST_BYTES } from "../../base/limits.js";
 import { UNCONFIRMED_HELM } from "../../model/use.js";
 import { readFiles } from "../files.js";
@@ -7,33 +8,40 @@ import { type ApiClient, Refusal } from "./client.js";
 import type { Gaps } from "./gaps.js";
 import type { LiveObject } from "./live-object.js";
 import { isStable } from "./resources.js";
-import { HELM, type Write } from "./writers.js";
+import { HELM, isHelm, type Write } from "./writers.js";
 
-const DEPLOYED = {
-  // A release can take a megabyte.
-  pageSize: 20,
-  // Earlier revisions are history: only the deployed one can stop the next `helm upgrade`.
-  selectors: { fieldSelector: "type=helm.sh/release.v1", labelSelector: "owner=helm,status=deployed" },
-};
+/** How the `file` of a use in a release's manifest starts. */
+export const HELM_RELEASE = "Helm release";
 
-function manifestIn({ data }: LiveObject): string | undefined {
+const REVISIONS = { fieldSelector: "type=helm.sh/release.v1", labelSelector: "owner=helm" };
+
+function releaseIn({ data }: LiveObject): { manifest?: string; namespace?: string } | undefined {
   try {
     // Helm encodes it, and the Secret does so again.
     const packed = Buffer.from(Buffer.from(data?.release ?? "", "base64").toString(), "base64");
-    const release = JSON.parse(
-      gunzipSync(packed, { maxOutputLength: 4 * LARGEST_MANIFEST_BYTES }).toString(),
-    );
-    return String(release.manifest ?? "");
+    return JSON.parse(gunzipSync(packed, { maxOutputLength: 4 * LARGEST_MANIFEST_BYTES }).toString());
   } catch {
     return undefined;
   }
+}
+
+type Revision = LiveObject["metadata"];
+
+const numberOf = ({ name }: Revision) => Number(/\d+$/.exec(name));
+
+/** The revision that the next `helm upgrade` starts from: the deployed one, or else the last. */
+function currentOf(revisions: Revision[]): Revision | undefined {
+  const newestFirst = revisions.toSorted((a, b) => numberOf(b) - numberOf(a));
+  if (newestFirst[0]?.labels?.status === "uninstalled") return undefined;
+  return newestFirst.find(({ labels }) => labels?.status === "deployed") ?? newestFirst[0];
 }
 
 /** What Helm has deployed. An upgrade that changes only an `apiVersion` leaves no trace on the object, but does here. */
 export class HelmReleases {
   /** Whether an object belongs to a release that nobody asked to read. */
   areUnread = false;
-  private reach: "none" | "cluster" | "namespaces" = "none";
+  areAllRead = true;
+  private access: "none" | "cluster" | "namespaces" = "none";
   private readonly namespacesTried = new Set<string>();
   /** By `namespace/name`, a release's objects in alpha and beta versions. */
   private readonly unstable = new Map<string, Set<string>>();
@@ -45,13 +53,13 @@ export class HelmReleases {
   ) {}
 
   async readAll(): Promise<void> {
-    this.reach = "cluster";
-    await this.gaps.attempt({ name: "secrets", essential: true }, () =>
+    this.access = "cluster";
+    await this.attempt("secrets", () =>
       this.readFrom("/api/v1/secrets").catch((error) => {
         if (!(error instanceof Refusal && error.status === 403)) throw error;
         // RBAC cannot narrow a list of Secrets to Helm's, so careful teams grant it by namespace.
-        this.reach = "namespaces";
-        this.gaps.add(
+        this.access = "namespaces";
+        this.gaps.addLimit(
           "Helm releases in namespaces where no object that was read names one: not allowed to list `secrets` across the cluster.",
         );
       }),
@@ -63,52 +71,81 @@ export class HelmReleases {
     const { "meta.helm.sh/release-name": name, "meta.helm.sh/release-namespace": namespace } =
       metadata.annotations ?? {};
     if (!name || !namespace) return writes;
-    if (this.reach === "none") this.areUnread = true;
+    if (this.access === "none") this.areUnread = true;
+    // Flux keeps a release beside its HelmRelease, wherever it deploys to.
+    const storage = metadata.labels?.["helm.toolkit.fluxcd.io/namespace"] ?? namespace;
     if (
-      this.reach === "namespaces" &&
-      !this.namespacesTried.has(namespace) &&
-      /^[a-z\d-]{1,63}$/.test(namespace)
+      this.access === "namespaces" &&
+      !this.namespacesTried.has(storage) &&
+      /^[a-z\d-]{1,63}$/.test(storage)
     ) {
-      this.namespacesTried.add(namespace);
-      await this.gaps.attempt({ name: `secrets in ${namespace}`, essential: true }, () =>
-        this.readFrom(`/api/v1/namespaces/${namespace}/secrets`),
+      this.namespacesTried.add(storage);
+      await this.attempt(`secrets in ${storage}`, () =>
+        this.readFrom(`/api/v1/namespaces/${storage}/secrets`),
       );
     }
     const deployed = this.unstable.get(`${namespace}/${name}`);
+    const managers = metadata.managedFields?.filter(isHelm).map(({ manager }) => manager) ?? [];
     return writes.flatMap((write) => {
-      if (write.writer !== HELM || isStable(write.apiVersion)) return write;
+      const isHelms = write.writer?.split(", ").every((writer) => managers.includes(writer));
+      if (!isHelms || isStable(write.apiVersion)) return write;
       if (!deployed) return { ...write, evidence: UNCONFIRMED_HELM };
       return deployed.has(`${write.apiVersion} ${kind} ${metadata.name}`) ? write : [];
     });
   }
 
+  private async attempt(name: string, read: () => Promise<void>): Promise<void> {
+    if (!(await this.gaps.attempt(name, () => read().then(() => true)))) this.areAllRead = false;
+  }
+
+  /** A revision can take a megabyte, so only the current ones are fetched whole. */
   private async readFrom(path: string): Promise<void> {
-    for await (const secret of this.client.list<LiveObject>(path, DEPLOYED)) {
-      const { namespace, labels } = secret.metadata;
-      const id = `${namespace}/${labels?.name}`;
-      const manifest = manifestIn(secret);
-      const file = `Helm release ${id}`;
-      const read = await readFiles([
-        { name: file, mayBeOther: true, read: async () => Buffer.from(manifest ?? "") },
-      ]);
-      const isWhole = manifest !== undefined && read.problems.every((problem) => !problem.file);
-      if (!isWhole)
-        this.gaps.add(`${file}: its manifest cannot be read. \`helm get manifest\` shows it.`, true);
-      const unstable = new Set<string>();
-      // All else in a manifest is also in the live objects.
-      for (const { subject, object } of read.uses) {
-        if (subject.type !== "api" || !object) continue;
-        if (!isStable(object.apiVersion)) unstable.add(`${object.apiVersion} ${object.kind} ${object.name}`);
-        const named = { ...object, namespace: object.namespace ?? namespace };
-        this.tally.add({
-          subject,
-          object: named,
-          file,
-          writer: HELM,
-          evidence: "manifest of the deployed revision",
-        });
-      }
-      if (isWhole) this.unstable.set(id, unstable);
+    const all: Revision[] = [];
+    for await (const { metadata } of this.client.list<LiveObject>(path, {
+      selectors: REVISIONS,
+      metadataOnly: true,
+    }))
+      all.push(metadata);
+    for (const revisions of groupBy(
+      all,
+      ({ namespace, labels }) => `${namespace}/${labels?.name}`,
+    ).values()) {
+      const current = currentOf(revisions);
+      if (!current) continue;
+      // A list of one needs no `get` on Secrets.
+      const selectors = { ...REVISIONS, fieldSelector: `metadata.name=${current.name}` };
+      let found: LiveObject = { metadata: current };
+      for await (const secret of this.client.list<LiveObject>(
+        `/api/v1/namespaces/${current.namespace}/secrets`,
+        { selectors },
+      ))
+        if (secret.metadata.name === current.name) found = secret;
+      await this.readRevision(found);
+    }
+  }
+
+  private async readRevision(secret: LiveObject): Promise<void> {
+    const { labels, namespace: storage } = secret.metadata;
+    const release = releaseIn(secret);
+    const namespace = release?.namespace ?? storage;
+    const file = `${HELM_RELEASE} ${storage}/${labels?.name}`;
+    const read = await readFiles([
+      { name: file, mayBeOther: true, read: async () => Buffer.from(String(release?.manifest ?? "")) },
+    ]);
+    const evidence = `manifest of the ${labels?.status === "deployed" ? "deployed" : "last"} revision`;
+    const unstable = new Set<string>();
+    // All else in a manifest is also in the live objects.
+    for (const { subject, object } of read.uses) {
+      if (subject.type !== "api" || !object) continue;
+      if (!isStable(object.apiVersion)) unstable.add(`${object.apiVersion} ${object.kind} ${object.name}`);
+      const named = { ...object, namespace: object.namespace ?? namespace };
+      this.tally.add({ subject, object: named, file, writer: HELM, evidence });
+    }
+    if (release && read.problems.every((problem) => !problem.file)) {
+      this.unstable.set(`${namespace}/${labels?.name}`, unstable);
+    } else {
+      this.areAllRead = false;
+      this.gaps.addFailure(`${file}: its manifest cannot be read. \`helm get manifest\` shows it.`);
     }
   }
 }

@@ -17,6 +17,7 @@ export interface ManagedFields {
 export interface LiveObject {
   metadata: {
     name: string;
+    generateName?: string;
     namespace?: string;
     labels?: Record<string, string>;
     annotations?: Record<string, string>;

@@ -10,12 +10,10 @@ export interface Resource {
   apiVersions: [string, ...string[]];
   path: string;
   metadataOnly: boolean;
-  /** Whether there can be no all-clear without it. */
-  essential: boolean;
 }
 
-/** What runs, and what it mounts. */
-const ESSENTIAL = [
+/** What runs, what it mounts, and what refers to labels and metrics. */
+const READ_WHOLE = [
   "nodes",
   "pods",
   "persistentvolumes",
@@ -24,10 +22,6 @@ const ESSENTIAL = [
   "daemonsets.apps",
   "cronjobs.batch",
   "jobs.batch",
-];
-
-const READ_WHOLE = [
-  ...ESSENTIAL,
   "services",
   "storageclasses.storage.k8s.io",
   "ingresses.networking.k8s.io",
@@ -74,8 +68,7 @@ export async function discover(client: ApiClient, gaps: Gaps): Promise<Resource[
   for (const { name: group, versions } of [{ name: "", versions: [{ groupVersion: "v1" }] }, ...wanted]) {
     for (const { groupVersion } of versions) {
       const root = pathOf(groupVersion);
-      const { resources = [] } =
-        (await gaps.attempt({ name: root, essential: true }, () => client.get<Served>(root))) ?? {};
+      const { resources = [] } = (await gaps.attempt(root, () => client.get<Served>(root))) ?? {};
       for (const { name: plural, kind } of resources.filter(({ verbs }) => verbs.includes("list"))) {
         const name = group ? `${plural}.${group}` : plural;
         const path = `${root}/${plural}`;
@@ -90,9 +83,9 @@ export async function discover(client: ApiClient, gaps: Gaps): Promise<Resource[
     .get("ingresses.networking.k8s.io")
     ?.apiVersions.push(...legacy.map(({ groupVersion }) => groupVersion));
   return [...found].flatMap(([name, { isBuiltIn, ...resource }]) => {
-    const essential = ESSENTIAL.includes(name) || (isBuiltIn && !resource.apiVersions.every(isStable));
+    const hasPreview = isBuiltIn && !resource.apiVersions.every(isStable);
     const metadataOnly = !READ_WHOLE.includes(name);
-    const isRead = essential || !metadataOnly || OFTEN_WRITTEN.includes(name);
-    return isRead ? { ...resource, name, essential, metadataOnly } : [];
+    const isRead = hasPreview || !metadataOnly || OFTEN_WRITTEN.includes(name);
+    return isRead ? { ...resource, name, metadataOnly } : [];
   });
 }

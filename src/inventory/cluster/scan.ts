@@ -4,9 +4,9 @@ import { readVersion } from "../../model/versions.js";
 import { Tally } from "../tally.js";
 import { usesOf } from "../uses.js";
 import { ApiClient, Refusal } from "./client.js";
-import { CONFIG_MAPS, configMaps } from "./config-maps.js";
+import { CONFIG_MAPS, readConfigMaps } from "./config-maps.js";
 import { Gaps, noRights } from "./gaps.js";
-import { HelmReleases } from "./helm.js";
+import { HELM_RELEASE, HelmReleases } from "./helm.js";
 import { type ClusterChoice, type Environment, findAccess } from "./kubeconfig.js";
 import type { LiveObject } from "./live-object.js";
 import { deprecatedRequests } from "./requests.js";
@@ -19,8 +19,10 @@ export interface ScanOptions extends ClusterChoice {
   isWanted?(use: Use): boolean;
 }
 
+type ScanResult = Inventory & { listed: string[] };
+
 /** What a live cluster uses. Throws an `InputError` if it cannot be reached, or shows nothing at all. */
-export async function scanCluster(options: ScanOptions, env: Environment): Promise<Inventory> {
+export async function scanCluster(options: ScanOptions, env: Environment): Promise<ScanResult> {
   const client = new ApiClient(await findAccess(options, env), env);
   try {
     return await new Scan(client, options).run();
@@ -52,7 +54,9 @@ function isCopy(object: LiveObject): boolean {
 
 /** Pods come and go, so what one uses is put down to its controller. A static pod's controller is its node. */
 function nameOf(object: LiveObject, { kind, apiVersions: [apiVersion] }: Resource): ObjectName {
-  const { name, namespace } = object.metadata;
+  const { generateName, namespace } = object.metadata;
+  // Each run of a CI job has a new name, and the prefix is what its manifest says.
+  const name = generateName ? `${generateName}*` : object.metadata.name;
   const owner = kind === "Pod" ? controllerOf(object) : undefined;
   return owner && owner.kind !== "Node"
     ? { apiVersion: owner.apiVersion, kind: owner.kind, name: owner.name, namespace }
@@ -89,45 +93,57 @@ class Scan {
     this.releases = new HelmReleases(client, this.gaps, this.tally);
   }
 
-  async run(): Promise<Inventory> {
+  async run(): Promise<ScanResult> {
     const { client, gaps, tally, releases } = this;
     const version = await versionOf(client);
     const resources = await discover(client, gaps);
     if (this.options.helm) await releases.readAll();
+    const listed: string[] = [];
     for (const resource of resources) {
-      const objects = client.list<LiveObject>(resource.path, resource);
-      await gaps.attempt(resource, () => this.readAll(objects, resource));
+      await gaps.attempt(resource.name, async () => {
+        for await (const object of client.list<LiveObject>(resource.path, resource))
+          await this.read(object, resource);
+        listed.push(resource.kind);
+      });
     }
-    if (gaps.wereDenied(resources)) throw noRights();
-    await this.readAll(configMaps(client, gaps, version), CONFIG_MAPS);
-    await gaps.attempt({ name: "/metrics" }, () => this.noteUnknownClients(resources));
+    if (resources.every(({ name }) => gaps.denied.includes(name))) throw noRights();
+    if (await readConfigMaps(client, gaps, version, (object) => this.read(object, CONFIG_MAPS)))
+      listed.push(CONFIG_MAPS.kind);
+    if (releases.areAllRead) listed.push(HELM_RELEASE);
+    await this.noteUnknownClients(resources).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      gaps.addLimit(
+        `Old APIs that a client only reads: the server answered ${error.status} to \`/metrics\`.`,
+      );
+    });
 
-    gaps.add(
+    gaps.addLimit(
       "Custom resources other than PrometheusRules, and most kinds that neither run pods nor have an alpha or beta version.",
     );
     if (releases.areUnread)
-      gaps.add(
-        "Helm's own manifests: they are in Secrets, which only `--helm` reads. Without them, an object that Helm once wrote through an old API is flagged even if its chart has been mended.",
+      gaps.addLimit(
+        "Helm's own manifests: they are in Secrets, which only `--helm` reads. Without them, an object that Helm once wrote through an old API is flagged even if its chart has been fixed.",
       );
-    gaps.add(
+    gaps.addLimit(
       tally.has({ type: "flag", owner: "kube-apiserver" })
         ? "The kubelets' flags: no cluster shows them. Run `sigwatch check` on a node's files."
         : "The flags of the control plane and the kubelets: this cluster does not show them. If they are yours to set, run `sigwatch check` on those files.",
     );
-    return { version, objects: this.objects, nodes: this.nodes, ...gaps.outcome(), uses: tally.uses() };
-  }
-
-  private async readAll(objects: AsyncIterable<LiveObject>, resource: Resource): Promise<void> {
-    for await (const object of objects) {
-      this.objects++;
-      const version = object.status?.nodeInfo?.kubeletVersion;
-      if (version) this.nodes.push({ name: object.metadata.name, version });
-      const isBookkeeping = resource.metadataOnly && isClustersOwn(object);
-      if (!isBookkeeping && !isCopy(object)) await this.read(object, resource);
-    }
+    return {
+      version,
+      objects: this.objects,
+      nodes: this.nodes,
+      listed,
+      ...gaps.outcome(),
+      uses: tally.uses(),
+    };
   }
 
   private async read(object: LiveObject, resource: Resource): Promise<void> {
+    this.objects++;
+    const version = object.status?.nodeInfo?.kubeletVersion;
+    if (version) this.nodes.push({ name: object.metadata.name, version });
+    if ((resource.metadataOnly && isClustersOwn(object)) || isCopy(object)) return;
     const { kind, apiVersions } = resource;
     const name = nameOf(object, resource);
     const writer = soleWriter(object);
@@ -158,7 +174,7 @@ class Scan {
       // A kind with no newer version was listed through this one by the scan itself.
       if (apiVersions?.[0] === apiVersion || (kind && this.tally.has({ name: apiVersion, owner: kind })))
         continue;
-      this.gaps.add(
+      this.gaps.addLimit(
         `Which client has asked for \`${apiVersion}\` ${kind ?? plural} since the API server started. That version goes in ${removedIn}; the audit log names the client.`,
       );
     }

@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../../base/collections.js";
-import { jsonIn } from "./client.js";
+import { jsonIn } from "./json.js";
 import type { FieldSet, LiveObject, ManagedFields } from "./live-object.js";
 import { isStable, type Resource } from "./resources.js";
 
@@ -17,12 +17,18 @@ const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 const CLUSTER_ITSELF =
   /^(?:kube-(?:apiserver|controller-manager|scheduler)|kubelet|k3s|api-priority-and-fairness-config-.*)$/;
 
-/** These take whichever version the server prefers, and have no manifest to mend. */
+/** These take whichever version the server prefers, and have no manifest to fix. */
 const BY_HAND = /^(?:kubectl-(?:edit|patch|label|annotate|rollout|set|last-applied)|before-first-apply)$/;
 
 const timeOf = (entry?: ManagedFields) => entry?.time ?? "";
 const ownsLastApplied = ({ fieldsV1 }: ManagedFields) =>
   fieldsV1?.["f:metadata"]?.["f:annotations"]?.[`f:${LAST_APPLIED}`] !== undefined;
+
+/** Flux, Terraform and others embed Helm, and write under their own names. Helm marks each object that it deploys. */
+export const isHelm = ({ manager = "", fieldsV1 }: ManagedFields) =>
+  /^(?:helm|helm-controller|terraform-provider-helm.*)(?:\.exe)?$/.test(manager) ||
+  (!manager.startsWith("kubectl") &&
+    fieldsV1?.["f:metadata"]?.["f:annotations"]?.["f:meta.helm.sh/release-name"] !== undefined);
 
 const isAfter = (later: ManagedFields, earlier?: ManagedFields) => timeOf(later) >= timeOf(earlier);
 
@@ -63,7 +69,7 @@ export function writesOf(object: LiveObject, { apiVersions }: Pick<Resource, "ap
   const applier = entries.find(ownsLastApplied);
   const applied: { apiVersion?: unknown } = jsonIn(annotations?.[LAST_APPLIED] ?? "{}") ?? {};
   const serverSide = entries.filter(({ operation }) => operation === "Apply");
-  const deployers = entries.filter((entry) => entry.operation === "Apply" || entry.manager === HELM);
+  const deployers = entries.filter((entry) => entry.operation === "Apply" || isHelm(entry));
 
   const writes: Write[] = serverSide.map(({ apiVersion, manager }) => ({
     apiVersion,

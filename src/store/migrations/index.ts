@@ -6,6 +6,7 @@ import { createChannelTables } from "./002-channels.js";
 import { createBodyTable } from "./003-bodies.js";
 import { createInventoryTables } from "./005-inventories.js";
 import { clearConversations } from "./006-conversations.js";
+import { createPendingInventoryTable } from "./007-pending-inventories.js";
 
 /** A released migration never changes; a new format is a new entry. */
 const MIGRATIONS: Record<string, Migration> = {
@@ -14,6 +15,7 @@ const MIGRATIONS: Record<string, Migration> = {
   "003-bodies": { up: createBodyTable },
   "005-inventories": { up: createInventoryTables },
   "006-conversations": { up: clearConversations },
+  "007-pending-inventories": { up: createPendingInventoryTable },
 };
 
 /** Runs in one transaction, under an advisory lock on PostgreSQL. */

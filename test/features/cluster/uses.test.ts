@@ -3,7 +3,9 @@ import { describe, expect, it } from "vitest";
 import { stringify } from "yaml";
 import { renderText } from "../../../src/adapters/terminal/render.js";
 import { takeInventory, writeHandover } from "../../../src/inventory/handover.js";
+import { say } from "../../../src/reply/reply.js";
 import { clustersIn } from "../../../src/store/clusters.js";
+import { enqueue } from "../../../src/store/outbox.js";
 import { DAY, testBot } from "../../support/bot.js";
 import { budget, cronJob, deployment, SECRET_VALUE } from "../../support/cluster/seed.js";
 
@@ -34,7 +36,7 @@ async function botWithProd() {
       }),
     );
   const stored = async () => {
-    const tables = ["clusters", "inventories", "uses", "conversations", "replies"];
+    const tables = ["clusters", "inventories", "pending_inventories", "uses", "conversations", "replies"];
     return JSON.stringify(
       await Promise.all(
         tables.map((table) =>
@@ -135,6 +137,69 @@ describe("cluster prod uses", () => {
   });
 });
 
+describe("a change to an inventory", () => {
+  const apps = Array.from({ length: 18 }, (_, number) => deployment(`app-${number}`, { emptyDir: {} }));
+  const FIXED = yamlOf(cronJob("batch/v1", "report"));
+  async function botWithTwenty() {
+    const bot = await botWithProd();
+    await bot.say(fenced(`${MANIFESTS}---\n${yamlOf(...apps)}`));
+    const announced = async (text) => {
+      const { announcement } = await bot.chat.respond({
+        text,
+        user: "U1",
+        place: { workspace: bot.workspace, channel: "C1" },
+      });
+      return announcement && renderText(announcement);
+    };
+    return { ...bot, announced };
+  }
+
+  it("waits for its sender's word if it drops most objects, and is then announced", async () => {
+    const bot = await botWithTwenty();
+    expect(await bot.say(fenced(FIXED))).toMatch(/^This would drop 19 of the 20 objects/);
+    expect(await bot.stored()).not.toContain(SECRET_VALUE);
+    expect(await bot.say("cluster prod replace", "C1", "U2")).toContain("No upload of yours");
+    expect(await bot.say("cluster prod uses")).toContain("20 objects");
+    expect(await bot.announced("cluster prod replace")).toMatch(
+      /U1 replaced the inventory of prod. It had 20 objects and 1 blocker for 1.25, and now has 1 object and no known blocker/,
+    );
+    expect(await bot.announced("cluster prod uses")).toBeUndefined();
+    expect(await bot.announced("cluster forget prod")).toContain("U1 made sigwatch forget prod");
+  });
+
+  it("is not confirmed after an hour", async () => {
+    const bot = await botWithTwenty();
+    await bot.say(fenced(FIXED));
+    bot.time.now += DAY / 24;
+    expect(await bot.say("cluster prod replace")).toContain("No upload of yours");
+  });
+
+  it("with `add` replaces only objects of the same name", async () => {
+    const bot = await botWithTwenty();
+    const text = fenced(`${FIXED}---\n${yamlOf(budget("policy/v1beta1", "web"))}`).replace("uses", "ADD");
+    expect(await bot.announced(text)).toMatch(/added 2 objects to .* now has 21 objects/);
+    expect(await bot.say("is prod ready for 1.31?")).toMatch(/^(?!.*shop\/report).*shop\/web.*photo-store/s);
+  });
+
+  it("by `forget` removes names from sent and waiting posts, and keeps the rest of an alert", async () => {
+    const bot = await botWithTwenty();
+    const post = (reply) =>
+      bot.store.exclusively((db) => enqueue(db, bot.workspace, [{ channel: "C1", reply }], bot.time.now));
+    await post(say("A scan of prod found `shop/older`."));
+    await bot.deliver();
+    await post(say("A scan of prod found `shop/old`."));
+    await post({
+      ...say("1.31 removes cephfs. prod: `shop/photo-store`; edge: `shop/other`."),
+      summary: "1.31",
+    });
+    await bot.say("cluster forget prod");
+    expect(await bot.stored()).not.toMatch(/prod|shop\/old|photo-store/);
+    expect((await bot.deliver()).map(({ text }) => text)).toEqual([
+      expect.stringMatching(/removes cephfs.*edge: `shop\/other`/),
+    ]);
+  });
+});
+
 it("reads a provider from a word or a version, and keeps it until told otherwise", async () => {
   const bot = await testBot();
   const providers = async (text) => {
@@ -158,7 +223,16 @@ describe("questions", () => {
     expect(await bot.say("is prod ready for 1.24?")).toMatch(
       /^Nothing that prod is known to use breaks in 1.24/,
     );
-    await bot.say(fenced(await printed({ uses: [], partial: true, unseen: ["`pods`: not allowed."] })));
+    await bot.say(
+      fenced(
+        await printed({
+          uses: [],
+          partial: true,
+          listed: ["CronJob", "Deployment"],
+          unseen: ["`pods`: not allowed."],
+        }),
+      ),
+    );
     expect(await bot.say("is prod ready for 1.25?")).toMatch(
       /^Whether prod is ready for 1.25 is not known.*`pods`/s,
     );

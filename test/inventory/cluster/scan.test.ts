@@ -2,7 +2,15 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { scanCluster } from "../../../src/inventory/cluster/scan.js";
 import { testBot } from "../../support/bot.js";
 import { kubeBinaries, startApiServer } from "../../support/cluster/api-server.js";
-import { budget, cronJob, SCAN_ROLE, SECRET_VALUE, seed } from "../../support/cluster/seed.js";
+import {
+  budget,
+  cronJob,
+  helmRevision,
+  ofRelease,
+  SCAN_ROLE,
+  SECRET_VALUE,
+  seed,
+} from "../../support/cluster/seed.js";
 import { run } from "../../support/process.js";
 
 describe.skipIf(!kubeBinaries)("on a real API server", () => {
@@ -133,6 +141,42 @@ describe.skipIf(!kubeBinaries)("on a real API server", () => {
     expect(
       inventory.uses.filter(({ subject, object }) => subject.type === "label" && object.name === "orders"),
     ).toEqual([]);
+  });
+
+  it("reads the last revision of a release that has no deployed one, and Flux's releases", async () => {
+    const OLD = "batch/v1beta1";
+    server.kubectl(
+      "create --field-manager=helm-controller -f -",
+      helmRevision("failed", 9, "superseded", "batch/v1"),
+      helmRevision("failed", 10, "failed", OLD),
+      helmRevision("retried", 1, "deployed", "batch/v1"),
+      helmRevision("retried", 2, "failed", OLD),
+      helmRevision("gone", 1, "superseded", OLD),
+      helmRevision("gone", 2, "uninstalled", OLD),
+      cronJob(OLD, "flux-fixed", ofRelease("flux-fixed")),
+      helmRevision("flux-fixed", 2, "deployed", "batch/v1", "default"),
+    );
+    expect(usersOf(await inventoryAs("admin", { helm: true }), OLD).sort()).toEqual([
+      "billing",
+      "billing",
+      "failed",
+      "nightly-report",
+    ]);
+  });
+
+  it("names a bare pod by the prefix of its generated name", async () => {
+    const spec = {
+      containers: [{ name: "app", image: "app" }],
+      volumes: [{ name: "data", rbd: { monitors: ["ceph"], image: "a" } }],
+    };
+    const pod = {
+      apiVersion: "v1",
+      kind: "Pod",
+      metadata: { generateName: "build-", namespace: "shop" },
+      spec,
+    };
+    server.kubectl("create -f -", pod, pod);
+    expect(usersOf(await inventoryAs("reader"), "rbd")).toEqual(["build-*"]);
   });
 
   it("is not misled by a write beside the one that is old", async () => {

@@ -53,8 +53,15 @@ const node = (name: string, kubeletVersion: string) => ({
 const configMap = (name: string, key: string, config: object) =>
   inShop("v1", "ConfigMap", name, { data: { [key]: stringify(config) } }, { namespace: "kube-system" });
 
-function helmRevision(name: string, revision: number, status: string, apiVersion: string) {
+export function helmRevision(
+  name: string,
+  revision: number,
+  status: string,
+  apiVersion: string,
+  storage = "shop",
+) {
   const release = {
+    namespace: "shop",
     config: { password: SECRET_VALUE },
     manifest: `---\n${stringify(cronJob(apiVersion, name))}`,
   };
@@ -63,11 +70,12 @@ function helmRevision(name: string, revision: number, status: string, apiVersion
     stringData: { release: gzipSync(JSON.stringify(release)).toString("base64") },
   };
   return inShop("v1", "Secret", `sh.helm.release.v1.${name}.v${revision}`, content, {
+    namespace: storage,
     labels: { name, status, owner: "helm" },
   });
 }
 
-const ofRelease = (name: string) => ({
+export const ofRelease = (name: string) => ({
   annotations: { "meta.helm.sh/release-name": name, "meta.helm.sh/release-namespace": "shop" },
 });
 

@@ -5,12 +5,15 @@ import type { AddressInfo } from "node:net";
 import { kubeconfigOf } from "./api-server.js";
 
 /**
- * A loopback server that lists Deployments and nothing else, for what a real one makes slow: tens of thousands of
+ * A loopback server that lists Deployments and StorageClasses, for what a real one makes slow: tens of thousands of
  * objects, a change of version, an answer that hangs. It writes its kubeconfig to `file`.
  */
 export async function startStandIn(file: string, count: number, deploymentAt: (position: number) => object) {
   const cluster = {
     version: "v1.30.4-eks-a737599",
+    /** The status with which each of these paths is refused. */
+    refused: {} as Record<string, number>,
+    storageClasses: [] as object[],
     /** How many scans have begun. */
     scans: 0,
     /** Every answer waits for this. */
@@ -21,7 +24,16 @@ export async function startStandIn(file: string, count: number, deploymentAt: (p
   };
   function answerTo({ pathname, searchParams }: URL): object {
     if (pathname === "/version") return { gitVersion: cluster.version };
-    if (pathname === "/apis") return { groups: [{ name: "apps", versions: [{ groupVersion: "apps/v1" }] }] };
+    if (pathname === "/apis")
+      return {
+        groups: ["apps", "storage.k8s.io"].map((name) => ({
+          name,
+          versions: [{ groupVersion: `${name}/v1` }],
+        })),
+      };
+    if (pathname === "/apis/storage.k8s.io/v1")
+      return { resources: [{ name: "storageclasses", kind: "StorageClass", verbs: ["list"] }] };
+    if (pathname.endsWith("/storageclasses")) return { items: cluster.storageClasses };
     if (pathname === "/apis/apps/v1")
       return { resources: [{ name: "deployments", kind: "Deployment", verbs: ["list"] }] };
     if (!pathname.endsWith("/deployments")) return { items: [] };
@@ -33,6 +45,7 @@ export async function startStandIn(file: string, count: number, deploymentAt: (p
   const server = createServer(async ({ url = "" }, response) => {
     if (url === "/version") cluster.scans++;
     await cluster.gate;
+    response.statusCode = cluster.refused[url.replace(/\?.*/, "")] ?? 200;
     response.end(JSON.stringify(answerTo(new URL(url, "http://127.0.0.1"))));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
