@@ -1,6 +1,7 @@
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { sourcesFrom } from "../src/projects/index.js";
 import { sampleFolder } from "../src/server/sample.js";
 import { IN_MEMORY, openStore } from "../src/store/store.js";
@@ -31,7 +32,25 @@ const CHANGELOG = `# Changelog
 - feat(cli): Deprecated \`--slow\`, which will be removed in 1.1.0.
 `;
 
-/** A hash of all that this build derives from the sample and from the facts that it ships. */
+const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
+/** The code that reads English. Its patterns have hundreds of branches, and no sample reaches them all. */
+const RULES = /^(?:derive\/|projects\/(?:\w+\/)?changelog\/|model\/(?:programs|subject)\.ts$)/;
+const COMMENT = /^\s*(?:\/\/.*|\/\*\*[\s\S]*?\*\/)/gm;
+
+/** The rules as written, without comments and line breaks. */
+export function rulesIn(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .map((file) => file.replaceAll("\\", "/"))
+    .filter((file) => file.endsWith(".ts") && RULES.test(file))
+    .sort()
+    .map((file) =>
+      readFileSync(join(folder, file), "utf8")
+        .replace(COMMENT, "")
+        .replace(/\s*\n\s*/g, ""),
+    );
+}
+
+/** A hash of the rules, and of all that this build derives from the sample and from the facts that it ships. */
 export async function fingerprint(): Promise<string> {
   const mirror = mkdtempSync(join(tmpdir(), "sigwatch-format-"));
   const store = await openStore(IN_MEMORY);
@@ -44,6 +63,7 @@ export async function fingerprint(): Promise<string> {
     await sync(store, sources, { fetcher: createFetcher({ mirror }), clock: () => 0, scope: "all" });
     const { db } = store;
     const derived = [
+      rulesIn(SOURCE),
       await db.selectFrom("catalogs").select(["content", "search_index"]).orderBy("project").execute(),
       await db.selectFrom("releases").select("notes").orderBy("project").orderBy("version").execute(),
       await db.selectFrom("documents").select("facts").orderBy("url").execute(),

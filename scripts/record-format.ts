@@ -9,7 +9,7 @@ const current = await fingerprint();
 
 if (FORMAT in recorded && recorded[FORMAT] !== current && !values.same) {
   console.error(
-    `Format ${FORMAT} is recorded with other output. Raise FORMAT in src/sync/format.ts, or add "-- --same" if no release has that format yet or only the sample changed.`,
+    `Format ${FORMAT} is recorded with other rules or output. Raise FORMAT in src/sync/format.ts, or add "-- --same" if no release has that format yet or the change cannot alter what is derived.`,
   );
   process.exit(1);
 }

@@ -1,5 +1,7 @@
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { fingerprint, recordedFingerprints } from "../../scripts/format.js";
+import { fingerprint, recordedFingerprints, rulesIn } from "../../scripts/format.js";
 import { FORMAT } from "../../src/sync/format.js";
 import { DAY, scratchFolder, testBot } from "../support/bot.js";
 import { serveMirror, Upstream } from "../support/upstream.js";
@@ -7,8 +9,19 @@ import { serveMirror, Upstream } from "../support/upstream.js";
 it("derives from the sample what is recorded for its format", async () => {
   expect(
     await fingerprint(),
-    "Derived output has changed: raise FORMAT in src/sync/format.ts and run `npm run record-format`",
+    "The rules or their output have changed: raise FORMAT in src/sync/format.ts and run `npm run record-format`",
   ).toBe(recordedFingerprints()[FORMAT]);
+});
+
+it("notices an edit to a rule that the sample never meets, and none to a comment", () => {
+  const folder = scratchFolder();
+  cpSync("src/derive", join(folder, "derive"), { recursive: true });
+  const file = join(folder, "derive/english/announcements.ts");
+  const [before, code] = [rulesIn(folder), readFileSync(file, "utf8")];
+  writeFileSync(file, `// Why.\n${code.replace("/** ", "/** Reworded. ")}`);
+  expect(rulesIn(folder)).toEqual(before);
+  writeFileSync(file, code.replace("|discontinued", ""));
+  expect(rulesIn(folder)).not.toEqual(before);
 });
 
 const fix = (pr) => ({ pr, text: `Fixed fault number ${pr} in the kubelet.`, sigs: ["Node"] });
