@@ -1,7 +1,7 @@
+import type { InventoryExport } from "../model/cluster.js";
 import type { Use } from "../model/use.js";
 import { CONFIG_MAPS } from "./cluster/config-maps.js";
 import { HELM_RELEASE } from "./cluster/helm.js";
-import type { Handover } from "./handover.js";
 import { Tally } from "./tally.js";
 
 const PASTE = "paste";
@@ -30,7 +30,7 @@ function without(uses: readonly Use[], names: ReadonlySet<string | undefined>): 
 }
 
 /** `added` takes the place of objects of the same name. The whole is as old as its oldest part. */
-export function withAdded<Last extends Handover>(last: Last, added: Handover): Last {
+export function withAdded<Last extends InventoryExport>(last: Last, added: InventoryExport): Last {
   const names = namesIn(added.uses);
   const replaced = [...namesIn(last.uses)].filter((name) => names.has(name)).length;
   return {
@@ -47,7 +47,7 @@ const LOST_CONFIG_MAPS =
   "`configmaps`: earlier scans were allowed to list them. Grant that again, or forget the cluster to drop what they found.";
 
 /** What a scan could not read keeps its last known uses, and the result stays incomplete. */
-export function keepUnread(last: Handover | undefined, next: Handover): Handover {
+export function keepUnread(last: InventoryExport | undefined, next: InventoryExport): InventoryExport {
   if (!last) return next;
   const { listed = [], version } = next;
   const { kind } = CONFIG_MAPS;
@@ -69,7 +69,7 @@ export function keepUnread(last: Handover | undefined, next: Handover): Handover
 }
 
 /** How many of the last inventory's objects the next one lacks. */
-export function droppedObjects(last: Handover, next: Handover): number {
+export function droppedObjects(last: InventoryExport, next: InventoryExport): number {
   // A cluster's objects are too many to be all listed, so two scans are compared by their counts.
   const kept = namesIn(next.uses);
   const missing = next.version ? [] : [...namesIn(last.uses)].filter((name) => !kept.has(name));

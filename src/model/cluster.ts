@@ -1,6 +1,7 @@
 import type { Catalog } from "./catalog.js";
 import type { Project } from "./note.js";
 import type { Provider } from "./provider.js";
+import type { Inventory } from "./use.js";
 
 /** A cluster that a channel says it runs. */
 export interface Cluster {
@@ -11,6 +12,9 @@ export interface Cluster {
   /** `YYYY-MM-DD`, for a managed cluster whose vendor sets its own date. */
   endOfLife?: string;
 }
+
+/** An inventory as `sigwatch inventory` prints it. `listed` has the kinds that a scan listed to the end. */
+export type InventoryExport = Inventory & { takenAt: number; listed?: string[] };
 
 export const CLUSTER_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.:/@-]{0,99}$/u;
 

@@ -13,7 +13,12 @@ export function inlineList(
 }
 
 /** The first lines, then `3 more not shown.`, or another `ending`. */
-export function firstLines(lines: readonly Rich[], most: number, ending = "not shown."): Rich[] {
-  const left = lines.length - most;
+export function firstLines(
+  lines: readonly Rich[],
+  most: number,
+  ending = "not shown.",
+  total = lines.length,
+): Rich[] {
+  const left = total - most;
   return left > 0 ? [...lines.slice(0, most), rich(`${more(left)} ${ending}`)] : [...lines];
 }

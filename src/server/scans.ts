@@ -6,9 +6,9 @@ import pMap from "p-map";
 import { InputError } from "../base/errors.js";
 import { MINUTE } from "../base/time.js";
 import { recordScan, type ScanOutcome } from "../features/cluster/scans.js";
-import { readHandover } from "../inventory/handover.js";
+import { parseInventory } from "../inventory/export.js";
 import { clusterCatalog } from "../model/cluster.js";
-import { claimScan, enrolScans, type ScanClaim, scansIn, updateClaimedScan } from "../store/scans.js";
+import { claimScan, registerScans, type ScanClaim, scansIn, updateClaimedScan } from "../store/scans.js";
 import type { Run } from "./run.js";
 import type { ScannedCluster } from "./scan-settings.js";
 
@@ -21,15 +21,15 @@ const LARGEST_OUTPUT_BYTES = 64 * 2 ** 20;
 const SCANS_AT_ONCE = 2;
 
 /** The bots that have written their list of clusters to the database. */
-const enrolled = new WeakSet<Run["parts"]>();
+const registered = new WeakSet<Run["parts"]>();
 
 export async function scanDue(run: Run): Promise<void> {
   const { parts, settings, workspace, now, lastSync, signal } = run;
   const { clusters } = settings.scans;
   const keyOf = ({ channel, name }: ScannedCluster) => ({ workspace, channel, cluster: name });
-  if (!enrolled.has(parts))
-    await parts.store.exclusively((db) => enrolScans(db, workspace, clusters.map(keyOf)));
-  enrolled.add(parts);
+  if (!registered.has(parts))
+    await parts.store.exclusively((db) => registerScans(db, workspace, clusters.map(keyOf)));
+  registered.add(parts);
   // What a scan finds is judged by the notes, so it waits for them.
   if (clusters.length === 0 || !lastSync) return;
 
@@ -101,7 +101,7 @@ export async function scanInChild(
       signal,
       killSignal: "SIGKILL",
     });
-    return { inventory: readHandover(stdout) };
+    return { inventory: parseInventory(stdout) };
   } catch (error) {
     if (error instanceof InputError) return { error: "It uses more than an inventory can hold." };
     const { killed, code, stderr = "" } = error as { killed?: boolean; code?: unknown; stderr?: string };

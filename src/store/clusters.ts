@@ -42,10 +42,10 @@ export async function saveCluster(
     .execute();
 }
 
-/** Under which `told` keeps the blockers that scans of a cluster have reported. */
-export const blockersMatter = (cluster: string) => `uses:${cluster}`;
+/** The dedup key of the blockers that scans of a cluster have reported. */
+export const blockersDedupKey = (cluster: string) => `uses:${cluster}`;
 
-/** With what they use. Call within a transaction. */
+/** Also deletes their inventories. Call within a transaction. */
 export async function deleteClusters(
   db: Db,
   workspace: string,
@@ -60,7 +60,7 @@ export async function deleteClusters(
   await db
     .deleteFrom("told")
     .where((eb) => eb.and({ workspace, channel }))
-    .where("matter", "in", names.map(blockersMatter))
+    .where("matter", "in", names.map(blockersDedupKey))
     .execute();
   // A scan's error may name a Helm release or a namespace.
   await db

@@ -1,15 +1,11 @@
 import { batchesOf } from "../base/batches.js";
 import { groupBy, unique } from "../base/collections.js";
+import type { InventoryExport } from "../model/cluster.js";
 import { type Subject, subjectKey } from "../model/subject.js";
-import { countOf, type Inventory, type Use } from "../model/use.js";
+import { countOf, type Use } from "../model/use.js";
 import type { ClusterKey, Db, Tables } from "./schema.js";
 
-export interface Provenance {
-  origin: Tables["inventories"]["origin"];
-  takenAt: number;
-}
-
-export type StoredInventory = Inventory & Provenance & { listed?: string[] };
+export type StoredInventory = InventoryExport & Pick<Tables["inventories"], "origin">;
 
 /** An inventory without its uses. */
 export type Outline = Omit<StoredInventory, "uses"> & { channel: string; cluster: string };
@@ -22,7 +18,7 @@ export interface UseGroup {
   uses: [Use, ...Use[]];
 }
 
-const USES_AT_HAND = 3;
+const FIRST_USES = 3;
 /** PostgreSQL limits the size of an index's entries. */
 const LONGEST_NAME = 400;
 
@@ -59,20 +55,18 @@ export async function saveInventory(
     position,
     name: lookUpName(alike[0].subject),
     count: countOf(alike),
-    first: JSON.stringify(alike.slice(0, USES_AT_HAND)),
-    rest: JSON.stringify(alike.slice(USES_AT_HAND)),
+    first: JSON.stringify(alike.slice(0, FIRST_USES)),
+    rest: JSON.stringify(alike.slice(FIRST_USES)),
   }));
   for (const batch of batchesOf(rows)) await db.insertInto("uses").values(batch).execute();
 }
-
-type Pending = Omit<StoredInventory, "origin">;
 
 /** Keeps an upload's uses, never its text, until the sender confirms it. Call after `takePendingInventory`. */
 export async function savePendingInventory(
   db: Db,
   key: ClusterKey,
   user: string,
-  inventory: Pending,
+  inventory: InventoryExport,
   expiresAt: number,
 ): Promise<void> {
   await db
@@ -86,7 +80,7 @@ export async function takePendingInventory(
   key: ClusterKey,
   user: string,
   now: number,
-): Promise<Pending | undefined> {
+): Promise<InventoryExport | undefined> {
   const row = await db
     .deleteFrom("pending_inventories")
     .where((eb) => eb.and({ ...key, sent_by: user }))

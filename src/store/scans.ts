@@ -11,7 +11,7 @@ export async function scansIn(db: Db, workspace: string, channel?: string): Prom
 }
 
 /** Makes these the workspace's scanned clusters, each due at once unless its scan is under way. */
-export async function enrolScans(db: Db, workspace: string, keys: readonly ClusterKey[]): Promise<void> {
+export async function registerScans(db: Db, workspace: string, keys: readonly ClusterKey[]): Promise<void> {
   for (const { channel, cluster } of await scansIn(db, workspace)) {
     if (keys.some((key) => key.channel === channel && key.cluster === cluster)) continue;
     await db

@@ -7,7 +7,7 @@ import { Health } from "../../src/server/health.js";
 import { Metrics } from "../../src/server/metrics.js";
 import { readScanSettings } from "../../src/server/scan-settings.js";
 import { scanDue } from "../../src/server/scans.js";
-import { claimScan, enrolScans } from "../../src/store/scans.js";
+import { claimScan, registerScans } from "../../src/store/scans.js";
 import { openStore } from "../../src/store/store.js";
 import { MINUTE, scratchFolder, testBot, WORKSPACE } from "../support/bot.js";
 import { cronJob, deployment } from "../support/cluster/seed.js";
@@ -31,7 +31,7 @@ it("reads SIGWATCH_CLUSTERS as people write it", () => {
 describe("what a scan tells its channel", () => {
   async function setUp() {
     const bot = await testBot();
-    await enrolScans(bot.store.db, WORKSPACE, [PROD]);
+    await registerScans(bot.store.db, WORKSPACE, [PROD]);
     const [catalog] = await bot.catalogs();
     const record = (claim, outcome) =>
       recordScan(bot.store, claim, outcome, { catalog, now: bot.time.now, nextAt: bot.time.now + MINUTE });

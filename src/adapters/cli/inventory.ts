@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import { type ScanOptions, scanCluster } from "../../inventory/cluster/scan.js";
-import { takeInventory, writeHandover } from "../../inventory/handover.js";
+import { printInventory, takeInventory } from "../../inventory/export.js";
 import { printable } from "../../reply/printable.js";
 import { inputsAt } from "./inputs.js";
 
@@ -14,12 +14,11 @@ export async function runInventory(
     throw new InputError(
       "Name files or a cluster, not both: --kubeconfig, --context and --helm are for a cluster.",
     );
-  const takenAt = Date.now();
   const inventory =
     paths.length > 0
-      ? await takeInventory(await inputsAt(paths), takenAt)
-      : { ...(await scanCluster(options, env)), takenAt };
-  console.log(writeHandover(inventory));
+      ? await takeInventory(await inputsAt(paths), Date.now())
+      : await scanCluster(options, env);
+  console.log(printInventory(inventory));
   if (inventory.partial)
     console.error(printable(`This inventory is incomplete. Not seen: ${inventory.unseen[0]}`));
 }

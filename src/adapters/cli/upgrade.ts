@@ -4,7 +4,7 @@ import { toJson } from "../../features/upgrade/json.js";
 import { upgradeReport } from "../../features/upgrade/report.js";
 import { routeOf } from "../../features/upgrade/route.js";
 import { runbookOf } from "../../features/upgrade/runbook.js";
-import { takeInventory } from "../../inventory/handover.js";
+import { takeInventory } from "../../inventory/export.js";
 import type { Catalog } from "../../model/catalog.js";
 import { PROVIDERS, type Provider, providerOfVersion } from "../../model/provider.js";
 import { readTerms } from "../../question/terms.js";

@@ -13,12 +13,12 @@ const MOST_CLUSTERS = 200;
 /** For what a person sends. A scan is believed, however far it is ahead of the notes. */
 export function refuseUnknownVersions(catalog: Catalog, clusters: readonly TypedCluster[]): void {
   const [newest = ""] = catalog.releases.keys();
-  const stranger = clusters.find(
+  const unknown = clusters.find(
     ({ version }) => !version.startsWith("1.") || compareMinors(version, nextMinor(newest)) > 0,
   );
-  if (stranger)
+  if (unknown)
     throw new InputError(
-      `${stranger.version} is no ${catalog.project.title} version that I know; the newest is ${newest}. Nothing was stored.`,
+      `${unknown.version} is not a known ${catalog.project.title} version; the newest is ${newest}. Nothing was stored.`,
     );
 }
 

@@ -1,17 +1,15 @@
 import { createHash } from "node:crypto";
-import { assess } from "../../assessment/assess.js";
+import { assess, upgradeOf } from "../../assessment/assess.js";
 import { type Finding, isBlocker } from "../../assessment/finding.js";
 import { bySubject, findingBlocks } from "../../assessment/wording.js";
-import type { Handover } from "../../inventory/handover.js";
 import { keepUnread } from "../../inventory/merge.js";
 import type { Catalog } from "../../model/catalog.js";
-import { nextMinor } from "../../model/minors.js";
-import { providerOfVersion } from "../../model/provider.js";
+import type { InventoryExport } from "../../model/cluster.js";
 import { subjectKey } from "../../model/subject.js";
 import { ageOf } from "../../reply/inventory.js";
 import { bold, counted, footnote, paragraph, type Reply, sentence } from "../../reply/reply.js";
 import type { Store } from "../../store/backend.js";
-import { blockersMatter } from "../../store/clusters.js";
+import { blockersDedupKey } from "../../store/clusters.js";
 import { inventoryOf, type Outline, outlineOf, saveInventory } from "../../store/inventories.js";
 import { enqueue } from "../../store/outbox.js";
 import { type ScanClaim, updateClaimedScan } from "../../store/scans.js";
@@ -19,7 +17,7 @@ import type { ClusterKey, Db } from "../../store/schema.js";
 import { saveSent, sentIn } from "../../store/sent.js";
 import { clusterAt, rememberClusters } from "./remember.js";
 
-export type ScanOutcome = { inventory: Handover } | { error: string };
+export type ScanOutcome = { inventory: InventoryExport } | { error: string };
 
 /** One or two failures are a restart or a passing fault. */
 const FAILURES_BEFORE_NOTICE = 3;
@@ -50,8 +48,7 @@ export function recordScan(
     if (inventory?.version) {
       await rememberClusters(db, key, [clusterAt(cluster, inventory.version)]);
       await saveInventory(db, key, { ...inventory, origin: "scan", takenAt: now });
-      if (catalog)
-        replies.push(...(await newBlockers(db, key, catalog, inventory, nextMinor(inventory.version))));
+      if (catalog) replies.push(...(await newBlockers(db, key, catalog, inventory, inventory.version)));
     }
     if (error && failures === FAILURES_BEFORE_NOTICE)
       replies.push(failureNotice(cluster, error, await outlineOf(db, key), now));
@@ -64,7 +61,7 @@ export function recordScan(
   });
 }
 
-/** Nodes are replaced all the time, so an old kubelet is told of by its version alone. */
+/** Nodes are replaced all the time, so an old kubelet is identified by its version alone. */
 function identityOf({ use: { subject, object, file }, type }: Finding): string {
   const name = SHORT_LIVED.includes(object?.kind ?? "")
     ? object?.name.replace(RANDOM_SUFFIX, "")
@@ -80,28 +77,25 @@ async function newBlockers(
   db: Db,
   key: ClusterKey,
   catalog: Catalog,
-  inventory: Handover,
-  target: string,
+  inventory: InventoryExport,
+  version: string,
 ): Promise<Reply[]> {
   const { workspace, channel, cluster } = key;
-  const matter = blockersMatter(cluster);
-  const heard = new Set((await sentIn(db, workspace, [channel], [matter])).get(channel)?.get(matter));
-  const blockers = assess(catalog, inventory, {
-    from: inventory.version,
-    to: target,
-    provider: providerOfVersion(inventory.version ?? ""),
-  }).findings.filter(isBlocker);
-  const unheard = blockers.filter((finding) => !heard.has(identityOf(finding)));
-  if (unheard.length === 0) return [];
-  // What stands now goes last, so that only what is long mended is forgotten.
-  const standing = new Set(blockers.map(identityOf));
-  const mended = [...heard].filter((item) => !standing.has(item)).slice(-MOST_REMEMBERED);
-  await saveSent(db, workspace, [{ channel, told: new Map([[matter, [...mended, ...standing]]]) }]);
+  const dedupKey = blockersDedupKey(cluster);
+  const sent = new Set((await sentIn(db, workspace, [channel], [dedupKey])).get(channel)?.get(dedupKey));
+  const upgrade = upgradeOf(clusterAt(cluster, version));
+  const blockers = assess(catalog, inventory, upgrade).findings.filter(isBlocker);
+  const unsent = blockers.filter((finding) => !sent.has(identityOf(finding)));
+  if (unsent.length === 0) return [];
+  // Open blockers go last, so that only those fixed long ago are forgotten.
+  const open = new Set(blockers.map(identityOf));
+  const fixed = [...sent].filter((item) => !open.has(item)).slice(-MOST_REMEMBERED);
+  await saveSent(db, workspace, [{ channel, told: new Map([[dedupKey, [...fixed, ...open]]]) }]);
 
-  const summary = `A scan of ${cluster} found ${counted(bySubject(unheard).length, heard.size > 0 ? "new blocker" : "blocker")} for ${target}, its next minor.`;
-  const { lead, thread } = findingBlocks(unheard);
+  const summary = `A scan of ${cluster} found ${counted(bySubject(unsent).length, sent.size > 0 ? "new blocker" : "blocker")} for ${upgrade.to}, its next minor.`;
+  const { lead, thread } = findingBlocks(unsent);
   const footer = footnote(
-    sentence(`Each is told once; \`is ${cluster} ready for ${target}?\` lists all that remain.`),
+    sentence(`Each is posted once; \`is ${cluster} ready for ${upgrade.to}?\` lists all that remain.`),
   );
   return [{ summary, blocks: [paragraph(bold(summary)), ...lead, footer], thread }];
 }
@@ -115,7 +109,7 @@ function failureNotice(cluster: string, error: string, last: Outline | undefined
     summary,
     blocks: [
       paragraph(bold(summary), " ", sentence(error)),
-      footnote(kept, sentence(" This is said once; `status` shows how it stands.")),
+      footnote(kept, sentence(" This is posted once; `status` shows the current state.")),
     ],
   };
 }

@@ -1,8 +1,9 @@
 import { InputError } from "../../base/errors.js";
 import { MINUTE } from "../../base/time.js";
-import { type Handover, refuseOversized, takeInventory } from "../../inventory/handover.js";
+import { refuseOversized, takeInventory } from "../../inventory/export.js";
 import { droppedObjects, keepUnread, withAdded } from "../../inventory/merge.js";
 import type { Catalog } from "../../model/catalog.js";
+import type { InventoryExport } from "../../model/cluster.js";
 import type { UsesRequest } from "../../question/cluster.js";
 import { clustersIn } from "../../store/clusters.js";
 import {
@@ -21,7 +22,7 @@ export const PENDING_MINUTES = 60;
 const FEWEST_DROPPED = 3;
 
 export type Upload =
-  | { outcome: "stored"; last?: StoredInventory; sent: Handover }
+  | { outcome: "stored"; last?: StoredInventory; sent: InventoryExport }
   | { outcome: "unconfirmed"; last: StoredInventory; dropped: number };
 
 export const unknownCluster = (name: string) =>

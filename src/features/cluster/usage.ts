@@ -8,13 +8,12 @@ import { isUseOf, type Use } from "../../model/use.js";
 import { nameAskedAbout } from "../../question/cluster.js";
 import type { Question } from "../../question/question.js";
 import { ageOf, howToSendInventory, unseenBlocks } from "../../reply/inventory.js";
-import { firstLines } from "../../reply/lists.js";
+import { firstLines, inlineList } from "../../reply/lists.js";
 import {
   andList,
   bold,
   code,
   footnote,
-  joined,
   list,
   paragraph,
   type Rich,
@@ -62,13 +61,7 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
     .slice(0, MOST_CLUSTERS_NAMED)
     .map((outline) => `${outline.cluster}: ${ageOf(outline, now)}.`);
   const basis = footnote(ages.join(" "), gap && rich(" ", sentence(gap)));
-  const names = (subjects: Subject[]) =>
-    joined(
-      unique(subjects.map(({ name }) => name))
-        .slice(0, 3)
-        .map(code),
-      ", ",
-    );
+  const names = (subjects: Subject[]) => inlineList(unique(subjects.map(({ name }) => name)).map(code), 3);
 
   if (groups.length === 0) {
     // Of a thing that no inventory would list, its absence says nothing.

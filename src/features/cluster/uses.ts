@@ -10,13 +10,13 @@ import type { Use } from "../../model/use.js";
 import type { UsesRequest } from "../../question/cluster.js";
 import { SUBJECT_NOUNS } from "../../reply/event.js";
 import { ageOf, howToSendInventory } from "../../reply/inventory.js";
+import { inlineList } from "../../reply/lists.js";
 import {
   andList,
   bold,
   code,
   counted,
   footnote,
-  joined,
   list,
   paragraph,
   type Reply,
@@ -88,11 +88,7 @@ function inventoryReply(catalog: Catalog, cluster: Cluster, inventory: StoredInv
     return names.length > 0 ? { title: counted(names.length, noun), names } : [];
   });
   const lines = sorts.map(({ title, names }) =>
-    rich(
-      bold(`${title}: `),
-      joined(names.slice(0, NAMES_SHOWN).map(code), ", "),
-      names.length > NAMES_SHOWN && ", …",
-    ),
+    rich(bold(`${title}: `), inlineList(names.map(code), NAMES_SHOWN)),
   );
   const titles = andList(sorts.map(({ title }) => title));
   const summary = `${cluster.name} uses ${titles || "nothing that sigwatch follows"} (${ageOf(inventory, now)}).`;

@@ -7,12 +7,12 @@ import { openCves, patchToMoveTo } from "../../model/exposure.js";
 import { daysUntil, endOfLifeOfCluster } from "../../model/support.js";
 import { compareVersions, isMinor } from "../../model/versions.js";
 import { ageOf, versionOf } from "../../reply/inventory.js";
+import { firstLines } from "../../reply/lists.js";
 import {
   type Block,
   bold,
   channelMention,
   counted,
-  footnote,
   heading,
   joined,
   list,
@@ -82,12 +82,9 @@ export async function clustersAtGlance(
     // Large inventories take some milliseconds each, and Slack's other events should not wait for all of them.
     await setImmediate();
   }
-  const more = clusters.length - lines.length;
+  const ending = "run the same versions or newer.";
   return [
     heading("Clusters in your channels"),
-    list(lines),
-    ...(more > 0
-      ? [footnote(sentence(`${more} more run the same versions or newer. \`clusters\` lists a channel's.`))]
-      : []),
+    list(firstLines(lines, CLUSTERS_SHOWN, ending, clusters.length)),
   ];
 }

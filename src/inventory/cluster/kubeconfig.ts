@@ -94,10 +94,10 @@ async function readKubeconfig(file: string): Promise<Kubeconfig> {
     );
   });
   const refusal = (cause: string) =>
-    new InputError(`${file} is no kubeconfig: ${cause}. Check it with \`kubectl config view\`.`);
+    new InputError(`${file} is not a valid kubeconfig: ${cause}. Check it with \`kubectl config view\`.`);
   let content: unknown;
   try {
-    // With `json`, a repeated key is no error.
+    // With `json`, a repeated key is not an error.
     content = load(decodeText(bytes), { schema: SCHEMA, json: true });
   } catch {
     throw refusal("it is not valid YAML");
@@ -111,7 +111,7 @@ function serviceAccount(env: Environment, folder: string): Access {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = "443" } = env;
   if (!host) {
     throw new InputError(
-      "There is no kubeconfig, and this is no pod. Name one with `--kubeconfig` or `KUBECONFIG`.",
+      "There is no kubeconfig, and sigwatch is not running in a pod. Name one with `--kubeconfig` or `KUBECONFIG`.",
     );
   }
   const tokenFile = join(folder, "token");
@@ -124,7 +124,7 @@ function serviceAccount(env: Environment, folder: string): Access {
   return { cluster: { server, "certificate-authority": join(folder, "ca.crt") }, user: { tokenFile } };
 }
 
-/** By kubectl's rules: of the files in `KUBECONFIG`, missing ones are passed over and the first to set a name wins. */
+/** By kubectl's rules: of the files in `KUBECONFIG`, missing ones are skipped and the first to set a name wins. */
 export async function findAccess(
   choice: ClusterChoice,
   env: Environment,

@@ -1,4 +1,5 @@
 import { InputError } from "../../base/errors.js";
+import type { InventoryExport } from "../../model/cluster.js";
 import type { Inventory, ObjectName, Use } from "../../model/use.js";
 import { readVersion } from "../../model/versions.js";
 import { Tally } from "../tally.js";
@@ -19,10 +20,8 @@ export interface ScanOptions extends ClusterChoice {
   isWanted?(use: Use): boolean;
 }
 
-type ScanResult = Inventory & { listed: string[] };
-
 /** What a live cluster uses. Throws an `InputError` if it cannot be reached, or shows nothing at all. */
-export async function scanCluster(options: ScanOptions, env: Environment): Promise<ScanResult> {
+export async function scanCluster(options: ScanOptions, env: Environment): Promise<InventoryExport> {
   const client = new ApiClient(await findAccess(options, env), env);
   try {
     return await new Scan(client, options).run();
@@ -52,7 +51,7 @@ function isCopy(object: LiveObject): boolean {
   return /^(?:apps|batch)\/\w+ (?:StatefulSet|DaemonSet|Job|CronJob)$/.test(`${apiVersion} ${kind}`);
 }
 
-/** Pods come and go, so what one uses is put down to its controller. A static pod's controller is its node. */
+/** Pods come and go, so what one uses is attributed to its controller. A static pod's controller is its node. */
 function nameOf(object: LiveObject, { kind, apiVersions: [apiVersion] }: Resource): ObjectName {
   const { generateName, namespace } = object.metadata;
   // Each run of a CI job has a new name, and the prefix is what its manifest says.
@@ -93,8 +92,9 @@ class Scan {
     this.releases = new HelmReleases(client, this.gaps, this.tally);
   }
 
-  async run(): Promise<ScanResult> {
+  async run(): Promise<InventoryExport> {
     const { client, gaps, tally, releases } = this;
+    const takenAt = Date.now();
     const version = await versionOf(client);
     const resources = await discover(client, gaps);
     if (this.options.helm) await releases.readAll();
@@ -133,6 +133,7 @@ class Scan {
       version,
       objects: this.objects,
       nodes: this.nodes,
+      takenAt,
       listed,
       ...gaps.outcome(),
       uses: tally.uses(),
@@ -164,7 +165,7 @@ class Scan {
     }
   }
 
-  /** The count outlives a migration and names no client, so it is a lead to follow and no finding. */
+  /** The count outlives a migration and names no client, so it is a hint and not a finding. */
   private async noteUnknownClients(resources: Resource[]): Promise<void> {
     for (const { apiVersion, plural, removedIn } of await deprecatedRequests(this.client)) {
       const { kind, apiVersions } =

@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { stringify } from "yaml";
 import { renderText } from "../../../src/adapters/terminal/render.js";
-import { takeInventory, writeHandover } from "../../../src/inventory/handover.js";
+import { printInventory, takeInventory } from "../../../src/inventory/export.js";
 import { say } from "../../../src/reply/reply.js";
 import { clustersIn } from "../../../src/store/clusters.js";
 import { enqueue } from "../../../src/store/outbox.js";
@@ -17,7 +17,7 @@ const MANIFESTS = yamlOf(
 const fenced = (text, name = "prod") => `cluster ${name} uses\n\`\`\`\n${text}\`\`\``;
 const fileOf = (name, content) => ({ name, read: async () => Buffer.from(content) });
 const printed = async (changes = {}) =>
-  writeHandover({
+  printInventory({
     ...(await takeInventory([fileOf("all.yaml", MANIFESTS)], Date.parse("2026-02-27T12:00:00Z"))),
     ...changes,
   });
@@ -105,7 +105,7 @@ describe("cluster prod uses", () => {
       [fenced((await printed()).slice(0, -20)), /may be cut short/],
       [altered({ sigwatchInventory: 2 }), /newer sigwatch/],
       [altered({ version: SECRET_VALUE }), /`version` is missing or of the wrong form/],
-      [altered({ version: "9.1.0" }), /9.1.0 is no Kubernetes version/],
+      [altered({ version: "9.1.0" }), /9.1.0 is not a known Kubernetes version/],
       [altered({ uses: [{ subject: SECRET_VALUE }] }), /`uses.0.subject`/],
       [altered({ uses: Array(50_001).fill(0) }), /at most 50,000/],
       [`${altered({})} \`\`\`${JSON.stringify(whole)}\`\`\``, /several clusters/],

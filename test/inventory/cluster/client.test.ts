@@ -134,13 +134,13 @@ describe("a kubeconfig", () => {
     "is not quoted when it is damaged: %s",
     async (text) => {
       const error = await open({ kubeconfig: write("damaged", text) }).catch((error) => error);
-      expect(error.message).toMatch(/is no kubeconfig/);
+      expect(error.message).toMatch(/is not a valid kubeconfig/);
       expect(error.message).not.toContain("s3cret");
     },
   );
 
   it("gives way to the pod's service account only where there is none", async () => {
-    await expect(open({})).rejects.toThrow(/no kubeconfig, and this is no pod/);
+    await expect(open({})).rejects.toThrow(/no kubeconfig, and sigwatch is not running in a pod/);
     const pod = { KUBERNETES_SERVICE_HOST: "127.0.0.1", KUBERNETES_SERVICE_PORT: `${server.address().port}` };
     await expect(open({}, pod)).rejects.toThrow(/automountServiceAccountToken/);
     mkdirSync(join(folder, "account"));

@@ -2,17 +2,11 @@ import { z } from "zod";
 import { decodeText } from "../base/decode.js";
 import { InputError } from "../base/errors.js";
 import { LARGEST_MANIFEST_BYTES } from "../base/limits.js";
-import type { Inventory, Problem } from "../model/use.js";
+import type { InventoryExport } from "../model/cluster.js";
+import type { Problem } from "../model/use.js";
 import { readVersion } from "../model/versions.js";
 import { type ManifestInput, readFiles, TOO_LARGE } from "./files.js";
 import { Tally } from "./tally.js";
-
-/** An inventory as `sigwatch inventory` prints it, for a bot that cannot reach the cluster. */
-export type Handover = Inventory & {
-  takenAt: number;
-  /** The kinds that a scan listed to the end. */
-  listed?: string[];
-};
 
 const FORMAT = 1;
 const MARK = "sigwatchInventory";
@@ -55,7 +49,7 @@ const USE = z
     value: value === "true" || value === "false" ? value : undefined,
   }));
 
-const HANDOVER = z.object({
+const EXPORT = z.object({
   takenAt: z.iso.datetime({ offset: true }).transform(Date.parse),
   version: z.string().max(100).refine(readVersion).optional(),
   objects: count,
@@ -66,8 +60,8 @@ const HANDOVER = z.object({
   uses: listOf(USE, MOST_USES),
 });
 
-/** JSON with a line for each use, so that it can be read and searched before it is handed over. */
-export function writeHandover({
+/** JSON with a line for each use, so that it can be read and searched before it is uploaded. */
+export function printInventory({
   takenAt,
   version,
   objects,
@@ -76,7 +70,7 @@ export function writeHandover({
   partial,
   listed,
   uses,
-}: Handover): string {
+}: InventoryExport): string {
   const head = {
     [MARK]: FORMAT,
     takenAt: new Date(takenAt),
@@ -91,7 +85,7 @@ export function writeHandover({
 }
 
 /** Anyone may have written the text, and no message quotes it. */
-export function readHandover(text: string): Handover {
+export function parseInventory(text: string): InventoryExport {
   const refusal = (
     cause: string,
     remedy = "Run `sigwatch inventory` again, and upload its output as a file.",
@@ -104,7 +98,7 @@ export function readHandover(text: string): Handover {
     throw refusal("is not valid JSON, and may be cut short");
   }
   if (Number(content[MARK]) > FORMAT) throw refusal("comes from a newer sigwatch", "Upgrade the bot first.");
-  const { data, error } = HANDOVER.safeParse(content);
+  const { data, error } = EXPORT.safeParse(content);
   if (data) return data;
   const [issue] = error.issues;
   const wanted = issue?.message.startsWith("a list")
@@ -114,7 +108,7 @@ export function readHandover(text: string): Handover {
 }
 
 /** The text, if it is a printed inventory. */
-function handoverIn(bytes: Uint8Array): string | undefined {
+function exportIn(bytes: Uint8Array): string | undefined {
   if (bytes.length > LARGEST_MANIFEST_BYTES) throw new InputError(`${TOO_LARGE} Nothing was stored.`);
   const text = decodeText(bytes);
   return /^\s*\{/.test(text) && text.includes(MARK) ? text : undefined;
@@ -135,9 +129,9 @@ export async function takeInventory(
   inputs: readonly ManifestInput[],
   now: number,
   listsAll = false,
-): Promise<Handover> {
+): Promise<InventoryExport> {
   const tally = new Tally(() => listsAll);
-  const whole: Omit<Handover, "uses"> = { objects: 0, unseen: [], takenAt: now };
+  const whole: Omit<InventoryExport, "uses"> = { objects: 0, unseen: [], takenAt: now };
   for (const input of inputs) {
     const { uses, objects, unseen, takenAt, ...cluster } = await partIn(input, now);
     if (cluster.version && whole.version)
@@ -157,14 +151,14 @@ export async function takeInventory(
   return { ...whole, uses: tally.uses() };
 }
 
-async function partIn(input: ManifestInput, now: number): Promise<Handover> {
+async function partIn(input: ManifestInput, now: number): Promise<InventoryExport> {
   const refusal = ({ line, message }: Problem) =>
     new InputError(`${input.name}${line ? `, line ${line}` : ""}: ${message} Nothing was stored.`);
   const bytes = await input
     .read()
     .catch((error) => Promise.reject(error instanceof InputError ? refusal(error) : error));
-  const printed = handoverIn(bytes);
-  if (printed) return readHandover(printed);
+  const printed = exportIn(bytes);
+  if (printed) return parseInventory(printed);
   const { uses, objects, problems } = await readFiles([{ ...input, read: async () => bytes }]);
   const problem = problems.find(({ file }) => file);
   if (problem) throw refusal(problem);
