@@ -81,6 +81,16 @@ it("imports point one way", () => {
   expect(wrong).toEqual([]);
 });
 
+it("lets no feature import another", () => {
+  const featureOf = (file: string) => /^features\/([^/]+)\//.exec(file.replaceAll(sep, "/"))?.[1];
+  const between = imports
+    .filter(({ target }) => target.startsWith("."))
+    .map(({ file, target }) => ({ file, from: featureOf(file), to: featureOf(join(dirname(file), target)) }))
+    .filter(({ from, to }) => from && to);
+  expect(between.length).toBeGreaterThan(10);
+  expect(between.filter(({ from, to }) => from !== to)).toEqual([]);
+});
+
 it("allows no circle of folders", () => {
   const order = Object.keys(ALLOWED);
   const upwards = order.flatMap((folder, level) =>

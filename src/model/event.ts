@@ -1,5 +1,5 @@
-import { compareMinors } from "./minors.js";
 import type { Subject } from "./subject.js";
+import { compareVersions, minorOf } from "./versions.js";
 
 export type Step =
   | "added"
@@ -56,9 +56,10 @@ type Dated = Pick<Event, "version" | "earliest">;
 
 export const earliestOf = ({ earliest, version }: Dated) => earliest ?? version;
 
+const startsBy = (a: Dated, b: Dated) => compareVersions(minorOf(earliestOf(a)), minorOf(b.version)) <= 0;
+
 /** Whether two events can have happened in the same minor. */
-export const overlap = (a: Dated, b: Dated) =>
-  compareMinors(earliestOf(a), b.version) <= 0 && compareMinors(earliestOf(b), a.version) <= 0;
+export const overlap = (a: Dated, b: Dated) => startsBy(a, b) && startsBy(b, a);
 
 /** The `earliest` of a step that was taken before its source begins. */
 export const BEGINNING = "1.0";

@@ -31,18 +31,14 @@ export function jobFailureLine({ job, channel, since, cause }: JobFailure): Rich
   );
 }
 
-export function outageNotice(since: number, failure: JobFailure): Reply {
-  const summary = `sigwatch has not been able to post alerts or digests here since ${utcTime(since)}.`;
-  return {
-    summary,
-    blocks: [
-      paragraph(bold(summary)),
-      paragraph(
-        sentence(
-          "Silence here does not mean that nothing was deprecated. Ask whoever runs sigwatch to read its log and run `sigwatch doctor`.",
-        ),
-      ),
-      footnote(jobFailureLine(failure)),
-    ],
-  };
+export function outageReply(summary: string, remedy: string, cause: Rich): Reply {
+  const warning = sentence(`Silence here does not mean that nothing was deprecated. ${remedy}`);
+  return { summary, blocks: [paragraph(bold(summary)), paragraph(warning), footnote(cause)] };
 }
+
+export const outageNotice = (since: number, failure: JobFailure) =>
+  outageReply(
+    `sigwatch has not been able to post alerts or digests here since ${utcTime(since)}.`,
+    "Ask whoever runs sigwatch to read its log and run `sigwatch doctor`.",
+    jobFailureLine(failure),
+  );

@@ -27,7 +27,7 @@ export interface Planning {
   waitMs: number;
 }
 
-/** What the batches of one planning work out once. */
+/** Shared by the batches of one run. */
 interface PlanCache {
   plans: Map<string, Plan>;
   releaseImpact: Map<string, ReleaseImpact>;
@@ -90,7 +90,7 @@ async function planBatch(
         : [],
     };
     const plan = cached(plans, signatureOf(subscriptions, state), () => composeFor(catalogs, state, now));
-    return { channel, told: plan.sent, replies: plan.replies(impact.get(channel)) };
+    return { channel, sent: plan.sent, replies: plan.replies(impact.get(channel)) };
   });
 
   const postings = outcomes.flatMap(({ channel, replies }) => replies.map((reply) => ({ channel, reply })));
@@ -126,11 +126,7 @@ function signatureOf(subscriptions: StoredSubscription[], { sent, clusters, used
   ]);
 }
 
-async function advance(
-  db: Db,
-  { catalogs, now }: Planning,
-  due: readonly StoredSubscription[],
-): Promise<void> {
+async function advance(db: Db, { catalogs, now }: Planning, due: StoredSubscription[]): Promise<void> {
   for (const { project, revision, news } of catalogs) {
     const own = due.filter((subscription) => subscription.project === project.name);
     const plannedNews = (subscription: StoredSubscription) =>

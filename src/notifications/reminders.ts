@@ -1,7 +1,19 @@
 import { groupBy } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
+import type { Cluster } from "../model/cluster.js";
 import { daysUntil, endOfLifeOfCluster } from "../model/support.js";
-import type { Reply } from "../reply/reply.js";
+import { minorOf } from "../model/versions.js";
+import {
+  bold,
+  counted,
+  footnote,
+  heading,
+  list,
+  type Reply,
+  rich,
+  sentence,
+  utcTime,
+} from "../reply/reply.js";
 import { clustersIn } from "../store/clusters.js";
 import { stalenessOf } from "../store/documents.js";
 import { enqueue } from "../store/outbox.js";
@@ -9,7 +21,7 @@ import { saveSent, sentIn } from "../store/sent.js";
 import type { Store } from "../store/store.js";
 import { subscribedChannels } from "../store/subscriptions.js";
 import { forChannels } from "./channels.js";
-import { endOfLifeReminder, staleNotice } from "./notices.js";
+import { outageReply } from "./job-failure.js";
 
 interface ReminderRun {
   workspace: string;
@@ -40,7 +52,7 @@ async function sendOnce<Reminder extends { channel: string; id: string }>(
       const earlier = sent.get(channel)?.get(key) ?? [];
       const unsent = byChannel.get(channel)?.filter(({ id }) => !earlier.includes(id)) ?? [];
       const ids = [...earlier, ...unsent.map(({ id }) => id)];
-      return unsent.length > 0 ? { channel, reply: render(unsent), told: new Map([[key, ids]]) } : [];
+      return unsent.length > 0 ? { channel, reply: render(unsent), sent: new Map([[key, ids]]) } : [];
     });
     await enqueue(db, workspace, updates, now);
     await saveSent(db, workspace, updates);
@@ -69,10 +81,37 @@ export async function planStaleNotices(
   // Notes that no sync has had a chance to renew, after downtime or on a slow schedule, are not an outage.
   const staleness = await stalenessOf(store.db, project.name, lastSync.startedAt);
   if (!staleness) return;
-  const notice = staleNotice(project, { ...staleness, error: lastSync.failure ?? staleness.error });
+  const notice = outageReply(
+    `${project.title} release notes are stale: sigwatch could not read them since ${utcTime(staleness.since)}.`,
+    "What was missed is posted once they can be read again.",
+    rich(lastSync.failure ?? staleness.error, " ", sentence("`status` shows each source.")),
+  );
   // Documents that failed together were last read moments apart, and may recover one by one.
   const id = new Date(staleness.since).toISOString().slice(0, 10);
   const channels = await subscribedChannels(store.db, run.workspace, project.name);
   const reminders = channels.map((channel) => ({ channel, id }));
   await sendOnce(store, run, `stale:${project.name}`, reminders, () => notice);
+}
+
+function endOfLifeReminder(ending: readonly { cluster: Cluster; date: string; daysLeft: number }[]): Reply {
+  const groups = [...groupBy(ending, ({ cluster, date }) => `${date} ${minorOf(cluster.version)}`)]
+    .sort()
+    .map(([, group]) => group);
+  const soonest = Math.min(...ending.map(({ daysLeft }) => daysLeft));
+  const when = (days: number) => (days === 0 ? "today" : `in ${counted(days, "day")}`);
+  const [first] = ending.map(({ cluster }) => cluster.name);
+  const subject = ending.length === 1 ? `Cluster ${first} reaches` : `${ending.length} clusters reach`;
+  const lines = groups.map((group) => {
+    const [{ cluster, date, daysLeft }] = group;
+    const names = bold(group.map(({ cluster }) => cluster.name).join(", "));
+    return rich(names, ` on ${minorOf(cluster.version)}: support ends ${when(daysLeft)}, on ${date}.`);
+  });
+  return {
+    summary: `${subject} end of life${groups.length > 1 ? ", the first" : ""} ${when(soonest)}.`,
+    blocks: [
+      heading("End of life is near"),
+      list(lines),
+      footnote(sentence(`\`upgrade ${first}\` lists what the next minor breaks.`)),
+    ],
+  };
 }

@@ -34,9 +34,9 @@ export async function sentIn(
 export async function saveSent(
   db: Db,
   workspace: string,
-  updates: readonly { channel: string; told: SentItems }[],
+  updates: readonly { channel: string; sent: SentItems }[],
 ): Promise<void> {
-  const rows = updates.flatMap(({ channel, told: sent }) =>
+  const rows = updates.flatMap(({ channel, sent }) =>
     [...sent].map(([matter, items]) => ({ workspace, channel, matter, items: JSON.stringify(items) })),
   );
   for (const batch of batchesOf(rows)) {

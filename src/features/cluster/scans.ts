@@ -90,7 +90,7 @@ async function newBlockers(
   // Open blockers go last, so that only those fixed long ago are forgotten.
   const open = new Set(blockers.map(identityOf));
   const fixed = [...sent].filter((item) => !open.has(item)).slice(-MOST_REMEMBERED);
-  await saveSent(db, workspace, [{ channel, told: new Map([[dedupKey, [...fixed, ...open]]]) }]);
+  await saveSent(db, workspace, [{ channel, sent: new Map([[dedupKey, [...fixed, ...open]]]) }]);
 
   const summary = `A scan of ${cluster} found ${counted(bySubject(unsent).length, sent.size > 0 ? "new blocker" : "blocker")} for ${upgrade.to}, its next minor.`;
   const { lead, thread } = findingBlocks(unsent);

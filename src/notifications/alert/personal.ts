@@ -5,8 +5,9 @@ import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { subjectKey } from "../../model/subject.js";
 import { ageOf, howToSendInventory } from "../../reply/inventory.js";
+import { inlineList } from "../../reply/lists.js";
 import { releasesPhrase, versionsOf } from "../../reply/mentions.js";
-import { type Block, bold, counted, footnote, joined, type Rich, rich, sentence } from "../../reply/reply.js";
+import { type Block, bold, counted, footnote, type Rich, rich, sentence } from "../../reply/reply.js";
 import type { AffectedUse, ChannelImpact } from "./impact.js";
 import type { Personal } from "./layout.js";
 
@@ -22,13 +23,11 @@ function hitLines(hits: readonly AffectedUse[]): Rich[] {
     const places = clusters.map(([{ cluster, uses, count }]) =>
       rich(bold(cluster), ": ", placesOf(uses.slice(0, 1), count)),
     );
-    const more = places.length - MOST_CLUSTERS_NAMED;
-    const named = [...places.slice(0, MOST_CLUSTERS_NAMED), more > 0 && counted(more, "more cluster")];
-    return rich(joined(named, "; "), ": ", alike[0].sentence);
+    return rich(inlineList(places, MOST_CLUSTERS_NAMED), ": ", alike[0].sentence);
   });
 }
 
-/** What the match rests on, since silence about a cluster is no all-clear. */
+/** Which inventories were matched, since silence about a cluster is not an all-clear. */
 function basisFootnote({ hits, outlines }: ChannelImpact, clusters: readonly Cluster[], now: number): Block {
   const names = shortList(
     outlines.map(

@@ -132,10 +132,9 @@ function titleOf(catalog: Catalog, { mentions, cves, regressions = [] }: Alerts)
 }
 
 /** A removal without a SIG may be any SIG's, so a channel that follows some SIGs gets a short notice. */
-export function unlabelledAlerts(catalog: Catalog, unlabelled: readonly Note[]): Reply {
+export function unlabelledAlerts(catalog: Catalog, unlabelled: readonly Note[]): Reply[] {
+  if (unlabelled.length === 0) return [];
   const summary = `${releasesPhrase(catalog, versionsOf(unlabelled))}: a deprecation or removal has no ${catalog.project.groupNoun} label yet.`;
-  return {
-    summary,
-    blocks: [paragraph(summary), ...unlabelledFootnote(catalog, "deprecations", unlabelled)],
-  };
+  const footer = unlabelledFootnote(catalog, "deprecations", unlabelled);
+  return [{ summary, blocks: [paragraph(summary), ...footer] }];
 }
