@@ -19,8 +19,7 @@ function entriesIn(body: string) {
 
 /** The list of a folder's files. Its address is one of GitHub's contents API, or a `file:` one that ends in a slash. */
 export function folderListing(
-  listing: Pick<SourceDocument, "url" | "title" | "refresh"> &
-    Partial<Pick<SourceDocument, "role" | "authorization">>,
+  listing: Pick<SourceDocument, "url" | "title" | "refresh"> & Partial<Pick<SourceDocument, "role">>,
 ): SourceDocument {
   return {
     role: "side",

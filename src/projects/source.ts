@@ -22,7 +22,10 @@ export interface SourceDocument {
   url: string;
   /** How `status` and errors name it: `CHANGELOG-1.33.md`, `CVE feed`. The files of a folder share one. */
   title: string;
-  /** Without a `notes` document the project's notes are incomplete; a missing `side` document is a warning. */
+  /**
+   * Without a `notes` document the project's notes are incomplete. A missing `side` document is a warning, and
+   * its releases count only where no `notes` document has them.
+   */
   role: "notes" | "side";
   /** How often a scheduled sync asks for it. */
   refresh: "tick" | "hourly" | "daily" | "weekly" | "once";

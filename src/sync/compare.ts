@@ -45,9 +45,15 @@ export async function compare(earlier: Earlier, reading: Reading, textChanged: b
 
   for (const [position, release] of releases.entries()) {
     const { version, url, date } = release;
-    const known = hashes.get(version)?.hash;
+    const { hash: known, document: origin = state.url } = hashes.get(version) ?? {};
+    const isFromSide = origin === state.url ? document.role === "side" : earlier.sideDocuments.has(origin);
+    if (document.role === "side" && !isFromSide) continue;
+    const takesOver = isFromSide && document.role === "notes";
     const isSameText =
-      known !== undefined && known !== PIECED && (!textChanged || isHashOf(release, known, earlier));
+      known !== undefined &&
+      known !== PIECED &&
+      !takesOver &&
+      (!textChanged || isHashOf(release, known, earlier));
     if (isSameText && !isOlder(known.split(":")[0])) continue;
 
     const replaces = !known && hashes.has(release.formerly ?? "") ? release.formerly : undefined;
@@ -72,7 +78,9 @@ export async function compare(earlier: Earlier, reading: Reading, textChanged: b
     const isLast = position === releases.length - 1;
     if (isLast && !known && lostItsEnd()) continue;
 
-    const { notes, kept, hasLoss } = afterEdit(own, before, isLast);
+    // Notes that came from another file are no measure of what this one should hold.
+    const replacesAll = takesOver || (state.hash === null && !document.keepsReleases);
+    const { notes, kept, hasLoss } = afterEdit(own, replacesAll ? [] : before, isLast);
     const status = known
       ? "edited"
       : textChanged && isNews(earlier, releases, position, notes)

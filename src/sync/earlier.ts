@@ -2,6 +2,7 @@ import type { Note } from "../model/note.js";
 import { compareVersions, minorOf } from "../model/versions.js";
 import type { ParsedRelease, Reading } from "../projects/source.js";
 import { storedBody } from "../store/bodies.js";
+import { documentsOf } from "../store/documents.js";
 import { releaseHashes, storedReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
 import type { Listed } from "./due.js";
@@ -9,7 +10,9 @@ import type { Listed } from "./due.js";
 /** What was known of a document before its newest body. */
 export interface Earlier extends Listed {
   /** Of every release of the project, by version. */
-  hashes: Map<string, { hash: string }>;
+  hashes: Map<string, { hash: string; document: string }>;
+  /** The addresses of the side documents. */
+  sideDocuments: Set<string>;
   /** The versions that were read from this document, oldest first. */
   versions: string[];
   notesOf(version: string): Promise<Note[]>;
@@ -20,11 +23,13 @@ export interface Earlier extends Listed {
 export async function earlierOf(db: Db, listed: Listed): Promise<Earlier> {
   const { project, url, hash } = listed.state;
   const hashes = await releaseHashes(db, project);
+  const documents = await documentsOf(db, project);
   const last = hash === null ? undefined : await storedBody(db, project, url);
   let reading: Reading | undefined;
   return {
     ...listed,
     hashes,
+    sideDocuments: new Set(documents.filter(({ role }) => role === "side").map(({ url }) => url)),
     versions: [...hashes.keys()].filter((it) => hashes.get(it)?.document === url).sort(compareVersions),
     notesOf: async (version) => (await storedReleases(db, project, version))[0]?.notes ?? [],
     lastGoodBody: last?.body,

@@ -2,12 +2,12 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { githubReleases } from "../../src/projects/github-releases/index.js";
+import { sourcesFrom } from "../../src/projects/index.js";
 import { IN_MEMORY, openStore } from "../../src/store/store.js";
 import { createFetcher } from "../../src/sync/fetcher/index.js";
 import { sync } from "../../src/sync/sync.js";
 
-const source = githubReleases({ name: "widget", repository: "acme/widget", token: "secret" });
+const source = sourcesFrom("widget=github:acme/widget", { githubToken: "secret" })[0];
 const listed = (tag_name: string, more: object = {}) => ({
   tag_name,
   body: `- Note of ${tag_name}.`,

@@ -17,7 +17,7 @@ export interface Changelog extends Dialect, Pick<Project, "aliases"> {
   title?: string;
   /** `https:`, `http:` or `file:`. A folder's is a `tree` address on GitHub, or a `file:` one that ends in a slash. */
   url: string;
-  token?: string;
+  hasToken?: boolean;
 }
 
 const ON_GITHUB =
@@ -69,15 +69,14 @@ function releaseFiles(files: Facts["files"]): Facts["files"] {
     .map(([, same]) => same.find(({ name }) => CHANGELOG_TITLE.test(name)) ?? same[0]);
 }
 
-function folderAt(listingUrl: string, { url, token, ...dialect }: Changelog): Source["documents"] {
+function folderAt(listingUrl: string, { url, hasToken, ...dialect }: Changelog): Source["documents"] {
   const isLocal = url.startsWith("file:");
   const listing = folderListing({
     url: listingUrl,
     title: "list of changelog files",
     role: "notes",
     // Without a token, GitHub's API answers 60 requests an hour.
-    refresh: isLocal || token ? "tick" : "hourly",
-    authorization: token && !isLocal ? `Bearer ${token}` : undefined,
+    refresh: isLocal || hasToken ? "tick" : "hourly",
   });
   const read: SourceDocument["read"] = (body, response) => {
     const reading = listing.read(body, response);

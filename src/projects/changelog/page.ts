@@ -6,6 +6,8 @@ const NUMBER = /(?<![\d.])\d{1,8}(?:\.\d{1,8}){1,3}(?:-?(?:alpha|beta|rc|pre)\.?
 /** `v2-9.md`, for sites that allow no dot in a page's name. */
 const UNDOTTED = /(?<=v\d{1,4}(?:[-_]\d{1,4})?)[-_](?=\d)/g;
 
+const MDX_COMMENT = /^\{\/\*(?:(?!\{\/\*)[\s\S])*?\*\/\}/gm;
+
 export const versionInName = (name: string) =>
   name.toLowerCase().replace(UNDOTTED, ".").match(NUMBER)?.at(-1);
 
@@ -24,9 +26,14 @@ export function pageOf(document: string, fileName: string): Page {
   const hasFields = /^[\w-]+ *[:=]/m.test(fields) && !/^## /m.test(fields);
   const field = (name: string) =>
     (hasFields && new RegExp(`^${name} *[:=](.*)`, "im").exec(fields)?.[1]) || "";
+  const [stated, named, titled] = [field("(?:release|version)"), fileName, field("title")].map(versionInName);
   return {
-    markdown: hasFields ? document.slice(written.length) : document,
-    version: [field("(?:release|version)"), fileName, field("title")].map(versionInName).find(Boolean),
+    markdown: (hasFields ? document.slice(written.length) : document).replace(MDX_COMMENT, ""),
+    // Front matter is copied from the last release, so a field counts only to make the file's name more exact.
+    version:
+      stated && (!named || `${stated}.`.startsWith(`${named}.`) || stated.startsWith(`${named}-`))
+        ? stated
+        : (named ?? titled),
     date: dateIn(field("(?:publish|release)?[_-]?date")),
     isDraft: field("draft").trim() === "true",
   };

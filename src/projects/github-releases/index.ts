@@ -2,11 +2,12 @@ import { z } from "zod";
 import { unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import type { Project } from "../../model/note.js";
+import { isPrerelease, partOf } from "../../model/versions.js";
 import { notesOfBody } from "../changelog/releases.js";
 import type { ParsedRelease, Source, SourceDocument } from "../source.js";
 import { readTag, versionOfTag } from "./tags.js";
 
-const API = "https://api.github.com/";
+export const GITHUB_API = "https://api.github.com/";
 const PER_PAGE = 100;
 /** GitHub links to pages past the 1,000th release, and answers 422 to them. */
 const MOST_PAGES = 1_000 / PER_PAGE;
@@ -27,7 +28,7 @@ export interface Repository extends Pick<Project, "name" | "aliases"> {
   title?: string;
   /** `OWNER/REPO`. */
   repository: string;
-  token?: string;
+  hasToken?: boolean;
 }
 
 function listedIn(body: string): Listed[] {
@@ -78,25 +79,24 @@ function requireUsableTag(published: readonly Listed[], { repository }: Reposito
 
 /** A project whose notes are the bodies of its GitHub releases. */
 export function githubReleases(options: Repository): Source {
-  const { name, title = name, aliases, repository, token } = options;
+  const { name, title = name, aliases, repository } = options;
   const pageAt = (url: string, place: number): SourceDocument => ({
     url,
     title: place === 0 ? `releases of ${repository}` : `releases of ${repository}, page ${place + 1}`,
     role: "notes",
     // New releases appear on the first page.
     refresh: place === 0 ? "tick" : "weekly",
-    authorization: token ? `Bearer ${token}` : undefined,
     read(body, { nextPage }) {
       const published = listedIn(body).filter(({ draft }) => !draft);
       if (place === 0) requireUsableTag(published, options, nextPage !== undefined);
       return {
         releases: releasesIn(published, options),
-        // The token goes with every page, so a link that leaves GitHub is not followed.
-        facts: { pages: nextPage?.startsWith(API) ? [nextPage] : [] },
+        // A link that leaves GitHub is not followed.
+        facts: { pages: nextPage?.startsWith(GITHUB_API) ? [nextPage] : [] },
       };
     },
   });
-  const firstPage = `${API}repos/${repository}/releases?per_page=${PER_PAGE}`;
+  const firstPage = `${GITHUB_API}repos/${repository}/releases?per_page=${PER_PAGE}`;
   return {
     project: { name, title, groupNoun: "area", pullUrl: `https://github.com/${repository}/pull/`, aliases },
     isFreeForm: true,
@@ -105,6 +105,33 @@ export function githubReleases(options: Repository): Source {
       return unique([firstPage, ...inOrder])
         .slice(0, MOST_PAGES)
         .map(pageAt);
+    },
+  };
+}
+
+/** Adds the stable releases that a changelog lacks, because its project cuts patches on other branches. */
+export function withGithubReleases(changelog: Source, options: Repository): Source {
+  const pages = githubReleases(options).documents;
+  const isStable = ({ version }: ParsedRelease) => !isPrerelease(version) && !partOf(version);
+  const asSupplement = (page: SourceDocument): SourceDocument => ({
+    ...page,
+    role: "side",
+    // An older mirror holds the changelog alone.
+    optional: true,
+    // Without a token, GitHub's API answers 60 requests an hour.
+    refresh: page.refresh === "tick" && !options.hasToken ? "hourly" : page.refresh,
+    read(body, response) {
+      const { releases, facts } = page.read(body, response);
+      return { releases: releases?.filter(isStable), facts };
+    },
+  });
+  return {
+    ...changelog,
+    documents(facts) {
+      const own = changelog.documents(facts);
+      // A folder's files come first, or they would pass for releases that were added later.
+      const isFolderUnread = own.every(({ url }) => url.startsWith(GITHUB_API));
+      return isFolderUnread ? own : [...own, ...pages(facts).map(asSupplement)];
     },
   };
 }

@@ -52,6 +52,62 @@ describe("a folder", () => {
   });
 });
 
+it("the Kubernetes source sends the token to GitHub's API alone", () => {
+  const documents = sourcesFrom("kubernetes", { githubToken: "secret" })[0].documents({ minors: ["1.40"] });
+  const isApi = ({ url }) => new URL(url).host === "api.github.com";
+  expect(documents.filter(isApi).map((it) => it.authorization)).toEqual(["Bearer secret", "Bearer secret"]);
+  expect(documents.filter((it) => !isApi(it) && it.authorization)).toEqual([]);
+});
+
+it("a file's name wins over front matter that was copied from the last release", async () => {
+  const folder = scratchFolder();
+  for (const version of ["1.10.0", "1.10.1"])
+    write(join(folder, `widget-${version}.md`), `+++\nrelease = "1.10.0"\n+++\n${removal(`v${version}`)}`);
+  expect(await versionsIn(await testBot({ sources: `widget=${folder}` }))).toEqual(["1.10.1", "1.10.0"]);
+});
+
+it("a preset takes from GitHub only the releases that its changelog lacks, and announces each once", async () => {
+  const mirror = scratchFolder();
+  const changelog = (...parts) =>
+    write(
+      join(mirror, "raw.githubusercontent.com/prometheus/prometheus/main/CHANGELOG.md"),
+      parts.join("\n"),
+    );
+  const entry = (version, flag) => `## ${version} / 2026-01-05\n* Remove the \`--${flag}\` flag.`;
+  const publish = (...versions) =>
+    write(
+      join(mirror, "api.github.com/repos/prometheus/prometheus/releases"),
+      JSON.stringify(versions.map(([version, flag]) => ({ tag_name: `v${version}`, body: removal(flag) }))),
+    );
+  const older = [entry("3.6.0", "six"), entry("3.5.0", "five")];
+  changelog(...older);
+  const bot = await testBot({ mirror, sources: "prometheus" });
+  async function postsAfterSync() {
+    bot.time.now += DAY;
+    expect((await bot.sync())[0].problems).toEqual([]);
+    return (await bot.tick()).map(({ text }) => text);
+  }
+  await bot.say("subscribe deprecations");
+  expect(await postsAfterSync()).toEqual([]);
+
+  const history = [
+    ["3.5.1", "old"],
+    ["3.6.0", "other"],
+    ["3.6.0-rc.0", "early"],
+  ];
+  publish(...history);
+  expect(await postsAfterSync()).toEqual([]);
+  expect(await versionsIn(bot)).toEqual(["3.6.0", "3.5.1", "3.5.0"]);
+
+  publish(["3.5.2", "slow"], ...history);
+  expect(await postsAfterSync()).toEqual([expect.stringContaining("--slow")]);
+  changelog(entry("3.5.2", "slow"), "* Start sooner.", ...older);
+  expect(await postsAfterSync()).toEqual([]);
+  const texts = (await bot.catalogs())[0].notes.map(({ text }) => text).join();
+  expect(texts).toContain("Start sooner.");
+  expect(texts).not.toContain("--other");
+});
+
 it("every preset is fetched from GitHub, and the token goes to its API alone", () => {
   const documents = sourcesFrom(Object.keys(PRESETS).join(), { githubToken: "secret" }).flatMap((source) =>
     source.documents({}),
