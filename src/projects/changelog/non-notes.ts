@@ -46,7 +46,7 @@ const LISTED = new RegExp(
 const COUNT =
   /^\W*(?:there (?:are|is|were) |this (?:release|version) (?:has|contains|includes) )?(?:no|\d+) (?:known |user.facing )?(.{1,80}?)(?: in this (?:release|version))?\W*$/i;
 const POINTER =
-  /^\W*(?:note\W+)?(?:(?:for|to|if) .{1,160}, )?(?:please |you can |be sure to )?(?:see|refer to|consult|visit|find|take a look|(?:read|view|check)\b.*\b(?:change ?log|release notes|documentation|guide|for (?:more|details))|full (?:change ?log|diff|commit list)|more (?:info|detail))|\b(?:can be found|(?:notes|details|changelog|documentation) (?:is|are) available)\b/i;
+  /^\W*(?:note\W+|[\w ]{1,20}: (?=review|read|see ))?(?:(?:for|to|if) .{1,160}, )?(?:please |you can |be sure to )?(?:see|refer to|consult|visit|find|take a look|(?:read|(?:re)?view|check)\b.*\b(?:change ?log|release notes|documentation|guide|for (?:more|details))|full (?:change ?log|diff|commit list)|more (?:info|detail))|\b(?:can be found|(?:notes|details|changelog|documentation) (?:is|are) available)\b/i;
 
 /** Whether a bullet or a paragraph tells of no change, whatever heading it stands under. */
 export function isNoNote(markdown: string): boolean {
@@ -63,6 +63,9 @@ export function isPointer(markdown: string): boolean {
 }
 
 const THANKS = /^[^.!]{0,120}\b(?:thanks?|grateful|appreciates?|shout-?out)\b(?! to (?:this|these|a|an)\b)/i;
+/** A legend, or the words that send the reader to a table. */
+const EXPLAINS_TABLE =
+  /^(?:[^=.]{1,40} = [^=]{1,60}[,;\n]\s*)+[^=.]{1,40} = [^=]{1,60}$|^(?:(?:review|see|use|check) )?the (?:following table|table below)\b/i;
 const INSTALLS =
   /^[ $]*(?:kubectl (?:apply|create)|helm (?:repo|install)|docker (?:pull|run)|brew|curl|cosign) /m;
 
@@ -76,6 +79,7 @@ export function isAside(paragraph: string): boolean {
     (words < 6 && dateIn(own) !== undefined) ||
     (words < 60 && THANKS.test(plainText(own)) && sentencesOf(own).length < 3) ||
     isColumn ||
+    EXPLAINS_TABLE.test(own) ||
     isNoNote(paragraph) ||
     isPointer(paragraph)
   );

@@ -1,7 +1,7 @@
 import { type Block, blocksOf } from "../../derive/markdown/blocks.js";
 import { plainText, withHeading, wordCount } from "../../derive/markdown/inline.js";
 import { groupLabelOf, type Item, itemsOf } from "../../derive/markdown/items.js";
-import { textOf } from "../../derive/markdown/lines.js";
+import { type Line, textOf } from "../../derive/markdown/lines.js";
 import { type Context, NO_CONTEXT, withoutRepeats } from "../../derive/markdown/note.js";
 import { inContext, type Section, sectionOf } from "../../derive/markdown/outline.js";
 import type { ParsedNote } from "../../model/note.js";
@@ -15,7 +15,14 @@ import { type Areas, type Dialect, meaningOf, under } from "./vocabulary.js";
 
 interface Place extends Context {
   skipped?: boolean;
+  isAboutUpgrading?: boolean;
 }
+
+/** Such a heading also stands over links and the command that installs, so a note's words must ask for something. */
+const UPGRADE_HEADING =
+  /^\W*(?:how to |notes? (?:on|for) )?(?:upgrad(?:e|ing)|updating|migrat(?:ion|ing))\b/i;
+const INSTRUCTION =
+  /\b(?:must|should|needs? to|ha(?:s|ve) to|make sure|ensure|manually|(?:before|after) (?:you )?upgrad)|(?:^|[.,] )(?:first,? )?(?:delete|remove|rename|replace|re-?create|re-?apply|migrate|back up|set) (?!of\b)/im;
 
 function notesOfItem(item: Item, context: Context, areas: Areas): ParsedNote[] {
   const label = groupLabelOf(item);
@@ -41,6 +48,10 @@ function notesOfRow({ text, type, area }: Row, heading: string, outer: Context, 
   return entryOf(text, under({ ...placed, kinds, actionRequired }, type, areas), areas);
 }
 
+/** Authors who put a space before a bullet still indent its sub-bullets by two, and mean them as such. */
+const atMargin = (lines: readonly Line[]) =>
+  lines.map((line) => (line.code ? line : { ...line, text: line.text.replace(/^ (?=[-*+] )/, "") }));
+
 const textsOf = (blocks: readonly (Block | ChangeTable)[]) =>
   blocks.flatMap((block) => (block.type === "table" ? [] : textOf(block.lines)));
 
@@ -56,7 +67,9 @@ function notesOfSection({ heading, lines }: Section, outer: Context, areas: Area
   const notes = blocks.flatMap((block, place) => {
     if (block.type === "table") return block.rows.flatMap((row) => notesOfRow(row, heading, context, areas));
     if (block.type === "bullet")
-      return isList ? [] : itemsOf(block.lines).flatMap((item) => notesOfItem(item, context, areas));
+      return isList
+        ? []
+        : itemsOf(atMargin(block.lines)).flatMap((item) => notesOfItem(item, context, areas));
     const { passages, label } = proseOf(block.lines, place < blocks.length - 1);
     const texts = hasTitle && passages.length > 0 ? [withHeading(heading, passages.join("\n\n"))] : passages;
     const found = texts.flatMap((text) => entryOf(text, label ? outer : context, areas));
@@ -99,13 +112,16 @@ export function notesOfRelease(
     if (!heading || versionHeading(title)?.named === false) return outer;
     const isList = outer.skipped || (wordCount(title) <= 6 && namesList(title));
     const skipped = isList && !holdsChanges(title, textsOf(blocksOf(lines)), outer);
+    const isAboutUpgrading = outer.isAboutUpgrading || UPGRADE_HEADING.test(title);
     // In any other release, major changes are just the big ones.
     const breaks = /^major changes$/i.test(title) && /^\d+\.0\.0\b/.test(version);
-    return { ...under(outer, breaks ? "Breaking" : heading, areas), skipped };
+    return { ...under(outer, breaks ? "Breaking" : heading, areas), skipped, isAboutUpgrading };
   });
   return withoutRepeats(
     placed.flatMap(({ section, context }) =>
-      context.skipped ? [] : notesOfSection(section, context, areas),
+      (context.skipped ? [] : notesOfSection(section, context, areas)).map((note) =>
+        context.isAboutUpgrading && INSTRUCTION.test(note.text) ? { ...note, actionRequired: true } : note,
+      ),
     ),
   );
 }

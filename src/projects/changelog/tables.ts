@@ -1,6 +1,7 @@
 import { type Block, blocksOf } from "../../derive/markdown/blocks.js";
 import { plainText, withSubject } from "../../derive/markdown/inline.js";
 import type { Line } from "../../derive/markdown/lines.js";
+import { newestFirst } from "../../model/versions.js";
 import { meaningOf } from "./vocabulary.js";
 
 export interface Row {
@@ -24,6 +25,7 @@ const COLUMNS = {
   commit: /^(?:commits?|sha|hash)$/,
   credit: /^(?:prs?|pull requests?|issues?|authors?)$/,
 };
+const STATUS = /^(?:deprecated|removed)\b/i;
 const CONVENTIONAL_TYPE = /^([a-z]{2,12})(?:\([^()]{1,30}\))?!?: /;
 
 const isRow = (line: Line | undefined): line is Line => line?.code === false && line.text.includes("|");
@@ -76,6 +78,21 @@ function changesIn(header: Line, body: readonly Line[]): Row[] | undefined {
   });
 }
 
+/** A table with a column for each version announces only what the newest column changes. */
+function statusChangesIn(header: Line, body: readonly Line[]): Row[] | undefined {
+  const [, ...versions] = cellsOf(header).map(plainText);
+  if (versions.length < 2 || !versions.every((title) => /^v?\d+\.[\d.x]+$/.test(title))) return undefined;
+  const [newest = 0, previous = 0] = [...versions.keys()].sort((a, b) =>
+    newestFirst(versions[a] ?? "", versions[b] ?? ""),
+  );
+  return body.map(cellsOf).flatMap(([name, ...cells]) => {
+    const [now, before] = [newest, previous].map((place) =>
+      STATUS.exec(plainText(cells[place] ?? ""))?.[0].toLowerCase(),
+    );
+    return now && now !== before ? { text: `${name} is ${now}.`, type: now } : [];
+  });
+}
+
 /** Under "Removed flags" each row is one, whatever the columns are called. */
 function thingsIn(header: Line, body: readonly Line[], heading: string): Row[] {
   const [, ...titles] = cellsOf(header);
@@ -83,7 +100,10 @@ function thingsIn(header: Line, body: readonly Line[], heading: string): Row[] {
     const facts = cells.flatMap((cell, place) =>
       /[^\s-]/.test(cell) ? `${titles[place] ?? ""}: ${cell}` : [],
     );
-    return { text: withSubject(heading, facts.length > 0 ? `${name} (${facts.join("; ")})` : name) };
+    const text = facts.length > 0 ? `${name} (${facts.join("; ")})` : name;
+    // Under "Deprecated and removed features", the row's own status says which it is.
+    const type = cells.map((cell) => STATUS.exec(plainText(cell))?.[0]).find(Boolean);
+    return { text: withSubject(type ?? heading, text), type };
   });
 }
 
@@ -98,7 +118,9 @@ export function blocksAndTablesOf(lines: readonly Line[], warning?: string): (Bl
     let end = start + 2;
     while (isRow(lines[end])) end++;
     const body = lines.slice(start + 2, end);
-    const rows = changesIn(header, body) ?? (warning && thingsIn(header, body, warning));
+    const rows =
+      changesIn(header, body) ??
+      (warning && (statusChangesIn(header, body) ?? thingsIn(header, body, warning)));
     if (rows) {
       parts.push(blocksOf(lines.slice(from, start)), [{ type: "table", rows }]);
       from = end;

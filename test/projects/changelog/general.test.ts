@@ -387,3 +387,42 @@ describe("what is no changelog", () => {
     expect(() => read(body)).toThrow(cause);
   });
 });
+
+describe("alerts that the words only seem to give", () => {
+  const alertsIn = (body) =>
+    notesOf(body).flatMap((note) => [...alertsOf(note), ...(note.actionRequired ? ["action"] : [])]);
+
+  it("takes from a table of statuses only what the newest version changes", () => {
+    const body = `### Deprecated and removed features\n\nThe following table shows what is deprecated or removed.\n
+| Feature | 0.8 | 0.9 | 1.0 |\n|---|---|---|---|\n| Relay | GA | GA | Deprecated |
+| Tunnel | GA | Deprecated | Deprecated |\n| Bridge | GA | Deprecated | Removed |\n
+GA = ready, Deprecated = to be removed, Removed = gone.`;
+    expect(notesOf(body).map((note) => [note.text, ...alertsOf(note)])).toEqual([
+      ["Relay is deprecated.", "deprecation"],
+      ["Bridge is removed.", "removal"],
+    ]);
+  });
+
+  it.each([
+    ["### Deprecated and removed\n| Name | Status |\n|---|---|\n| Relay | Deprecated |", ["deprecation"]],
+    ["- Mount in order. This fixes a regression introduced in our [CVE-2031-0001] mitigation patches.", []],
+    ["- Fix a crash caused by the fix for CVE-2031-0001.", []],
+    ["- Complete the fix for CVE-2031-0001.", ["security"]],
+    [`### Before upgrading\n- **Patch releases:** Review the release notes of [0.9.1](${PULL}x).`, []],
+    ["- Quota: Fixed a miscount. Negative resource requests are now dropped.", []],
+    ["- Fixed an escape. Removing the queue label is now rejected.", []],
+    ["- Fixed a miscount. The `--count` flag has been dropped.", ["removal"]],
+    ["**Update note 1**: Pods restart once.", ["action"]],
+    ["Set `hooks=false` on the operator before upgrading.", ["action"]],
+    ["### Upgrading\nThe old index has to be rebuilt by hand.", ["action"]],
+    ["### Upgrading\nThe chart is in the usual place.", []],
+    [
+      "### Before upgrading\n - Check the sizes of all slices, so that:\n  - each one is set\n  - none is zero",
+      ["action"],
+    ],
+  ])("reads %j", (body, alerts) => expect(alertsIn(body)).toEqual(alerts));
+
+  it("finds no release in an MDX comment", () => {
+    expect(versionsOf("## 1.0.0\n- Done.\n\n{/*\n## 1.0.1\n\nDD MMMM YYYY\n*/}")).toEqual(["1.0.0"]);
+  });
+});
