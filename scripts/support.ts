@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { sourcesFrom } from "../src/projects/index.js";
 import type { Source } from "../src/projects/source.js";
 import { openStore } from "../src/store/store.js";
+import { catalogCache } from "../src/sync/catalog-cache.js";
 import { createFetcher } from "../src/sync/fetcher/index.js";
-import { libraryOf } from "../src/sync/library.js";
 import { sync } from "../src/sync/sync.js";
 
 /** The folder of real upstream files and labelled questions that measurements run on. */
@@ -21,7 +21,7 @@ export async function openCatalogs(databaseUrl: string, setting: string | Source
   const store = await openStore(databaseUrl);
   const sources = typeof setting === "string" ? sourcesFrom(setting, {}) : setting;
   await sync(store, sources, { fetcher: createFetcher({ mirror }), clock: Date.now, scope: "forced" });
-  const catalogs = await libraryOf(
+  const catalogs = await catalogCache(
     store.db,
     sources.map(({ project }) => project),
   )();

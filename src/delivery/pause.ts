@@ -18,17 +18,17 @@ async function ownersOf(db: Db, { workspace, channel }: ChannelRef): Promise<str
 }
 
 /** Stops planning for a channel that refuses posts, and tells the people who subscribed it, once. */
-export async function pause(db: Db, place: ChannelRef, reason: string, now: number): Promise<void> {
-  if (!(await addPause(db, { ...place, reason, since: now }))) return;
-  const reply = pausedNotice(place.channel, reason);
-  const owners = (await ownersOf(db, place)).filter((user) => user !== place.channel);
+export async function pause(db: Db, target: ChannelRef, reason: string, now: number): Promise<void> {
+  if (!(await addPause(db, { ...target, reason, since: now }))) return;
+  const reply = pausedNotice(target.channel, reason);
+  const owners = (await ownersOf(db, target)).filter((user) => user !== target.channel);
   await enqueue(
     db,
-    place.workspace,
+    target.workspace,
     owners.map((channel) => ({ channel, reply })),
     now,
   );
-  await forgetIfUnwanted(db, place);
+  await forgetIfUnwanted(db, target);
 }
 
 /** Tries a paused channel again at once. */
@@ -37,8 +37,8 @@ export async function resume(db: Db, { workspace, channel }: ChannelRef, now: nu
 }
 
 /** What waits for a paused channel is dropped only when nobody wants anything posted there any more. */
-export async function forgetIfUnwanted(db: Db, place: ChannelRef): Promise<void> {
-  if ((await ownersOf(db, place)).length > 0) return;
-  if (await liftPauses(db, place.workspace, [place.channel]))
-    await dropPending(db, place.workspace, place.channel);
+export async function forgetIfUnwanted(db: Db, target: ChannelRef): Promise<void> {
+  if ((await ownersOf(db, target)).length > 0) return;
+  if (await liftPauses(db, target.workspace, [target.channel]))
+    await dropPending(db, target.workspace, target.channel);
 }

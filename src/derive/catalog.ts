@@ -5,13 +5,13 @@ import type { Event } from "../model/event.js";
 import type { Facts } from "../model/facts.js";
 import type { Note, Release } from "../model/note.js";
 import { compareVersions, ownVersions } from "../model/versions.js";
+import { type Analyses, withAnalyses } from "./analyses.js";
 import { deriveCves } from "./cves.js";
-import { departures } from "./departures.js";
 import { noteEvents } from "./events.js";
 import { mergeEvidence } from "./evidence.js";
 import { groupNotes } from "./grouping/groups.js";
+import { inferredRemovals } from "./inferred-removals.js";
 import { withLabels } from "./labels.js";
-import { type Readings, withReadings } from "./readings.js";
 import { withReplacements } from "./replacements.js";
 
 /** What a catalog holds of upstream, as plain data. */
@@ -50,7 +50,7 @@ export function joinReleases(
 export function deriveContent(
   { releases, ...grouped }: Joined,
   all: Partial<Facts>,
-  known?: Readings,
+  known?: Analyses,
 ): Content {
   const {
     dates = [],
@@ -61,13 +61,16 @@ export function deriveContent(
     files: _files,
     ...facts
   } = all;
-  const { notes, groups } = withReadings(grouped, known);
-  const isTelling = ({ reading, notes: positions }: Group) =>
+  const { notes, groups } = withAnalyses(grouped, known);
+  const hasFacts = ({ reading, notes: positions }: Group) =>
     reading?.statements || reading?.gates || positions.some((at) => notes[at]?.alerts.includes("security"));
-  const changes = changesOf(notes, groups.filter(isTelling));
+  const changes = changesOf(notes, groups.filter(hasFacts));
   const cves = deriveCves(changes, facts, new Map(releases.map((release) => [release.version, release])));
   const versions = releases.map(({ version }) => version);
-  const merged = mergeEvidence([...events, ...departures(rosters), ...noteEvents(changes, events)], versions);
+  const merged = mergeEvidence(
+    [...events, ...inferredRemovals(rosters), ...noteEvents(changes, events)],
+    versions,
+  );
   return {
     releases,
     notes,

@@ -73,7 +73,7 @@ export interface Proposal {
 }
 
 /** Every subject of one type that a source has in one minor. */
-export interface Roster {
+export interface SubjectList {
   type: SubjectType;
   minor: string;
   names: string[];
@@ -85,7 +85,7 @@ export interface Roster {
 export interface LifecycleFacts {
   gateDescriptions: GateDescription[];
   proposals: Proposal[];
-  rosters: Roster[];
+  rosters: SubjectList[];
   advisories: Advisory[];
   vulnerabilities: Vulnerability[];
   supportPeriods: SupportPeriod[];

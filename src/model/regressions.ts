@@ -10,7 +10,7 @@ export const fixesRegression = ({ reading, kinds }: Change) =>
 const regressionFixes = perCatalog(({ changes }) => changes.filter(fixesRegression));
 
 /** Whether a version has the regression that a patch of its own minor fixes. A minor may be any of its patches. */
-export function suffersFrom({ reading, versions }: Change, version: string, patch: string): boolean {
+export function hasRegression({ reading, versions }: Change, version: string, patch: string): boolean {
   const since = reading?.regression?.since;
   const fix = versions.find((fixed) => isPatch(fixed) && compareMinors(fixed, version) === 0);
   return (
@@ -26,6 +26,6 @@ export function suffersFrom({ reading, versions }: Change, version: string, patc
 export function regressionsFixed(catalog: Catalog, version: string, patch: string): Change[] {
   const fixOf = ({ versions }: Change) => versions.find((fixed) => compareMinors(fixed, patch) === 0) ?? "";
   return regressionFixes(catalog)
-    .filter((change) => suffersFrom(change, version, patch))
+    .filter((change) => hasRegression(change, version, patch))
     .sort((a, b) => compareVersions(fixOf(b), fixOf(a)));
 }

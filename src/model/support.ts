@@ -10,7 +10,7 @@ import { compareVersions, minorOf, newestOf } from "./versions.js";
 export interface Support extends SupportPeriod {
   endOfLife: string;
   /** Another calendar that gives a different end of life. */
-  dissent?: SupportPeriod;
+  conflicting?: SupportPeriod;
 }
 
 export function supportOf(catalog: Catalog, minor: string): Support | undefined {
@@ -33,7 +33,7 @@ export function supportOf(catalog: Catalog, minor: string): Support | undefined 
     latestPatch,
     nextPatch:
       nextPatch && compareVersions(nextPatch.version, latestPatch ?? minor) > 0 ? nextPatch : undefined,
-    dissent: periods.find((period) => period.endOfLife && period.endOfLife !== best.endOfLife),
+    conflicting: periods.find((period) => period.endOfLife && period.endOfLife !== best.endOfLife),
   };
 }
 

@@ -66,7 +66,7 @@ export function eventsBetween(catalog: Catalog, from: string, to: string): Event
   );
 }
 
-const reaches = perCatalog(({ events }) => {
+const coverageByType = perCatalog(({ events }) => {
   const tabled = events.filter(({ source, forecast }) => source.type !== "note" && !forecast);
   return new Map(
     [...groupBy(tabled, ({ subject }) => subject.type)].map(([type, ofType]) => [
@@ -78,7 +78,7 @@ const reaches = perCatalog(({ events }) => {
 
 /** The newest minor that anything but notes covers for this type of subject. */
 export function coveredThrough(catalog: Catalog, type: SubjectType): string | undefined {
-  return reaches(catalog).get(type);
+  return coverageByType(catalog).get(type);
 }
 
 const ARRIVALS: readonly Event["step"][] = ["added", "alpha", "beta", "stable"];

@@ -6,7 +6,7 @@ import { cvesOfNote } from "../model/cves.js";
 import { type Mention, mentionsOf, notesIn } from "../model/mentions.js";
 import { compareMinors } from "../model/minors.js";
 import { type AlertType, type Change, isBreaking, type Note } from "../model/note.js";
-import { fixesRegression, suffersFrom } from "../model/regressions.js";
+import { fixesRegression, hasRegression } from "../model/regressions.js";
 import { allowsMinor, type Interest, passesFilter, wants } from "../model/subscription.js";
 import { isPatch, isPrerelease, minorOf, newestFirst } from "../model/versions.js";
 import { dedupKeyOf, type PostType, type SentItems } from "../store/sent.js";
@@ -121,7 +121,7 @@ export class Selector {
   regressions(subscriptions: readonly ActiveInterest[], clusters: readonly Cluster[] | undefined): Mention[] {
     const affectsCluster = (change: Change, patch: string) =>
       clusters?.some(
-        ({ version }) => compareMinors(version, patch) === 0 && suffersFrom(change, version, patch),
+        ({ version }) => compareMinors(version, patch) === 0 && hasRegression(change, version, patch),
       ) ?? true;
     const notes = subscriptions.flatMap((subscription) => {
       const inPatches = this.unsent("alert", [subscription], ({ version }) => isPatch(version));

@@ -9,7 +9,7 @@ export interface ParsedRelease extends Release {
   notes(): ParsedNote[];
 }
 
-export interface Reading {
+export interface ParsedDocument {
   /** In the document's order. */
   releases?: ParsedRelease[];
   /** Headings that seem to be a release's and could not be read as one. */
@@ -40,7 +40,7 @@ export interface SourceDocument {
   /** Sent to the document's own host alone: never to a mirror, nor after a redirect elsewhere. */
   authorization?: string;
   /** Pure. Throws an `InputError` that names the cause when the body is not what it should be. */
-  read(body: string, response: { nextPage?: string }): Reading;
+  read(body: string, response: { nextPage?: string }): ParsedDocument;
   /** The notes that `read` would give, by version, if they can be parsed while other documents are stored. */
   parseAhead?(body: string): Promise<Map<string, ParsedNote[]> | undefined>;
 }

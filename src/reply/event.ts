@@ -82,7 +82,7 @@ export function removalPhrase(catalog: Catalog, change: Change): Rich {
   const forecast = forecastOf(change);
   if (!removedIn) return rich(forecast && `not removed in ${forecast} as the note says`);
   const isOwnWord =
-    removal?.source.type === "note" && removal.told?.some((told) => told.change === change.id);
+    removal?.source.type === "note" && removal.told?.some((citation) => citation.change === change.id);
   return rich(
     isForecast ? `removal planned for ${removedIn}` : `gone from ${removedIn}`,
     forecast && forecast !== removedIn && `, not ${forecast} as the note says`,

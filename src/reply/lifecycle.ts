@@ -29,9 +29,9 @@ export function stepWords(catalog: Catalog, { step, version, forecast, onByDefau
     step !== "removed" && byDefault(onByDefault),
     step !== "removed" && locked && "locked",
   ];
-  const told = words.filter(Boolean).join(", ");
-  if (!forecast) return told;
-  const plan = step === "removed" ? "removal planned" : `${told} (planned)`;
+  const text = words.filter(Boolean).join(", ");
+  if (!forecast) return text;
+  const plan = step === "removed" ? "removal planned" : `${text} (planned)`;
   return isUpcoming(catalog, version) ? plan : `${plan}, not confirmed`;
 }
 
@@ -50,8 +50,10 @@ function planOf(catalog: Catalog, { version }: Event): string {
 
 /** The gate's default, where the stage or a later step gives it. */
 function defaultAfter(staged: Event, facts: readonly Event[]): string | false {
-  const told = facts.slice(facts.indexOf(staged)).filter(({ onByDefault }) => onByDefault !== undefined);
-  const flip = told.findLast((event, position) => event.onByDefault !== told[position - 1]?.onByDefault);
+  const defaults = facts.slice(facts.indexOf(staged)).filter(({ onByDefault }) => onByDefault !== undefined);
+  const flip = defaults.findLast(
+    (event, position) => event.onByDefault !== defaults[position - 1]?.onByDefault,
+  );
   if (!flip || staged.step === "removed") return false;
   return `${byDefault(flip.onByDefault)}${flip.version === staged.version ? "" : ` since ${flip.version}`}`;
 }

@@ -61,14 +61,18 @@ export function supportSentence(catalog: Catalog, minor: string, now: number, pr
 
 /** The rest of what the calendars say of a minor. */
 export function supportDetails(catalog: Catalog, minor: string, now: number): Rich {
-  const { released, latestPatch, nextPatch, dissent } = supportOf(catalog, minor) ?? {};
+  const { released, latestPatch, nextPatch, conflicting } = supportOf(catalog, minor) ?? {};
   return rich(
     released && ` Released ${released}.`,
     latestPatch && ` Latest known patch: ${latestPatch}.`,
     nextPatch &&
       daysUntil(nextPatch.date, now) >= 0 &&
       ` ${nextPatch.version} is planned for ${nextPatch.date}.`,
-    dissent &&
-      rich(" ", link(dissent.calendar, dissent.url), ` gives ${dissent.endOfLife} as the end of life.`),
+    conflicting &&
+      rich(
+        " ",
+        link(conflicting.calendar, conflicting.url),
+        ` gives ${conflicting.endOfLife} as the end of life.`,
+      ),
   );
 }

@@ -49,7 +49,7 @@ const removalOf = (catalog: Catalog, subject: Subject) =>
   eventsOf(catalog, subject).findLast(({ step }) => step === "removed");
 
 /** The removals for which a note has named another version, each with such a note. */
-const misforecasts = perCatalog((catalog) =>
+const outdatedForecasts = perCatalog((catalog) =>
   catalog.changes.flatMap((change) => {
     const forecast = forecastOf(change);
     const removal = forecast && plannedRemoval(catalog, change).removal;
@@ -58,7 +58,7 @@ const misforecasts = perCatalog((catalog) =>
 );
 
 function movedDates(catalog: Catalog, events: readonly Event[]): Rich {
-  const notes = misforecasts(catalog)
+  const notes = outdatedForecasts(catalog)
     .filter(({ removal }) => events.includes(removal))
     .map(({ change }) => noteLink(catalog, change));
   return notes.length > 0 ? rich("Earlier notes (", joined(notes, ", "), ") forecast another version.") : [];
@@ -68,14 +68,14 @@ function movedDates(catalog: Catalog, events: readonly Event[]): Rich {
 function limitOf(catalog: Catalog, subject: Subject, target?: string): string | undefined {
   const removal = removalOf(catalog, subject);
   if (removal && !removal.forecast) return undefined;
-  const reach = coveredThrough(catalog, subject.type);
+  const covered = coveredThrough(catalog, subject.type);
   const isTabled =
     stateAt(catalog, subject, FAR_FUTURE)?.certainty === "beyond" ||
     eventsOf(catalog, subject).some(({ source }) => source.type !== "note");
-  if (!reach || !isTabled) return "Only steps that a note names are known.";
-  const isBehind = !isUpcoming(catalog, nextMinor(reach)) || (target && compareMinors(target, reach) > 0);
+  if (!covered || !isTabled) return "Only steps that a note names are known.";
+  const isBehind = !isUpcoming(catalog, nextMinor(covered)) || (target && compareMinors(target, covered) > 0);
   return isBehind
-    ? `The tables reach ${reach}; later steps are known only where a note names them.`
+    ? `The tables reach ${covered}; later steps are known only where a note names them.`
     : undefined;
 }
 

@@ -2,23 +2,23 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { messageOf } from "../base/errors.js";
 import { MINUTE } from "../base/time.js";
-import { Courier } from "../delivery/courier.js";
+import { Dispatcher } from "../delivery/dispatcher.js";
 import { DeliveryError, type Sender } from "../delivery/sender.js";
 import type { Chat } from "../features/chat.js";
 import { createChat } from "../features/create-chat.js";
 import type { Catalog } from "../model/catalog.js";
 import { pausesIn, WHOLE_WORKSPACE } from "../store/pauses.js";
-import { libraryOf } from "../sync/library.js";
-import { Alarm } from "./alarm.js";
+import { catalogCache } from "../sync/catalog-cache.js";
 import { Health } from "./health.js";
 import { DELIVERY, JOBS, type Job, NOTICES } from "./jobs.js";
 import { Metrics } from "./metrics.js";
-import type { Parts } from "./parts.js";
+import { OutageNotifier } from "./outage-notifier.js";
+import type { Runtime } from "./runtime.js";
 import type { BotSettings } from "./settings.js";
-import { Syncer, type SyncerParts } from "./syncer.js";
+import { Syncer, type SyncerOptions } from "./syncer.js";
 
-export interface BotOptions extends Pick<SyncerParts, "sync"> {
-  parts: Parts;
+export interface BotOptions extends Pick<SyncerOptions, "sync"> {
+  runtime: Runtime;
   settings: BotSettings;
   sender: Sender;
   log: Logger;
@@ -41,7 +41,7 @@ export class Bot {
   readonly catalogs: () => Promise<Catalog[]>;
   readonly syncer: Syncer;
   private readonly clock: () => number;
-  private readonly courier: Courier;
+  private readonly dispatcher: Dispatcher;
   private readonly health: Health;
   private readonly alarm: Job;
   private readonly stopping = new AbortController();
@@ -49,15 +49,15 @@ export class Bot {
   private lastDeliveryRun?: number;
 
   constructor(private readonly options: BotOptions) {
-    const { parts, settings, sender, log, commandsPerMinute, clock = Date.now } = options;
-    const { store, projects } = parts;
+    const { runtime, settings, sender, log, commandsPerMinute, clock = Date.now } = options;
+    const { store, projects } = runtime;
     const jobFailures = () => this.health.jobFailures();
-    const alarm = new Alarm(sender);
+    const alarm = new OutageNotifier(sender);
     this.clock = clock;
     this.alarm = { name: "alarm", everyMs: MINUTE, run: (run) => alarm.check(run, jobFailures()) };
-    this.catalogs = libraryOf(store.db, projects);
+    this.catalogs = catalogCache(store.db, projects);
     this.health = new Health(log, clock);
-    this.metrics = new Metrics(parts, sender.workspace, this.health, clock);
+    this.metrics = new Metrics(runtime, sender.workspace, this.health, clock);
     this.syncer = new Syncer({
       ...options,
       clock,
@@ -66,7 +66,7 @@ export class Bot {
       signal: this.stopping.signal,
       onEnd: () => this.run(NOTICES),
     });
-    this.courier = new Courier({
+    this.dispatcher = new Dispatcher({
       store,
       sender,
       clock,
@@ -96,39 +96,39 @@ export class Bot {
   /** Posts all that is due now. */
   async flush(): Promise<void> {
     for (const job of [...JOBS.filter(({ carriesNews }) => carriesNews), this.alarm]) await this.run(job);
-    await this.run({ ...DELIVERY, run: () => this.courier.drain() });
+    await this.run({ ...DELIVERY, run: () => this.dispatcher.drain() });
   }
 
   /** Finishes the posts in hand. A sync is ended: it commits a document at a time, and resumes. */
   async stop(): Promise<void> {
     this.stopping.abort();
     await Promise.all([...this.loops, this.syncer.stop()]);
-    await this.courier.settle();
+    await this.dispatcher.settle();
   }
 
   /** Undefined when the bot can answer and post. */
   async whyNotReady(): Promise<string | undefined> {
-    const { parts, sender } = this.options;
+    const { runtime, sender } = this.options;
     if ((await this.catalogs()).length === 0) return "no notes have been read yet";
     if (this.clock() - (this.lastDeliveryRun ?? this.clock()) > STALLED_AFTER_MS)
       return "the delivery job is failing, or is waiting for the database";
-    const pauses = await pausesIn(parts.store.db, sender.workspace);
+    const pauses = await pausesIn(runtime.store.db, sender.workspace);
     return pauses.find(({ channel }) => channel === WHOLE_WORKSPACE)?.reason;
   }
 
   private async catalogsOnceRead(): Promise<Catalog[]> {
     const catalogs = await this.catalogs();
-    if (catalogs.length === this.options.parts.projects.length || this.syncer.last) return catalogs;
+    if (catalogs.length === this.options.runtime.projects.length || this.syncer.last) return catalogs;
     await Promise.race([this.syncer.running, sleep(FIRST_NOTES_WAIT_MS, undefined, { ref: false })]);
     return this.catalogs();
   }
 
   private async run({ name, carriesNews, run }: Job): Promise<string | undefined> {
-    const { parts, settings, sender, log } = this.options;
-    const { catalogs, courier, health } = this;
+    const { runtime, settings, sender, log } = this.options;
+    const { catalogs, dispatcher, health } = this;
     const { signal } = this.stopping;
     const moment = { workspace: sender.workspace, now: this.clock(), lastSync: this.syncer.last };
-    const work = () => run({ ...moment, parts, settings, catalogs, courier, signal, log });
+    const work = () => run({ ...moment, runtime, settings, catalogs, dispatcher, signal, log });
     const hung = () => health.failed(name, "A run has not ended. Check the database, or restart sigwatch.");
     const watch = carriesNews ? setInterval(hung, HUNG_AFTER_MS) : undefined;
     return health.attempt(name, work, signal).finally(() => clearInterval(watch));

@@ -5,7 +5,7 @@ import { ChannelFailures } from "../notifications/channels.js";
 import type { JobFailure } from "../notifications/job-failure.js";
 
 /** A failed post is tried again within a minute, so one that is not heard of for longer went out elsewhere. */
-const POST_TROUBLE_LAPSES_MS = 5 * MINUTE;
+const POST_FAILURE_EXPIRES_MS = 5 * MINUTE;
 
 /** What is failing in this process. It is kept in memory, because the database may be what fails. */
 export class Health {
@@ -56,7 +56,7 @@ export class Health {
   /** The oldest first. */
   jobFailures(): JobFailure[] {
     for (const [key, { channel, lastAt }] of this.failing) {
-      if (channel !== undefined && lastAt < this.clock() - POST_TROUBLE_LAPSES_MS) this.failing.delete(key);
+      if (channel !== undefined && lastAt < this.clock() - POST_FAILURE_EXPIRES_MS) this.failing.delete(key);
     }
     return [...this.failing.values()];
   }

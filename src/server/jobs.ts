@@ -4,7 +4,7 @@ import { planDeliveries } from "../notifications/plan.js";
 import { planReminders, planStaleNotices } from "../notifications/reminders.js";
 import { indexOf } from "../search/search-index.js";
 import { prune } from "../store/prune.js";
-import type { Run } from "./run.js";
+import type { JobContext } from "./job-context.js";
 import { scanDue } from "./scans.js";
 
 export interface Job {
@@ -15,7 +15,7 @@ export interface Job {
   /** News cannot reach a channel while it fails. */
   carriesNews?: boolean;
   /** What it throws is logged, counted and shown by `status` until a run ends well. */
-  run(run: Run): Promise<unknown>;
+  run(run: JobContext): Promise<unknown>;
 }
 
 export const NOTICES: Job = { name: "notices", everyMs: MINUTE, carriesNews: true, run: planNotices };
@@ -23,7 +23,7 @@ export const DELIVERY: Job = {
   name: "delivery",
   everyMs: 100,
   carriesNews: true,
-  run: ({ courier }) => courier.dispatch(),
+  run: ({ dispatcher }) => dispatcher.dispatch(),
 };
 
 /** All that a running bot does unasked, besides the sync. No job waits for another. */
@@ -33,25 +33,25 @@ export const JOBS: Job[] = [
   DELIVERY,
   { name: "scans", everyMs: 1_000, run: scanDue },
   { name: "indexing", everyMs: 1000, run: indexAhead },
-  { name: "pruning", everyMs: 15 * MINUTE, run: ({ parts, now }) => prune(parts.store, now) },
+  { name: "pruning", everyMs: 15 * MINUTE, run: ({ runtime, now }) => prune(runtime.store, now) },
 ];
 
 /** So that no question waits for it. */
-async function indexAhead({ catalogs }: Run) {
+async function indexAhead({ catalogs }: JobContext) {
   for (const catalog of await catalogs()) await indexOf(catalog);
 }
 
-async function planNotices({ parts: { store, projects }, workspace, now, catalogs, lastSync }: Run) {
+async function planNotices({ runtime: { store, projects }, workspace, now, catalogs, lastSync }: JobContext) {
   if (lastSync)
     for (const project of projects) await planStaleNotices(store, { project }, { workspace, now }, lastSync);
   const catalog = clusterCatalog(await catalogs());
   if (catalog) await planReminders(store, catalog, { workspace, now });
 }
 
-async function planNews({ parts, settings, workspace, now, catalogs, lastSync }: Run) {
+async function planNews({ runtime, settings, workspace, now, catalogs, lastSync }: JobContext) {
   const loaded = await catalogs();
   // After downtime, an overdue digest waits for the sync, so that a channel gets one catch-up and not two.
   if (!lastSync) return;
   const waitMs = settings.digestWaitMinutes * MINUTE;
-  await planDeliveries(parts.store, { workspace, catalogs: loaded, now, waitMs });
+  await planDeliveries(runtime.store, { workspace, catalogs: loaded, now, waitMs });
 }

@@ -5,7 +5,7 @@ import { pausesIn } from "../store/pauses.js";
 import { scansIn } from "../store/scans.js";
 import type { Health } from "./health.js";
 import { JOBS } from "./jobs.js";
-import type { Parts } from "./parts.js";
+import type { Runtime } from "./runtime.js";
 import { SYNC } from "./sync-process.js";
 
 /** Counters and jobs are this process's own. The rest is read from the database at each scrape, so all replicas agree. */
@@ -45,13 +45,13 @@ export class Metrics {
   });
 
   constructor(
-    private readonly parts: Parts,
+    private readonly runtime: Runtime,
     private readonly workspace: string,
     private readonly health: Health,
     private readonly clock: () => number,
   ) {
     collectDefaultMetrics({ register: this.registry });
-    for (const { name } of parts.projects) this.syncErrors.inc({ source: name }, 0);
+    for (const { name } of runtime.projects) this.syncErrors.inc({ source: name }, 0);
   }
 
   countSyncErrors(source: string, count: number): void {
@@ -68,7 +68,7 @@ export class Metrics {
   }
 
   async scrape(): Promise<{ type: string; body: string }> {
-    const { store, projects } = this.parts;
+    const { store, projects } = this.runtime;
     const secondsSince = (time: number) => (this.clock() - time) / 1000;
     this.jobErrors.reset();
     for (const job of [SYNC, ...JOBS.map(({ name }) => name)]) {

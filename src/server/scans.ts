@@ -9,7 +9,7 @@ import { recordScan, type ScanOutcome } from "../features/cluster/scans.js";
 import { parseInventory } from "../inventory/export.js";
 import { clusterCatalog } from "../model/cluster.js";
 import { claimScan, registerScans, type ScanClaim, scansIn, updateClaimedScan } from "../store/scans.js";
-import type { Run } from "./run.js";
+import type { JobContext } from "./job-context.js";
 import type { ScannedCluster } from "./scan-settings.js";
 
 /** The same path from src/ and from dist/. */
@@ -21,21 +21,21 @@ const LARGEST_OUTPUT_BYTES = 64 * 2 ** 20;
 const SCANS_AT_ONCE = 2;
 
 /** The bots that have written their list of clusters to the database. */
-const registered = new WeakSet<Run["parts"]>();
+const registered = new WeakSet<JobContext["runtime"]>();
 
-export async function scanDue(run: Run): Promise<void> {
-  const { parts, settings, workspace, now, lastSync, signal } = run;
+export async function scanDue(run: JobContext): Promise<void> {
+  const { runtime, settings, workspace, now, lastSync, signal } = run;
   const { clusters } = settings.scans;
   const keyOf = ({ channel, name }: ScannedCluster) => ({ workspace, channel, cluster: name });
-  if (!registered.has(parts))
-    await parts.store.exclusively((db) => registerScans(db, workspace, clusters.map(keyOf)));
-  registered.add(parts);
+  if (!registered.has(runtime))
+    await runtime.store.exclusively((db) => registerScans(db, workspace, clusters.map(keyOf)));
+  registered.add(runtime);
   // What a scan finds is judged by the notes, so it waits for them.
   if (clusters.length === 0 || !lastSync) return;
 
   const startedAt = performance.now();
   const clock = () => now + Math.round(performance.now() - startedAt);
-  const rows = await scansIn(parts.store.db, workspace);
+  const rows = await scansIn(runtime.store.db, workspace);
   const due = clusters.filter(
     ({ channel, name }) =>
       !rows.some((row) => row.channel === channel && row.cluster === name && row.due_at > now),
@@ -43,7 +43,7 @@ export async function scanDue(run: Run): Promise<void> {
   await pMap(
     due,
     async (cluster) => {
-      const claim = !signal.aborted && (await claimScan(parts.store.db, keyOf(cluster), clock(), LEASE_MS));
+      const claim = !signal.aborted && (await claimScan(runtime.store.db, keyOf(cluster), clock(), LEASE_MS));
       if (claim) await scanClaimed(run, cluster, claim, clock);
     },
     { concurrency: SCANS_AT_ONCE, stopOnError: false },
@@ -51,13 +51,13 @@ export async function scanDue(run: Run): Promise<void> {
 }
 
 async function scanClaimed(
-  run: Run,
+  run: JobContext,
   cluster: ScannedCluster,
   claim: ScanClaim,
   clock: () => number,
 ): Promise<void> {
-  const { parts, settings, catalogs, signal, log } = run;
-  const { store } = parts;
+  const { runtime, settings, catalogs, signal, log } = run;
+  const { store } = runtime;
   const ending = new AbortController();
   const end = () => ending.abort();
   signal.addEventListener("abort", end);

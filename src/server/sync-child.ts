@@ -1,6 +1,6 @@
 import { compileForShortRun } from "../base/compiler.js";
 import { messageOf } from "../base/errors.js";
-import { syncParts, withParts } from "./parts.js";
+import { syncSources, withRuntime } from "./runtime.js";
 import type { SyncJob, SyncOutcome } from "./sync-process.js";
 
 compileForShortRun();
@@ -10,7 +10,7 @@ process.on("disconnect", () => process.exit());
 if (!process.connected) process.exit();
 
 process.once("message", async ({ settings, request }: SyncJob) => {
-  const outcome: SyncOutcome = await withParts(settings, (parts) => syncParts(parts, request)).then(
+  const outcome: SyncOutcome = await withRuntime(settings, (runtime) => syncSources(runtime, request)).then(
     (reports) => ({ reports }),
     (error) => ({ error: messageOf(error) }),
   );

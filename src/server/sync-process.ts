@@ -5,7 +5,7 @@ import { text } from "node:stream/consumers";
 import type { Logger } from "pino";
 import { MINUTE } from "../base/time.js";
 import type { ProjectReport } from "../sync/sync-project.js";
-import type { SyncRequest } from "./parts.js";
+import type { SyncRequest } from "./runtime.js";
 import type { Settings } from "./settings.js";
 
 export interface SyncJob {

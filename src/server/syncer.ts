@@ -5,11 +5,11 @@ import type { LastSync } from "../notifications/reminders.js";
 import { stalenessOf } from "../store/documents.js";
 import type { Health } from "./health.js";
 import type { Metrics } from "./metrics.js";
-import { type Parts, scheduledScope } from "./parts.js";
+import { type Runtime, scheduledScope } from "./runtime.js";
 import { SYNC, syncInChild } from "./sync-process.js";
 
-export interface SyncerParts {
-  parts: Parts;
+export interface SyncerOptions {
+  runtime: Runtime;
   log: Logger;
   health: Health;
   metrics: Metrics;
@@ -29,7 +29,7 @@ export class Syncer {
   running?: Promise<void>;
   private task?: ScheduledTask;
 
-  constructor(private readonly options: SyncerParts) {
+  constructor(private readonly options: SyncerOptions) {
     this.last = { startedAt: options.clock() };
   }
 
@@ -57,18 +57,18 @@ export class Syncer {
   }
 
   private async attempt(): Promise<void> {
-    const { parts, health, metrics, signal, clock, onEnd } = this.options;
+    const { runtime, health, metrics, signal, clock, onEnd } = this.options;
     const startedAt = clock();
     const failure = await health.attempt(SYNC, () => this.syncAndLog(startedAt), signal);
     if (signal.aborted) return;
-    if (failure !== undefined) for (const { name } of parts.projects) metrics.countSyncErrors(name, 1);
+    if (failure !== undefined) for (const { name } of runtime.projects) metrics.countSyncErrors(name, 1);
     this.last = { startedAt, failure };
     await onEnd();
   }
 
   private async syncAndLog(startedAt: number): Promise<void> {
-    const { parts, log, metrics, signal, sync = syncInChild } = this.options;
-    const { settings, store, projects } = parts;
+    const { runtime, log, metrics, signal, sync = syncInChild } = this.options;
+    const { settings, store, projects } = runtime;
     // This fails if the bot's database file is gone, where the child would sync into a new one.
     await store.exclusively(async () => {});
     const request = { scope: scheduledScope(settings), skipIfBusy: this.last !== undefined };

@@ -1,12 +1,12 @@
 import type { Note } from "../model/note.js";
 import { compareVersions } from "../model/versions.js";
-import type { ParsedRelease, Reading } from "../projects/source.js";
+import type { ParsedDocument, ParsedRelease } from "../projects/source.js";
 import type { StoredRelease } from "../store/releases.js";
-import { type Earlier, isNews } from "./earlier.js";
 import { FORMAT, formatOf, isOlder } from "./format.js";
 import { hashOf } from "./hash.js";
 import { afterEdit, afterRereading, withoutNotesOf } from "./losses.js";
 import { reconcile } from "./reconcile.js";
+import { isNews, type StoredDocument } from "./stored-document.js";
 
 export interface Update {
   release: StoredRelease;
@@ -25,15 +25,19 @@ export interface Comparison {
 }
 
 /** In place of a release's hash, when its notes are not just what its text gives. It is parsed at every change. */
-const PIECED = "pieced";
+const MERGED = "pieced";
 
 const textHash = ({ source, url = "", date = "" }: ParsedRelease, ...salt: string[]) =>
   hashOf(...salt, source, url, date);
 
 /** Parses the releases that differ from the stored ones, and decides which of them are news. */
-export async function compare(earlier: Earlier, reading: Reading, textChanged: boolean): Promise<Comparison> {
-  const { document, state, hashes, versions } = earlier;
-  const { releases = [] } = reading;
+export async function compare(
+  previous: StoredDocument,
+  parsed: ParsedDocument,
+  textChanged: boolean,
+): Promise<Comparison> {
+  const { document, state, hashes, versions } = previous;
+  const { releases = [] } = parsed;
   const missing = versions.filter(
     (it) => !releases.some(({ version, formerly }) => it === formerly || compareVersions(version, it) === 0),
   );
@@ -46,18 +50,18 @@ export async function compare(earlier: Earlier, reading: Reading, textChanged: b
   for (const [position, release] of releases.entries()) {
     const { version, url, date } = release;
     const { hash: known, document: origin = state.url } = hashes.get(version) ?? {};
-    const isFromSide = origin === state.url ? document.role === "side" : earlier.sideDocuments.has(origin);
+    const isFromSide = origin === state.url ? document.role === "side" : previous.sideDocuments.has(origin);
     if (document.role === "side" && !isFromSide) continue;
     const takesOver = isFromSide && document.role === "notes";
     const isSameText =
       known !== undefined &&
-      known !== PIECED &&
+      known !== MERGED &&
       !takesOver &&
-      (!textChanged || isHashOf(release, known, earlier));
+      (!textChanged || isHashOf(release, known, previous));
     if (isSameText && !isOlder(known.split(":")[0])) continue;
 
     const replaces = !known && hashes.has(release.formerly ?? "") ? release.formerly : undefined;
-    const before = known || replaces ? await earlier.notesOf(replaces ?? version) : [];
+    const before = known || replaces ? await previous.notesOf(replaces ?? version) : [];
     const read = reconcile(state.project, version, release.notes(), before);
     const stored = { version, url, date, document: state.url, hash: `${FORMAT}:${textHash(release)}` };
     if (isSameText || replaces) {
@@ -70,8 +74,8 @@ export async function compare(earlier: Earlier, reading: Reading, textChanged: b
     }
 
     let own = read;
-    for (const other of missing.filter((it) => maySwallow(release, it, releases, earlier))) {
-      const rest = withoutNotesOf(await earlier.notesOf(other), own, before);
+    for (const other of missing.filter((it) => maySwallow(release, it, releases, previous))) {
+      const rest = withoutNotesOf(await previous.notesOf(other), own, before);
       if (rest.length < own.length) swallowed.add(other);
       own = rest;
     }
@@ -83,23 +87,23 @@ export async function compare(earlier: Earlier, reading: Reading, textChanged: b
     const { notes, kept, hasLoss } = afterEdit(own, replacesAll ? [] : before, isLast);
     const status = known
       ? "edited"
-      : textChanged && isNews(earlier, releases, position, notes)
+      : textChanged && isNews(previous, releases, position, notes)
         ? "news"
         : "history";
     const lacksPrs = document.keepsReleases && status !== "history" && isUnattributed(notes);
     if (hasLoss || lacksPrs) damaged.push(release);
-    const isPieced = kept || lacksPrs || own.length < read.length;
-    if (known === PIECED && isPieced && JSON.stringify(notes) === JSON.stringify(before)) continue;
-    updates.push({ status, release: { ...stored, notes, ...(isPieced && { hash: PIECED }) } });
+    const isMerged = kept || lacksPrs || own.length < read.length;
+    if (known === MERGED && isMerged && JSON.stringify(notes) === JSON.stringify(before)) continue;
+    updates.push({ status, release: { ...stored, notes, ...(isMerged && { hash: MERGED }) } });
   }
 
   if (!textChanged) return { updates, gaps: [], losses: [] };
   const lost = document.keepsReleases ? missing : [...swallowed];
-  return { updates, ...troublesOf(earlier, reading, { lost, damaged, isCutShort: lostItsEnd() }) };
+  return { updates, ...problemsOf(previous, parsed, { lost, damaged, isCutShort: lostItsEnd() }) };
 }
 
 /** A release's hash is its format and its text's. Format 1 salted the text with the build that its document names. */
-function isHashOf(release: ParsedRelease, hash: string, { state: { reader } }: Earlier): boolean {
+function isHashOf(release: ParsedRelease, hash: string, { state: { reader } }: StoredDocument): boolean {
   return formatOf(hash.split(":")[0]) === 1
     ? hash === textHash(release, reader ?? "")
     : hash.endsWith(textHash(release));
@@ -110,7 +114,7 @@ function maySwallow(
   release: ParsedRelease,
   version: string,
   all: ParsedRelease[],
-  { document }: Earlier,
+  { document }: StoredDocument,
 ): boolean {
   if (document.keepsReleases)
     return all.findLast((it) => compareVersions(it.version, version) > 0) === release;
@@ -124,9 +128,9 @@ function isUnattributed(notes: readonly Note[]): boolean {
 }
 
 /** Only what the last good body did not already have is reported. */
-function troublesOf(
-  { document, lastGood, lastGoodBody }: Earlier,
-  { unread = [] }: Reading,
+function problemsOf(
+  { document, lastGood, lastGoodBody }: StoredDocument,
+  { unread = [] }: ParsedDocument,
   found: { lost: string[]; damaged: ParsedRelease[]; isCutShort?: boolean },
 ): Omit<Comparison, "updates"> {
   const sourceBefore = (version: string) => lastGood().releases?.find((it) => it.version === version)?.source;

@@ -2,8 +2,8 @@ import pMap from "p-map";
 import { messageOf } from "../base/errors.js";
 import type { ParsedRelease, Source, SourceDocument } from "../projects/source.js";
 import { allFacts, type FactsByDocument } from "./facts.js";
+import { PARALLEL_REQUESTS, withCircuitBreaker } from "./fetcher/circuit-breaker.js";
 import type { Fetcher } from "./fetcher/index.js";
-import { PARALLEL_REQUESTS, politely } from "./fetcher/polite.js";
 import { type Problem, type Progress, summarised } from "./report.js";
 
 export interface Crawl {
@@ -24,7 +24,7 @@ export async function crawl(
   fetcher: Fetcher,
   { onProgress, only = () => true }: CrawlOptions,
 ): Promise<Crawl> {
-  const fetch = politely(fetcher);
+  const fetch = withCircuitBreaker(fetcher);
   const bodies = new Map<string, string>();
   const releases: ParsedRelease[] = [];
   const problems: Problem[] = [];
@@ -35,9 +35,9 @@ export async function crawl(
     try {
       const fetched = await fetch({ url, authorization, optional });
       if (!fetched) return;
-      const reading = read(fetched.body, fetched);
-      facts.set(url, reading.facts ?? {});
-      releases.push(...(reading.releases ?? []));
+      const parsed = read(fetched.body, fetched);
+      facts.set(url, parsed.facts ?? {});
+      releases.push(...(parsed.releases ?? []));
       bodies.set(url, fetched.body);
     } catch (error) {
       problems.push({ title, role, message: messageOf(error) });

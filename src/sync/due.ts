@@ -8,7 +8,7 @@ import { isOlder } from "./format.js";
 /** `due` follows each document's schedule; `all` checks every one; `forced` also tries hosts that asked for a pause. */
 export type Scope = "due" | "all" | "forced";
 
-export interface Listed {
+export interface TrackedDocument {
   document: SourceDocument;
   state: DocumentState;
 }
@@ -25,7 +25,7 @@ const INTERVALS = {
 const SLACK_MS = MINUTE;
 
 /** Whether a sync asks for this document. Few are due at a tick, to stay within GitHub's limits. */
-export function isDue({ document, state }: Listed, scope: Scope, now: number): boolean {
+export function isDue({ document, state }: TrackedDocument, scope: Scope, now: number): boolean {
   const { tried_at, error } = state;
   if (tried_at === null || (error === null && state.reader !== null && isOlder(state.reader))) return true;
   const hasWaited = (interval: number) => now - tried_at >= interval - SLACK_MS;
@@ -42,7 +42,7 @@ export async function register(
   project: string,
   documents: SourceDocument[],
   now: number,
-): Promise<Listed[]> {
+): Promise<TrackedDocument[]> {
   const statesNow = async () => new Map((await documentsOf(db, project)).map((state) => [state.url, state]));
   let states = await statesNow();
   const upToDate =

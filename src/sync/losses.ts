@@ -7,7 +7,7 @@ import { isStartOf, wordsOf } from "./reconcile.js";
 
 /** Upstream withdraws or splits a note now and then. With more at once, the text or the reader is at fault. */
 const FEW_NOTES = 3;
-const RETOLD_SHARE = 0.7;
+const REPEATED_SHARE = 0.7;
 const SMALLEST_TABLE = 6;
 
 /** Refuses a document whose tables have lost most of their rows, as they do when a column or a heading is renamed. */
@@ -59,13 +59,13 @@ function phrasesOf(note: Note, length: number): string[] {
 }
 
 /** Tells a stored note that was split, repeated or put under another title from one that upstream has added. */
-function retellingOf(stored: readonly Note[]): (note: Note) => boolean {
+function repetitionOf(stored: readonly Note[]): (note: Note) => boolean {
   const prs = new Set(stored.flatMap((note) => note.prs));
   const known = new Set(stored.flatMap((note) => [...wordsOf(note), ...phrasesOf(note, 3)]));
   return (note) => {
     const phrases = phrasesOf(note, wordsOf(note).length < 3 ? 1 : 3);
     const shared = phrases.filter((phrase) => known.has(phrase)).length;
-    return note.prs.every((pr) => prs.has(pr)) && shared >= RETOLD_SHARE * phrases.length;
+    return note.prs.every((pr) => prs.has(pr)) && shared >= REPEATED_SHARE * phrases.length;
   };
 }
 
@@ -80,21 +80,21 @@ export function afterEdit(
   const storedKeys = new Set(stored.map(({ key }) => key));
   const gone = stored.filter(({ key }) => !current.has(key));
   const added = read.filter(({ key }) => !storedKeys.has(key));
-  const retold = new Set(added.length > 0 ? added.filter(retellingOf(stored)) : []);
+  const repeated = new Set(added.length > 0 ? added.filter(repetitionOf(stored)) : []);
   const hasPoorer = stored.some((old) => {
     const note = current.get(old.key);
     return note && (isPoorer(note, old) || (isLast && note === read.at(-1) && isStartOf(note, old)));
   });
 
-  if (hasPoorer || gone.length > Math.min(FEW_NOTES, read.length) || retold.size > FEW_NOTES) {
+  if (hasPoorer || gone.length > Math.min(FEW_NOTES, read.length) || repeated.size > FEW_NOTES) {
     // In a reading that cannot be trusted, only a new PR shows that a note is new.
     const others = added
-      .filter((note) => !retold.has(note))
+      .filter((note) => !repeated.has(note))
       .map((note) => (note.prs[0] ? note : quiet(note)));
     return { notes: [...stored, ...others], kept: true, hasLoss: true };
   }
   // Whether the last notes were withdrawn or cut off cannot be told, so they stay and nothing is reported.
   if (isLast && added.length === 0 && gone.at(-1) === stored.at(-1))
     return { notes: stored.map((old) => current.get(old.key) ?? old), kept: true };
-  return { notes: read.map((note) => (retold.has(note) ? quiet(note) : note)) };
+  return { notes: read.map((note) => (repeated.has(note) ? quiet(note) : note)) };
 }

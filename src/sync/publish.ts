@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { batchesOf } from "../base/batches.js";
 import { concatenated } from "../base/collections.js";
+import { analysesIn, analyzeAhead } from "../derive/analyses.js";
 import { type Content, deriveContent, joinReleases } from "../derive/catalog.js";
-import { readAhead, readingsIn } from "../derive/readings.js";
 import type { Catalog, News } from "../model/catalog.js";
 import { changesOf } from "../model/changes.js";
 import type { Change, Project } from "../model/note.js";
@@ -57,8 +57,8 @@ export async function publish(db: Db, source: Source): Promise<void> {
   const releases = await storedReleases(db, project.name);
   const known =
     previous && formatOf(previous.build) === FORMAT
-      ? readingsIn(JSON.parse(previous.content))
-      : readAhead(concatenated(releases.map(({ notes }) => notes)));
+      ? analysesIn(JSON.parse(previous.content))
+      : analyzeAhead(concatenated(releases.map(({ notes }) => notes)));
   const facts = allFacts(source, await factsOf(db, source));
   const stored: Stored = {
     ...deriveContent(joinReleases(releases, facts), facts, await known),

@@ -15,11 +15,11 @@ function sharedWords(a: Set<string>, b: Set<string>): number {
 /** More edited notes than this in one release are paired by their order, to keep the cost linear. */
 const MOST_COMPARED = 300;
 /** The share of words that an edit keeps. Under another PR it must be nearly all: the number was corrected. */
-const LEAST_LIKENESS = { withoutPr: 0.3, underAnotherPr: 0.8 };
+const MIN_SIMILARITY = { withoutPr: 0.3, underAnotherPr: 0.8 };
 
 /**
  * Gives a release's notes their keys. One that upstream has edited keeps the key it was stored under, so that
- * no channel hears of it again: it is found by its text, then by its PR, then as the likest note that vanished.
+ * no channel hears of it again: it is found by its text, then by its PR, then as the most similar note that vanished.
  */
 export function reconcile(
   project: string,
@@ -46,7 +46,7 @@ export function reconcile(
   pairBy((note) => wordsOf(note).join(" "));
   for (const note of unpaired()) {
     if (vanished.size === 0) break;
-    pair(note, vanished.size > MOST_COMPARED ? vanished.values().next().value : likest(note, vanished));
+    pair(note, vanished.size > MOST_COMPARED ? vanished.values().next().value : mostSimilar(note, vanished));
   }
 
   const taken = new Set(stored.map((note) => note.key));
@@ -64,19 +64,20 @@ export function reconcile(
   });
 }
 
-function likest(note: ParsedNote, candidates: Iterable<Note>): Note | undefined {
+function mostSimilar(note: ParsedNote, candidates: Iterable<Note>): Note | undefined {
   const words = new Set(wordsOf(note));
   const scored = [...candidates]
     .map((old) => ({
       old,
-      likeness: isStartOf(old, note) || isStartOf(note, old) ? 1 : sharedWords(words, new Set(wordsOf(old))),
+      similarity:
+        isStartOf(old, note) || isStartOf(note, old) ? 1 : sharedWords(words, new Set(wordsOf(old))),
     }))
     .filter(
-      ({ old, likeness }) =>
-        likeness >=
-        LEAST_LIKENESS[old.prs.length > 0 && note.prs.length > 0 ? "underAnotherPr" : "withoutPr"],
+      ({ old, similarity }) =>
+        similarity >=
+        MIN_SIMILARITY[old.prs.length > 0 && note.prs.length > 0 ? "underAnotherPr" : "withoutPr"],
     );
-  return scored.sort((a, b) => b.likeness - a.likeness)[0]?.old;
+  return scored.sort((a, b) => b.similarity - a.similarity)[0]?.old;
 }
 
 function freshKey(note: ParsedNote, taken: Set<string>): string {

@@ -3,14 +3,14 @@ import { messageOf } from "../base/errors.js";
 import type { Source } from "../projects/source.js";
 import { documentsOf, updateDocuments } from "../store/documents.js";
 import type { Db } from "../store/schema.js";
-import { absorb, commit, readSuccessfully, type Write } from "./absorb.js";
-import { isDue, type Listed, register, type Scope } from "./due.js";
+import { isDue, register, type Scope, type TrackedDocument } from "./due.js";
 import { allFacts, factsOf } from "./facts.js";
+import { PARALLEL_REQUESTS } from "./fetcher/circuit-breaker.js";
 import type { Fetcher } from "./fetcher/index.js";
-import { PARALLEL_REQUESTS } from "./fetcher/polite.js";
 import { FetchError } from "./fetcher/result.js";
 import { isOlder } from "./format.js";
 import { hashOf } from "./hash.js";
+import { commit, ingestDocument, readSuccessfully, type Write } from "./ingest.js";
 import { type Progress, type ProjectReport, summarised } from "./report.js";
 
 export type { Progress, ProjectReport };
@@ -39,7 +39,10 @@ export async function syncProject(
   const writes: Write[] = [];
   let mayLookAgain = scope === "all" && (await documentsOf(db, project)).some(({ hash }) => hash !== null);
 
-  async function ask({ document: { url, authorization, digest, optional, parseAhead }, state }: Listed) {
+  async function ask({
+    document: { url, authorization, digest, optional, parseAhead },
+    state,
+  }: TrackedDocument) {
     const etag = digest === undefined && !isOlder(state.reader) ? (state.etag ?? undefined) : undefined;
     const fetched = await fetch({ url, authorization, etag, optional });
     // Later, only the few releases that have changed are parsed.
@@ -47,7 +50,7 @@ export async function syncProject(
     return fetched && { ...fetched, etag: digest ?? fetched.etag, parsed };
   }
 
-  function fail({ document: { url, title, role }, state }: Listed, error: unknown): void {
+  function fail({ document: { url, title, role }, state }: TrackedDocument, error: unknown): void {
     const pauseMs = error instanceof FetchError ? error.details.pauseMs : undefined;
     report.problems.push({ title, role, message: messageOf(error) });
     writes.push((db) =>
@@ -87,13 +90,13 @@ export async function syncProject(
           if (answer?.etag && answer.etag !== item.state.etag && item.document.digest === undefined)
             writes.push((db) => updateDocuments(db, project, [url], { etag: answer.etag }));
         } else {
-          const absorbed = await absorb(db, item, { ...answer, hash, now: clock() }, facts.get(url));
-          writes.push(absorbed.write);
-          hasReleases = absorbed.hasReleases;
-          report.addedReleases.push(...absorbed.addedReleases);
-          if (absorbed.facts) facts.set(url, absorbed.facts);
-          needsRound ||= absorbed.facts !== undefined;
-          if (absorbed.trouble) fail(item, absorbed.trouble);
+          const ingested = await ingestDocument(db, item, { ...answer, hash, now: clock() }, facts.get(url));
+          writes.push(ingested.write);
+          hasReleases = ingested.hasReleases;
+          report.addedReleases.push(...ingested.addedReleases);
+          if (ingested.facts) facts.set(url, ingested.facts);
+          needsRound ||= ingested.facts !== undefined;
+          if (ingested.problem) fail(item, ingested.problem);
         }
       } catch (error) {
         fail(item, error);

@@ -5,11 +5,11 @@ import { lastRemoteChange, storedBody } from "../store/bodies.js";
 import { documentsOf, markStale } from "../store/documents.js";
 import type { Db } from "../store/schema.js";
 import type { Store } from "../store/store.js";
-import { absorb, commit } from "./absorb.js";
 import { allFacts, factsOf } from "./facts.js";
-import { type Pause, politely } from "./fetcher/polite.js";
+import { type Pause, withCircuitBreaker } from "./fetcher/circuit-breaker.js";
 import { FetchError } from "./fetcher/result.js";
 import { formatOf, isOlder } from "./format.js";
+import { commit, ingestDocument } from "./ingest.js";
 import { needsPublishing, publish, publishedRevision } from "./publish.js";
 import type { Problem, ProjectReport } from "./report.js";
 import { type SyncOptions, syncProject } from "./sync-project.js";
@@ -22,7 +22,7 @@ async function whenUnlocked(store: Store, work: () => Promise<void>): Promise<vo
 }
 
 /** Derives again from the stored bodies what an older format derived, and publishes. Nothing is fetched. */
-async function catchUp(db: Db, source: Source): Promise<void> {
+async function deriveAgain(db: Db, source: Source): Promise<void> {
   const project = source.project.name;
   const older = (await documentsOf(db, project)).filter(
     ({ reader, listed }) => listed && isOlder(reader) && formatOf(reader) !== 1,
@@ -35,10 +35,12 @@ async function catchUp(db: Db, source: Source): Promise<void> {
       const body = state && (await storedBody(db, project, state.url));
       if (!body) continue;
       // A body that this build refuses stays older, so the sync fetches it and reports the cause.
-      const absorbed = await absorb(db, { document, state }, { ...body, hash: state.hash ?? "" }).catch(
-        () => {},
-      );
-      if (absorbed) await commit(db, [absorbed.write]);
+      const ingested = await ingestDocument(
+        db,
+        { document, state },
+        { ...body, hash: state.hash ?? "" },
+      ).catch(() => {});
+      if (ingested) await commit(db, [ingested.write]);
     }
   }
   await publish(db, source);
@@ -73,8 +75,8 @@ export async function sync(
   const reports: ProjectReport[] = [];
   async function work(): Promise<void> {
     // What an upgrade or a kill left unpublished must not wait for a slow upstream.
-    for (const source of sources) await catchUp(db, source);
-    const fetch = politely(fetcher, scope === "forced" ? [] : await pausesOf(db, sources, clock()));
+    for (const source of sources) await deriveAgain(db, source);
+    const fetch = withCircuitBreaker(fetcher, scope === "forced" ? [] : await pausesOf(db, sources, clock()));
     for (const source of sources) {
       reports.push(await syncProject(db, source, fetch, options));
       await publish(db, source);
@@ -90,7 +92,7 @@ export async function sync(
 export async function ensurePublished(store: Store, source: Source): Promise<void> {
   const project = source.project.name;
   if (!(await needsPublishing(store.db, project))) return;
-  const work = () => catchUp(store.db, source);
+  const work = () => deriveAgain(store.db, source);
   if ((await publishedRevision(store.db, project)) === undefined) await whenUnlocked(store, work);
   else await store.withSyncLock(work);
 }

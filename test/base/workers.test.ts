@@ -3,9 +3,9 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { readAhead } from "../../dist/derive/readings.js";
+import { analyzeAhead } from "../../dist/derive/readings.js";
 import * as built from "../../dist/projects/kubernetes/changelog/releases.js";
-import { readNote } from "../../src/derive/english/read.js";
+import { analyzeNote } from "../../src/derive/english/analyze.js";
 import { notesByVersion, parseAhead } from "../../src/projects/kubernetes/changelog/releases.js";
 import { sampleFolder } from "../../src/server/sample.js";
 import { CHANGELOG_FOLDER } from "../support/corpus.js";
@@ -30,9 +30,9 @@ withTwoCores("reads many notes as the main thread would", async () => {
   const texts = Array.from({ length: 2000 }, (_, n) =>
     n % 100 ? `Faster ${n}.` : `Removed the --old-${n} flag.`,
   );
-  const readings = await readAhead([...texts, texts[0]].map((text) => ({ text })));
+  const readings = await analyzeAhead([...texts, texts[0]].map((text) => ({ text })));
   expect(readings.get("Removed the --old-100 flag.").statements).toHaveLength(1);
-  expect(readings).toEqual(new Map(texts.map((text) => [text, readNote(text)])));
+  expect(readings).toEqual(new Map(texts.map((text) => [text, analyzeNote(text)])));
 });
 
 it("leaves the work to the caller, each time, when the thread cannot start", async () => {

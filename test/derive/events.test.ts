@@ -1,12 +1,12 @@
 import { expect, it } from "vitest";
+import { analysesIn } from "../../src/derive/analyses.js";
 import { deriveContent, joinReleases } from "../../src/derive/catalog.js";
-import { readNote } from "../../src/derive/english/read.js";
-import { readingsIn } from "../../src/derive/readings.js";
+import { analyzeNote } from "../../src/derive/english/analyze.js";
 import { history } from "../../src/projects/kubernetes/history.js";
 import { catalogOf } from "../support/catalog.js";
 
 const steps = (text) =>
-  (readNote(text)?.statements ?? []).flatMap(({ step, subjects, isPlan }) =>
+  (analyzeNote(text)?.statements ?? []).flatMap(({ step, subjects, isPlan }) =>
     isPlan || step === "default" ? [] : subjects.map(({ name }) => `${name} ${step}`),
   );
 
@@ -161,7 +161,7 @@ it("reads again only what an earlier catalog has not read", () => {
   const { notes } = told(["1.40", "Removed the `--old` flag."], ["1.41", "Removed the `--new` flag."]);
   const releases = notes.map((note) => ({ version: note.version, notes: [note] }));
   const earlier = deriveContent(joinReleases(releases.slice(1), {}), {});
-  const later = deriveContent(joinReleases(releases, {}), {}, readingsIn(earlier));
+  const later = deriveContent(joinReleases(releases, {}), {}, analysesIn(earlier));
   expect(later).toEqual(deriveContent(joinReleases(releases, {}), {}));
   expect(later.groups[1].reading).toBe(earlier.groups[0].reading);
 });

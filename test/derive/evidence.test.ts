@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { departures } from "../../src/derive/departures.js";
 import { mergeEvidence } from "../../src/derive/evidence.js";
 import { subjectResolver } from "../../src/derive/identity.js";
+import { inferredRemovals } from "../../src/derive/inferred-removals.js";
 import { stateAfter } from "../../src/model/timeline.js";
 import { readHistory } from "../../src/projects/kubernetes/history.js";
 
@@ -146,11 +146,13 @@ it("finds a removal between two lists, and only suspects one on master", () => {
     source: { type: "code" },
   });
   const last = roster("1.36", ["Kite"], false);
-  expect(story("Kite", departures([roster("1.37", [], false), last])).at(-1)).toBe("1.37 removed");
-  expect(story("Kite", departures([last, roster("1.38", [], true)])).at(-1)).toBe(
+  expect(story("Kite", inferredRemovals([roster("1.37", [], false), last])).at(-1)).toBe("1.37 removed");
+  expect(story("Kite", inferredRemovals([last, roster("1.38", [], true)])).at(-1)).toBe(
     "1.37 to 1.38 removed (plan)",
   );
-  expect(story("Kite", departures([roster("1.36", [], true), last])).at(-1)).toBe("1.37 removed (plan)");
+  expect(story("Kite", inferredRemovals([roster("1.36", [], true), last])).at(-1)).toBe(
+    "1.37 removed (plan)",
+  );
 });
 
 it("lets no note change a gate's state in a minor that the table covers", () => {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { readNote } from "../../src/derive/english/read.js";
+import { analyzeNote } from "../../src/derive/english/analyze.js";
 
 it.each([
   ["The tape volume plugin has been disabled by default.", "default"],
@@ -13,7 +13,7 @@ it.each([
   ["The `FastSweep` feature gate is now disabled by default.", undefined],
   ["The kubelet no longer depends on the sweep binary.", undefined],
 ])("reads how behaviour changes: %s", (text, type) => {
-  expect(readNote(text)?.behaviour?.type).toBe(type);
+  expect(analyzeNote(text)?.behaviour?.type).toBe(type);
 });
 
 it.each([
@@ -25,7 +25,7 @@ it.each([
   ["Pods are allowed to set this sysctl when the kernel is 4.15 or higher.", false],
   ["Fixed the flags for an etcd version less than 3.6.0.", false],
 ])("reads whether a minimum version rises: %s", (text, rises) => {
-  expect(readNote(text)?.requirement).toBe(rises ? text : undefined);
+  expect(analyzeNote(text)?.requirement).toBe(rises ? text : undefined);
 });
 
 it.each([
@@ -38,5 +38,5 @@ it.each([
   ["Removed the kubelet's `--sweep` flag. With kubeadm, edit its env file.", undefined],
   ["The `oak` auth plugin has been removed from client-go and kubectl.", undefined],
 ])("reads who alone can act: %s", (text, audience) => {
-  expect(readNote(text)?.audience).toBe(audience);
+  expect(analyzeNote(text)?.audience).toBe(audience);
 });

@@ -6,7 +6,7 @@ import { runDoctor } from "../../src/adapters/cli/doctor.js";
 import { renderText } from "../../src/adapters/terminal/render.js";
 import { say } from "../../src/reply/reply.js";
 import { Bot } from "../../src/server/bot.js";
-import { configuredSources, syncParts } from "../../src/server/parts.js";
+import { configuredSources, syncSources } from "../../src/server/runtime.js";
 import { readBotSettings } from "../../src/server/settings.js";
 import { enqueue } from "../../src/store/outbox.js";
 import { openStore } from "../../src/store/store.js";
@@ -29,7 +29,7 @@ async function setUp() {
   const store = await openStore(settings.databaseUrl);
   onTestFinished(() => store.close());
   const sources = configuredSources(settings);
-  const parts = { settings, store, sources, projects: sources.map(({ project }) => project) };
+  const runtime = { settings, store, sources, projects: sources.map(({ project }) => project) };
   const posted = [];
   const logs = [];
   const sender = {
@@ -39,9 +39,9 @@ async function setUp() {
     post: async (text, { channel }) => String(posted.push(`${channel} ${text}`)),
     find: async () => undefined,
   };
-  const sync = vi.fn((job) => syncParts(parts, job.request));
+  const sync = vi.fn((job) => syncSources(runtime, job.request));
   const bot = new Bot({
-    parts,
+    runtime,
     settings,
     sender,
     sync,
@@ -180,7 +180,7 @@ it.each([
   expect(await ask("status")).not.toContain("planning");
 });
 
-it("tells only the channel whose posts keep failing inside the courier", async () => {
+it("tells only the channel whose posts keep failing inside the dispatcher", async () => {
   const { store, sender, ask, metric, postedAfter } = await setUp();
   await ask("subscribe node", "C2");
   const { render } = sender;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { sql } from "kysely";
 import { inject, onTestFinished } from "vitest";
 import { renderText } from "../../src/adapters/terminal/render.js";
-import { Courier } from "../../src/delivery/courier.js";
+import { Dispatcher } from "../../src/delivery/dispatcher.js";
 import type { Sender } from "../../src/delivery/sender.js";
 import { createChat } from "../../src/features/create-chat.js";
 import { planDeliveries } from "../../src/notifications/plan.js";
@@ -12,8 +12,8 @@ import { sourcesFrom } from "../../src/projects/index.js";
 import type { Reply } from "../../src/reply/reply.js";
 import { sampleFolder } from "../../src/server/sample.js";
 import { openStore, sqlitePath } from "../../src/store/store.js";
+import { catalogCache } from "../../src/sync/catalog-cache.js";
 import { createFetcher } from "../../src/sync/fetcher/index.js";
-import { libraryOf } from "../../src/sync/library.js";
 import { sync } from "../../src/sync/sync.js";
 import type { SyncOptions } from "../../src/sync/sync-project.js";
 import { freshDatabase } from "./database.js";
@@ -69,7 +69,7 @@ export async function testBot(options: TestBotOptions = {}) {
   const clock = () => time.now;
   const sources = sourcesFrom(options.sources ?? "kubernetes", {});
   const projects = sources.map(({ project }) => project);
-  const catalogs = libraryOf(store.db, projects);
+  const catalogs = catalogCache(store.db, projects);
   const onError = (error: unknown) => {
     throw error;
   };
@@ -88,10 +88,10 @@ export async function testBot(options: TestBotOptions = {}) {
   };
   const sender: Sender = options.sender ?? collector;
   const { workspace } = sender;
-  const courier = new Courier({ store, sender, clock });
+  const dispatcher = new Dispatcher({ store, sender, clock });
 
   const bot = {
-    ...{ store, databaseUrl, chat, time, courier, catalogs, workspace },
+    ...{ store, databaseUrl, chat, time, dispatcher, catalogs, workspace },
     sync: async (scope: SyncOptions["scope"] = "all") =>
       (await sync(store, sources, { fetcher, clock, scope })) ?? [],
     plan: async () =>
@@ -106,7 +106,7 @@ export async function testBot(options: TestBotOptions = {}) {
       renderText(await chat.respond({ text, place: { workspace, channel }, user })),
     /** Posts what is in the outbox, and gives what was posted since the last time. */
     async deliver() {
-      await courier.drain();
+      await dispatcher.drain();
       return posted.splice(0);
     },
     /** Moves the clock, then syncs, plans and delivers. */

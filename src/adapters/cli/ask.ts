@@ -6,18 +6,18 @@ import { answerQuestion } from "../../features/answer/ask.js";
 import type { Change } from "../../model/note.js";
 import { say } from "../../reply/reply.js";
 import { indexOf } from "../../search/search-index.js";
-import { NOTHING_STORED, withParts } from "../../server/parts.js";
+import { NOTHING_STORED, withRuntime } from "../../server/runtime.js";
 import type { Settings } from "../../server/settings.js";
-import { libraryOf } from "../../sync/library.js";
+import { catalogCache } from "../../sync/catalog-cache.js";
 import { ensurePublished } from "../../sync/sync.js";
 import { renderText, textOptionsFor } from "../terminal/render.js";
 
 export function runAsk(settings: Settings, words: string[], { json }: { json?: boolean }): Promise<void> {
   const isBatch = words.length === 0;
   if (!isBatch) compileForShortRun();
-  return withParts(settings, async ({ store, sources, projects }) => {
+  return withRuntime(settings, async ({ store, sources, projects }) => {
     for (const source of sources) await ensurePublished(store, source);
-    const catalogs = await libraryOf(store.db, projects)();
+    const catalogs = await catalogCache(store.db, projects)();
     if (catalogs.length === 0) throw new InputError(NOTHING_STORED);
     // In a batch, the time of a question leaves out the index.
     if (isBatch) for (const catalog of catalogs) await indexOf(catalog);

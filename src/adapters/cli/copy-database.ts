@@ -1,7 +1,7 @@
 import { sum } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import { counted } from "../../reply/reply.js";
-import { withParts } from "../../server/parts.js";
+import { withRuntime } from "../../server/runtime.js";
 import type { Settings } from "../../server/settings.js";
 import { copyStore } from "../../store/copy.js";
 import { isPostgres, openStore } from "../../store/store.js";
@@ -12,7 +12,7 @@ export async function runCopyDatabase(settings: Settings, targetUrl: string): Pr
       "This copies SQLite into PostgreSQL: set DATABASE_URL to file:PATH and name a postgres:// address.",
     );
   }
-  await withParts(settings, async ({ store }) => {
+  await withRuntime(settings, async ({ store }) => {
     const target = await openStore(targetUrl, "the target address");
     try {
       const rows = sum([...(await copyStore(store, target)).values()]);

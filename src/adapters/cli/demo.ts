@@ -5,7 +5,7 @@ import { pino } from "pino";
 import type { Sender } from "../../delivery/sender.js";
 import { heading, type Reply } from "../../reply/reply.js";
 import { Bot } from "../../server/bot.js";
-import { syncParts, withParts } from "../../server/parts.js";
+import { syncSources, withRuntime } from "../../server/runtime.js";
 import { SAMPLE_LABEL, SAMPLE_MANIFEST, SAMPLE_SETTINGS, sampleFolder } from "../../server/sample.js";
 import { readBotSettings } from "../../server/settings.js";
 import { Terminal } from "../terminal/session.js";
@@ -33,12 +33,12 @@ export async function playDemo() {
     find: async () => undefined,
   };
   try {
-    return await withParts(settings, async (parts) => {
-      const bot = new Bot({ parts, settings, sender, log: pino({ level: "error" }), clock: () => NOW });
+    return await withRuntime(settings, async (runtime) => {
+      const bot = new Bot({ runtime, settings, sender, log: pino({ level: "error" }), clock: () => NOW });
 
       async function publish(folder: "mirror" | "next-release"): Promise<Scene> {
         await cp(sampleFolder(folder), mirror, { recursive: true });
-        const [report] = (await syncParts(parts, { scope: "all" })) ?? [];
+        const [report] = (await syncSources(runtime, { scope: "all" })) ?? [];
         await bot.flush();
         const caption = `Release day: a sync finds ${report?.addedReleases.join(", ")}, and the bot posts`;
         return { caption, replies: posted.splice(0) };

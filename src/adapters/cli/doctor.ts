@@ -2,7 +2,7 @@ import { messageOf } from "../../base/errors.js";
 import type { Source } from "../../projects/source.js";
 import { printable } from "../../reply/printable.js";
 import { counted, utcTime } from "../../reply/reply.js";
-import { configuredSources, withParts } from "../../server/parts.js";
+import { configuredSources, withRuntime } from "../../server/runtime.js";
 import type { ScannedCluster } from "../../server/scan-settings.js";
 import { scanInChild } from "../../server/scans.js";
 import { DEFAULT_SOURCES, readBotSettings, readSettings, type Settings } from "../../server/settings.js";
@@ -68,7 +68,7 @@ async function checkScan(cluster: ScannedCluster, helm: boolean): Promise<void> 
 }
 
 function checkDatabase(settings: Settings): Promise<void> {
-  return withParts(settings, async ({ store, projects }) => {
+  return withRuntime(settings, async ({ store, projects }) => {
     let releases = 0;
     await store.exclusively(async (db) => {
       for (const { name } of projects) releases += (await releaseHashes(db, name)).size;

@@ -3,17 +3,19 @@ import { pipeline } from "node:stream/promises";
 import type { Catalog } from "../../model/catalog.js";
 import { notesIn } from "../../model/mentions.js";
 import { isMinor, minorOf } from "../../model/versions.js";
-import { configuredProject, NOTHING_STORED, storedCatalog, withParts } from "../../server/parts.js";
+import { configuredProject, NOTHING_STORED, storedCatalog, withRuntime } from "../../server/runtime.js";
 import type { Settings } from "../../server/settings.js";
 
 export async function runExport(
   settings: Settings,
   options: { project?: string; release?: string },
 ): Promise<void> {
-  const catalogs = await withParts(settings, async (parts) => {
+  const catalogs = await withRuntime(settings, async (runtime) => {
     const found: Catalog[] = [];
-    for (const project of options.project ? [configuredProject(parts, options.project)] : parts.projects) {
-      const catalog = await storedCatalog(parts, project);
+    for (const project of options.project
+      ? [configuredProject(runtime, options.project)]
+      : runtime.projects) {
+      const catalog = await storedCatalog(runtime, project);
       if (catalog) found.push(catalog);
     }
     return found;

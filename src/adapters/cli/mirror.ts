@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { InputError, messageOf } from "../../base/errors.js";
 import { counted } from "../../reply/reply.js";
-import { configuredSources } from "../../server/parts.js";
+import { configuredSources } from "../../server/runtime.js";
 import type { Settings } from "../../server/settings.js";
 import { crawl } from "../../sync/crawl.js";
 import { createFetcher, mirrorPath } from "../../sync/fetcher/index.js";

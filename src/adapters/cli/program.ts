@@ -9,8 +9,9 @@ const { version, description } = JSON.parse(
 );
 const settings = () => readSettings(environment());
 const openCatalog = async (project?: string) =>
-  (await import("../../server/parts.js")).openCatalog(settings(), project);
-const openClusterCatalog = async () => (await import("../../server/parts.js")).openClusterCatalog(settings());
+  (await import("../../server/runtime.js")).openCatalog(settings(), project);
+const openClusterCatalog = async () =>
+  (await import("../../server/runtime.js")).openClusterCatalog(settings());
 
 // Each command loads its own code, so that `ask` does not wait for Bolt.
 const program = new Command("sigwatch")

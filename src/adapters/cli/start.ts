@@ -5,7 +5,7 @@ import { Bot } from "../../server/bot.js";
 import { serveHttp } from "../../server/http.js";
 import { createLogger } from "../../server/log.js";
 import { pageAt } from "../../server/pages.js";
-import { type Parts, scheduledScope, syncParts, withParts } from "../../server/parts.js";
+import { type Runtime, scheduledScope, syncSources, withRuntime } from "../../server/runtime.js";
 import { SAMPLE_LABEL, SAMPLE_SETTINGS } from "../../server/sample.js";
 import type { BotSettings, SlackSettings } from "../../server/settings.js";
 import { liftPauses, WHOLE_WORKSPACE } from "../../store/pauses.js";
@@ -20,27 +20,29 @@ const stopSignal = () => Promise.race([once(process, "SIGTERM"), once(process, "
 
 export async function runStart(settings: BotSettings): Promise<void> {
   const log = createLogger(settings.logLevel);
-  await withParts(settings, (parts) =>
-    settings.slack ? runInSlack(parts, settings, settings.slack, log) : runInTerminal(parts, settings, log),
+  await withRuntime(settings, (runtime) =>
+    settings.slack
+      ? runInSlack(runtime, settings, settings.slack, log)
+      : runInTerminal(runtime, settings, log),
   );
   // Open connections and a terminal's input would keep the process alive.
   process.stdout.write("", () => process.exit());
 }
 
 async function runInSlack(
-  parts: Parts,
+  runtime: Runtime,
   settings: BotSettings,
   slackSettings: SlackSettings,
   log: Logger,
 ): Promise<void> {
   const slack = await (await import("../slack/app.js")).connectSlack(slackSettings, log);
   const { sender } = slack;
-  const { db } = parts.store;
+  const { db } = runtime.store;
   const stopped = stopSignal();
   // Slack has just accepted the token, so whatever was wrong with an earlier one is over.
   await liftPauses(db, sender.workspace, [WHOLE_WORKSPACE]);
 
-  const bot = new Bot({ parts, settings, sender, log, commandsPerMinute: COMMANDS_PER_MINUTE });
+  const bot = new Bot({ runtime, settings, sender, log, commandsPerMinute: COMMANDS_PER_MINUTE });
   bot.start("now");
   const events = slack.listen(bot.chat);
   const { port, logLevel } = settings;
@@ -59,10 +61,10 @@ async function runInSlack(
   }
 }
 
-async function runInTerminal(parts: Parts, settings: BotSettings, log: Logger): Promise<void> {
+async function runInTerminal(runtime: Runtime, settings: BotSettings, log: Logger): Promise<void> {
   const scope = scheduledScope(settings);
-  printProblems((await withProgressBar((onProgress) => syncParts(parts, { scope, onProgress }))) ?? []);
-  const stored = await Promise.all(parts.projects.map(({ name }) => releaseHashes(parts.store.db, name)));
+  printProblems((await withProgressBar((onProgress) => syncSources(runtime, { scope, onProgress }))) ?? []);
+  const stored = await Promise.all(runtime.projects.map(({ name }) => releaseHashes(runtime.store.db, name)));
 
   async function converse(terminal: Terminal, bot: Bot, sync: "synced" | "never"): Promise<void> {
     const { port } = settings;
@@ -78,14 +80,14 @@ async function runInTerminal(parts: Parts, settings: BotSettings, log: Logger): 
 
   if (stored.some((releases) => releases.size > 0)) {
     const terminal = new Terminal();
-    return converse(terminal, new Bot({ parts, settings, sender: terminal.sender, log }), "synced");
+    return converse(terminal, new Bot({ runtime, settings, sender: terminal.sender, log }), "synced");
   }
   console.error(
     "No release notes could be read and none are stored, so this run uses the built-in sample. Nothing of it is saved.\n",
   );
-  await withParts(SAMPLE_SETTINGS, async (sample) => {
-    await syncParts(sample, { scope: "all" });
+  await withRuntime(SAMPLE_SETTINGS, async (sample) => {
+    await syncSources(sample, { scope: "all" });
     const terminal = new Terminal({ label: SAMPLE_LABEL });
-    await converse(terminal, new Bot({ parts: sample, settings, sender: terminal.sender, log }), "never");
+    await converse(terminal, new Bot({ runtime: sample, settings, sender: terminal.sender, log }), "never");
   });
 }

@@ -4,7 +4,7 @@ import { advisoryHeadingOf, cvesIn } from "../../model/cves.js";
 import type { Note } from "../../model/note.js";
 import { compareVersions, isPatch, minorOf } from "../../model/versions.js";
 import { markReverts } from "./reverts.js";
-import { contradict, likeness, type Word, type Wording, wordingReader } from "./wording.js";
+import { contradict, similarity, type Word, type Wording, wordingReader } from "./wording.js";
 
 interface Entry {
   position: number;
@@ -14,12 +14,12 @@ interface Entry {
   patch: boolean;
 }
 
-/** Entries known to be one change. Joining moves them all into one strand and leaves the other empty. */
-interface Strand {
+/** Entries known to be one change. Joining moves them all into one bucket and leaves the other empty. */
+interface Bucket {
   entries: Entry[];
 }
 
-/** One PR can have two bullets in a release. Below this likeness they are two changes. */
+/** One PR can have two bullets in a release. Below this similarity they are two changes. */
 const SAME_BULLET = 0.6;
 const REWORDED = 0.75;
 /** Enough when one person opened both PRs at about the same time. */
@@ -37,10 +37,10 @@ export function groupNotes(notes: readonly Note[]): Group[] {
     const { text, version } = note;
     return { position, note, wording: read(text), minor: minorOf(version), patch: isPatch(version) };
   });
-  const strands = concatenated([...groupBy(entries, identityOf).values()].map(splitBullets));
-  joinCopies(strands);
-  joinRewordings(strands.filter(({ entries }) => entries.length > 0));
-  const groups = strands
+  const buckets = concatenated([...groupBy(entries, identityOf).values()].map(splitBullets));
+  joinCopies(buckets);
+  joinRewordings(buckets.filter(({ entries }) => entries.length > 0));
+  const groups = buckets
     .filter(({ entries }) => entries.length > 0)
     .map(({ entries }) => ({ notes: entries.map(({ position }) => position).sort((a, b) => a - b) }));
   return markReverts(groups, notes);
@@ -54,37 +54,37 @@ function identityOf({ note, wording, minor, patch }: Entry): string | number {
 }
 
 /** Parts the different bullets of one release; notes of other releases go with the bullet most like them. */
-function splitBullets(entries: Entry[]): Strand[] {
+function splitBullets(entries: Entry[]): Bucket[] {
   if (new Set(entries.map(({ note }) => note.version)).size === entries.length) return [{ entries }];
   const fullest = [...groupBy(entries, ({ note }) => note.version).values()].reduce((a, b) =>
     b.length > a.length ? b : a,
   );
-  const strands: Strand[] = [];
+  const buckets: Bucket[] = [];
   for (const entry of new Set([...fullest, ...entries])) {
-    const [closest] = strands
+    const [closest] = buckets
       .slice(-MOST_CANDIDATES)
-      .map((strand) => ({ strand, alike: likeness(first(strand).wording, entry.wording) }))
-      .sort((a, b) => b.alike - a.alike);
-    const isRepeat = ({ wording }: Entry, alike: number) =>
-      alike >= SAME_BULLET && !contradict(wording, entry.wording);
-    if (closest && (!fullest.includes(entry) || isRepeat(first(closest.strand), closest.alike))) {
-      closest.strand.entries.push(entry);
-    } else strands.push({ entries: [entry] });
+      .map((bucket) => ({ bucket, score: similarity(first(bucket).wording, entry.wording) }))
+      .sort((a, b) => b.score - a.score);
+    const isRepeat = ({ wording }: Entry, score: number) =>
+      score >= SAME_BULLET && !contradict(wording, entry.wording);
+    if (closest && (!fullest.includes(entry) || isRepeat(first(closest.bucket), closest.score))) {
+      closest.bucket.entries.push(entry);
+    } else buckets.push({ entries: [entry] });
   }
-  return strands;
+  return buckets;
 }
 
-const first = ({ entries }: Strand) => entries[0] as Entry;
-const isBackport = ({ entries }: Strand) => entries.every(({ patch }) => patch);
+const first = ({ entries }: Bucket) => entries[0] as Entry;
+const isBackport = ({ entries }: Bucket) => entries.every(({ patch }) => patch);
 
-/** How far apart two strands are in time, as far as PR numbers tell. */
-function distance(a: Strand, b: Strand): number {
+/** How far apart two buckets are in time, as far as PR numbers tell. */
+function distance(a: Bucket, b: Bucket): number {
   const [prA, prB] = [first(a).note.prs[0], first(b).note.prs[0]];
   return prA && prB ? Math.abs(prA - prB) : 0;
 }
 
 /** A change lands once on a branch, in one x.y.0 at most, and is backported only to older branches. */
-function canJoin(a: Strand, b: Strand): boolean {
+function canJoin(a: Bucket, b: Bucket): boolean {
   if (a === b || a.entries.length === 0 || b.entries.length === 0) return false;
   if (distance(a, b) > SAME_YEAR_IN_PRS) return false;
   return a.entries.every((one) =>
@@ -97,19 +97,19 @@ function canJoin(a: Strand, b: Strand): boolean {
 }
 
 interface Pair {
-  a: Strand;
-  b: Strand;
-  alike: number;
+  a: Bucket;
+  b: Bucket;
+  score: number;
 }
 
-/** The likest and nearest pairs go first, so that they take the branches before a look-alike can. */
+/** The most similar and nearest pairs go first, so that they take the branches before a look-alike can. */
 function joinPairs(pairs: Pair[]): void {
-  const joinedTo = new Map<Strand, Strand>();
-  const current = (strand: Strand): Strand => {
-    const next = joinedTo.get(strand);
-    return next ? current(next) : strand;
+  const joinedTo = new Map<Bucket, Bucket>();
+  const current = (bucket: Bucket): Bucket => {
+    const next = joinedTo.get(bucket);
+    return next ? current(next) : bucket;
   };
-  pairs.sort((x, y) => y.alike - x.alike || distance(x.a, x.b) - distance(y.a, y.b));
+  pairs.sort((x, y) => y.score - x.score || distance(x.a, x.b) - distance(y.a, y.b));
   for (const pair of pairs) {
     const [a, b] = [current(pair.a), current(pair.b)];
     if (!canJoin(a, b)) continue;
@@ -118,22 +118,22 @@ function joinPairs(pairs: Pair[]): void {
   }
 }
 
-function joinCopies(strands: readonly Strand[]): void {
-  const copies = listsBy(strands, ({ entries }) => entries.map(({ wording }) => wording.fingerprint));
+function joinCopies(buckets: readonly Bucket[]): void {
+  const copies = listsBy(buckets, ({ entries }) => entries.map(({ wording }) => wording.fingerprint));
   joinPairs(
     [...copies.values()]
       .filter((same) => same.length > 1)
       .flatMap((same) =>
-        same.flatMap((a, at) => same.slice(at + 1, at + MOST_CANDIDATES).map((b) => ({ a, b, alike: 1 }))),
+        same.flatMap((a, at) => same.slice(at + 1, at + MOST_CANDIDATES).map((b) => ({ a, b, score: 1 }))),
       ),
   );
 }
 
-const wordingsOf = ({ entries }: Strand) => unique(entries.map(({ wording }) => wording));
+const wordingsOf = ({ entries }: Bucket) => unique(entries.map(({ wording }) => wording));
 
-function rarestWords(strand: Strand): Word[] {
+function rarestWords(bucket: Bucket): Word[] {
   const rarest: Word[] = [];
-  for (const word of first(strand).wording.words) {
+  for (const word of first(bucket).wording.words) {
     if (word.uses === 1 || word.uses >= (rarest[RAREST_WORDS - 1]?.uses ?? Number.POSITIVE_INFINITY))
       continue;
     const at = rarest.findLastIndex(({ uses }) => uses <= word.uses) + 1;
@@ -142,34 +142,34 @@ function rarestWords(strand: Strand): Word[] {
   return rarest.slice(0, RAREST_WORDS);
 }
 
-function joinRewordings(strands: readonly Strand[]): void {
-  const rarest = new Map(strands.map((strand) => [strand, rarestWords(strand)]));
-  const rarestOf = (strand: Strand) => rarest.get(strand) ?? [];
-  const byWord = listsBy(strands, rarestOf);
+function joinRewordings(buckets: readonly Bucket[]): void {
+  const rarest = new Map(buckets.map((bucket) => [bucket, rarestWords(bucket)]));
+  const rarestOf = (bucket: Bucket) => rarest.get(bucket) ?? [];
+  const byWord = listsBy(buckets, rarestOf);
   const pairs: Pair[] = [];
-  for (const a of strands.filter(isBackport)) {
+  for (const a of buckets.filter(isBackport)) {
     const candidates = rarestOf(a).flatMap((word) => {
       const users = byWord.get(word) ?? [];
       return users.length <= MOST_CANDIDATES ? users : [];
     });
     for (const b of new Set(candidates)) {
-      const alike = canJoin(a, b) && !predates(a, b) ? rewordingLikeness(a, b) : 0;
-      if (alike > 0) pairs.push({ a, b, alike });
+      const score = canJoin(a, b) && !predates(a, b) ? rewordingSimilarity(a, b) : 0;
+      if (score > 0) pairs.push({ a, b, score });
     }
   }
   joinPairs(pairs);
 }
 
 /** A backport follows its original, so a fix that is much older than a look-alike is another fix. */
-function predates(backport: Strand, other: Strand): boolean {
+function predates(backport: Bucket, other: Bucket): boolean {
   const [own, original] = [first(backport).note.prs[0], first(other).note.prs[0]];
   return (
     !isBackport(other) && own !== undefined && original !== undefined && own < original - SAME_DAYS_IN_PRS
   );
 }
 
-/** The likeness of the two strands' closest wordings, or 0 if they are not one change. */
-function rewordingLikeness(a: Strand, b: Strand): number {
+/** The similarity of the two buckets' closest wordings, or 0 if they are not one change. */
+function rewordingSimilarity(a: Bucket, b: Bucket): number {
   const authors = new Set(a.entries.flatMap(({ note }) => note.authors));
   const byOneAuthor =
     distance(a, b) <= SAME_WEEKS_IN_PRS &&
@@ -177,8 +177,8 @@ function rewordingLikeness(a: Strand, b: Strand): number {
   const needed = byOneAuthor ? REWORDED_BY_AUTHOR : REWORDED;
   const scores = wordingsOf(a).flatMap((one) =>
     wordingsOf(b).map((other) => {
-      const alike = likeness(one, other);
-      return alike >= needed && !contradict(one, other) ? alike : 0;
+      const score = similarity(one, other);
+      return score >= needed && !contradict(one, other) ? score : 0;
     }),
   );
   return Math.max(...scores);

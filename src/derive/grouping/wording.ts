@@ -79,7 +79,7 @@ function weightOf(words: readonly Word[]): number {
 }
 
 /** From 0, nothing in common, to 1, the same words. */
-export function likeness(a: Wording, b: Wording): number {
+export function similarity(a: Wording, b: Wording): number {
   if (a.fingerprint === b.fingerprint) return 1;
   const inB = new Set(b.words);
   const shared = weightOf(a.words.filter((word) => inB.has(word)));

@@ -2,7 +2,7 @@ import { groupBy, union } from "../../base/collections.js";
 import type { ParsedNote } from "../../model/note.js";
 
 /** What a heading or a grouping bullet says about the notes below it. */
-export interface Context {
+export interface NoteDefaults {
   sigs: string[];
   kinds: string[];
   actionRequired: boolean;
@@ -10,9 +10,9 @@ export interface Context {
   subject?: string;
 }
 
-export const NO_CONTEXT: Context = { sigs: [], kinds: [], actionRequired: false };
+export const NO_DEFAULTS: NoteDefaults = { sigs: [], kinds: [], actionRequired: false };
 
-export function noteOf(text: string, { sigs, kinds, actionRequired }: Context): ParsedNote {
+export function noteOf(text: string, { sigs, kinds, actionRequired }: NoteDefaults): ParsedNote {
   return { text, prs: [], authors: [], sigs, kinds, keps: [], actionRequired };
 }
 

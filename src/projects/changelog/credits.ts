@@ -79,10 +79,10 @@ function withoutCredits(text: string, [first]: readonly Credit[]): string {
   if (!first) return text;
   const leadIn = LEAD_IN.exec(text.slice(Math.max(0, first.start - LONGEST_JOIN), first.start))?.[0] ?? "";
   const kept = text.slice(0, first.start - leadIn.length);
-  const isAside =
+  const isBoilerplate =
     /[([]|by|thanks/i.test(leadIn) ||
     (first.author ? /[.!)]$/.test(kept.slice(-1)) : !UNFINISHED.test(kept.slice(-10)));
-  return kept && isAside && isBalanced(text.slice(kept.length)) ? kept : text;
+  return kept && isBoilerplate && isBalanced(text.slice(kept.length)) ? kept : text;
 }
 
 export interface Credited {

@@ -3,7 +3,7 @@ import { OPERATED } from "../../derive/english/announcements.js";
 import { fixesSecurity, WARNING_SIGN, warns } from "../../derive/english/warnings.js";
 import { withoutComments, withSubject } from "../../derive/markdown/inline.js";
 import { labelOf } from "../../derive/markdown/items.js";
-import { type Context, noteOf } from "../../derive/markdown/note.js";
+import { type NoteDefaults, noteOf } from "../../derive/markdown/note.js";
 import type { ParsedNote } from "../../model/note.js";
 import { takeCredits } from "./credits.js";
 import { isNoNote, isPointer } from "./non-notes.js";
@@ -30,7 +30,11 @@ const NO_SCOPE = /^(?:nb|example|see|todo|experimental|caution|breaking)/i;
 const MOST_MARKS = 3;
 
 /** Reads the tags and scopes that open a note. Those that name a kind leave the text; a component's name stays. */
-function takeMarks(written: string, outer: Context, areas: Areas): { text: string; context: Context } {
+function takeMarks(
+  written: string,
+  outer: NoteDefaults,
+  areas: Areas,
+): { text: string; context: NoteDefaults } {
   let text = written;
   let context = outer;
   for (let count = 0; count < MOST_MARKS; count++) {
@@ -71,12 +75,12 @@ function takeMarks(written: string, outer: Context, areas: Areas): { text: strin
 }
 
 /** Changelogs that list every commit file refactorings beside the cleanups that users notice. */
-const isChore = ({ kinds }: Context, text: string) =>
+const isChore = ({ kinds }: NoteDefaults, text: string) =>
   kinds.length > 0 &&
   kinds.every((kind) => kind === "documentation" || (kind === "cleanup" && !OPERATED.test(text)));
 
 /** The note that a bullet or a piece of prose makes, if it says anything. */
-export function entryOf(markdown: string, outer: Context, areas: Areas): ParsedNote[] {
+export function entryOf(markdown: string, outer: NoteDefaults, areas: Areas): ParsedNote[] {
   const written = withoutComments(markdown).trim();
   if (PLACEHOLDER.test(written)) return [];
   const bare = written.replace(DECORATION, "$1").trim();

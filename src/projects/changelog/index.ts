@@ -3,8 +3,8 @@ import { InputError } from "../../base/errors.js";
 import type { Facts } from "../../model/facts.js";
 import type { Project } from "../../model/note.js";
 import { compareVersions } from "../../model/versions.js";
-import { readingOf } from "../changelog-reading.js";
 import { filesOf, folderListing } from "../folder.js";
+import { parsedChangelog } from "../parsed-changelog.js";
 import type { Source, SourceDocument } from "../source.js";
 import { versionInName } from "./page.js";
 import { CHANGELOG_TITLE } from "./parts.js";
@@ -53,7 +53,7 @@ function fileAt(url: string, dialect: Dialect): SourceDocument {
     title,
     role: "notes",
     refresh: "tick",
-    read: (body) => readingOf(changelogReleases(body, dialect, title), { body, page, isLeftOut }),
+    read: (body) => parsedChangelog(changelogReleases(body, dialect, title), { body, page, isLeftOut }),
   };
 }
 

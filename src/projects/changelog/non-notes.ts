@@ -1,6 +1,6 @@
 import { sentencesOf } from "../../derive/english/announcements.js";
 import { LINK, plainText } from "../../derive/markdown/inline.js";
-import { type Context, saysNothing } from "../../derive/markdown/note.js";
+import { type NoteDefaults, saysNothing } from "../../derive/markdown/note.js";
 import { dateIn } from "./dates.js";
 import { meaningOf } from "./vocabulary.js";
 
@@ -20,7 +20,7 @@ export function isSentence(text: string): boolean {
 }
 
 /** "Downloads" or "Credits" is a component where it is sorted by kind of change and holds sentences. */
-export function holdsChanges(title: string, texts: readonly string[], outer: Context): boolean {
+export function holdsChanges(title: string, texts: readonly string[], outer: NoteDefaults): boolean {
   const own = meaningOf(title);
   const isSorted =
     outer.actionRequired ||
@@ -70,7 +70,7 @@ const INSTALLS =
   /^[ $]*(?:kubectl (?:apply|create)|helm (?:repo|install)|docker (?:pull|run)|brew|curl|cosign) /m;
 
 /** A paragraph that is only a date, a link, a word of thanks, a column of names or the command that installs. */
-export function isAside(paragraph: string): boolean {
+export function isBoilerplate(paragraph: string): boolean {
   const own = paragraph.replace(LINK, "").replace(/https?:\S+|<[^<>]*>/g, "");
   const words = own.match(/\p{L}+/gu)?.length ?? 0;
   const isColumn = own.split("\n").length > 2 && !isSentence(own) && !/[|`]/.test(own);

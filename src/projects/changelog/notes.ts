@@ -2,7 +2,7 @@ import { type Block, blocksOf } from "../../derive/markdown/blocks.js";
 import { plainText, withHeading, wordCount } from "../../derive/markdown/inline.js";
 import { groupLabelOf, type Item, itemsOf } from "../../derive/markdown/items.js";
 import { type Line, textOf } from "../../derive/markdown/lines.js";
-import { type Context, NO_CONTEXT, withoutRepeats } from "../../derive/markdown/note.js";
+import { NO_DEFAULTS, type NoteDefaults, withoutRepeats } from "../../derive/markdown/note.js";
 import { inContext, type Section, sectionOf } from "../../derive/markdown/outline.js";
 import type { ParsedNote } from "../../model/note.js";
 import { compareVersions } from "../../model/versions.js";
@@ -13,7 +13,7 @@ import { blocksAndTablesOf, type ChangeTable, type Row } from "./tables.js";
 import { versionHeading } from "./version-heading.js";
 import { type Areas, type Dialect, meaningOf, under } from "./vocabulary.js";
 
-interface Place extends Context {
+interface SectionDefaults extends NoteDefaults {
   skipped?: boolean;
   isAboutUpgrading?: boolean;
 }
@@ -24,7 +24,7 @@ const UPGRADE_HEADING =
 const INSTRUCTION =
   /\b(?:must|should|needs? to|ha(?:s|ve) to|make sure|ensure|manually|(?:before|after) (?:you )?upgrad)|(?:^|[.,] )(?:first,? )?(?:delete|remove|rename|replace|re-?create|re-?apply|migrate|back up|set) (?!of\b)/im;
 
-function notesOfItem(item: Item, context: Context, areas: Areas): ParsedNote[] {
+function notesOfItem(item: Item, context: NoteDefaults, areas: Areas): ParsedNote[] {
   const label = groupLabelOf(item);
   if (!label) return entryOf(item.text, context, areas);
   const texts = item.children.map(({ text }) => text);
@@ -40,7 +40,12 @@ function notesOfItem(item: Item, context: Context, areas: Areas): ParsedNote[] {
  * Generators put commit tables after the "Breaking Changes" and "Deprecations" sections with no heading to close
  * those, so a row that states its own type takes no warning from further up than the table's own heading.
  */
-function notesOfRow({ text, type, area }: Row, heading: string, outer: Context, areas: Areas): ParsedNote[] {
+function notesOfRow(
+  { text, type, area }: Row,
+  heading: string,
+  outer: NoteDefaults,
+  areas: Areas,
+): ParsedNote[] {
   const placed = area ? { ...outer, sigs: under({ ...outer, sigs: [] }, area, areas).sigs } : outer;
   if (!type) return entryOf(text, placed, areas);
   const kinds = placed.kinds.filter((kind) => kind === "security");
@@ -55,7 +60,7 @@ const atMargin = (lines: readonly Line[]) =>
 const textsOf = (blocks: readonly (Block | ChangeTable)[]) =>
   blocks.flatMap((block) => (block.type === "table" ? [] : textOf(block.lines)));
 
-function notesOfSection({ heading, lines }: Section, outer: Context, areas: Areas): ParsedNote[] {
+function notesOfSection({ heading, lines }: Section, outer: NoteDefaults, areas: Areas): ParsedNote[] {
   const { others, kinds, actionRequired } = meaningOf(heading);
   const isWarning = actionRequired || kinds.includes("removal") || kinds.includes("deprecation");
   const written = lines.filter(({ text }) => !PLACEHOLDER.test(text));
@@ -108,7 +113,7 @@ export function notesOfRelease(
     if (place === 0 || namesRelease(section, version)) return { ...sectionOf(0, ""), lines: section.lines };
     return section.title.toLowerCase() === name ? { ...section, heading: "" } : section;
   });
-  const placed = inContext<Place>(headed, NO_CONTEXT, (outer, { title, heading, lines }) => {
+  const placed = inContext<SectionDefaults>(headed, NO_DEFAULTS, (outer, { title, heading, lines }) => {
     if (!heading || versionHeading(title)?.named === false) return outer;
     const isList = outer.skipped || (wordCount(title) <= 6 && namesList(title));
     const skipped = isList && !holdsChanges(title, textsOf(blocksOf(lines)), outer);

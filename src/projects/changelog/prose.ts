@@ -5,7 +5,7 @@ import { plainText, wordCount } from "../../derive/markdown/inline.js";
 import { labelOf } from "../../derive/markdown/items.js";
 import { isBlank, type Line, textOf } from "../../derive/markdown/lines.js";
 import { LONGEST_HEADING } from "../../derive/markdown/outline.js";
-import { isAside, isSentence, onlyInstalls } from "./non-notes.js";
+import { isBoilerplate, isSentence, onlyInstalls } from "./non-notes.js";
 import type { ChangeTable } from "./tables.js";
 import { meaningOf } from "./vocabulary.js";
 
@@ -25,15 +25,17 @@ function headingIn(paragraph: string): string | undefined {
   return actionRequired && opensList.test(paragraph) ? "Breaking changes" : undefined;
 }
 
-const tellsOfLoss = (text: string) => warns(text) || announcementsIn(text).length > 0;
+const announcesRemoval = (text: string) => warns(text) || announcementsIn(text).length > 0;
 
 /** Names below "These flags are removed:", like numbered steps, complete their sentence and say nothing alone. */
 function completionOf({ lines }: Block): (bullet: string) => boolean {
   const last = paragraphsOf(lines).at(-1) ?? "";
   const isOpen = last.endsWith(":") && !headingIn(last);
-  const isLoss = isOpen && tellsOfLoss(sentencesOf(last.replaceAll("\n", " ")).at(-1) ?? "");
+  const isLoss = isOpen && announcesRemoval(sentencesOf(last.replaceAll("\n", " ")).at(-1) ?? "");
   return (bullet) =>
-    isOpen && !/(?:#|pull\/)\d/.test(bullet) && (/^ *\d/.test(bullet) || (isLoss && !tellsOfLoss(bullet)));
+    isOpen &&
+    !/(?:#|pull\/)\d/.test(bullet) &&
+    (/^ *\d/.test(bullet) || (isLoss && !announcesRemoval(bullet)));
 }
 
 export function withListsJoined(blocks: readonly (Block | ChangeTable)[]): (Block | ChangeTable)[] {
@@ -66,7 +68,7 @@ export function proseOf(lines: readonly Line[], introduces: boolean): { passages
   const paragraphs = paragraphsOf(lines);
   const last = paragraphs.at(-1) ?? "";
   const label = introduces ? headingIn(last) : undefined;
-  const isLeadIn = last.endsWith(":") && wordCount(plainText(last)) <= 12 && !tellsOfLoss(last);
+  const isLeadIn = last.endsWith(":") && wordCount(plainText(last)) <= 12 && !announcesRemoval(last);
   if (label || isLeadIn) paragraphs.pop();
   if (lines.some(({ code }) => code)) {
     const whole = paragraphs.join("\n\n");
@@ -74,7 +76,7 @@ export function proseOf(lines: readonly Line[], introduces: boolean): { passages
   }
 
   const passages: string[][] = [];
-  for (const paragraph of paragraphs.filter((it) => warns(it) || !isAside(it))) {
+  for (const paragraph of paragraphs.filter((it) => warns(it) || !isBoilerplate(it))) {
     const open = passages.at(-1);
     const previous = open?.at(-1) ?? ">";
     // A warning of a few words is the title of what follows.

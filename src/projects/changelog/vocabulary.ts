@@ -1,7 +1,7 @@
 import { union } from "../../base/collections.js";
 import { ADVISORY_ID, WARNING_SIGN } from "../../derive/english/warnings.js";
 import { plainText, wordCount } from "../../derive/markdown/inline.js";
-import type { Context } from "../../derive/markdown/note.js";
+import type { NoteDefaults } from "../../derive/markdown/note.js";
 
 /** The words by which changelogs sort their notes. Kinds have Kubernetes' names where they mean the same. */
 const KIND_WORDS: Record<string, string> = {
@@ -131,7 +131,7 @@ function areaOf(label: string, others: readonly string[]): string | undefined {
 }
 
 /** What a heading, a tag or a grouping bullet adds to the context around it. */
-export function under(outer: Context, label: string, areas: Areas): Context {
+export function under(outer: NoteDefaults, label: string, areas: Areas): NoteDefaults {
   const { kinds, actionRequired, others } = meaningOf(label);
   const known = areasIn(label, areas);
   // "Breaking changes to the API" warns, and names no component.

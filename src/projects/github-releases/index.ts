@@ -22,7 +22,7 @@ const pageSchema = z.array(
     body: z.string().nullish(),
   }),
 );
-type Listed = z.infer<typeof pageSchema>[number];
+type GithubRelease = z.infer<typeof pageSchema>[number];
 
 export interface Repository extends Pick<Project, "name" | "aliases"> {
   title?: string;
@@ -31,7 +31,7 @@ export interface Repository extends Pick<Project, "name" | "aliases"> {
   hasToken?: boolean;
 }
 
-function listedIn(body: string): Listed[] {
+function listedIn(body: string): GithubRelease[] {
   try {
     return pageSchema.parse(JSON.parse(body));
   } catch (cause) {
@@ -42,7 +42,7 @@ function listedIn(body: string): Listed[] {
   }
 }
 
-function releasesIn(published: readonly Listed[], { name, repository }: Repository): ParsedRelease[] {
+function releasesIn(published: readonly GithubRelease[], { name, repository }: Repository): ParsedRelease[] {
   const tagged = published.flatMap((listed) => {
     const tag = readTag(listed.tag_name, repository);
     return tag ? [{ listed, tag }] : [];
@@ -67,7 +67,11 @@ function releasesIn(published: readonly Listed[], { name, repository }: Reposito
 }
 
 /** Refuses a list that has releases and gives none, which would otherwise sync as an empty project. */
-function requireUsableTag(published: readonly Listed[], { repository }: Repository, hasMore: boolean): void {
+function requireUsableTag(
+  published: readonly GithubRelease[],
+  { repository }: Repository,
+  hasMore: boolean,
+): void {
   const [newest] = published;
   if (!newest || published.some(({ tag_name }) => readTag(tag_name, repository))) return;
   // Test builds can fill a page, with the releases on the next.

@@ -1,7 +1,7 @@
 import { InputError } from "../../base/errors.js";
 import { requireMarkdown } from "../../derive/markdown/refusal.js";
 import { compareVersions, newestFirst } from "../../model/versions.js";
-import { readingOf } from "../changelog-reading.js";
+import { parsedChangelog } from "../parsed-changelog.js";
 import type { SourceDocument } from "../source.js";
 import { kubernetesReleases, parseAhead } from "./changelog/releases.js";
 
@@ -38,7 +38,7 @@ export function changelogs(minors: readonly string[]): SourceDocument[] {
         refresh: age < ACTIVE_MINORS ? "tick" : "weekly",
         keepsReleases: true,
         parseAhead,
-        read: (body) => readingOf(kubernetesReleases(body), { body, page: `${PAGE_FOLDER}/${file}` }),
+        read: (body) => parsedChangelog(kubernetesReleases(body), { body, page: `${PAGE_FOLDER}/${file}` }),
       };
     });
 }

@@ -35,7 +35,7 @@ export function createHttpClient(timeoutMs: number, onlyOrigin?: string): HttpCl
       pRetry(() => getOnce(request, dispatcher, 6 * timeoutMs), {
         retries: 2,
         minTimeout: 250,
-        shouldRetry: ({ error }) => error instanceof FetchError && error.details.passing === true,
+        shouldRetry: ({ error }) => error instanceof FetchError && error.details.isRetryable === true,
       }),
     close: () => agent.destroy(),
   };
@@ -64,7 +64,7 @@ async function getOnce(
     });
     if (!response.ok) await response.body?.cancel();
     if ((response.status === 304 && etag) || (response.status === 404 && optional)) return undefined;
-    if (!response.ok) throw refusal(response, address.host);
+    if (!response.ok) throw statusError(response, address.host);
     return {
       body: response.body ? await boundedText(response.body) : "",
       etag: response.headers.get("etag") ?? undefined,
@@ -80,7 +80,7 @@ function nextPage(response: Response, address: URL): string | undefined {
   return next && new URL(next, address).href;
 }
 
-function refusal({ status, headers }: Response, host: string): FetchError {
+function statusError({ status, headers }: Response, host: string): FetchError {
   const retryAfter = headers.get("retry-after");
   const quotaSpent = headers.get("x-ratelimit-remaining") === "0";
   if (status === 429 || (status === 403 && (quotaSpent || retryAfter))) {
@@ -97,7 +97,7 @@ function refusal({ status, headers }: Response, host: string): FetchError {
     );
   }
   if (status >= 500)
-    return new FetchError(`${host} answered HTTP ${status}. Sync again later.`, { passing: true });
+    return new FetchError(`${host} answered HTTP ${status}. Sync again later.`, { isRetryable: true });
   const remedy = status === 401 ? "Check the token or password for it." : "Check the address.";
   return new FetchError(`${host} answered HTTP ${status}. ${remedy}`);
 }
@@ -114,6 +114,6 @@ function asFetchError(error: unknown, host: string): FetchError {
   const unreachable = UNREACHABLE.has(code);
   return new FetchError(
     `Cannot reach ${host} (${messageOf(cause)}). Check the network, HTTPS_PROXY and SIGWATCH_MIRROR.`,
-    { unreachable, passing: !unreachable },
+    { unreachable, isRetryable: !unreachable },
   );
 }

@@ -18,7 +18,7 @@ export class FetchError extends Error {
     message: string,
     readonly details: {
       /** Another try, soon, may succeed. */
-      passing?: boolean;
+      isRetryable?: boolean;
       /** The host does not answer at all, so its other documents need not be tried now. */
       unreachable?: boolean;
       timedOut?: boolean;

@@ -51,7 +51,7 @@ describe("posting", () => {
     expect(slack.calls.filter(({ method }) => method === "chat.postMessage")).toHaveLength(1);
   });
 
-  it("gives up on a silent Slack after 10 s, within the courier's lease", async () => {
+  it("gives up on a silent Slack after 10 s, within the dispatcher's lease", async () => {
     const { slack, post } = await setUp();
     const time = new AbortController();
     const timeout = vi.spyOn(AbortSignal, "timeout").mockReturnValue(time.signal);

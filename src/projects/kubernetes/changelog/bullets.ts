@@ -2,7 +2,7 @@ import { dedented, isBullet } from "../../../derive/markdown/blocks.js";
 import { plainText } from "../../../derive/markdown/inline.js";
 import { groupLabelOf, type Item, itemsOf } from "../../../derive/markdown/items.js";
 import { isBlank, type Line, textOf } from "../../../derive/markdown/lines.js";
-import type { Context } from "../../../derive/markdown/note.js";
+import type { NoteDefaults } from "../../../derive/markdown/note.js";
 import type { ParsedNote } from "../../../model/note.js";
 import { endsWithAttribution, hasAttribution } from "./attribution.js";
 import { entryOf } from "./entry.js";
@@ -12,7 +12,7 @@ import { under } from "./headings.js";
  * The release tool indents raggedly, so Markdown would nest separate notes in one another. A note ends at its
  * attribution instead. Sub-bullets that follow the last one still belong to it: the older tool put them there.
  */
-export function generatedNotes(lines: readonly Line[], context: Context): ParsedNote[] {
+export function generatedNotes(lines: readonly Line[], context: NoteDefaults): ParsedNote[] {
   const starts = [0];
   if (lines.slice(1).some(isBullet)) {
     const lastAttributed = lines.findLastIndex(({ text }) => hasAttribution(text));
@@ -27,7 +27,7 @@ export function generatedNotes(lines: readonly Line[], context: Context): Parsed
   );
 }
 
-function notesOfItem(item: Item, context: Context): ParsedNote[] {
+function notesOfItem(item: Item, context: NoteDefaults): ParsedNote[] {
   const { head, children } = item;
   const label = groupLabelOf(item);
   if (label) return children.flatMap((child) => notesOfItem(child, under(context, plainText(label))));
@@ -47,6 +47,6 @@ function notesOfItem(item: Item, context: Context): ParsedNote[] {
 }
 
 /** Up to 1.17 people edited each x.y.0, and nested its notes below bullets that name a SIG or a component. */
-export function editedNotes(lines: readonly Line[], context: Context): ParsedNote[] {
+export function editedNotes(lines: readonly Line[], context: NoteDefaults): ParsedNote[] {
   return itemsOf(lines).flatMap((item) => notesOfItem(item, context));
 }

@@ -1,6 +1,6 @@
 import { union } from "../../../base/collections.js";
 import { withoutComments, withSubject } from "../../../derive/markdown/inline.js";
-import { type Context, saysNothing } from "../../../derive/markdown/note.js";
+import { type NoteDefaults, saysNothing } from "../../../derive/markdown/note.js";
 import type { ParsedNote } from "../../../model/note.js";
 import { takeAttribution } from "./attribution.js";
 
@@ -30,7 +30,7 @@ function tidied(written: string): string {
 }
 
 /** The note that a bullet or a piece of prose makes, if it says anything. */
-export function entryOf(markdown: string, context: Context): ParsedNote[] {
+export function entryOf(markdown: string, context: NoteDefaults): ParsedNote[] {
   const { prs, authors, sigs, text: written } = takeAttribution(markdown);
   const text = tidied(written);
   if (saysNothing(text)) return [];

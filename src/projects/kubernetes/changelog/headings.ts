@@ -1,5 +1,5 @@
 import { labelOf } from "../../../derive/markdown/items.js";
-import type { Context } from "../../../derive/markdown/note.js";
+import type { NoteDefaults } from "../../../derive/markdown/note.js";
 import { sigNamed } from "./sig-names.js";
 
 /** The first match decides. */
@@ -42,7 +42,7 @@ export function isCategory(title: string): boolean {
 }
 
 /** What a heading or a grouping bullet adds to the context around it. */
-export function under(outer: Context, title: string): Context {
+export function under(outer: NoteDefaults, title: string): NoteDefaults {
   const name = nameOf(title);
   const sig = sigNamed(name);
   if (sig) return { ...outer, sigs: [sig], subject: undefined };

@@ -1,7 +1,7 @@
 import { type Block, blocksOf } from "../../../derive/markdown/blocks.js";
 import { LINK, withHeading, wordCount } from "../../../derive/markdown/inline.js";
 import { textOf } from "../../../derive/markdown/lines.js";
-import { type Context, NO_CONTEXT, noteOf, withoutRepeats } from "../../../derive/markdown/note.js";
+import { NO_DEFAULTS, type NoteDefaults, noteOf, withoutRepeats } from "../../../derive/markdown/note.js";
 import { inContext, type Section, sourceOf } from "../../../derive/markdown/outline.js";
 import type { ParsedNote } from "../../../model/note.js";
 import { hasAttribution } from "./attribution.js";
@@ -16,7 +16,7 @@ const ADVISORY = /^CVE-\d{4}-\d+/;
 const BOILERPLATE =
   /complete changelog for the release notes|^This release contains changes that|tracked via the use of|^Please see the \[Releases Page|^Populated via|^There are no \w+ |^[_*]{0,2}No notable changes|^filename \|/im;
 
-interface Place extends Context {
+interface SectionDefaults extends NoteDefaults {
   inModuleList?: boolean;
 }
 
@@ -32,7 +32,7 @@ function takeAdvisories(sections: readonly Section[]): { advisories: ParsedNote[
     } else if (section.depth <= 2 || isCategory(section.title)) open = undefined;
     (open ?? others).push(section);
   }
-  const context = { ...NO_CONTEXT, kinds: ["security"] };
+  const context = { ...NO_DEFAULTS, kinds: ["security"] };
   return {
     advisories: advisories.map((parts) => noteOf(sourceOf(parts).replace(/\n{3,}/g, "\n\n"), context)),
     others,
@@ -66,7 +66,7 @@ function rejoined(blocks: readonly Block[]): Block[] {
   return joined;
 }
 
-function proseNotes(markdown: string, { heading }: Section, context: Context): ParsedNote[] {
+function proseNotes(markdown: string, { heading }: Section, context: NoteDefaults): ParsedNote[] {
   const text = markdown.trim();
   if (hasAttribution(text)) return entryOf(text, context);
   const words = wordCount(text.replace(LINK, ""));
@@ -75,7 +75,7 @@ function proseNotes(markdown: string, { heading }: Section, context: Context): P
   return entryOf(withHeading(heading.replaceAll("**", ""), text), { ...context, kinds, subject: undefined });
 }
 
-function notesOfSection(section: Section, place: Place, isEdited: boolean): ParsedNote[] {
+function notesOfSection(section: Section, place: SectionDefaults, isEdited: boolean): ParsedNote[] {
   const body = textOf(section.lines);
   // Old releases have real notes under "Dependencies" and "Container Images" too.
   const isListing = place.inModuleList || LISTINGS.test(section.title);
@@ -98,7 +98,7 @@ export function notesOfRelease(version: string, sections: readonly Section[]): P
   const isEdited =
     /^\d+\.\d+\.0$/.test(version) && !sections.some(({ title }) => title === "Changes by Kind");
   const { advisories, others } = takeAdvisories(sections);
-  const placed = inContext<Place>(others, NO_CONTEXT, (outer, { title, depth }) => ({
+  const placed = inContext<SectionDefaults>(others, NO_DEFAULTS, (outer, { title, depth }) => ({
     ...under(outer, title),
     inModuleList: outer.inModuleList || MODULE_LISTS.test(title),
     ...(depth <= 2 && { subject: undefined }),

@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { connectSlack } from "../../src/adapters/slack/app.js";
-import { Courier } from "../../src/delivery/courier.js";
+import { Dispatcher } from "../../src/delivery/dispatcher.js";
 import { paragraph, say } from "../../src/reply/reply.js";
 import { backlogOf, claimDeliveries, enqueue } from "../../src/store/outbox.js";
 import { prune } from "../../src/store/prune.js";
@@ -39,7 +39,7 @@ async function setUp({ history = true, databaseUrl } = {}) {
       ),
     async pass(seconds) {
       for (let second = 0; second < seconds; second++) {
-        await bot.courier.drain();
+        await bot.dispatcher.drain();
         bot.time.now += 1000;
       }
     },
@@ -56,7 +56,7 @@ const long = {
   thread: ["part 1", "part 2"].map((name) => paragraph(name.padEnd(7000, " and more"))),
 };
 
-describe("the courier", () => {
+describe("the dispatcher", () => {
   const faults = [
     { type: "rate-limit", retryAfter: 3 },
     { type: "server-error" },
@@ -112,8 +112,8 @@ describe("the courier", () => {
   it("shares the outbox between couriers without repeating", async () => {
     const { bot, sender, queue, slack } = await setUp();
     for (let channel = 0; channel < 150; channel++) await queue(`C${channel}`, say("alert"));
-    const other = new Courier({ store: bot.store, sender, clock: () => bot.time.now });
-    await Promise.all([bot.courier.drain(), other.drain()]);
+    const other = new Dispatcher({ store: bot.store, sender, clock: () => bot.time.now });
+    await Promise.all([bot.dispatcher.drain(), other.drain()]);
     expect(new Set(slack.posted.map(({ channel }) => channel)).size).toBe(150);
     expect(slack.posted).toHaveLength(150);
   });
@@ -124,10 +124,10 @@ describe("the courier", () => {
       const proxy = await startProxy(await freshPostgres(postgres, onTestFinished));
       onTestFinished(proxy.stop);
       const { bot, slack, sender, queue, texts } = await setUp({ history: false, databaseUrl: proxy.url });
-      const other = new Courier({ store: bot.store, sender, clock: () => bot.time.now });
+      const other = new Dispatcher({ store: bot.store, sender, clock: () => bot.time.now });
       await queue("C1", say("one"), say("two"));
       slack.fault = () => void proxy.down();
-      await expect(bot.courier.drain()).rejects.toThrow("PostgreSQL is not available");
+      await expect(bot.dispatcher.drain()).rejects.toThrow("PostgreSQL is not available");
       await expect(other.drain()).rejects.toThrow("PostgreSQL is not available");
       expect(await bot.say("status")).toMatch(/PostgreSQL is not available.*server is up/s);
 
@@ -136,7 +136,7 @@ describe("the courier", () => {
       for (const afterMs of [MINUTE, 1000]) {
         bot.time.now += afterMs;
         await other.drain();
-        await bot.courier.drain();
+        await bot.dispatcher.drain();
       }
       expect(texts("C1")).toEqual(["one", "two"]);
     },

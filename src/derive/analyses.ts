@@ -5,7 +5,7 @@ import { arrivalOf, compareMinors } from "../model/minors.js";
 import type { Change, Note } from "../model/note.js";
 import type { NoteAnalysis, Statement } from "../model/reading.js";
 import { compareVersions } from "../model/versions.js";
-import { readNote } from "./english/read.js";
+import { analyzeNote } from "./english/analyze.js";
 
 export interface Grouped {
   notes: Note[];
@@ -55,28 +55,29 @@ const textOf = (notes: readonly Note[], group: Group) =>
   bestOf(group.notes.map((position) => notes[position] as Note)).text;
 
 /** By a note's text. */
-export type Readings = ReadonlyMap<string, NoteAnalysis | undefined>;
+export type Analyses = ReadonlyMap<string, NoteAnalysis | undefined>;
 
-export const readingsIn = ({ notes, groups }: Grouped): Readings =>
+export const analysesIn = ({ notes, groups }: Grouped): Analyses =>
   new Map(groups.map((group) => [textOf(notes, group), group.reading]));
 
-export const readAll = (texts: readonly string[]) => texts.map(readNote);
+export const analyzeAll = (texts: readonly string[]) => texts.map(analyzeNote);
 
 /** Fewer are read sooner than a thread starts. */
 const MANY_TEXTS = 2000;
 
 /** Reads on a second core, while the caller groups the same notes. */
-export async function readAhead(notes: readonly Note[]): Promise<Readings | undefined> {
+export async function analyzeAhead(notes: readonly Note[]): Promise<Analyses | undefined> {
   const texts = unique(notes.map(({ text }) => text));
-  const readings = texts.length < MANY_TEXTS ? undefined : await runInWorker(import.meta.url, readAll, texts);
-  return readings && new Map(texts.map((text, position) => [text, readings[position]]));
+  const analyses =
+    texts.length < MANY_TEXTS ? undefined : await runInWorker(import.meta.url, analyzeAll, texts);
+  return analyses && new Map(texts.map((text, position) => [text, analyses[position]]));
 }
 
 /** Reads each change's English, unless its text is among the known. */
-export function withReadings({ notes, groups }: Grouped, known: Readings = new Map()): Grouped {
+export function withAnalyses({ notes, groups }: Grouped, known: Analyses = new Map()): Grouped {
   const read = groups.map((group) => {
     const text = textOf(notes, group);
-    return { ...group, reading: known.has(text) ? known.get(text) : readNote(text) };
+    return { ...group, reading: known.has(text) ? known.get(text) : analyzeNote(text) };
   });
 
   const stating = read.filter(({ reading }) => reading?.statements);

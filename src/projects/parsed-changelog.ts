@@ -1,7 +1,7 @@
 import { plainText } from "../derive/markdown/inline.js";
 import type { ReleaseText } from "../derive/markdown/release.js";
 import { compareVersions, minorOf } from "../model/versions.js";
-import type { Reading } from "./source.js";
+import type { ParsedDocument } from "./source.js";
 
 const TOP_HEADING = /^(?:#{1,2} |\*\*|<h[12]).{1,200}$/gm;
 const FULL_VERSION = /(?<![\d.])\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)\.\d+)?/;
@@ -28,7 +28,10 @@ interface Changelog {
 }
 
 /** Links each release to its heading, and tells of headings that may be a release's. */
-export function readingOf(releases: readonly ReleaseText[], { body, page, isLeftOut }: Changelog): Reading {
+export function parsedChangelog(
+  releases: readonly ReleaseText[],
+  { body, page, isLeftOut }: Changelog,
+): ParsedDocument {
   return {
     releases: releases.map(({ anchor, ...release }) =>
       page ? { ...release, url: anchor ? `${page}#${anchor}` : page } : release,

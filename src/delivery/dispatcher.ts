@@ -15,7 +15,7 @@ import { refusedNotice } from "./notices.js";
 import { pause } from "./pause.js";
 import { DeliveryError, type Envelope, type Sender } from "./sender.js";
 
-export interface CourierParts {
+export interface DispatcherOptions {
   store: Store;
   sender: Sender;
   clock(): number;
@@ -49,8 +49,8 @@ const backoff = (attempts: number, firstMs: number, longestMs: number) =>
   Math.min(firstMs * 2 ** attempts, longestMs);
 
 /** Drains the outbox one message at a time for each channel, so that order holds and no channel waits for another. */
-export class Courier {
-  private readonly inHand = new Set<Promise<void>>();
+export class Dispatcher {
+  private readonly inFlight = new Set<Promise<void>>();
   private readonly renderings = new Map<string, Promise<Rendering>>();
   /** Posts that the chat system has confirmed and the database has not yet recorded, by envelope id. */
   private readonly confirmed = new Map<string, ConfirmedPost>();
@@ -58,25 +58,25 @@ export class Courier {
   private lastClaimFailed = false;
   private noTakeOverUntil = 0;
 
-  constructor(private readonly parts: CourierParts) {}
+  constructor(private readonly options: DispatcherOptions) {}
 
   /** Starts the posts that are due, and counts them. */
   async dispatch(): Promise<number> {
-    const { onOutcome } = this.parts;
+    const { onOutcome } = this.options;
     const claims = await this.claim();
     for (const claim of claims) {
       const delivery = this.deliver(claim)
         // The database failed. A confirmed post is recorded later; any other is tried again when its lease ends.
         .catch((error) => onOutcome?.(claim.channel, error))
-        .finally(() => this.inHand.delete(delivery));
-      this.inHand.add(delivery);
+        .finally(() => this.inFlight.delete(delivery));
+      this.inFlight.add(delivery);
     }
     return claims.length;
   }
 
   /** Waits for the posts in hand. */
   async settle(): Promise<void> {
-    await Promise.all(this.inHand);
+    await Promise.all(this.inFlight);
     await this.recordConfirmed().catch(() => {});
   }
 
@@ -87,8 +87,8 @@ export class Courier {
   }
 
   private async claim(): Promise<Claim[]> {
-    const { store, sender, clock } = this.parts;
-    const limit = PARALLEL_CHANNELS - this.inHand.size;
+    const { store, sender, clock } = this.options;
+    const limit = PARALLEL_CHANNELS - this.inFlight.size;
     if (limit === 0 || clock() < this.restingUntil) return [];
     // Leases run out while the database is down. Their holders get time to record what they have posted.
     if (this.lastClaimFailed) this.noTakeOverUntil = clock() + LEASE_MS;
@@ -115,7 +115,7 @@ export class Courier {
   }
 
   private async deliver(claim: Claim): Promise<void> {
-    const { store, sender, clock, onOutcome } = this.parts;
+    const { store, sender, clock, onOutcome } = this.options;
     const { reply, messages } = await this.render(claim.reply);
     const envelope = {
       channel: claim.channel,
@@ -144,9 +144,9 @@ export class Courier {
   private render(hash: string): Promise<Rendering> {
     const known = this.renderings.get(hash);
     if (known) return known;
-    const rendering = replyContent(this.parts.store.db, hash).then((content) => {
+    const rendering = replyContent(this.options.store.db, hash).then((content) => {
       const reply: Reply = JSON.parse(content);
-      return { reply, messages: this.parts.sender.render(reply) };
+      return { reply, messages: this.options.sender.render(reply) };
     });
     if (this.renderings.size >= RENDERINGS_KEPT) this.renderings.clear();
     this.renderings.set(hash, rendering);
@@ -157,7 +157,7 @@ export class Courier {
   private async findEarlierTry(claim: Claim, envelope: Envelope): Promise<string | undefined> {
     if (claim.uncertain_since === null) return undefined;
     try {
-      return await this.parts.sender.find(envelope, claim.uncertain_since);
+      return await this.options.sender.find(envelope, claim.uncertain_since);
     } catch (error) {
       if (
         error instanceof DeliveryError &&
@@ -170,7 +170,7 @@ export class Courier {
   }
 
   private async recordPost(id: string, post: ConfirmedPost): Promise<void> {
-    const { store, sender, clock } = this.parts;
+    const { store, sender, clock } = this.options;
     const { claim, posted, total } = post;
     this.confirmed.set(id, post);
     post.isRecording = true;
@@ -190,8 +190,8 @@ export class Courier {
 
   private recordFailure(claim: Claim, error: DeliveryError, reply: Reply, total: number): Promise<void> {
     const { workspace, channel, attempts } = claim;
-    const now = this.parts.clock();
-    return this.parts.store.exclusively(async (db) => {
+    const now = this.options.clock();
+    return this.options.store.exclusively(async (db) => {
       const retryIn = (delayMs: number) =>
         updateClaimed(db, claim, {
           claim: null,

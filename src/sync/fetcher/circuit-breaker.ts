@@ -9,7 +9,7 @@ export interface Pause {
 }
 
 /** For one run: asks nothing more of a host that wants a pause, or of a server that is unreachable or hangs. */
-export function politely(fetcher: Fetcher, pauses: readonly Pause[] = []): Fetcher["fetch"] {
+export function withCircuitBreaker(fetcher: Fetcher, pauses: readonly Pause[] = []): Fetcher["fetch"] {
   const hostOf = (url: string) => new URL(url).host;
   const closed = new Map(pauses.map(({ url, error }) => [hostOf(url), error]));
   const unanswered = new Map<string, number>();

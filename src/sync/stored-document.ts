@@ -1,14 +1,14 @@
 import type { Note } from "../model/note.js";
 import { compareVersions, minorOf } from "../model/versions.js";
-import type { ParsedRelease, Reading } from "../projects/source.js";
+import type { ParsedDocument, ParsedRelease } from "../projects/source.js";
 import { storedBody } from "../store/bodies.js";
 import { documentsOf } from "../store/documents.js";
 import { releaseHashes, storedReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
-import type { Listed } from "./due.js";
+import type { TrackedDocument } from "./due.js";
 
 /** What was known of a document before its newest body. */
-export interface Earlier extends Listed {
+export interface StoredDocument extends TrackedDocument {
   /** Of every release of the project, by version. */
   hashes: Map<string, { hash: string; document: string }>;
   /** The addresses of the side documents. */
@@ -17,15 +17,15 @@ export interface Earlier extends Listed {
   versions: string[];
   notesOf(version: string): Promise<Note[]>;
   lastGoodBody?: string;
-  lastGood(): Reading;
+  lastGood(): ParsedDocument;
 }
 
-export async function earlierOf(db: Db, listed: Listed): Promise<Earlier> {
+export async function loadStoredDocument(db: Db, listed: TrackedDocument): Promise<StoredDocument> {
   const { project, url, hash } = listed.state;
   const hashes = await releaseHashes(db, project);
   const documents = await documentsOf(db, project);
   const last = hash === null ? undefined : await storedBody(db, project, url);
-  let reading: Reading | undefined;
+  let parsed: ParsedDocument | undefined;
   return {
     ...listed,
     hashes,
@@ -33,7 +33,7 @@ export async function earlierOf(db: Db, listed: Listed): Promise<Earlier> {
     versions: [...hashes.keys()].filter((it) => hashes.get(it)?.document === url).sort(compareVersions),
     notesOf: async (version) => (await storedReleases(db, project, version))[0]?.notes ?? [],
     lastGoodBody: last?.body,
-    lastGood: () => (reading ??= last ? listed.document.read(last.body, last) : {}),
+    lastGood: () => (parsed ??= last ? listed.document.read(last.body, last) : {}),
   };
 }
 
@@ -42,7 +42,7 @@ const spelling = (version: string) => version.replace(/[-.]?([a-z]+)[-.]?/g, "-$
 
 /** Whether a release that was never stored has just come out. Dates do not decide it, since they arrive late. */
 export function isNews(
-  { state, hashes, versions, lastGoodBody }: Earlier,
+  { state, hashes, versions, lastGoodBody }: StoredDocument,
   releases: readonly ParsedRelease[],
   position: number,
   [firstNote]: readonly Note[],

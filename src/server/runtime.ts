@@ -12,7 +12,7 @@ import { ensurePublished, sync } from "../sync/sync.js";
 import type { ProjectReport, SyncOptions } from "../sync/sync-project.js";
 import { DEFAULT_SOURCES, type Settings } from "./settings.js";
 
-export interface Parts {
+export interface Runtime {
   settings: Settings;
   store: Store;
   sources: Source[];
@@ -23,7 +23,7 @@ export function configuredSources({ sources, githubToken }: Settings): Source[] 
   return sourcesFrom(sources, { githubToken });
 }
 
-export async function withParts<T>(settings: Settings, work: (parts: Parts) => Promise<T>): Promise<T> {
+export async function withRuntime<T>(settings: Settings, work: (runtime: Runtime) => Promise<T>): Promise<T> {
   const sources = configuredSources(settings);
   const store = await openStore(settings.databaseUrl);
   try {
@@ -38,8 +38,8 @@ export type SyncRequest = Pick<SyncOptions, "scope" | "onProgress"> & { skipIfBu
 /** A mirror has no rate limit, so every document of it is checked each time. */
 export const scheduledScope = ({ mirror }: Settings): SyncRequest["scope"] => (mirror ? "all" : "due");
 
-export async function syncParts(
-  { settings, store, sources }: Parts,
+export async function syncSources(
+  { settings, store, sources }: Runtime,
   request: SyncRequest,
 ): Promise<ProjectReport[] | undefined> {
   const fetcher = createFetcher({ mirror: settings.mirror });
@@ -50,11 +50,11 @@ export async function syncParts(
   }
 }
 
-export function configuredProject(parts: Parts, name: string): Project {
-  return projectNamed(parts.projects, name) ?? refuseUnconfigured(parts, name);
+export function configuredProject(runtime: Runtime, name: string): Project {
+  return projectNamed(runtime.projects, name) ?? refuseUnconfigured(runtime, name);
 }
 
-function refuseUnconfigured({ projects }: Parts, name: string): never {
+function refuseUnconfigured({ projects }: Runtime, name: string): never {
   throw new InputError(
     `"${name}" is not in SIGWATCH_SOURCES, which has ${projects.map(({ name }) => name).join(", ")}.`,
   );
@@ -63,16 +63,16 @@ function refuseUnconfigured({ projects }: Parts, name: string): never {
 export const NOTHING_STORED = "No release notes are stored yet. Run `sigwatch sync` first.";
 
 export async function storedCatalog(
-  { store, sources }: Parts,
+  { store, sources }: Runtime,
   project: Project,
 ): Promise<Catalog | undefined> {
   await ensurePublished(store, sources.find((source) => source.project === project) as Source);
   return loadCatalog(store.db, project);
 }
 
-function open(settings: Settings, choose: (parts: Parts) => Project): Promise<Catalog> {
-  return withParts(settings, async (parts) => {
-    const catalog = await storedCatalog(parts, choose(parts));
+function open(settings: Settings, choose: (runtime: Runtime) => Project): Promise<Catalog> {
+  return withRuntime(settings, async (runtime) => {
+    const catalog = await storedCatalog(runtime, choose(runtime));
     if (!catalog) throw new InputError(NOTHING_STORED);
     return catalog;
   });
@@ -80,7 +80,10 @@ function open(settings: Settings, choose: (parts: Parts) => Project): Promise<Ca
 
 /** One project's catalog, by default the first one's. */
 export const openCatalog = (settings: Settings, name?: string) =>
-  open(settings, (parts) => (name ? configuredProject(parts, name) : (parts.projects[0] as Project)));
+  open(settings, (runtime) => (name ? configuredProject(runtime, name) : (runtime.projects[0] as Project)));
 
 export const openClusterCatalog = (settings: Settings) =>
-  open(settings, (parts) => clusterProject(parts.projects) ?? refuseUnconfigured(parts, DEFAULT_SOURCES));
+  open(
+    settings,
+    (runtime) => clusterProject(runtime.projects) ?? refuseUnconfigured(runtime, DEFAULT_SOURCES),
+  );

@@ -39,7 +39,7 @@ function actionIn([, ...rest]: readonly string[]): string | undefined {
 const unlessEmpty = <T>(list: T[]) => (list.length > 0 ? list : undefined);
 
 /** Undefined for the many notes that say nothing of this kind. */
-export function readNote(text: string): NoteAnalysis | undefined {
+export function analyzeNote(text: string): NoteAnalysis | undefined {
   const announcements = announcementsIn(text);
   const sentences = sentencesOf(text);
   const mayState = announcements.length > 0 || namesIn(text).length > 0 || MAY_RESTORE.test(text);

@@ -4,7 +4,7 @@ import type { Db } from "../store/schema.js";
 import { loadCatalog, publishedRevision } from "./publish.js";
 
 /** Gives the newest published notes of each project that has any, whichever process synced them. */
-export function libraryOf(db: Db, projects: readonly Project[]): () => Promise<Catalog[]> {
+export function catalogCache(db: Db, projects: readonly Project[]): () => Promise<Catalog[]> {
   const loaded = new Map<string, { revision: number; catalog: Promise<Catalog | undefined> }>();
 
   async function newestOf(project: Project): Promise<Catalog | undefined> {

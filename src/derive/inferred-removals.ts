@@ -1,11 +1,11 @@
 import { groupBy } from "../base/collections.js";
 import type { Event } from "../model/event.js";
-import type { Roster } from "../model/lifecycle-facts.js";
+import type { SubjectList } from "../model/lifecycle-facts.js";
 import { nextMinor } from "../model/minors.js";
 import { compareVersions } from "../model/versions.js";
 
 /** The code's lists record no removals: what one has and the next lacks went between the two. */
-export function departures(rosters: readonly Roster[]): Event[] {
+export function inferredRemovals(rosters: readonly SubjectList[]): Event[] {
   const oldestFirst = rosters.toSorted(
     (a, b) => compareVersions(a.minor, b.minor) || Number(a.isDraft) - Number(b.isDraft),
   );

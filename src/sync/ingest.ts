@@ -10,10 +10,10 @@ import { addCves, addNews } from "../store/news.js";
 import { renameRelease, saveReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
 import { compare, type Update } from "./compare.js";
-import type { Listed } from "./due.js";
-import { earlierOf } from "./earlier.js";
+import type { TrackedDocument } from "./due.js";
 import { FORMAT, formatOf } from "./format.js";
 import { requireWholeTables } from "./losses.js";
+import { loadStoredDocument } from "./stored-document.js";
 
 export type Write = (transaction: Db) => Promise<void>;
 
@@ -24,7 +24,7 @@ export async function commit(db: Db, writes: readonly Write[]): Promise<void> {
   });
 }
 
-export interface Arrival extends Body {
+export interface FetchedBody extends Body {
   hash: string;
   etag?: string;
   /** Absent for a stored body that is read again. */
@@ -33,13 +33,13 @@ export interface Arrival extends Body {
   parsed?: Map<string, ParsedNote[]>;
 }
 
-export interface Absorbed {
+export interface IngestResult {
   write: Write;
   facts?: Partial<Facts>;
   hasReleases: boolean;
   addedReleases: string[];
   /** What could not be read. The rest is stored all the same, and the last good body stays. */
-  trouble?: string;
+  problem?: string;
 }
 
 /** A loss that upstream has not mended in this time was meant, and ends before the document counts as stale. */
@@ -50,29 +50,29 @@ export function readSuccessfully(now: number) {
 }
 
 /** Reads a body, and gives the write that stores it with its releases, facts and news. No release is ever lost. */
-export async function absorb(
+export async function ingestDocument(
   db: Db,
-  listed: Listed,
-  arrival: Arrival,
+  listed: TrackedDocument,
+  fetched: FetchedBody,
   earlierFacts: Partial<Facts> = {},
-): Promise<Absorbed> {
+): Promise<IngestResult> {
   const { document, state } = listed;
   const { project, url } = state;
-  const { hash, now } = arrival;
+  const { hash, now } = fetched;
   const textChanged = state.hash !== hash;
-  const reading = document.read(arrival.body, arrival);
-  const { facts } = reading;
-  for (const release of reading.releases ?? []) {
-    const notes = arrival.parsed?.get(release.version);
+  const parsed = document.read(fetched.body, fetched);
+  const { facts } = parsed;
+  for (const release of parsed.releases ?? []) {
+    const notes = fetched.parsed?.get(release.version);
     if (notes) release.notes = () => notes;
   }
   if (document.role === "side" && formatOf(state.reader) === FORMAT) requireWholeTables(facts, earlierFacts);
-  const { updates, gaps, losses } = reading.releases
-    ? await compare(await earlierOf(db, listed), reading, textChanged)
+  const { updates, gaps, losses } = parsed.releases
+    ? await compare(await loadStoredDocument(db, listed), parsed, textChanged)
     : { updates: [], gaps: [], losses: [] };
   const isOld = (now ?? 0) - (state.read_at ?? 0) >= LOSS_REPORTED_MS;
-  const isOpen = (trouble: string) => !(isOld && state.error?.includes(trouble));
-  const troubles = [...(document.keepsReleases ? gaps : gaps.filter(isOpen)), ...losses.filter(isOpen)];
+  const isOpen = (problem: string) => !(isOld && state.error?.includes(problem));
+  const problems = [...(document.keepsReleases ? gaps : gaps.filter(isOpen)), ...losses.filter(isOpen)];
 
   const cvesOf = (status: Update["status"]) =>
     updates.filter((it) => it.status === status).flatMap(({ release }) => release.notes.flatMap(cvesOfNote));
@@ -94,12 +94,12 @@ export async function absorb(
     );
     const factsChanged = facts && JSON.stringify(facts) !== JSON.stringify(earlierFacts);
     if (updates.length > 0 || factsChanged) await bumpRevision(db, project);
-    if (troubles.length > 0) return;
+    if (problems.length > 0) return;
 
     if (now !== undefined && (textChanged || formatOf(state.reader) === 1))
-      await saveBody(db, project, url, arrival, now);
+      await saveBody(db, project, url, fetched, now);
     await updateDocuments(db, project, [url], {
-      ...(now !== undefined && { ...readSuccessfully(now), etag: arrival.etag ?? null, hash }),
+      ...(now !== undefined && { ...readSuccessfully(now), etag: fetched.etag ?? null, hash }),
       reader: String(FORMAT),
       facts: facts ? JSON.stringify(facts) : null,
     });
@@ -112,6 +112,6 @@ export async function absorb(
     addedReleases: updates
       .filter(({ status }) => status === "news" || status === "history")
       .map(({ release }) => release.version),
-    trouble: troubles.length > 0 ? `${troubles.join(" ")} The stored notes stay.` : undefined,
+    problem: problems.length > 0 ? `${problems.join(" ")} The stored notes stay.` : undefined,
   };
 }
