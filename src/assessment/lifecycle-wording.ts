@@ -6,7 +6,7 @@ import type { Replacement } from "../model/replacement.js";
 import { isApi } from "../model/subject.js";
 import type { Use } from "../model/use.js";
 import { minorOf } from "../model/versions.js";
-import { mainPrLink } from "../reply/change.js";
+import { prLink } from "../reply/change.js";
 import { replacementAdvice, sourceLink } from "../reply/event.js";
 import { bold, code, joined, link, type Rich, rich } from "../reply/reply.js";
 
@@ -123,9 +123,9 @@ function adviceOf({ use: { subject }, reason, event, replacement }: Judgement): 
 
 export function describeLifecycle(catalog: Catalog, judgement: Judgement) {
   const { use, event } = judgement;
-  const [change] = changesCitedBy(catalog, event);
+  const pr = changesCitedBy(catalog, event)[0]?.prs[0] ?? event.pr;
   const table = sourceLink(event);
-  const note = (change && mainPrLink(catalog, change)) ?? (!table && link("release notes", event.source.url));
+  const note = pr ? prLink(catalog, pr) : !table && link("release notes", event.source.url);
   const { releaseUrl } = catalog.project;
   const shownBy = minorOf((event.forecast && event.knownThrough) || event.version);
   return {

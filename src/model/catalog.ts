@@ -17,6 +17,8 @@ export interface News {
 /** All that is known of one project at one moment. It never changes, so what is derived from it can be cached. */
 export interface Catalog {
   project: Project;
+  /** Only in the shipped catalog, which has no notes: the day on which its sources were taken. */
+  shippedAsOf?: string;
   /** Rises whenever a sync stores something for this project. */
   revision: number;
   /** By version, newest first, and the parts of a monorepo after the project itself. */

@@ -45,6 +45,8 @@ export interface Event {
   /** In Markdown, what to do where the name of a replacement does not say enough. */
   advice?: string;
   source: EventSource;
+  /** In the shipped catalog, in place of `told`: the PR of the first note. */
+  pr?: number;
   /** The notes that tell of it, whichever source dates it: a change's id and its sentence, in Markdown. */
   told?: { change: string; sentence: string }[];
 }

@@ -1,6 +1,5 @@
 import { InputError } from "../base/errors.js";
 import type { Catalog } from "../model/catalog.js";
-import { clusterProject } from "../model/cluster.js";
 import type { Project } from "../model/note.js";
 import { sourcesFrom } from "../projects/index.js";
 import type { Source } from "../projects/source.js";
@@ -10,7 +9,7 @@ import { createFetcher } from "../sync/fetcher/index.js";
 import { loadCatalog } from "../sync/publish.js";
 import { ensurePublished, sync } from "../sync/sync.js";
 import type { ProjectReport, SyncOptions } from "../sync/sync-project.js";
-import { DEFAULT_SOURCES, type Settings } from "./settings.js";
+import type { Settings } from "./settings.js";
 
 export interface Runtime {
   settings: Settings;
@@ -70,20 +69,12 @@ export async function storedCatalog(
   return loadCatalog(store.db, project);
 }
 
-function open(settings: Settings, choose: (runtime: Runtime) => Project): Promise<Catalog> {
+/** One project's catalog, by default the first one's. */
+export function openCatalog(settings: Settings, name?: string): Promise<Catalog> {
   return withRuntime(settings, async (runtime) => {
-    const catalog = await storedCatalog(runtime, choose(runtime));
+    const project = name ? configuredProject(runtime, name) : (runtime.projects[0] as Project);
+    const catalog = await storedCatalog(runtime, project);
     if (!catalog) throw new InputError(NOTHING_STORED);
     return catalog;
   });
 }
-
-/** One project's catalog, by default the first one's. */
-export const openCatalog = (settings: Settings, name?: string) =>
-  open(settings, (runtime) => (name ? configuredProject(runtime, name) : (runtime.projects[0] as Project)));
-
-export const openClusterCatalog = (settings: Settings) =>
-  open(
-    settings,
-    (runtime) => clusterProject(runtime.projects) ?? refuseUnconfigured(runtime, DEFAULT_SOURCES),
-  );

@@ -1,19 +1,11 @@
 import { InputError, messageOf } from "../base/errors.js";
 import type { Store } from "./backend.js";
 import { migrate } from "./migrations/index.js";
+import { IN_MEMORY, isPostgres, sqlitePath } from "./url.js";
 
 export type { Store };
 
-export const IN_MEMORY = "file::memory:";
-
-export function isPostgres(url: string): boolean {
-  return /^postgres(ql)?:\/\//i.test(url);
-}
-
-/** The file that a `file:` address names. */
-export function sqlitePath(url: string): string | undefined {
-  return /^file:(?:\/\/(?=\/))?(.+)$/i.exec(url)?.[1];
-}
+export { IN_MEMORY, isPostgres, sqlitePath };
 
 /** Opens the database, creating or migrating its tables. */
 export async function openStore(url: string, setting = "DATABASE_URL"): Promise<Store> {

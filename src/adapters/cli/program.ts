@@ -11,7 +11,9 @@ const settings = () => readSettings(environment());
 const openCatalog = async (project?: string) =>
   (await import("../../server/runtime.js")).openCatalog(settings(), project);
 const openClusterCatalog = async () =>
-  (await import("../../server/runtime.js")).openClusterCatalog(settings());
+  (await import("../../server/newest-catalog.js")).newestCatalog(settings(), (message) =>
+    console.error(printable(message)),
+  );
 
 // Each command loads its own code, so that `ask` does not wait for Bolt.
 const program = new Command("sigwatch")

@@ -9,6 +9,8 @@ import { minorOf, readVersion } from "../../model/versions.js";
 export interface CheckResult extends Assessment {
   /** Files in folders that hold nothing to check. */
   skipped: string[];
+  /** Set where the shipped facts were used: the day up to which they reach. */
+  factsAsOf?: string;
 }
 
 export const EXIT_CODES = { clear: 0, removed: 1, unjudged: 2 };
@@ -28,7 +30,12 @@ export function checkInventory(
 ): CheckResult {
   const assessment = assess(catalog, inventory, upgrade);
   const caused = assessment.findings.filter(({ already }) => !already);
-  return { ...assessment, verdict: verdictOf(caused, assessment.problems), skipped: inventory.skipped ?? [] };
+  return {
+    ...assessment,
+    verdict: verdictOf(caused, assessment.problems),
+    skipped: inventory.skipped ?? [],
+    factsAsOf: catalog.shippedAsOf,
+  };
 }
 
 /** Whether a use matters to the verdict. Only those are held, so memory does not grow with the input. */

@@ -2,6 +2,7 @@ import { CHECKED, type Coverage, coverageCaveat } from "../../assessment/coverag
 import { type Finding, isBlocker, mayBreak, STATUSES } from "../../assessment/finding.js";
 import { fileAndLine, findingSentence, placeOf } from "../../assessment/wording.js";
 import { groupBy } from "../../base/collections.js";
+import { DAY } from "../../base/time.js";
 import type { Problem } from "../../model/use.js";
 import {
   andList,
@@ -70,6 +71,13 @@ function coverageSentence(coverage: Coverage): string {
   return `Looked at ${parts.join("; ")}.${notes} Changes of behaviour are not checked: \`upgrade\` lists them.`;
 }
 
+/** How old the shipped facts are. A database's are as new as its last sync. */
+export function factsSentence({ factsAsOf, coverage }: CheckResult): string | false {
+  if (!factsAsOf) return false;
+  const days = Math.max(0, Math.floor((Date.now() - Date.parse(factsAsOf)) / DAY));
+  return `Used the shipped facts: Kubernetes up to ${coverage.notes}, as of ${factsAsOf} (${counted(days, "day")} ago). For newer ones, update sigwatch or run \`sigwatch sync\`.`;
+}
+
 /** `most` bounds the lines listed; the rest are counted. */
 export function checkReport(result: CheckResult, most = Number.POSITIVE_INFINITY): Reply {
   const { findings, problems, skipped, warnings, unseen } = result;
@@ -84,6 +92,7 @@ export function checkReport(result: CheckResult, most = Number.POSITIVE_INFINITY
   const unlisted = findings.length + problems.length - lines.length;
   const remarks = [
     result.verdict === "clear" && coverageSentence(result.coverage),
+    factsSentence(result),
     ...warnings,
     ...unseen.map((what) => `Not seen: ${what}`),
     skipped.length > 0 && `Skipped ${counted(skipped.length, "file")} with no Kubernetes object.`,

@@ -7,7 +7,7 @@ import { groupBy } from "../../base/collections.js";
 import type { Problem, Use } from "../../model/use.js";
 import { plainText } from "../../reply/reply.js";
 import type { CheckResult } from "./check.js";
-import { findingLine } from "./reply.js";
+import { factsSentence, findingLine } from "./reply.js";
 
 const NOT_JUDGED = {
   id: "not-judged",
@@ -75,7 +75,12 @@ const problemResult = (problem: Problem) => ({
 export function toSarif(result: CheckResult) {
   const { findings, problems, warnings, unseen, coverage, target } = result;
   const rules = [...Array.from(groupBy(findings, ruleIdOf), ruleOf), NOT_JUDGED];
-  const notifications = [coverageCaveat(coverage, target).trim(), ...warnings, ...unseen]
+  const notifications = [
+    coverageCaveat(coverage, target).trim(),
+    factsSentence(result) || "",
+    ...warnings,
+    ...unseen,
+  ]
     .filter(Boolean)
     .map((text) => ({
       level: "warning",

@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import type { Catalog } from "../model/catalog.js";
+import type { Event } from "../model/event.js";
+import type { Project, Release } from "../model/note.js";
+import type { Subject } from "../model/subject.js";
+
+/** `npm run ship-facts` writes it. */
+export const SHIPPED_FILE = new URL("../../assets/catalog.json", import.meta.url);
+
+export interface ShippedFacts {
+  project: Project;
+  /** The day on which the sources were taken, as `YYYY-MM-DD`. */
+  date: string;
+  /** Of the shipped tables that went into it, so that a test notices when it must be made again. */
+  tablesHash: string;
+  facts: Pick<Catalog["facts"], "supportPeriods" | "providerPeriods">;
+  releases: Release[];
+  /** Each source is a position in `sources`. */
+  subjects: [Subject, ...(Omit<Event, "subject" | "source"> & { source: number })[]][];
+  sources: Event["source"][];
+}
+
+export function unpackCatalog({ project, date, facts, releases, subjects, sources }: ShippedFacts): Catalog {
+  const events: Event[] = [];
+  for (const [subject, ...steps] of subjects)
+    for (const step of steps)
+      events.push(Object.assign(step, { subject, source: sources[step.source] }) as Event);
+  return {
+    project,
+    shippedAsOf: date,
+    revision: 0,
+    releases: new Map(releases.map((release) => [release.version, release])),
+    events,
+    facts: { ...facts, dates: releases.flatMap(({ version, date }) => (date ? { version, date } : [])) },
+    notes: [],
+    changes: [],
+    cves: [],
+    news: [],
+  };
+}
+
+let catalog: Catalog | undefined;
+
+/** Kubernetes' releases, lifecycle events and support dates, with no database. It has no notes and no CVEs. */
+export function shippedCatalog(): Catalog {
+  catalog ??= unpackCatalog(JSON.parse(readFileSync(SHIPPED_FILE, "utf8")));
+  return catalog;
+}
