@@ -1,5 +1,6 @@
 import { IN_MEMORY } from "../../src/store/store.js";
 import { corpusFolder, openCatalogs } from "../support.js";
+import { evaluateAddons } from "./addons.js";
 import { evaluateAlerts } from "./alerts.js";
 import { evaluateAvailability } from "./availability.js";
 import { evaluateChangelogs } from "./changelogs.js";
@@ -14,4 +15,5 @@ await evaluateAvailability(catalogs, corpus);
 evaluateAlerts(catalogs[0], corpus);
 evaluateGates(catalogs[0]);
 await evaluateChecks(catalogs[0], corpus);
+evaluateAddons(catalogs[0], corpus);
 await evaluateChangelogs(corpus);

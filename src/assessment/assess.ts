@@ -5,6 +5,7 @@ import type { Provider } from "../model/provider.js";
 import { subjectKey } from "../model/subject.js";
 import { type Inventory, type Problem, placeKey, type Use } from "../model/use.js";
 import { minorOf } from "../model/versions.js";
+import { addonsIn, type InstalledSupport } from "./addons/installed.js";
 import { type Coverage, coverageOf, isBeforeSources, missingSources, uncoveredTarget } from "./coverage.js";
 import { type Finding, isBlocker, mayBreak, type RuleInput, STATUSES } from "./finding.js";
 import { RULES } from "./rules/index.js";
@@ -15,6 +16,8 @@ export interface Upgrade {
   from?: string;
   to: string;
   provider?: Provider;
+  /** By default, the present. It decides what is past its end of life. */
+  now?: number;
 }
 
 /** A cluster's upgrade, by default to its next minor. */
@@ -33,6 +36,8 @@ export interface Assessment {
   /** The uses that count: neither a fallback for older clusters nor what a provider manages. */
   uses: Use[];
   findings: Finding[];
+  /** Each release of an add-on that was found, also where it fits. */
+  addons: InstalledSupport[];
   problems: Problem[];
   warnings: string[];
   /** What a live cluster does not show. */
@@ -44,6 +49,9 @@ const keyOf = ({ use }: Finding) =>
   `${subjectKey(use.subject)} ${use.value} ${use.evidence} ${use.line} ${use.writer} ${placeKey(use)}`;
 
 const rankOf = ({ status }: Finding) => STATUSES.indexOf(status);
+
+const isAsSerious = (finding: Finding, other: Finding) =>
+  isBlocker(finding) || rankOf(finding) <= rankOf(other);
 
 function findingsAt(input: RuleInput): Map<string, Finding> {
   const findings = new Map<string, Finding>();
@@ -64,9 +72,10 @@ function findingsOnTheWay(input: RuleInput, from: string): Finding[] {
   for (let step = upgradesBetween(from, target) - 1; step > 0; step--) {
     const hop = shifted(from, step);
     for (const [key, finding] of findingsAt({ ...input, target: hop })) {
-      const wasBlocker = isBlocker(before.get(key) ?? { status: "deprecated" });
+      const [earlier, later] = [before.get(key), findings.get(key)];
       // What is too new on the way may be written for the target.
-      if (isBlocker(finding) && !finding.availableIn && !(wasBlocker && findings.has(key)))
+      if (finding.availableIn || (later && earlier && isAsSerious(earlier, finding))) continue;
+      if (isBlocker(finding) || (later && mayBreak(finding) && isAsSerious(finding, later)))
         findings.set(key, { ...finding, hop });
     }
   }
@@ -74,9 +83,7 @@ function findingsOnTheWay(input: RuleInput, from: string): Finding[] {
     const earlier = before.get(key);
     // What was too new at the start and is removed at the end is broken by the upgrade itself.
     const already =
-      earlier !== undefined &&
-      !earlier.availableIn === !finding.availableIn &&
-      (isBlocker(earlier) || rankOf(earlier) <= rankOf(finding));
+      earlier !== undefined && !earlier.availableIn === !finding.availableIn && isAsSerious(earlier, finding);
     return { ...finding, already, hop: mayBreak(finding) && !already ? finding.hop : undefined };
   });
 }
@@ -91,12 +98,12 @@ export function verdictOf(findings: readonly Finding[], problems: readonly Probl
 export function assess(
   catalog: Catalog,
   inventory: Inventory & { problems?: Problem[] },
-  { from, to, provider }: Upgrade,
+  { from, to, provider, now = Date.now() }: Upgrade,
 ): Assessment {
   const target = minorOf(to);
   const own = provider ? inventory.uses.filter((use) => !isProvidersUse(use)) : inventory.uses;
   const uses = withoutFallbacks(catalog, own);
-  const input = { catalog, inventory: { ...inventory, uses }, target, provider };
+  const input = { catalog, inventory: { ...inventory, uses }, target, finalTarget: target, now, provider };
   const coverage = coverageOf(catalog);
   const uncovered = uncoveredTarget(coverage, target);
   const findings = isBeforeSources(target)
@@ -119,6 +126,7 @@ export function assess(
     objects: inventory.objects,
     uses,
     findings,
+    addons: addonsIn(input),
     problems,
     warnings:
       own.length < inventory.uses.length

@@ -51,6 +51,9 @@ export interface RuleInput {
   inventory: Inventory;
   /** A minor. */
   target: string;
+  /** Where the upgrade ends, which may be after `target`. */
+  finalTarget: string;
+  now: number;
   provider?: Provider;
 }
 

@@ -16,6 +16,8 @@ import {
   sentence,
   stacked,
 } from "../reply/reply.js";
+import { otherAddonsIn } from "./addons/installed.js";
+import { addonCounts } from "./addons/wording.js";
 import type { Assessment } from "./assess.js";
 import { type Finding, isBlocker } from "./finding.js";
 
@@ -98,3 +100,7 @@ export function findingBlocks(findings: readonly Finding[]): { lead: Block[]; th
     thread: [list(lines.slice(LEAD_LINES))],
   };
 }
+
+/** So that an add-on without a verdict is never taken to be fine. */
+export const addonSummary = ({ addons, uses }: Pick<Assessment, "addons" | "uses">) =>
+  addonCounts(addons, otherAddonsIn(uses));

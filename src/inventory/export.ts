@@ -3,7 +3,8 @@ import { decodeText } from "../base/decode.js";
 import { InputError } from "../base/errors.js";
 import { LARGEST_MANIFEST_BYTES } from "../base/limits.js";
 import type { InventoryExport } from "../model/cluster.js";
-import type { Problem } from "../model/use.js";
+import type { Subject } from "../model/subject.js";
+import { isSoftware, type Problem } from "../model/use.js";
 import { readVersion } from "../model/versions.js";
 import { type ManifestInput, readFiles, TOO_LARGE } from "./files.js";
 import { Tally } from "./tally.js";
@@ -28,10 +29,14 @@ const listOf = <Item extends z.ZodType>(item: Item, most: number) =>
     })
     .pipe(z.array(item));
 
+const isKeptValue = (subject: Subject, value: unknown): value is string =>
+  typeof value === "string" &&
+  (isSoftware(subject) ? /^\d{1,4}(?:\.\d{1,4}){1,2}$/ : /^(?:true|false)$/).test(value);
+
 const USE = z
   .object({
     subject: z.object({
-      type: z.enum(["api", "field", "flag", "gate", "metric", "plugin", "label", "config"]),
+      type: z.enum(["api", "field", "flag", "gate", "metric", "plugin", "label", "config", "addon", "node"]),
       name,
       owner: name.optional(),
     }),
@@ -46,7 +51,7 @@ const USE = z
   // Whatever else someone has put there is not kept.
   .transform(({ value, ...use }) => ({
     ...use,
-    value: value === "true" || value === "false" ? value : undefined,
+    value: isKeptValue(use.subject, value) ? value : undefined,
   }));
 
 const EXPORT = z.object({

@@ -1,4 +1,5 @@
 import { concatenated } from "../base/collections.js";
+import type { AddonFacts } from "./addon.js";
 import type { Event, KnownReplacement } from "./event.js";
 import type { LifecycleFacts } from "./lifecycle-facts.js";
 
@@ -13,7 +14,7 @@ export interface Label {
 }
 
 /** Everything that documents give besides notes. Each is a list, so several documents can add to it. */
-export interface Facts extends LifecycleFacts {
+export interface Facts extends LifecycleFacts, AddonFacts {
   /** As each document states them; `Catalog.events` has them settled. */
   events: Event[];
   replacements: KnownReplacement[];

@@ -7,6 +7,8 @@ export type SubjectType =
   | "plugin"
   | "label"
   | "config"
+  | "addon"
+  | "node"
   /** Anything else that notes name: `dockershim`, `tf.estimator`. */
   | "name";
 
@@ -19,6 +21,8 @@ export type SubjectType =
  * | field | `spec.loadBalancerIP` | the kind; `Pod` for any pod template |
  * | flag | `--cloud-provider` | the program |
  * | plugin | `glusterfs` | `admission`, `volume`, `auth` or `scheduler` |
+ * | addon | `cert-manager` | the chart or component whose own version the use has, if any |
+ * | node | `kernel`, `Ubuntu 20.04` | none |
  * | gate, metric, label (also an annotation or a taint), name | as users write it | none |
  */
 export interface Subject {

@@ -10,7 +10,7 @@ export interface ObjectName {
 /** Where a team uses a subject. It is read without a catalog, so it also meets what is announced later. */
 export interface Use {
   subject: Subject;
-  /** Only what a verdict needs: a gate's setting. */
+  /** Only what a verdict needs: a gate's setting, or the version of an add-on or of a node's software. */
   value?: string;
   /** The object that it was found in. An env file or a dashboard has none. */
   object?: ObjectName;
@@ -30,6 +30,12 @@ export const placeKey = ({ file, object }: Use) =>
 
 export const countOf = (uses: readonly Use[]) =>
   uses.reduce((count, { others = 0 }) => count + 1 + others, 0);
+
+/** The first of some like uses, standing for them all. */
+export const asOneUse = (uses: readonly [Use, ...Use[]]): Use => ({
+  ...uses[0],
+  others: countOf(uses) - 1 || undefined,
+});
 
 /** What one cluster, or one set of files, is known to use. */
 export interface Inventory {
@@ -61,6 +67,12 @@ export const TOLERATION = "toleration";
 export const UNCONFIRMED_HELM =
   "managedFields Update; only a scan with --helm can tell whether the chart has moved on since";
 
+/** The `node` subject of a PodDisruptionBudget that keeps nodes from being drained. */
+export const NO_EVICTION = "no eviction";
+
+/** Whether a use tells what a cluster runs. Such uses are few, are judged together, and have a version as their value. */
+export const isSoftware = ({ type }: Subject) => type === "addon" || type === "node";
+
 /** The subjects that a use may be known under, the closest first. */
 export function subjectsOf({ subject }: Pick<Use, "subject">): Subject[] {
   const { type, name, owner } = subject;
@@ -88,5 +100,9 @@ export const isPreviewApi = ({ type, name }: Subject) =>
 
 /** Whether a subject has one of these match keys. A preview API matters even where nothing is known of it. */
 export function isWorthJudging(subject: Subject, keys: ReadonlySet<string>): boolean {
-  return isPreviewApi(subject) || subjectsOf({ subject }).some((known) => keys.has(matchKey(known)));
+  return (
+    isSoftware(subject) ||
+    isPreviewApi(subject) ||
+    subjectsOf({ subject }).some((known) => keys.has(matchKey(known)))
+  );
 }

@@ -31,8 +31,10 @@ export interface SourceDocument {
   refresh: "tick" | "hourly" | "daily" | "weekly" | "once";
   /** What its folder's listing says of its content. With one, it is fetched only when that changes. */
   digest?: string;
-  /** It may not exist yet, which is no failure. */
+  /** Until it has been read once, its absence is no failure. */
   optional?: boolean;
+  /** Joins its new facts to those that it gave before. By default they replace them. */
+  mergeFacts?(earlier: Partial<Facts>, read: Partial<Facts>): Partial<Facts>;
   /** Added to a project that has been read, its releases are new ones, however old their branch. */
   isNewsWhenAdded?: boolean;
   /** Releases never leave this document, so one that lacks its oldest was cut short. */

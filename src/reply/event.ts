@@ -46,6 +46,8 @@ export const SUBJECT_NOUNS = {
   field: "field",
   label: "label",
   metric: "metric",
+  addon: "add-on",
+  node: "node",
 };
 
 /** Subjects of one type and owner, or APIs: "kubelet flags `--a` and `--b`", "`batch/v1beta1` CronJob". */

@@ -61,7 +61,7 @@ export async function ingestDocument(
   const { hash, now } = fetched;
   const textChanged = state.hash !== hash;
   const parsed = document.read(fetched.body, fetched);
-  const { facts } = parsed;
+  const facts = parsed.facts && (document.mergeFacts?.(earlierFacts, parsed.facts) ?? parsed.facts);
   for (const release of parsed.releases ?? []) {
     const notes = fetched.parsed?.get(release.version);
     if (notes) release.notes = () => notes;

@@ -44,7 +44,7 @@ export async function syncProject(
     state,
   }: TrackedDocument) {
     const etag = digest === undefined && !isOlder(state.reader) ? (state.etag ?? undefined) : undefined;
-    const fetched = await fetch({ url, authorization, etag, optional });
+    const fetched = await fetch({ url, authorization, etag, optional: optional && state.hash === null });
     // Later, only the few releases that have changed are parsed.
     const parsed = fetched && state.hash === null ? await parseAhead?.(fetched.body) : undefined;
     return fetched && { ...fetched, etag: digest ?? fetched.etag, parsed };

@@ -156,7 +156,7 @@ describe("cluster", () => {
     expect(await bot.say("cluster a 1.29, b latest")).toContain("cannot read `b latest`");
     expect(await bot.say("cluster a 1.29 eol 03/04/2027")).toContain("year first");
     expect(await bot.say("cluster a 1.29 eol March 2027")).toContain("Nothing was stored");
-    expect(await bot.say("cluster a 1.99")).toContain("no Kubernetes version");
+    expect(await bot.say("cluster a 1.99")).toContain("not a known Kubernetes version");
     expect(await bot.say("clusters")).toContain("no clusters");
   });
 });

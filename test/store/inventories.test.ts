@@ -42,7 +42,7 @@ it("finds who uses a subject, in the channels asked for alone", async () => {
 
   const found = await groupsNamed(db, "T1", ["C1"], [{ name: "CephFS" }, { name: "rbd" }]);
   expect(found).toMatchObject([{ channel: "C1", cluster: "prod", count: 5 }]);
-  expect(found[0].uses.map(({ object }) => object.name)).toEqual(["a", "b", "c"]);
+  expect(found[0].uses.map(({ object }) => object.name)).toEqual([..."abcde"]);
   expect(await groupsNamed(db, "T1", ["C1"], [{ name: "etcd_request_seconds" }])).toHaveLength(1);
 });
 

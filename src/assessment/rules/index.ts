@@ -1,7 +1,19 @@
 import type { Rule } from "../finding.js";
+import { addonApis } from "./addon-apis.js";
+import { addons } from "./addons.js";
+import { disruptionBudgets } from "./disruption-budgets.js";
 import { lifecycle } from "./lifecycle.js";
+import { nodes } from "./nodes.js";
 import { previewApis } from "./preview-apis.js";
 import { skew } from "./skew.js";
 
 /** Where two rules find fault with one use, the more serious finding stands, or else the earlier rule's. */
-export const RULES: readonly Rule[] = [lifecycle, previewApis, skew];
+export const RULES: readonly Rule[] = [
+  lifecycle,
+  previewApis,
+  skew,
+  nodes,
+  addons,
+  addonApis,
+  disruptionBudgets,
+];

@@ -3,7 +3,7 @@ import { keysAtRisk } from "../../assessment/history.js";
 import { InputError } from "../../base/errors.js";
 import { type ManifestInput, readFiles } from "../../inventory/files.js";
 import type { Catalog } from "../../model/catalog.js";
-import { type Inventory, type Problem, TOLERATION, type Use } from "../../model/use.js";
+import { type Inventory, isSoftware, type Problem, TOLERATION, type Use } from "../../model/use.js";
 import { minorOf, readVersion } from "../../model/versions.js";
 
 export interface CheckResult extends Assessment {
@@ -41,7 +41,7 @@ export function checkInventory(
 /** Whether a use matters to the verdict. Only those are held, so memory does not grow with the input. */
 export const bearsOn = (catalog: Catalog, upgrade: Upgrade) => (use: Use) => {
   const { findings, problems } = assessUse(catalog, use, upgrade);
-  return findings.length + problems.length > 0 || use.evidence === TOLERATION;
+  return findings.length + problems.length > 0 || use.evidence === TOLERATION || isSoftware(use.subject);
 };
 
 export async function checkManifests(

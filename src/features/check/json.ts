@@ -1,3 +1,4 @@
+import { addonToJson } from "../../assessment/addons/support.js";
 import { coverageCaveat } from "../../assessment/coverage.js";
 import { findingToJson } from "../../assessment/json.js";
 import type { CheckResult } from "./check.js";
@@ -6,6 +7,7 @@ export function toJson({ coverage, uses: _, ...result }: CheckResult) {
   return {
     ...result,
     findings: result.findings.map(findingToJson),
+    addons: result.addons.map(addonToJson),
     problems: result.problems.map(({ file, line, message }) => ({ file, line, message })),
     warnings: [coverageCaveat(coverage, result.target).trim(), ...result.warnings].filter(Boolean),
     reach: coverage,

@@ -1,6 +1,6 @@
 import { CHECKED, type Coverage, coverageCaveat } from "../../assessment/coverage.js";
 import { type Finding, isBlocker, mayBreak, STATUSES } from "../../assessment/finding.js";
-import { fileAndLine, findingSentence, placeOf } from "../../assessment/wording.js";
+import { addonSummary, fileAndLine, findingSentence, placeOf } from "../../assessment/wording.js";
 import { groupBy } from "../../base/collections.js";
 import { DAY } from "../../base/time.js";
 import type { Problem } from "../../model/use.js";
@@ -93,12 +93,13 @@ export function checkReport(result: CheckResult, most = Number.POSITIVE_INFINITY
   const remarks = [
     result.verdict === "clear" && coverageSentence(result.coverage),
     factsSentence(result),
+    addonSummary(result),
     ...warnings,
     ...unseen.map((what) => `Not seen: ${what}`),
     skipped.length > 0 && `Skipped ${counted(skipped.length, "file")} with no Kubernetes object.`,
     unlisted > 0 &&
       `${counted(unlisted, "more line")} left out: \`sigwatch check\` on the command line lists them all.`,
-  ].filter((remark) => remark !== false);
+  ].filter((remark) => typeof remark === "string");
 
   const summary = verdictLine(result) + coverageCaveat(result.coverage, result.target);
   return {

@@ -2,6 +2,7 @@ import { type Assessment, assess, upgradeOf } from "../../assessment/assess.js";
 import { coverageCaveat } from "../../assessment/coverage.js";
 import { isBlocker, mayBreak } from "../../assessment/finding.js";
 import {
+  addonSummary,
   blockerSummary,
   bySubject,
   findingBlocks,
@@ -55,6 +56,7 @@ export function readinessOf(
   const { findings, problems, warnings } = result;
   const { lead, thread } = findingBlocks(findings.filter(mayBreak));
   const deprecated = findings.filter((finding) => !mayBreak(finding));
+  const addons = addonSummary(result);
   const summary = headlineOf(cluster.name, result) + coverageCaveat(result.coverage, target);
   // What was not seen qualifies an all-clear, and is a footnote to a list of blockers.
   const isBlocked = result.verdict === "removed";
@@ -73,6 +75,7 @@ export function readinessOf(
       ...lead,
       footnote(
         `${cluster.name} runs ${versionOf(cluster)}; ${counted(inventory.objects, "object")}, ${ageOf(inventory, now)}. `,
+        addons && `${addons} `,
         deprecated.length > 0 &&
           `It also uses ${counted(bySubject(deprecated).length, "thing")} that ${target} deprecates. `,
         sentence(

@@ -61,12 +61,13 @@ export function recordScan(
   });
 }
 
-/** Nodes are replaced all the time, so an old kubelet is identified by its version alone. */
+/** Nodes are replaced all the time, so what they run is identified without them. */
 function identityOf({ use: { subject, object, file }, type }: Finding): string {
   const name = SHORT_LIVED.includes(object?.kind ?? "")
     ? object?.name.replace(RANDOM_SUFFIX, "")
     : object?.name;
-  const place = type === "skew" ? [] : [file, object?.kind, object?.namespace, name];
+  const place =
+    type === "skew" || object?.kind === "Node" ? [] : [file, object?.kind, object?.namespace, name];
   return createHash("sha256")
     .update(JSON.stringify([subjectKey(subject), place]))
     .digest("base64url")

@@ -27,13 +27,15 @@ export class Gaps {
     this.limits.push(text);
   }
 
-  /** Undefined if the server refuses, which is then recorded as a failure. */
-  async attempt<T>(name: string, read: () => Promise<T>): Promise<T | undefined> {
+  /** Undefined if the server refuses, which is then recorded as a failure, unless the right is optional. */
+  async attempt<T>(name: string, read: () => Promise<T>, isOptional = false): Promise<T | undefined> {
     try {
       return await read();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (error.status === 403) this.denied.push(name);
+      if (error.status === 403 && isOptional)
+        this.addLimit(`\`${name}\`: not allowed. deploy/scan-role.yaml grants it.`);
+      else if (error.status === 403) this.denied.push(name);
       else this.addFailure(`\`${name}\`: the server answered ${error.status}. Scan again.`);
       return undefined;
     }

@@ -3,6 +3,8 @@ import { groupBy } from "../../base/collections.js";
 import { LARGEST_MANIFEST_BYTES } from "../../base/limits.js";
 import { UNCONFIRMED_HELM } from "../../model/use.js";
 import { readFiles } from "../files.js";
+import { Node } from "../node.js";
+import { readHelmRelease } from "../readers/addons.js";
 import type { Tally } from "../tally.js";
 import { type ApiClient, Refusal } from "./client.js";
 import type { Gaps } from "./gaps.js";
@@ -15,7 +17,12 @@ export const HELM_RELEASE = "Helm release";
 
 const REVISIONS = { fieldSelector: "type=helm.sh/release.v1", labelSelector: "owner=helm" };
 
-function releaseIn({ data }: LiveObject): { manifest?: string; namespace?: string } | undefined {
+interface Release {
+  manifest?: string;
+  namespace?: string;
+}
+
+function releaseIn({ data }: LiveObject): Release | undefined {
   try {
     // Helm encodes it, and the Secret does so again.
     const packed = Buffer.from(Buffer.from(data?.release ?? "", "base64").toString(), "base64");
@@ -140,6 +147,10 @@ export class HelmReleases {
       if (!isStable(object.apiVersion)) unstable.add(`${object.apiVersion} ${object.kind} ${object.name}`);
       const named = { ...object, namespace: object.namespace ?? namespace };
       this.tally.add({ subject, object: named, file, writer: HELM, evidence });
+    }
+    for (const { at: _, ...use } of readHelmRelease(new Node(release))) {
+      const object = { apiVersion: "", kind: HELM_RELEASE, name: labels?.name ?? "", namespace };
+      this.tally.add({ ...use, object, file });
     }
     if (release && read.problems.every((problem) => !problem.file)) {
       this.unstable.set(`${namespace}/${labels?.name}`, unstable);

@@ -25,13 +25,22 @@ const READ_WHOLE = [
   "services",
   "storageclasses.storage.k8s.io",
   "ingresses.networking.k8s.io",
+  "poddisruptionbudgets.policy",
   "prometheusrules.monitoring.coreos.com",
+  "helmreleases.helm.toolkit.fluxcd.io",
+  "applications.argoproj.io",
+  "ec2nodeclasses.karpenter.k8s.aws",
 ];
+
+/** Add-ons' own kinds. What they describe mostly shows in workloads and nodes too, so a scan is complete without them. */
+export const isOptional = ({ name }: Resource) =>
+  /\.(?:fluxcd\.io|argoproj\.io|karpenter\.k8s\.aws|snapshot\.storage\.k8s\.io)$/.test(name);
 
 /** Their old versions outlive the server's support for them in people's manifests. */
 const OFTEN_WRITTEN = [
   "horizontalpodautoscalers.autoscaling",
-  "poddisruptionbudgets.policy",
+  "volumesnapshots.snapshot.storage.k8s.io",
+  "volumesnapshotclasses.snapshot.storage.k8s.io",
   "flowschemas.flowcontrol.apiserver.k8s.io",
   "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io",
 ];
@@ -61,7 +70,8 @@ export async function discover(client: ApiClient, gaps: Gaps): Promise<Resource[
   if (!groups) throw client.noApiServer();
   const wanted = groups.filter(
     ({ name }) =>
-      BUILT_IN.test(name) || READ_WHOLE.some((resource) => resource.replace(/^\w+\./, "") === name),
+      BUILT_IN.test(name) ||
+      [...READ_WHOLE, ...OFTEN_WRITTEN].some((resource) => resource.replace(/^\w+\./, "") === name),
   );
   const found = new Map<string, Pick<Resource, "kind" | "apiVersions" | "path"> & { isBuiltIn: boolean }>();
   // The server lists a group's versions by priority: stable before beta, and newer before older.

@@ -11,7 +11,7 @@ import { HELM_RELEASE, HelmReleases } from "./helm.js";
 import { type ClusterChoice, type Environment, findAccess } from "./kubeconfig.js";
 import type { LiveObject } from "./live-object.js";
 import { deprecatedRequests } from "./requests.js";
-import { discover, type Resource } from "./resources.js";
+import { discover, isOptional, type Resource } from "./resources.js";
 import { isClustersOwn, soleWriter, writesOf } from "./writers.js";
 
 export interface ScanOptions extends ClusterChoice {
@@ -100,13 +100,18 @@ class Scan {
     if (this.options.helm) await releases.readAll();
     const listed: string[] = [];
     for (const resource of resources) {
-      await gaps.attempt(resource.name, async () => {
-        for await (const object of client.list<LiveObject>(resource.path, resource))
-          await this.read(object, resource);
-        listed.push(resource.kind);
-      });
+      await gaps.attempt(
+        resource.name,
+        async () => {
+          for await (const object of client.list<LiveObject>(resource.path, resource))
+            await this.read(object, resource);
+          listed.push(resource.kind);
+        },
+        isOptional(resource),
+      );
     }
-    if (resources.every(({ name }) => gaps.denied.includes(name))) throw noRights();
+    if (resources.every((resource) => isOptional(resource) || gaps.denied.includes(resource.name)))
+      throw noRights();
     if (await readConfigMaps(client, gaps, version, (object) => this.read(object, CONFIG_MAPS)))
       listed.push(CONFIG_MAPS.kind);
     if (releases.areAllRead) listed.push(HELM_RELEASE);
@@ -118,7 +123,7 @@ class Scan {
     });
 
     gaps.addLimit(
-      "Custom resources other than PrometheusRules, and most kinds that neither run pods nor have an alpha or beta version.",
+      "Most custom resources, and most kinds that neither run pods nor have an alpha or beta version.",
     );
     if (releases.areUnread)
       gaps.addLimit(

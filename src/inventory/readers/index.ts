@@ -1,4 +1,5 @@
 import type { Reader } from "../resource.js";
+import { readAddons } from "./addons.js";
 import { readApi } from "./api.js";
 import { readContainers } from "./containers.js";
 import { readExtraArgs, readInstallerArgs } from "./extra-args.js";
@@ -6,6 +7,7 @@ import { readFeatureGates } from "./feature-gates.js";
 import { readFields } from "./fields.js";
 import { readLabels } from "./labels.js";
 import { readMetrics } from "./metrics.js";
+import { readNodes } from "./nodes.js";
 import { readKubeconfig, readSchedulerPlugins } from "./plugins.js";
 import { readVolumes } from "./volumes.js";
 
@@ -20,6 +22,8 @@ export const OBJECT_READERS: readonly Reader[] = [
   readMetrics,
   readSchedulerPlugins,
   readKubeconfig,
+  readAddons,
+  readNodes,
 ];
 
 /** For YAML and JSON with no `apiVersion` and `kind`. */

@@ -1,4 +1,6 @@
 import { newestFirst } from "../../model/versions.js";
+import { addonCveDocuments } from "../addons/cves.js";
+import { addonDocuments } from "../addons/documents.js";
 import type { Source } from "../source.js";
 import { changelogs, minorList } from "./changelogs.js";
 import { upgradeFacts } from "./format-1.js";
@@ -29,6 +31,8 @@ export const kubernetes: Source = {
     releaseDates,
     ...tableDocuments,
     ...cveRangeDocuments(facts),
+    ...addonDocuments,
+    ...addonCveDocuments(facts),
     ...branchGateLists(facts),
     ...gatePages(facts),
     labelIndex,

@@ -55,7 +55,7 @@ describe("a release day", () => {
     const { upstream, bot } = await setUp();
     await bot.say("cluster prod 1.42.0");
     await bot.say(
-      `cluster prod uses ${staticPod("kube-apiserver", ...many.map((_, number) => `--unused-${number}`))}`,
+      `cluster prod uses ${staticPod("kube-apiserver", ...many.map((_, number) => `--unused-${number}=true`))}`,
     );
     await bot.say("subscribe deprecations");
     await bot.say("subscribe deprecations", "plain");

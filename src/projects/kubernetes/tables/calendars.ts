@@ -83,13 +83,15 @@ const productSchema = z.object({
     .min(1),
 });
 
-function cyclesIn(page: string) {
+export function frontMatterOf(page: string): unknown {
   const frontMatter = /^---\n(.*?)\n---$/ms.exec(page)?.[1];
   if (frontMatter === undefined) throw new Error("no complete front matter");
-  return productSchema.parse(parseYaml(frontMatter)).releases;
+  return parseYaml(frontMatter);
 }
 
-const productPage = (product: string) =>
+const cyclesIn = (page: string) => productSchema.parse(frontMatterOf(page)).releases;
+
+export const productPage = (product: string) =>
   `https://raw.githubusercontent.com/endoflife-date/endoflife.date/master/products/${product}.md`;
 
 export const endOfLifeCalendar = tableDocument({
