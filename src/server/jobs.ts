@@ -1,5 +1,6 @@
 import { MINUTE } from "../base/time.js";
 import { clusterCatalog } from "../model/cluster.js";
+import { planAddonNotices } from "../notifications/addons.js";
 import { planDeliveries } from "../notifications/plan.js";
 import { planReminders, planStaleNotices } from "../notifications/reminders.js";
 import { indexOf } from "../search/search-index.js";
@@ -45,7 +46,9 @@ async function planNotices({ runtime: { store, projects }, workspace, now, catal
   if (lastSync)
     for (const project of projects) await planStaleNotices(store, { project }, { workspace, now }, lastSync);
   const catalog = clusterCatalog(await catalogs());
-  if (catalog) await planReminders(store, catalog, { workspace, now });
+  if (!catalog) return;
+  await planReminders(store, catalog, { workspace, now });
+  await planAddonNotices(store, catalog, { workspace, now });
 }
 
 async function planNews({ runtime, settings, workspace, now, catalogs, lastSync }: JobContext) {

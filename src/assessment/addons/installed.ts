@@ -1,10 +1,9 @@
 import { groupBy, unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { addonNamed } from "../../model/known-addons.js";
-import type { Use } from "../../model/use.js";
+import type { Inventory, Use } from "../../model/use.js";
 import { minorOf } from "../../model/versions.js";
-import type { RuleInput } from "../finding.js";
-import { type AddonSupport, addonSupport } from "./support.js";
+import { type AddonSupport, addonSupport, type SupportQuestion } from "./support.js";
 import { rowsOf } from "./table.js";
 
 /** One release of an add-on, with every place where it was seen. */
@@ -42,7 +41,11 @@ export function installedAddons(catalog: Catalog, uses: readonly Use[]): Install
 
 export type InstalledSupport = AddonSupport & Pick<InstalledAddon, "uses">;
 
-export const addonsIn = ({ catalog, inventory, ...question }: RuleInput): InstalledSupport[] =>
+export const addonsIn = ({
+  catalog,
+  inventory,
+  ...question
+}: SupportQuestion & { catalog: Catalog; inventory: Pick<Inventory, "uses"> }): InstalledSupport[] =>
   installedAddons(catalog, inventory.uses).map(({ name, version, uses }) => ({
     ...addonSupport(catalog, name, version, question),
     uses,

@@ -1,4 +1,4 @@
-import type { AddonCve, AddonRange, Fit } from "../../model/addon.js";
+import type { AddonRange, Fit } from "../../model/addon.js";
 import type { Catalog } from "../../model/catalog.js";
 import { addonNamed } from "../../model/known-addons.js";
 import { compareMinors, shifted } from "../../model/minors.js";
@@ -23,7 +23,7 @@ export interface AddonSupport {
   endOfLife?: { date?: string; hasPassed: boolean; isRetired?: boolean; url: string };
 }
 
-interface Question {
+export interface SupportQuestion {
   target: string;
   /** Where the upgrade ends, if that is after the target. */
   finalTarget?: string;
@@ -48,7 +48,11 @@ export function endOfLifeOf(
 }
 
 /** The nearest release that lists the target. One that can be installed beforehand and is maintained comes first. */
-function bestOf(catalog: Catalog, candidates: AddonRange[], { target, finalTarget = target, now }: Question) {
+function bestOf(
+  catalog: Catalog,
+  candidates: AddonRange[],
+  { target, finalTarget = target, now }: SupportQuestion,
+) {
   const merit = (range: AddonRange) =>
     4 * Number(covers(range, shifted(target, -1))) +
     2 * Number(covers(range, finalTarget)) +
@@ -60,7 +64,7 @@ export function addonSupport(
   catalog: Catalog,
   name: string,
   version: string | undefined,
-  question: Question,
+  question: SupportQuestion,
 ): AddonSupport {
   const { target, now } = question;
   const { basis, retired } = addonNamed(name) ?? {};
@@ -100,30 +104,6 @@ export function addonSupport(
     ranges.length > 0 && basis === "recommended" && ranges.every((row) => isBelow(row, target));
   return isBeforeTable ? unknown : { ...unknown, fit: "too-new", range, moveTo };
 }
-
-export interface AddonExposure {
-  cve: AddonCve;
-  state: "open" | "fixed" | "unknown";
-  /** The first release after this one that has the fix. */
-  fix?: string;
-}
-
-/** How a release stands against each known CVE of its add-on, newest first. A minor counts as its `.0`. */
-export function addonExposures(catalog: Catalog, name: string, version: string | undefined): AddonExposure[] {
-  return rowsOf(catalog, "addonCves", name)
-    .toSorted((a, b) => b.id.localeCompare(a.id, "en", { numeric: true }))
-    .map((cve) => {
-      if (!version || cve.affected.length === 0) return { cve, state: "unknown" };
-      const span = cve.affected.find(
-        ({ introduced, fixed }) =>
-          compareVersions(introduced, version) <= 0 && (!fixed || compareVersions(version, fixed) < 0),
-      );
-      return span ? { cve, state: "open", fix: span.fixed } : { cve, state: "fixed" };
-    });
-}
-
-export const openAddonCves = (catalog: Catalog, name: string, version: string | undefined) =>
-  addonExposures(catalog, name, version).filter(({ state }) => state === "open");
 
 /** The documented fields of an add-on in JSON. */
 export const addonToJson = ({ name, version, fit, moveTo, endOfLife }: AddonSupport) => ({

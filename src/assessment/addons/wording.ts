@@ -5,8 +5,9 @@ import { compareMinors, shifted } from "../../model/minors.js";
 import { newestOf } from "../../model/versions.js";
 import { inlineList } from "../../reply/lists.js";
 import { bold, counted, joined, link, type Rich, rich } from "../../reply/reply.js";
+import type { AddonExposure } from "./cves.js";
 import { covers, isAbove } from "./ranges.js";
-import type { AddonExposure, AddonSupport } from "./support.js";
+import type { AddonSupport } from "./support.js";
 
 const CVES_NAMED = 3;
 const UNKNOWN_NAMED = 5;
@@ -71,14 +72,14 @@ export function endOfLifePhrase({ endOfLife }: Pick<AddonSupport, "endOfLife">):
 }
 
 /** "2 open CVEs: CVE-2025-1974, CVE-2025-1098, fixed by 1.11.5". */
-export function cvesPhrase(open: readonly AddonExposure[]): Rich {
+export function cvesPhrase(open: readonly AddonExposure[], adjective = "open"): Rich {
   if (open.length === 0) return [];
   const fix = open.every(({ fix }) => fix) && newestOf(open.flatMap(({ fix }) => fix ?? []));
   const ids = inlineList(
     open.map(({ cve }) => link(cve.id, cve.url)),
     CVES_NAMED,
   );
-  return rich(`${counted(open.length, "open CVE")}: `, ids, fix && `, fixed by ${fix}`);
+  return rich(`${counted(open.length, `${adjective} CVE`)}: `, ids, fix && `, fixed by ${fix}`);
 }
 
 const LEAVE_RETIRED = "Plan a move to another project, since it gets no more releases.";

@@ -1,12 +1,13 @@
 import { groupBy } from "../../base/collections.js";
 import { BEGINNING } from "../../model/event.js";
-import { ADDONS, addonNamed } from "../../model/known-addons.js";
+import { addonNamed } from "../../model/known-addons.js";
 import { nextMinor } from "../../model/minors.js";
 import { asOneUse } from "../../model/use.js";
 import { bold, joined, rich } from "../../reply/reply.js";
+import { openAddonCves } from "../addons/cves.js";
 import { addonsIn } from "../addons/installed.js";
 import { isAbove } from "../addons/ranges.js";
-import { type AddonSupport, openAddonCves } from "../addons/support.js";
+import type { AddonSupport } from "../addons/support.js";
 import {
   addonTitle,
   cvesPhrase,
@@ -70,5 +71,4 @@ export const addons: Rule = {
         ...finding,
       }));
     }),
-  changedIn: () => Object.keys(ADDONS).map((name) => ({ type: "addon", name })),
 };

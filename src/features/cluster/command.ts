@@ -2,8 +2,8 @@ import { groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import { type Cluster, clusterProject } from "../../model/cluster.js";
-import { daysUntil, endOfLifeOfCluster } from "../../model/support.js";
-import { compareVersions } from "../../model/versions.js";
+import { daysUntil, endOfLifeOfCluster, providerPeriodsOf } from "../../model/support.js";
+import { compareVersions, minorOf } from "../../model/versions.js";
 import { CLUSTER_USAGE, readClusterRequest, type TypedCluster } from "../../question/cluster.js";
 import { ageOf, versionOf } from "../../reply/inventory.js";
 import {
@@ -60,6 +60,19 @@ async function remember(
   return reply;
 }
 
+/** Only once standard support has ended. */
+function extendedSupportOf(catalog: Catalog, { provider, version, endOfLife }: Cluster, now: number): string {
+  const period =
+    provider && !endOfLife
+      ? providerPeriodsOf(catalog, provider).find(({ minor }) => minor === minorOf(version))
+      : undefined;
+  if (!period?.endOfExtended || !(daysUntil(period.endOfLife ?? "", now) < 0)) return "";
+  const hasEnded = daysUntil(period.endOfExtended, now) < 0;
+  return hasEnded
+    ? `; extended support ended too, on ${period.endOfExtended}`
+    : `; extended support ends on ${period.endOfExtended}`;
+}
+
 async function listClusters({ store, clock }: Context, { place }: Asker, catalog: Catalog): Promise<Reply> {
   const { workspace, channel } = place;
   const clusters = await clustersIn(store.db, workspace, [channel]);
@@ -74,7 +87,7 @@ async function listClusters({ store, clock }: Context, { place }: Asker, catalog
       ? `${daysUntil(date, now) < 0 ? `past its ${end} since` : `${end} on`} ${date}${cluster.endOfLife ? ", as you gave it" : ""}`
       : "end of life unknown";
     const outline = outlines.get(cluster.name);
-    return `${versionOf(cluster)}, ${support}${outline ? `; ${ageOf(outline, now)}` : ""}`;
+    return `${versionOf(cluster)}, ${support}${extendedSupportOf(catalog, cluster, now)}${outline ? `; ${ageOf(outline, now)}` : ""}`;
   };
   const groups = groupBy(
     clusters.sort((a, b) => compareVersions(a.version, b.version)),
