@@ -64,7 +64,7 @@ export async function fingerprint(): Promise<string> {
     const { db } = store;
     const derived = [
       rulesIn(SOURCE),
-      await db.selectFrom("catalogs").select(["content", "search_index"]).orderBy("project").execute(),
+      await db.selectFrom("catalogs").select("content").orderBy("project").execute(),
       await db.selectFrom("releases").select("notes").orderBy("project").orderBy("version").execute(),
       await db.selectFrom("documents").select("facts").orderBy("url").execute(),
     ];

@@ -11,7 +11,7 @@ const ALLOWED = {
   model: [],
   derive: [],
   projects: ["derive"],
-  store: [],
+  store: ["derive"],
   question: [],
   search: ["question"],
   sync: ["projects", "derive", "store"],

@@ -4,7 +4,7 @@ import type { ParsedNote, Project, Release } from "../model/note.js";
 export interface ParsedRelease extends Release {
   /** The release's own part of the document. Its notes are parsed again only when this changes. */
   source: string;
-  /** A version under which an earlier format stored it. */
+  /** The first of two versions in its heading, under which it may have been stored. */
   formerly?: string;
   notes(): ParsedNote[];
 }
@@ -54,8 +54,6 @@ export interface Source {
   isFreeForm?: boolean;
   /** Facts that come with the program, and so need no document. */
   shipped?(): Partial<Facts>;
-  /** Brings up to date the facts that format 1 stored. */
-  upgradeFacts?(stored: Partial<Facts>): Partial<Facts>;
   /** Newest notes first. Asked again as facts arrive, so one document can lead to others. */
   documents(facts: Partial<Facts>): SourceDocument[];
 }

@@ -1,4 +1,5 @@
 import type { Db } from "./schema.js";
+import { upsert } from "./upsert.js";
 
 /** A document as it was fetched. */
 export interface Body {
@@ -15,25 +16,10 @@ export async function storedBody(db: Db, project: string, url: string): Promise<
   return row && { body: row.body, nextPage: row.next_page ?? undefined };
 }
 
-export async function saveBody(
-  db: Db,
-  project: string,
-  url: string,
-  { body, nextPage }: Body,
-  now: number,
-): Promise<void> {
-  await db
-    .insertInto("bodies")
-    // PostgreSQL refuses a NUL.
-    .values({ project, url, changed_at: now, next_page: nextPage, body: body.replaceAll("\0", "\uFFFD") })
-    .onConflict((conflict) =>
-      conflict.columns(["project", "url"]).doUpdateSet(({ ref }) => ({
-        changed_at: ref("excluded.changed_at"),
-        next_page: ref("excluded.next_page"),
-        body: ref("excluded.body"),
-      })),
-    )
-    .execute();
+export function saveBody(db: Db, project: string, url: string, { body, nextPage }: Body, now: number) {
+  // PostgreSQL refuses a NUL.
+  const row = { project, url, changed_at: now, next_page: nextPage, body: body.replaceAll("\0", "\uFFFD") };
+  return upsert(db, "bodies", ["project", "url"], [row]);
 }
 
 /** When a document that is not a local file last changed, in any project. */

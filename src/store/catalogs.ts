@@ -1,4 +1,5 @@
 import type { CatalogRow, Db } from "./schema.js";
+import { upsert } from "./upsert.js";
 
 /** Counts one more change to what is stored for the project. */
 export async function bumpRevision(db: Db, name: string): Promise<void> {
@@ -24,17 +25,4 @@ export function catalogColumns<Column extends keyof CatalogRow>(db: Db, project:
     .executeTakeFirst() as Promise<Pick<CatalogRow, Column> | undefined>;
 }
 
-export async function saveCatalog(db: Db, row: CatalogRow): Promise<void> {
-  await db
-    .insertInto("catalogs")
-    .values(row)
-    .onConflict((conflict) =>
-      conflict.column("project").doUpdateSet(({ ref }) => ({
-        revision: ref("excluded.revision"),
-        build: ref("excluded.build"),
-        content: ref("excluded.content"),
-        search_index: ref("excluded.search_index"),
-      })),
-    )
-    .execute();
-}
+export const saveCatalog = (db: Db, row: CatalogRow) => upsert(db, "catalogs", ["project"], [row]);

@@ -1,4 +1,5 @@
 import type { Db } from "./schema.js";
+import { upsert } from "./upsert.js";
 
 /** True if no process has recorded this event before. */
 export async function recordEvent(db: Db, workspace: string, id: string, now: number): Promise<boolean> {
@@ -20,17 +21,6 @@ export async function lastQuestion(db: Db, workspace: string, id: string): Promi
   return row?.subject;
 }
 
-export async function saveQuestion(
-  db: Db,
-  workspace: string,
-  id: string,
-  subject: string,
-  now: number,
-): Promise<void> {
-  const values = { subject, asked_at: now };
-  await db
-    .insertInto("conversations")
-    .values({ workspace, id, ...values })
-    .onConflict((conflict) => conflict.columns(["workspace", "id"]).doUpdateSet(values))
-    .execute();
+export function saveQuestion(db: Db, workspace: string, id: string, subject: string, now: number) {
+  return upsert(db, "conversations", ["workspace", "id"], [{ workspace, id, subject, asked_at: now }]);
 }

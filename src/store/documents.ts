@@ -2,6 +2,7 @@ import { batchesOf } from "../base/batches.js";
 import { DAY } from "../base/time.js";
 import type { Facts } from "../model/facts.js";
 import type { Db, DocumentRow } from "./schema.js";
+import { upsert } from "./upsert.js";
 
 export type DocumentState = Omit<DocumentRow, "facts">;
 export type Listing = Pick<
@@ -33,20 +34,8 @@ export function documentsOf(db: Db, project: string): Promise<DocumentState[]> {
 export async function listDocuments(db: Db, project: string, listings: readonly Listing[]): Promise<void> {
   await db.transaction().execute(async (transaction) => {
     await transaction.updateTable("documents").set({ listed: 0 }).where("project", "=", project).execute();
-    for (const batch of batchesOf(listings)) {
-      await transaction
-        .insertInto("documents")
-        .values(batch.map((listing) => ({ ...listing, project, listed: 1, failures: 0 })))
-        .onConflict((conflict) =>
-          conflict.columns(["project", "url"]).doUpdateSet(({ ref }) => ({
-            listed: 1,
-            title: ref("excluded.title"),
-            role: ref("excluded.role"),
-            refresh: ref("excluded.refresh"),
-          })),
-        )
-        .execute();
-    }
+    const rows = listings.map((listing) => ({ ...listing, project, listed: 1, failures: 0 }));
+    await upsert(transaction, "documents", ["project", "url"], rows, ["listed", "title", "role", "refresh"]);
   });
 }
 
@@ -66,14 +55,14 @@ export async function updateDocuments(
   }
 }
 
-export async function storedFacts(db: Db, project: string) {
+/** By the address of the document that gave them. */
+export async function storedFacts(db: Db, project: string): Promise<Map<string, Partial<Facts>>> {
   const rows = await db
     .selectFrom("documents")
-    .select(["url", "reader", "facts"])
+    .select(["url", "facts"])
     .where("project", "=", project)
-    .where("facts", "is not", null)
     .execute();
-  return rows.map((row) => ({ ...row, facts: JSON.parse(row.facts ?? "{}") as Partial<Facts> }));
+  return new Map(rows.flatMap(({ url, facts }) => (facts ? [[url, JSON.parse(facts)]] : [])));
 }
 
 const STALE_AFTER_MS = DAY;

@@ -1,7 +1,7 @@
-import { batchesOf } from "../base/batches.js";
 import type { Note, Release } from "../model/note.js";
 import type { Db } from "./schema.js";
 import { dedupKeyOf, POST_TYPES } from "./sent.js";
+import { upsert } from "./upsert.js";
 
 export interface StoredRelease extends Release {
   document: string;
@@ -32,7 +32,7 @@ export async function storedReleases(db: Db, project: string, version?: string):
   }));
 }
 
-/** Its news and what channels were told of it go along, so that nothing due is lost and nothing is told twice. */
+/** Its news and the record of what was posted go along, so that nothing due is lost or posted twice. */
 export async function renameRelease(db: Db, project: string, from: string, to: string): Promise<void> {
   await db
     .updateTable("releases")
@@ -46,42 +46,15 @@ export async function renameRelease(db: Db, project: string, from: string, to: s
     .where("project", "=", project)
     .where("subject", "=", from)
     .execute();
-  for (const form of POST_TYPES)
+  for (const type of POST_TYPES)
     await db
       .updateTable("told")
-      .set({ matter: dedupKeyOf(form, project, to) })
-      .where("matter", "=", dedupKeyOf(form, project, from))
+      .set({ matter: dedupKeyOf(type, project, to) })
+      .where("matter", "=", dedupKeyOf(type, project, from))
       .execute();
 }
 
-export async function saveReleases(
-  db: Db,
-  project: string,
-  releases: readonly StoredRelease[],
-): Promise<void> {
-  for (const batch of batchesOf(releases)) {
-    await db
-      .insertInto("releases")
-      .values(
-        batch.map(({ version, document, hash, url = null, date = null, notes }) => ({
-          project,
-          version,
-          document,
-          hash,
-          url,
-          date,
-          notes: JSON.stringify(notes),
-        })),
-      )
-      .onConflict((conflict) =>
-        conflict.columns(["project", "version"]).doUpdateSet(({ ref }) => ({
-          document: ref("excluded.document"),
-          hash: ref("excluded.hash"),
-          url: ref("excluded.url"),
-          date: ref("excluded.date"),
-          notes: ref("excluded.notes"),
-        })),
-      )
-      .execute();
-  }
+export function saveReleases(db: Db, project: string, releases: readonly StoredRelease[]): Promise<void> {
+  const rows = releases.map((release) => ({ ...release, project, notes: JSON.stringify(release.notes) }));
+  return upsert(db, "releases", ["project", "version"], rows, ["document", "hash", "url", "date", "notes"]);
 }

@@ -53,8 +53,6 @@ export interface CatalogRow {
   /** Its format. */
   build: string;
   content: string;
-  /** Always empty: the first release kept its index here, and builds one where there is none. */
-  search_index: string;
 }
 
 export interface SubscriptionRow {
@@ -148,7 +146,7 @@ export interface Tables {
   pending_inventories: ClusterKey & { sent_by: string; inventory: string; expires_at: number };
   uses: UsesRow;
   scans: ScanRow;
-  /** What a channel has been told of one matter, such as a release: a list of note keys, CVE ids or reminders. */
+  /** What has been sent to a channel. `matter` is a dedup key, and `items` lists note keys, CVE ids or reminders. */
   told: { workspace: string; channel: string; matter: string; items: string };
   /** Many channels get the same digest, so it is stored once. */
   replies: { hash: string; content: string };

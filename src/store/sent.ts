@@ -1,5 +1,6 @@
 import { batchesOf } from "../base/batches.js";
 import type { Db } from "./schema.js";
+import { upsert } from "./upsert.js";
 
 export const POST_TYPES = ["digest", "alert"] as const;
 export type PostType = (typeof POST_TYPES)[number];
@@ -39,15 +40,5 @@ export async function saveSent(
   const rows = updates.flatMap(({ channel, sent }) =>
     [...sent].map(([matter, items]) => ({ workspace, channel, matter, items: JSON.stringify(items) })),
   );
-  for (const batch of batchesOf(rows)) {
-    await db
-      .insertInto("told")
-      .values(batch)
-      .onConflict((conflict) =>
-        conflict
-          .columns(["workspace", "channel", "matter"])
-          .doUpdateSet(({ ref }) => ({ items: ref("excluded.items") })),
-      )
-      .execute();
-  }
+  await upsert(db, "told", ["workspace", "channel", "matter"], rows);
 }

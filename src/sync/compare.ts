@@ -1,8 +1,9 @@
+import { shortList } from "../base/text.js";
 import type { Note } from "../model/note.js";
 import { compareVersions } from "../model/versions.js";
 import type { ParsedDocument, ParsedRelease } from "../projects/source.js";
 import type { StoredRelease } from "../store/releases.js";
-import { FORMAT, formatOf, isOlder } from "./format.js";
+import { FORMAT, isOlder } from "./format.js";
 import { hashOf } from "./hash.js";
 import { afterEdit, afterRereading, withoutNotesOf } from "./losses.js";
 import { reconcile } from "./reconcile.js";
@@ -12,7 +13,7 @@ export interface Update {
   release: StoredRelease;
   /** The version under which it was stored until now. */
   replaces?: string;
-  /** `history` was there before sigwatch looked, and `reread` is the same text in a new format. Neither is told. */
+  /** `history` was there before sigwatch looked, and `reread` is the same text in a new format. Neither is posted. */
   status: "news" | "history" | "edited" | "reread";
 }
 
@@ -54,10 +55,7 @@ export async function compare(
     if (document.role === "side" && !isFromSide) continue;
     const takesOver = isFromSide && document.role === "notes";
     const isSameText =
-      known !== undefined &&
-      known !== MERGED &&
-      !takesOver &&
-      (!textChanged || isHashOf(release, known, previous));
+      known !== undefined && known !== MERGED && !takesOver && (!textChanged || isHashOf(release, known));
     if (isSameText && !isOlder(known.split(":")[0])) continue;
 
     const replaces = !known && hashes.has(release.formerly ?? "") ? release.formerly : undefined;
@@ -102,12 +100,9 @@ export async function compare(
   return { updates, ...problemsOf(previous, parsed, { lost, damaged, isCutShort: lostItsEnd() }) };
 }
 
-/** A release's hash is its format and its text's. Format 1 salted the text with the build that its document names. */
-function isHashOf(release: ParsedRelease, hash: string, { state: { reader } }: StoredDocument): boolean {
-  return formatOf(hash.split(":")[0]) === 1
-    ? hash === textHash(release, reader ?? "")
-    : hash.endsWith(textHash(release));
-}
+/** A stored hash is `FORMAT:HASH` or `FORMAT:SALT:HASH`. */
+const isHashOf = (release: ParsedRelease, hash: string) =>
+  hash.endsWith(textHash(release, ...hash.split(":").slice(1, -1)));
 
 /** The notes below a heading that is no longer read as one fall to the release above it. */
 function maySwallow(
@@ -145,13 +140,8 @@ function problemsOf(
   const losses: string[] = [];
   if (heading) gaps.push(`The heading "${heading}" may be a release's, but cannot be read as one.`);
   if (lost.length > 0 && found.isCutShort) gaps.push("It arrived cut short.");
-  else if (lost.length > 0) losses.push(`It no longer has a readable heading for ${named(lost)}.`);
+  else if (lost.length > 0) losses.push(`It no longer has a readable heading for ${shortList(lost, 3)}.`);
   if (damaged.length > 0)
-    losses.push(`Notes of ${named(damaged)} cannot be read whole: it is cut short or reformatted.`);
+    losses.push(`Notes of ${shortList(damaged, 3)} cannot be read whole: it is cut short or reformatted.`);
   return { gaps, losses };
-}
-
-function named(versions: readonly string[]): string {
-  const first = versions.slice(0, 3).join(", ");
-  return versions.length > 3 ? `${first} and ${versions.length - 3} more` : first;
 }

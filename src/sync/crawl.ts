@@ -1,7 +1,8 @@
 import pMap from "p-map";
 import { messageOf } from "../base/errors.js";
+import type { Facts } from "../model/facts.js";
 import type { ParsedRelease, Source, SourceDocument } from "../projects/source.js";
-import { allFacts, type FactsByDocument } from "./facts.js";
+import { allFacts } from "./facts.js";
 import { PARALLEL_REQUESTS, withCircuitBreaker } from "./fetcher/circuit-breaker.js";
 import type { Fetcher } from "./fetcher/index.js";
 import { type Problem, type Progress, summarised } from "./report.js";
@@ -28,7 +29,7 @@ export async function crawl(
   const bodies = new Map<string, string>();
   const releases: ParsedRelease[] = [];
   const problems: Problem[] = [];
-  const facts: FactsByDocument = new Map();
+  const facts = new Map<string, Partial<Facts>>();
   const visited = new Set<string>();
 
   async function visit({ url, authorization, optional, title, role, read }: SourceDocument): Promise<void> {

@@ -11,7 +11,7 @@ import { renameRelease, saveReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
 import { compare, type Update } from "./compare.js";
 import type { TrackedDocument } from "./due.js";
-import { FORMAT, formatOf } from "./format.js";
+import { FORMAT } from "./format.js";
 import { requireWholeTables } from "./losses.js";
 import { loadStoredDocument } from "./stored-document.js";
 
@@ -42,7 +42,7 @@ export interface IngestResult {
   problem?: string;
 }
 
-/** A loss that upstream has not mended in this time was meant, and ends before the document counts as stale. */
+/** A loss that upstream has not repaired in this time was meant, and ends before the document counts as stale. */
 const LOSS_REPORTED_MS = 20 * HOUR;
 
 export function readSuccessfully(now: number) {
@@ -66,7 +66,7 @@ export async function ingestDocument(
     const notes = fetched.parsed?.get(release.version);
     if (notes) release.notes = () => notes;
   }
-  if (document.role === "side" && formatOf(state.reader) === FORMAT) requireWholeTables(facts, earlierFacts);
+  if (document.role === "side" && state.reader === String(FORMAT)) requireWholeTables(facts, earlierFacts);
   const { updates, gaps, losses } = parsed.releases
     ? await compare(await loadStoredDocument(db, listed), parsed, textChanged)
     : { updates: [], gaps: [], losses: [] };
@@ -96,8 +96,7 @@ export async function ingestDocument(
     if (updates.length > 0 || factsChanged) await bumpRevision(db, project);
     if (problems.length > 0) return;
 
-    if (now !== undefined && (textChanged || formatOf(state.reader) === 1))
-      await saveBody(db, project, url, fetched, now);
+    if (now !== undefined) await saveBody(db, project, url, fetched, now);
     await updateDocuments(db, project, [url], {
       ...(now !== undefined && { ...readSuccessfully(now), etag: fetched.etag ?? null, hash }),
       reader: String(FORMAT),

@@ -8,11 +8,12 @@ import { changesOf } from "../model/changes.js";
 import type { Change, Project } from "../model/note.js";
 import type { Source } from "../projects/source.js";
 import { bumpRevision, catalogColumns, saveCatalog, storedRevision } from "../store/catalogs.js";
+import { storedFacts } from "../store/documents.js";
 import { newsOf } from "../store/news.js";
 import { storedReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
-import { allFacts, factsOf } from "./facts.js";
-import { FORMAT, formatOf, isOlder } from "./format.js";
+import { allFacts } from "./facts.js";
+import { FORMAT, isOlder } from "./format.js";
 
 type Stored = Content & { news: News[] };
 
@@ -56,10 +57,10 @@ export async function publish(db: Db, source: Source): Promise<void> {
   const revision = await storedRevision(db, project.name);
   const releases = await storedReleases(db, project.name);
   const known =
-    previous && formatOf(previous.build) === FORMAT
+    previous?.build === String(FORMAT)
       ? analysesIn(JSON.parse(previous.content))
       : analyzeAhead(concatenated(releases.map(({ notes }) => notes)));
-  const facts = allFacts(source, await factsOf(db, source));
+  const facts = allFacts(source, await storedFacts(db, project.name));
   const stored: Stored = {
     ...deriveContent(joinReleases(releases, facts), facts, await known),
     news: await newsOf(db, project.name),
@@ -69,7 +70,6 @@ export async function publish(db: Db, source: Source): Promise<void> {
     revision,
     build: String(FORMAT),
     content: JSON.stringify(stored),
-    search_index: "",
   });
 }
 

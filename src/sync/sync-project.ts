@@ -1,10 +1,10 @@
 import { pMapIterable } from "p-map";
 import { messageOf } from "../base/errors.js";
 import type { Source } from "../projects/source.js";
-import { documentsOf, updateDocuments } from "../store/documents.js";
+import { documentsOf, storedFacts, updateDocuments } from "../store/documents.js";
 import type { Db } from "../store/schema.js";
 import { isDue, register, type Scope, type TrackedDocument } from "./due.js";
-import { allFacts, factsOf } from "./facts.js";
+import { allFacts } from "./facts.js";
 import { PARALLEL_REQUESTS } from "./fetcher/circuit-breaker.js";
 import type { Fetcher } from "./fetcher/index.js";
 import { FetchError } from "./fetcher/result.js";
@@ -34,7 +34,7 @@ export async function syncProject(
 ): Promise<ProjectReport> {
   const project = source.project.name;
   const report: ProjectReport = { project, checked: 0, addedReleases: [], problems: [] };
-  const facts = await factsOf(db, source);
+  const facts = await storedFacts(db, project);
   const visited = new Set<string>();
   const writes: Write[] = [];
   let mayLookAgain = scope === "all" && (await documentsOf(db, project)).some(({ hash }) => hash !== null);

@@ -2,13 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DAY } from "../base/time.js";
 import type { Source } from "../projects/source.js";
 import { lastRemoteChange, storedBody } from "../store/bodies.js";
-import { documentsOf, markStale } from "../store/documents.js";
+import { documentsOf, markStale, storedFacts } from "../store/documents.js";
 import type { Db } from "../store/schema.js";
 import type { Store } from "../store/store.js";
-import { allFacts, factsOf } from "./facts.js";
+import { allFacts } from "./facts.js";
 import { type Pause, withCircuitBreaker } from "./fetcher/circuit-breaker.js";
 import { FetchError } from "./fetcher/result.js";
-import { formatOf, isOlder } from "./format.js";
+import { isOlder } from "./format.js";
 import { commit, ingestDocument } from "./ingest.js";
 import { needsPublishing, publish, publishedRevision } from "./publish.js";
 import type { Problem, ProjectReport } from "./report.js";
@@ -24,11 +24,9 @@ async function whenUnlocked(store: Store, work: () => Promise<void>): Promise<vo
 /** Derives again from the stored bodies what an older format derived, and publishes. Nothing is fetched. */
 async function deriveAgain(db: Db, source: Source): Promise<void> {
   const project = source.project.name;
-  const older = (await documentsOf(db, project)).filter(
-    ({ reader, listed }) => listed && isOlder(reader) && formatOf(reader) !== 1,
-  );
+  const older = (await documentsOf(db, project)).filter(({ reader, listed }) => listed && isOlder(reader));
   if (older.length > 0) {
-    const facts = await factsOf(db, source);
+    const facts = await storedFacts(db, project);
     const states = new Map(older.map((state) => [state.url, state]));
     for (const document of source.documents(allFacts(source, facts))) {
       const state = states.get(document.url);

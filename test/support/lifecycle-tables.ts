@@ -1,5 +1,5 @@
-import { apiEvents } from "../../src/projects/kubernetes/tables/api-events.js";
-import { gateEvents } from "../../src/projects/kubernetes/tables/gate-events.js";
+import { apiEvents } from "../../src/derive/api-events.js";
+import { gateEvents } from "../../src/derive/gate-events.js";
 
 const row = (table, apiVersion, kind, rest) => ({
   table,

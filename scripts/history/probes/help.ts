@@ -1,4 +1,4 @@
-import type { GateSpec } from "../../../src/projects/kubernetes/tables/gate-events.js";
+import type { GateSpec } from "../../../src/derive/gate-events.js";
 import { type Build, remembered } from "../builds.js";
 
 export const COMPONENTS = [

@@ -1,9 +1,9 @@
 import { unique } from "../../../src/base/collections.js";
+import type { GateSpec } from "../../../src/derive/gate-events.js";
 import { compareMinors } from "../../../src/model/minors.js";
 import { isTakenAt } from "../../../src/model/timeline.js";
 import { compareVersions, isPatch, minorOf } from "../../../src/model/versions.js";
 import { ALWAYS, readGateList } from "../../../src/projects/kubernetes/tables/feature-gates.js";
-import type { GateSpec } from "../../../src/projects/kubernetes/tables/gate-events.js";
 import type { GatePage } from "../../../src/projects/kubernetes/tables/gate-pages.js";
 import type { Answers } from "../answers.js";
 import { generatedPages, minorsFrom, type Pages } from "../pages.js";

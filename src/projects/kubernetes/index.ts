@@ -3,7 +3,6 @@ import { addonCveDocuments } from "../addons/cves.js";
 import { addonDocuments } from "../addons/documents.js";
 import type { Source } from "../source.js";
 import { changelogs, minorList } from "./changelogs.js";
-import { upgradeFacts } from "./format-1.js";
 import { history } from "./history.js";
 import { labelIndex, labelsOf, releaseDates, sigNames } from "./side-documents.js";
 import { cveRangeDocuments } from "./tables/cve-ranges.js";
@@ -23,7 +22,6 @@ export const kubernetes: Source = {
     aliases: ["k8s"],
   },
   shipped: history,
-  upgradeFacts,
   documents: (facts) => [
     minorList,
     ...changelogs(facts.minors ?? []),

@@ -7,15 +7,17 @@ import { createBodyTable } from "./003-bodies.js";
 import { createInventoryTables } from "./005-inventories.js";
 import { clearConversations } from "./006-conversations.js";
 import { createPendingInventoryTable } from "./007-pending-inventories.js";
+import { migrateFormat1 } from "./008-format-1.js";
 
 /** A released migration never changes; a new format is a new entry. */
-const MIGRATIONS: Record<string, Migration> = {
+export const MIGRATIONS: Record<string, Migration> = {
   "001-notes": { up: createNoteTables },
   "002-channels": { up: createChannelTables },
   "003-bodies": { up: createBodyTable },
   "005-inventories": { up: createInventoryTables },
   "006-conversations": { up: clearConversations },
   "007-pending-inventories": { up: createPendingInventoryTable },
+  "008-format-1": { up: migrateFormat1 },
 };
 
 /** Runs in one transaction, under an advisory lock on PostgreSQL. */

@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
 import { InputError } from "../../../src/base/errors.js";
-import { upgradeFacts } from "../../../src/projects/kubernetes/format-1.js";
 import { readHistory } from "../../../src/projects/kubernetes/history.js";
 import { branchGateLists, gateList } from "../../../src/projects/kubernetes/tables/feature-gates.js";
 import { GATE_LISTING, gatePages } from "../../../src/projects/kubernetes/tables/gate-pages.js";
+import { upgradeFacts } from "../../../src/store/migrations/008-format-1.js";
 
 const PAGE = `---
 title: QuietDrain

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { type GateSpec, gateEvents } from "../../../derive/gate-events.js";
 import type { Facts } from "../../../model/facts.js";
 import { compareVersions, newestOf } from "../../../model/versions.js";
 import type { SourceDocument } from "../../source.js";
-import { type GateSpec, gateEvents } from "./gate-events.js";
 import { minorSchema, parseYaml, tableDocument } from "./table.js";
 
 const PATH = "test/compatibility_lifecycle/reference/versioned_feature_list.yaml";

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { type GateSpec, gateEvents } from "../../../derive/gate-events.js";
 import type { Facts } from "../../../model/facts.js";
 import { nextMinor } from "../../../model/minors.js";
 import { compareVersions, minorOf } from "../../../model/versions.js";
 import { filesOf, folderListing } from "../../folder.js";
 import type { SourceDocument } from "../../source.js";
-import { type GateSpec, gateEvents } from "./gate-events.js";
 import { parseYaml, tableDocument } from "./table.js";
 
 const FOLDER = "content/en/docs/reference/command-line-tools-reference/feature-gates";

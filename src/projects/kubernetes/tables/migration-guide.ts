@@ -1,4 +1,4 @@
-import { type ApiRow, apiEvents } from "./api-events.js";
+import { type ApiRow, apiEvents } from "../../../derive/api-events.js";
 import { tableDocument } from "./table.js";
 
 const SITE = "https://kubernetes.io";

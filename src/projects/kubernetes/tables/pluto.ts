@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type ApiRow, apiEvents } from "./api-events.js";
+import { type ApiRow, apiEvents } from "../../../derive/api-events.js";
 import { minorSchema, parseYaml, tableDocument } from "./table.js";
 
 const optionalMinor = z.preprocess((value) => value || undefined, minorSchema.optional());

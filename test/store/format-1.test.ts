@@ -1,42 +1,20 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Migrator } from "kysely";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { renderReply } from "../../src/adapters/slack/render.js";
-import { upgradeFacts } from "../../src/projects/kubernetes/format-1.js";
-import { createNoteTables } from "../../src/store/migrations/001-notes.js";
-import { createChannelTables } from "../../src/store/migrations/002-channels.js";
-import { openPostgres } from "../../src/store/postgres.js";
-import { openSqlite } from "../../src/store/sqlite.js";
-import { isPostgres, sqlitePath } from "../../src/store/store.js";
-import { DAY, MINUTE, sampleCopy, scratchFolder, testBot, WORKSPACE } from "../support/bot.js";
+import { storedFacts } from "../../src/store/documents.js";
+import { DAY, MINUTE, sampleCopy, testBot, WORKSPACE } from "../support/bot.js";
 import { CHANGELOG_FOLDER } from "../support/corpus.js";
-import { freshDatabase } from "../support/database.js";
+import { fixtureLines, OFFLINE, releasedDatabase } from "../support/released.js";
 
 /*
- * The rows are those that sigwatch 0.1.0 wrote from its sample and a made-up 1.33.1, which follow them in the file
+ * The rows are those that format 1 wrote from its sample and a made-up 1.33.1, which follow them in the file
  * with the messages that it had posted. CALERT has had all of 1.33.1, CDAILY's digest is due the next morning, and
  * Slack's rate limit stopped CTHREAD's in the middle of its thread.
  */
-const LINES = readFileSync(new URL("released-0.1.0.jsonl", import.meta.url), "utf8")
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line));
+const LINES = fixtureLines("format-1");
 const POSTED = LINES.flatMap(({ post }) => post ?? []);
 const NOW = "2025-08-27T13:01:00Z";
-const OFFLINE = "http://127.0.0.1:9";
-const MIGRATIONS = { "001-notes": { up: createNoteTables }, "002-channels": { up: createChannelTables } };
-
-async function releasedDatabase() {
-  const url = await freshDatabase(scratchFolder(), onTestFinished);
-  const store = isPostgres(url) ? openPostgres(url) : await openSqlite(sqlitePath(url));
-  await new Migrator({ db: store.db, provider: { getMigrations: async () => MIGRATIONS } }).migrateToLatest();
-  await store.exclusively(async (db) => {
-    for (const { table, row } of LINES) if (table) await db.insertInto(table).values(row).execute();
-  });
-  await store.close();
-  return url;
-}
 
 /** Today's sample, with the documents that the release read as they were then. */
 function mirrorOfThen() {
@@ -60,7 +38,12 @@ async function upgraded(mirror) {
       return String(posts.push({ channel, thread, prs }));
     },
   };
-  const bot = await testBot({ mirror, sender, now: NOW, databaseUrl: await releasedDatabase() });
+  const bot = await testBot({
+    mirror,
+    sender,
+    now: NOW,
+    databaseUrl: await releasedDatabase("002-channels", LINES),
+  });
   const tick = async (afterMs) => {
     await bot.tick(afterMs);
     return posts.splice(0);
@@ -68,7 +51,7 @@ async function upgraded(mirror) {
   return { bot, tick };
 }
 
-describe("a database that 0.1.0 wrote", () => {
+describe("a database that format 1 wrote", () => {
   it.each([
     ["with upstream", mirrorOfThen],
     ["offline", () => OFFLINE],
@@ -95,12 +78,24 @@ describe("a database that 0.1.0 wrote", () => {
     expect(cves.map(({ id }) => id)).toContain(facts.advisories[0].id);
   });
 
-  it("has its tables of APIs and gates taken as events", () => {
-    const stored = LINES.filter(({ table, row }) => table === "documents" && row.facts);
-    const events = stored.flatMap(({ row }) => upgradeFacts(JSON.parse(row.facts)).events);
+  it("has its tables of APIs and gates taken as events", async () => {
+    const { bot } = await upgraded(OFFLINE);
+    const stored = await storedFacts(bot.store.db, "kubernetes");
+    const events = [...stored.values()].flatMap((facts) => facts.events ?? []);
     expect(new Set(events.map(({ subject, source }) => `${subject.type} ${source.type}`))).toEqual(
       new Set(["api guide", "api table", "gate code"]),
     );
+  });
+
+  it("takes a release whose text is the same for unchanged, though today's reader finds more in it", async () => {
+    const lines = LINES.map((line) =>
+      line.table === "releases" && line.row.version === "1.33.1"
+        ? { ...line, row: { ...line.row, notes: "[]" } }
+        : line,
+    );
+    const databaseUrl = await releasedDatabase("002-channels", lines);
+    const [{ notes }] = await (await testBot({ mirror: mirrorOfThen(), now: NOW, databaseUrl })).catalogs();
+    expect(notes.find(({ prs }) => prs[0] === 9100).quiet).toBe(true);
   });
 
   it("stores the documents at its first sync, and takes a release that came out meanwhile for news", async () => {

@@ -1,6 +1,6 @@
-import type { Event } from "../../../model/event.js";
-import { compareMinors } from "../../../model/minors.js";
-import { newestOf } from "../../../model/versions.js";
+import type { Event } from "../model/event.js";
+import { compareMinors } from "../model/minors.js";
+import { newestOf } from "../model/versions.js";
 
 /** What one table says of one kind in one API version. Versions of Kubernetes are minors. */
 export interface ApiRow {
@@ -24,7 +24,7 @@ export function apiEvents(rows: readonly ApiRow[]): Event[] {
   // A list kind comes and goes with the kind of its items.
   const kinds = rows.filter(({ kind }) => !kind.endsWith("List"));
   // Pluto enters a removal when it is announced, so one past all else that it records is a plan.
-  const reach = newestOf(
+  const newest = newestOf(
     kinds
       .flatMap((row) => [row.deprecatedIn, ...row.replacements.map(({ since }) => since)])
       .flatMap((version) => version ?? []),
@@ -44,7 +44,7 @@ export function apiEvents(rows: readonly ApiRow[]): Event[] {
     );
     if (deprecatedIn) events.push({ ...leaving, step: "deprecated", version: deprecatedIn });
     if (removedIn) {
-      const isPlan = table === "pluto" ? reach && compareMinors(removedIn, reach) > 0 : row.isPlan;
+      const isPlan = table === "pluto" ? newest && compareMinors(removedIn, newest) > 0 : row.isPlan;
       events.push({ ...leaving, step: "removed", version: removedIn, forecast: isPlan || undefined });
     }
     return events;
