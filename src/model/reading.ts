@@ -23,6 +23,23 @@ export interface Statement {
 /** Who alone can act on something, unless that is anyone who uses the project. */
 export type Audience = "developers" | "kubeadm" | "control-plane";
 
+/** The kinds of changed behaviour. `other` is a change that the note itself warns of. */
+export const BEHAVIOUR_TYPES = [
+  "permission",
+  "startup",
+  "policy",
+  "disabled",
+  "default",
+  "refusal",
+  "node",
+  "skew",
+  "output",
+  "other",
+  "stop",
+] as const;
+
+export type BehaviourType = (typeof BEHAVIOUR_TYPES)[number];
+
 /** All that replies need from a note's English. It depends on the text alone, so it is read once. */
 export interface NoteAnalysis {
   statements?: Statement[];
@@ -36,8 +53,8 @@ export interface NoteAnalysis {
   action?: string;
   /** It says so itself, whatever upstream's label. */
   needsNoAction?: true;
-  /** A change that an unchanged setup will notice. A default changes, something is refused, or something stops. */
-  behaviour?: { sentence: string; type: "default" | "refusal" | "stop" };
+  /** A change that an unchanged setup will notice. */
+  behaviour?: { sentence: string; type: BehaviourType };
   /** The sentence that sets a new minimum version of the kernel, a runtime, etcd or the like. */
   requirement?: string;
   /** It fixes a regression, which may be dated to a minor or a release. */

@@ -2,11 +2,20 @@ import { expect, it } from "vitest";
 import { analyzeNote } from "../../src/derive/english/analyze.js";
 
 it.each([
-  ["The tape volume plugin has been disabled by default.", "default"],
+  ["The tape volume plugin has been disabled by default.", "disabled"],
   ["The default sweep period was increased to 50s.", "default"],
   ["The kubelet now rejects pods that name two brooms.", "refusal"],
   ["Brooms with an empty handle will not appear in discovery.", "refusal"],
   ["The kubelet no longer sets the `sweep` condition.", "stop"],
+  ["Made `brooms/sweep` require `update` permission.", "permission"],
+  ["The sweeper now fails on startup if two brooms share a shed.", "startup"],
+  ["The baseline Pod Security level blocks wet brooms.", "policy"],
+  ["Added validation for the handle of a Broom.", "refusal"],
+  ["Idle sweepers will now be killed together.", "node"],
+  ["Brooms got a field selector. The kubelet uses this field selector to watch fewer.", "skew"],
+  ["Updated the `/brooms` response to list handles apart.", "output"],
+  ["Brooms are counted once. Disable the gate to restore the previous behavior.", "other"],
+  ["Updated the description of the default broom.", undefined],
   ["Fixed a bug where pods will fail to start.", undefined],
   ["The alpha sweep mode now requires a broom.", undefined],
   ["When `FastSweep` is enabled, the kubelet now rejects slow brooms.", undefined],

@@ -1,6 +1,7 @@
 import { InputError } from "../../base/errors.js";
 import { upgradeSummary } from "../../features/upgrade/checklist.js";
 import { toJson } from "../../features/upgrade/json.js";
+import { runbookReply } from "../../features/upgrade/reply.js";
 import { upgradeReport } from "../../features/upgrade/report.js";
 import { routeOf } from "../../features/upgrade/route.js";
 import { runbookOf } from "../../features/upgrade/runbook.js";
@@ -55,7 +56,7 @@ export async function runUpgrade(
 
   const wayToAll = isPersonal && !all ? "`--all` lists everything." : undefined;
   const reply = catalog.project.runsOnClusters
-    ? runbookOf(catalog, report, setup, { now, wayToAll })
+    ? runbookReply(catalog, runbookOf(catalog, report, setup), { now, wayToAll })
     : upgradeSummary(catalog, report, true);
   console.log(replyToMarkdown(reply));
 }

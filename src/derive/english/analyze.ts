@@ -1,8 +1,9 @@
 import { unique } from "../../base/collections.js";
+import { sentencesOf } from "../../base/sentences.js";
 import type { NoteAnalysis } from "../../model/reading.js";
-import { type Announcement, announcementsIn, sentencesOf } from "./announcements.js";
+import { type Announcement, announcementsIn } from "./announcements.js";
 import { audienceOf, NAMES_KUBEADM } from "./audience.js";
-import { behaviourIn, MAY_CHANGE_BEHAVIOUR, requirementIn } from "./behaviour.js";
+import { behaviourIn, requirementIn } from "./behaviour.js";
 import { featuresIn, gatesIn, namesIn } from "./names.js";
 import { regressionIn } from "./regression.js";
 import { statementsIn } from "./statements.js";
@@ -54,7 +55,7 @@ export function analyzeNote(text: string): NoteAnalysis | undefined {
     gist: gistOf(sentences, announcements),
     action: actionIn(sentences),
     needsNoAction: /(?:^|[.;] )no (?:user )?action (?:is )?required/i.test(text) || undefined,
-    behaviour: MAY_CHANGE_BEHAVIOUR.test(text) ? behaviourIn(own) : undefined,
+    behaviour: behaviourIn(own),
     requirement: requirementIn(own),
     regression: regressionIn(text),
     audience,

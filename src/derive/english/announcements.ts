@@ -1,3 +1,4 @@
+import { sentencesOf } from "../../base/sentences.js";
 import { anyOf } from "../../base/text.js";
 
 /** One sentence of a note that announces a deprecation or a removal. */
@@ -133,21 +134,6 @@ const WILL_GO = anyOf(
 
 /** Longer than any sentence of prose; the patterns are not tried on the rest of pasted output. */
 const LONGEST_SENTENCE = 1500;
-
-/** A note's sentences and list items, each as one line of Markdown. */
-export function sentencesOf(markdown: string): string[] {
-  return markdown
-    .split(
-      /\n(?=[ \t]{0,12}(?:[-*+#]+ |\d+\. |\n|[A-Z][a-z]+[ :]|[a-z-]+: ))|(?<=[^\s.][.!?])(?<!\b(?:e\.g|i\.e|vs)\.)\s/,
-    )
-    .map((sentence) =>
-      sentence
-        .replace(/\s+/g, " ")
-        .trim()
-        .replace(/^(?:[-*+#]+|\d+\.) /, ""),
-    )
-    .filter(Boolean);
-}
 
 /** Without markup, and without lead-ins such as "ACTION REQUIRED:" or "[alpha]". */
 export function plainWords(sentence: string): string {

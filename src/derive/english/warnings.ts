@@ -1,5 +1,6 @@
+import { sentencesOf } from "../../base/sentences.js";
 import { anyOf } from "../../base/text.js";
-import { plainWords, sentencesOf } from "./announcements.js";
+import { plainWords } from "./announcements.js";
 
 const { raw } = String;
 

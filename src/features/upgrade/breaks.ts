@@ -1,7 +1,7 @@
 import type { Assessment } from "../../assessment/assess.js";
 import { coverageCaveat } from "../../assessment/coverage.js";
-import { type Finding, isBlocker, mayBreak } from "../../assessment/finding.js";
-import { blockerCount, bySubject, problemSentences, subjectLine } from "../../assessment/wording.js";
+import { mayBreak } from "../../assessment/finding.js";
+import { blockerCount, bySubject, problemSentences } from "../../assessment/wording.js";
 import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { compareVersions } from "../../model/versions.js";
@@ -18,14 +18,15 @@ import {
   sentence,
 } from "../../reply/reply.js";
 import { itemSources, itemText } from "./checklist.js";
-import type { Line } from "./hop.js";
 import { audienceOf } from "./item.js";
 import type { UpgradeReport } from "./report.js";
+import type { Runbook, Step } from "./runbook.js";
 import { isProvidersJob, type Setup } from "./setup.js";
+import { findingLines, type Line } from "./step-lines.js";
 
 const MOST_PROBLEMS = 2;
 
-/** A runbook's first part: a verdict, and a line for each thing that breaks. */
+/** A runbook's first part: a verdict, and a line for each thing that breaks and stands under no hop. */
 interface Breaks {
   lead: Block[];
   lines: Line[];
@@ -42,14 +43,14 @@ function breaksAnywhere(catalog: Catalog, { items }: UpgradeReport, setup: Setup
   );
   const lines = apis
     .filter((item) => !alphas.includes(item))
-    .map((item, rank) => ({
+    .map((item) => ({
       text: rich(
         bold(`Before ${item.hop}:`),
         " ",
         itemText(catalog, item),
         cited(itemSources(catalog, item)),
       ),
-      rank,
+      rank: 0,
       items: [item],
     }));
   const names = [...groupBy(alphas, ({ removals }) => removals[0].subject.name)].map(([name, [{ hop }]]) =>
@@ -58,7 +59,7 @@ function breaksAnywhere(catalog: Catalog, { items }: UpgradeReport, setup: Setup
   if (names.length > 0)
     lines.push({
       text: rich(bold("Alpha, if enabled:"), " ", joined(names, ", "), "."),
-      rank: lines.length,
+      rank: 1,
       items: alphas,
     });
   const remedy = setup.cluster
@@ -68,49 +69,41 @@ function breaksAnywhere(catalog: Catalog, { items }: UpgradeReport, setup: Setup
   return { lead: [paragraph(sentence(`What you use is not known. ${remedy} ${found}`))], lines };
 }
 
-function deadlineOf(finding: Finding): string {
-  if (!isBlocker(finding)) return "At risk:";
-  if (finding.availableIn) return "Too new:";
-  return finding.hop ? `Before ${finding.hop}:` : "Already:";
+/** "Due: 2 blockers and 1 risk before 1.30; 1 blocker before 1.31." */
+function dueSentence(steps: readonly Step[]): string | false {
+  const due = steps.flatMap(({ hop, findings }) => {
+    const blockers = blockerCount(findings);
+    const risks = bySubject(findings).length - blockers;
+    const parts = [blockers > 0 && counted(blockers, "blocker"), risks > 0 && counted(risks, "risk")];
+    return findings.length > 0 ? `${parts.filter(Boolean).join(" and ")} before ${hop}` : [];
+  });
+  return steps.length > 1 && due.length > 0 && `Due: ${due.join("; ")}.`;
 }
 
-function breaksHere(assessment: Assessment, { age }: NonNullable<Setup["inventory"]>): Breaks {
+function breaksHere(assessment: Assessment, { setup, presentFindings, steps }: Runbook): Breaks {
+  const age = setup.inventory?.age;
   const { findings, problems, warnings, objects, unseen, coverage, target } = assessment;
-  const lines = bySubject(inHopOrder(findings)).map((alike, rank) => ({
-    text: rich(bold(deadlineOf(alike[0])), " ", subjectLine(alike)),
-    rank,
-    items: [],
-  }));
   const read = `${counted(objects, "object")}${age ? ` (${age})` : ""}`;
   const verdict = {
     removed: `${counted(blockerCount(findings), "blocker")} in ${read}.`,
     unjudged: `The check of ${read} is incomplete.`,
-    clear:
-      lines.length > 0
-        ? `No blocker is known in ${read}, but some are at risk.`
-        : `Nothing is known to break in ${read}.`,
+    clear: findings.some(mayBreak)
+      ? `No blocker is known in ${read}, but some are at risk.`
+      : `Nothing is known to break in ${read}.`,
   }[assessment.verdict];
   const remarks = [
+    dueSentence(steps),
     ...problemSentences(problems, MOST_PROBLEMS),
     unseen.length > 0 && `The inventory has ${counted(unseen.length, "gap")}.`,
     ...warnings,
   ];
   return {
     lead: [paragraph(joined([bold(verdict + coverageCaveat(coverage, target)), ...remarks], " "))],
-    lines,
+    lines: findingLines(presentFindings),
   };
 }
 
-/** What may break, in the order in which to fix it. */
-export const inHopOrder = (findings: readonly Finding[]) =>
-  findings
-    .filter(mayBreak)
-    .sort(
-      (a, b) =>
-        Number(isBlocker(b)) - Number(isBlocker(a)) || compareVersions(a.hop ?? "0.0", b.hop ?? "0.0"),
-    );
-
-export const breaksOf = (catalog: Catalog, report: UpgradeReport, setup: Setup): Breaks =>
-  setup.inventory && report.assessment
-    ? breaksHere(report.assessment, setup.inventory)
-    : breaksAnywhere(catalog, report, setup);
+export const breaksOf = (catalog: Catalog, runbook: Runbook): Breaks =>
+  runbook.report.assessment
+    ? breaksHere(runbook.report.assessment, runbook)
+    : breaksAnywhere(catalog, runbook.report, runbook.setup);

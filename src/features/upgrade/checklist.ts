@@ -8,7 +8,6 @@ import { minorOf } from "../../model/versions.js";
 import { mainPrLink, noteLink, releaseLink } from "../../reply/change.js";
 import { cveHeadline } from "../../reply/cves.js";
 import { removalPhrase, replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
-import { gistOf, quoted } from "../../reply/gist.js";
 import { stepWords } from "../../reply/lifecycle.js";
 import {
   type Block,
@@ -28,6 +27,7 @@ import {
   stacked,
 } from "../../reply/reply.js";
 import { CATEGORIES, type Category, type UpgradeItem } from "./item.js";
+import { wholeSentences } from "./quote.js";
 import type { UpgradeReport } from "./report.js";
 
 const WORDS: Record<Category, { title: string; noun: string; plural?: string }> = {
@@ -79,12 +79,14 @@ export function itemText(catalog: Catalog, item: UpgradeItem, length = FULL_LENG
   if ("removals" in item) return removalText(catalog, item.removals, item.hop);
   if ("flip" in item) return flipText(item.flip);
   if ("cve" in item) return cveHeadline(item.cve, Math.min(length, 200));
-  const { requirement, behaviour } = item.change.reading ?? {};
+  const { text, reading: { requirement, behaviour, gist } = {} } = item.change;
   const telling =
     item.category === "requirement" ? requirement : item.category === "behaviour" && behaviour?.sentence;
-  if (telling && item.change.text.length > NOTE_LENGTH) return quoted(telling, NOTE_LENGTH);
+  if (telling && text.length > NOTE_LENGTH) return wholeSentences(telling, NOTE_LENGTH);
   // Only what requires action is worth a long read.
-  return gistOf(item.change, item.category === "action-required" ? length : Math.min(length, NOTE_LENGTH));
+  if (item.category === "action-required") return wholeSentences(text, length);
+  const room = Math.min(length, NOTE_LENGTH);
+  return wholeSentences((text.length > room && gist) || text, room);
 }
 
 /** Where an item comes from; each is a link where there is an address. */

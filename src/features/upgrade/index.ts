@@ -11,6 +11,7 @@ import { report } from "../commands.js";
 import { catalogFor, clustersOf } from "../context.js";
 import type { Answerer, Asked, Feature } from "../feature.js";
 import { upgradeSummary } from "./checklist.js";
+import { runbookReply } from "./reply.js";
 import { upgradeReport } from "./report.js";
 import { routeOf } from "./route.js";
 import { runbookOf } from "./runbook.js";
@@ -37,11 +38,12 @@ async function replyTo(
   const setup = { cluster, provider, inventory: stored && { ...stored, age: ageOf(stored, now) } };
   const found = upgradeReport(catalog, route, sigs, setup);
   if (!catalog.project.runsOnClusters) return upgradeSummary(catalog, found);
-  if (isWhole) return runbookOf(catalog, found, setup, { now });
+  const runbook = runbookOf(catalog, found, setup);
+  if (isWhole) return runbookReply(catalog, runbook, { now });
   const command = ["upgrade", cluster?.name, found.from, found.to, provider, ...sigs, "all"]
     .filter(Boolean)
     .join(" ");
-  const reply = runbookOf(catalog, found, setup, { now, wayToAll: `\`${command}\` lists everything.` });
+  const reply = runbookReply(catalog, runbook, { now, wayToAll: `\`${command}\` lists everything.` });
   return {
     ...reply,
     blocks: [...reply.blocks, { type: "actions", actions: [{ label: "List everything", command }] }],

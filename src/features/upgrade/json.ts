@@ -6,11 +6,12 @@ import { endOfLife, supportOf } from "../../model/support.js";
 import { minorOf } from "../../model/versions.js";
 import { citedSource } from "../../reply/event.js";
 import { plainText } from "../../reply/reply.js";
-import { inHopOrder } from "./breaks.js";
 import { itemSources, itemText } from "./checklist.js";
 import { audienceOf, type UpgradeItem } from "./item.js";
 import type { UpgradeReport } from "./report.js";
+import { inHopOrder, runbookOf, type Step } from "./runbook.js";
 import type { Setup } from "./setup.js";
+import { entryText } from "./step-lines.js";
 
 function detailsOf(catalog: Catalog, item: UpgradeItem) {
   if ("flip" in item) return { gate: item.flip.subject.name, onByDefault: item.flip.onByDefault ?? null };
@@ -27,11 +28,22 @@ function detailsOf(catalog: Catalog, item: UpgradeItem) {
   };
 }
 
-export function toJson(
-  catalog: Catalog,
-  { items, assessment, ...report }: UpgradeReport,
-  { provider }: Setup,
-) {
+const stepToJson = (catalog: Catalog, { hop, version, oldestNodes, nodesFirst, entries }: Step) => ({
+  hop,
+  version: version ?? null,
+  oldestNodes: oldestNodes ?? null,
+  nodesFirst: nodesFirst ?? null,
+  entries: entries.map((entry) => ({
+    kind: entry.kind,
+    text: plainText(entryText(catalog, entry)),
+    subjects: "subjects" in entry ? entry.subjects : [],
+    prs: unique(entry.items.flatMap(({ changes }) => changes.flatMap(({ prs }) => prs))),
+  })),
+});
+
+export function toJson(catalog: Catalog, found: UpgradeReport, setup: Setup) {
+  const { items, assessment, ...report } = found;
+  const { provider } = setup;
   const support = supportOf(catalog, minorOf(report.to));
   return {
     project: catalog.project.name,
@@ -45,6 +57,9 @@ export function toJson(
           ...findingToJson(finding),
           hop: finding.hop ?? null,
         }))
+      : null,
+    steps: catalog.project.runsOnClusters
+      ? runbookOf(catalog, found, setup).steps.map((step) => stepToJson(catalog, step))
       : null,
     items: items.map((item) => ({
       category: item.category,

@@ -1,143 +1,83 @@
-import { blockerSummary } from "../../assessment/wording.js";
+import { type Finding, isBlocker, mayBreak } from "../../assessment/finding.js";
 import type { Catalog } from "../../model/catalog.js";
-import { minorOf } from "../../model/versions.js";
-import { versionOf } from "../../reply/inventory.js";
-import { Room, visibleLength } from "../../reply/length.js";
-import {
-  type Block,
-  bold,
-  counted,
-  footnote,
-  heading,
-  joined,
-  list,
-  paragraph,
-  type Reply,
-  type Rich,
-  rich,
-  sentence,
-  stacked,
-} from "../../reply/reply.js";
-import { supportSentence } from "../../reply/support.js";
-import { breaksOf } from "./breaks.js";
-import { checklistOf, counts, titleOf } from "./checklist.js";
-import { hopLines, type Line } from "./hop.js";
-import { audienceOf, type UpgradeItem } from "./item.js";
+import { compareMinors, newestReleases } from "../../model/minors.js";
+import { skewOf } from "../../model/skew.js";
+import { supportOf } from "../../model/support.js";
+import { compareVersions, isMinor, minorOf, readVersion } from "../../model/versions.js";
+import { type Entry, entriesOf } from "./hop.js";
 import type { UpgradeReport } from "./report.js";
-import { isProvidersJob, type Setup } from "./setup.js";
-import { targetPatches } from "./target-patches.js";
+import type { Setup } from "./setup.js";
 
-export interface View {
-  now: number;
-  /** A sentence on how to see what is left out. Without one, all of it follows in the thread. */
-  wayToAll?: string;
+/** The upgrade to one minor. */
+export interface Step {
+  hop: string;
+  /** The version that was asked for, or else the newest known release of the minor. */
+  version?: string;
+  /** The oldest minor that nodes may run afterwards. Absent for an upgrade within one minor. */
+  oldestNodes?: string;
+  /** Nodes that would fall too far behind, and so go first. */
+  nodesFirst?: { from: string; to: string };
+  /** What is due before this hop, blockers first. */
+  findings: Finding[];
+  entries: Entry[];
 }
 
-/** In visible characters: 8,000 for four minors. */
-const ROOM_PER_HOP = 2_000;
-const LEAST_ROOM = 6_000;
-const ROOM_FOR_COUNTS = 480;
-/** So that many blockers leave room for the hops. */
-const SHARE_OF_BLOCKERS = 0.55;
-
-const asParagraph = ({ text }: Line) => paragraph(text);
-
-/** The lines that fit, by rank. Within a rank the lists take turns, so that the last hop is not starved. */
-function fitted(lists: readonly Line[][], room: Room): Line[] {
-  return lists
-    .flatMap((lines) =>
-      lines.map((line) => ({ line, turn: lines.filter(({ rank }) => rank === line.rank).indexOf(line) })),
-    )
-    .sort((a, b) => a.line.rank - b.line.rank || a.turn - b.turn)
-    .map(({ line }) => line)
-    .filter((line) => room.admits([asParagraph(line)]));
+/** A plan to follow. It sorts the report and its assessment by hop, and judges nothing. */
+export interface Runbook {
+  report: UpgradeReport;
+  setup: Setup;
+  /** The findings that no hop brings: they hold already, or concern what is too new for the target. */
+  presentFindings: Finding[];
+  steps: Step[];
 }
 
-function keptLines(breaks: Line[], hops: readonly Line[][], fixed: readonly Block[]): Set<Line> {
-  const length = Math.max(LEAST_ROOM, hops.length * ROOM_PER_HOP) - visibleLength(fixed) - ROOM_FOR_COUNTS;
-  const blockers = fitted([breaks], new Room(length * SHARE_OF_BLOCKERS));
-  return new Set([...blockers, ...fitted(hops, new Room(length - visibleLength(blockers.map(asParagraph))))]);
-}
+/** What may break, in the order in which to fix it. */
+export const inHopOrder = (findings: readonly Finding[]) =>
+  findings
+    .filter(mayBreak)
+    .sort(
+      (a, b) =>
+        Number(isBlocker(b)) - Number(isBlocker(a)) || compareVersions(a.hop ?? "0.0", b.hop ?? "0.0"),
+    );
 
-function supportLines(
-  catalog: Catalog,
-  { from, to }: UpgradeReport,
-  { cluster, provider }: Setup,
-  now: number,
-): Rich[] {
-  const minors = new Set([minorOf(from), minorOf(to)]);
-  return [
-    ...(cluster?.endOfLife ? [rich(`${cluster.name} has its own end of life: ${cluster.endOfLife}.`)] : []),
-    ...[...minors].map((minor) => supportSentence(catalog, minor, now, provider)),
-  ];
-}
+const versionAt = (catalog: Catalog, { to }: UpgradeReport, hop: string) =>
+  minorOf(to) === hop && !isMinor(to)
+    ? to
+    : (supportOf(catalog, hop)?.latestPatch ?? newestReleases(catalog).get(hop));
 
-function leftOut(omitted: readonly UpgradeItem[], setup: Setup, way: string): Block[] {
-  const providers = omitted.filter((item) => isProvidersJob(setup, audienceOf(item)));
-  const others = omitted.filter((item) => !providers.includes(item));
-  const parts = [
-    others.length > 0 && counts(others),
-    providers.length > 0 &&
-      `${counted(providers.length, "item")} that ${setup.provider?.toUpperCase()} takes care of`,
-  ];
-  return omitted.length > 0 ? [paragraph("Left out: ", joined(parts, "; "), ". ", sentence(way))] : [];
-}
-
-/** A plan to follow: what breaks and by when, each hop, and the support dates. */
-export function runbookOf(
-  catalog: Catalog,
-  report: UpgradeReport,
-  setup: Setup,
-  { now, wayToAll }: View,
-): Reply {
-  const { from, hops, items, warnings } = report;
-  const { cluster, provider, inventory } = setup;
-  const title = `${titleOf(catalog, report)}${provider ? ` on ${provider.toUpperCase()}` : ""}`;
-  const way = joined(
-    [
-      cluster && `${cluster.name} runs ${versionOf(cluster)}.`,
-      hops.length > 1 && `One minor at a time: ${[from, ...hops].join(" → ")}.`,
-    ],
-    " ",
-  );
-  const breaks = breaksOf(catalog, report, setup);
-  const opening = stacked(heading(title), paragraph(way), heading("What breaks"), breaks.lead);
-  const steps = targetPatches(catalog, report, setup).map((patch, position) => {
-    const hop = hops[position] as string;
-    const own = items.filter((item) => item.hop === hop);
-    return { lead: [heading(`To ${hop}`), paragraph(patch)], lines: hopLines(catalog, own, setup) };
+/** For each hop, what the nodes must run by then. */
+function nodeSteps({ from, hops }: UpgradeReport, { inventory }: Setup) {
+  const reported = inventory?.nodes?.flatMap(({ version }) => readVersion(version) ?? []) ?? [];
+  let nodes = reported.sort(compareVersions)[0] ?? from;
+  return hops.map((hop, position): Pick<Step, "oldestNodes" | "nodesFirst"> => {
+    if (compareMinors(hop, from) === 0) return {};
+    const { supported, oldest } = skewOf("kubelet", nodes, hop);
+    if (supported) return { oldestNodes: oldest };
+    const behind = minorOf(nodes);
+    nodes = hops[position - 1] ?? from;
+    return { oldestNodes: oldest, nodesFirst: { from: behind, to: minorOf(nodes) } };
   });
-  const closing = [
-    heading("Support"),
-    ...supportLines(catalog, report, setup, now).map((line) => paragraph(line)),
-  ];
-  const remarks = footnote(sentence(warnings.join(" ")));
+}
 
-  const fixed = stacked(opening, ...steps.map(({ lead }) => lead), closing, remarks);
-  const kept = keptLines(
-    breaks.lines,
-    steps.map(({ lines }) => lines),
-    fixed,
-  );
-  const listOf = (lines: readonly Line[]) => list(lines.map(({ text }) => text));
-  const shown = (lines: readonly Line[]) => listOf(lines.filter((line) => kept.has(line)));
-  const unshown = breaks.lines.filter((line) => !kept.has(line));
-  const listed = new Set([...kept].flatMap((line) => line.items));
-  const omitted = items.filter((item) => !listed.has(item));
-  const howToSee = wayToAll ?? "The whole checklist follows.";
-
-  const moreBlockers = inventory && unshown.length > 0 && [heading("What else breaks"), listOf(unshown)];
+export function runbookOf(catalog: Catalog, report: UpgradeReport, setup: Setup): Runbook {
+  const { hops, items, assessment } = report;
+  const findings = inHopOrder(assessment?.findings ?? []);
+  const hopOf = ({ hop, availableIn }: Finding) => (availableIn ? undefined : hops.find((it) => it === hop));
+  const nodes = nodeSteps(report, setup);
   return {
-    summary: `${title}: ${report.assessment ? blockerSummary(report.assessment) : counts(items)}`,
-    blocks: stacked(
-      opening,
-      shown(breaks.lines),
-      unshown.length > 0 && paragraph(bold(`${unshown.length} more did not fit.`), " ", sentence(howToSee)),
-      steps.flatMap(({ lead, lines }) => [...lead, shown(lines)]),
-      closing,
-      leftOut(omitted, setup, howToSee),
-      remarks,
-    ),
-    thread: wayToAll ? undefined : stacked(moreBlockers, checklistOf(catalog, report)),
+    report,
+    setup,
+    presentFindings: findings.filter((finding) => !hopOf(finding)),
+    steps: hops.map((hop, position) => ({
+      hop,
+      version: versionAt(catalog, report, hop),
+      ...nodes[position],
+      findings: findings.filter((finding) => hopOf(finding) === hop),
+      entries: entriesOf(
+        catalog,
+        items.filter((item) => item.hop === hop),
+        setup,
+      ),
+    })),
   };
 }

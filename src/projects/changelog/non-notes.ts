@@ -1,4 +1,5 @@
-import { sentencesOf } from "../../derive/english/announcements.js";
+import { sentencesOf } from "../../base/sentences.js";
+
 import { LINK, plainText } from "../../derive/markdown/inline.js";
 import { type NoteDefaults, saysNothing } from "../../derive/markdown/note.js";
 import { dateIn } from "./dates.js";

@@ -1,4 +1,5 @@
-import { announcementsIn, sentencesOf } from "../../derive/english/announcements.js";
+import { sentencesOf } from "../../base/sentences.js";
+import { announcementsIn } from "../../derive/english/announcements.js";
 import { warns } from "../../derive/english/warnings.js";
 import type { Block } from "../../derive/markdown/blocks.js";
 import { plainText, wordCount } from "../../derive/markdown/inline.js";

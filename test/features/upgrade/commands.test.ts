@@ -44,16 +44,20 @@ describe.skipIf(!corpus)("on the corpus", () => {
     }
   });
 
+  it.each([
+    ["1.27", "1.29", [117793, 121028]],
+    ["1.29", "1.31", [122745, 123561, 123905, 124061, 124465]],
+    ["1.31", "1.35", [125271, 129923, 130019, 134577]],
+  ])("names the changes that broke real upgrades from %s to %s", async (from, to, prs) => {
+    const [runbook] = (await printed(from, to, {})).split("## Support");
+    expect(prs.filter((pr) => !runbook.includes(`#${pr}`))).toEqual([]);
+  });
+
   it("tells of changed behaviour and new minimum versions that upstream does not mark", async () => {
-    const [runbook] = (await printed("1.29", "1.33", {})).split("## Support");
     const managed = await printed("1.29", "1.33", { provider: "eks" });
     const everything = await printed("1.29", "1.33", { provider: "eks", all: true });
     for (const pr of [129923, 122745, 124061, 124465]) {
-      expect([runbook, managed, everything].map((text) => text.includes(`#${pr}`))).toEqual([
-        true,
-        pr !== 124465,
-        true,
-      ]);
+      expect([managed, everything].map((text) => text.includes(`#${pr}`))).toEqual([pr !== 124465, true]);
     }
   });
 

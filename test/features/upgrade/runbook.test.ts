@@ -1,7 +1,10 @@
 import { expect, it } from "vitest";
+import { wholeSentences } from "../../../src/features/upgrade/quote.js";
+import { runbookReply } from "../../../src/features/upgrade/reply.js";
 import { upgradeReport } from "../../../src/features/upgrade/report.js";
 import { routeOf } from "../../../src/features/upgrade/route.js";
 import { runbookOf } from "../../../src/features/upgrade/runbook.js";
+import { plainText } from "../../../src/reply/reply.js";
 import { testBot } from "../../support/bot.js";
 import { catalogOf } from "../../support/catalog.js";
 import { NOW, textOf } from "../../support/lifecycle-catalog.js";
@@ -35,8 +38,9 @@ const use = (type, name, owner, kind, object) => ({
 });
 const inventoryOf = (uses, rest = {}) => ({ uses, objects: uses.length, unseen: [], ...rest });
 
+const reportFor = (setup) => upgradeReport(catalog, routeOf(catalog, "1.22", "1.25"), [], setup);
 const runbook = (setup, view = { wayToAll: "Ask for all." }) =>
-  runbookOf(catalog, upgradeReport(catalog, routeOf(catalog, "1.22", "1.25"), [], setup), setup, {
+  runbookReply(catalog, runbookOf(catalog, reportFor(setup), setup), {
     now: NOW,
     ...view,
   });
@@ -52,14 +56,14 @@ it("says what breaks by object, with the hop before which it must be fixed", () 
     ]),
   });
   expect(text).toMatch(
-    /3 blockers.*Already: Ingress `shop`.*Before 1.24: Deployment `archive`.*Before 1.25: CronJob `nightly`/s,
+    /3 blockers.*Already: Ingress `shop`.*To 1.24.*Before 1.24: Deployment `archive`.*To 1.25.*Before 1.25: CronJob `nightly`/s,
   );
   expect(text).not.toContain("`fine`");
 });
 
 it("gives each hop its patch, minimum versions, actions, defaults and changed behaviour, and then the dates", () => {
   expect(told({})).toMatch(
-    /To 1.23.*Upgrade to 1.23.7.*Requires: .*kernel 5.4.*To 1.24.*Action required: The tape.*Now on by default: `QuietDrain`.*To 1.25.*Changes: The default sweep.*2023-10-28.*Left out: 1 note that requires action.*Ask for all/s,
+    /To 1.23.*Upgrade to 1.23.7.*Requires: .*kernel 5.4.*To 1.24.*Action required: The tape.*Now on by default: `QuietDrain`.*To 1.25.*New default: The default sweep.*2023-10-28.*Left out: 1 note that requires action.*Ask for all/s,
   );
 });
 
@@ -108,13 +112,10 @@ it("keeps its length however much breaks, and lists the rest with the whole chec
     })),
   ]);
   const setup = { inventory: inventoryOf(flags.map((flag) => use("flag", flag, "kubelet", "Node", "a"))) };
-  const { blocks, thread } = runbookOf(
+  const { blocks, thread } = runbookReply(
     many,
-    upgradeReport(many, routeOf(many, "1.22", "1.23"), [], setup),
-    setup,
-    {
-      now: NOW,
-    },
+    runbookOf(many, upgradeReport(many, routeOf(many, "1.22", "1.23"), [], setup), setup),
+    { now: NOW },
   );
   expect(textOf(blocks).length).toBeLessThan(4_000);
   expect(textOf(blocks)).toMatch(/200 blockers.*\d+ more did not fit/s);
@@ -134,4 +135,45 @@ it("plans for a channel's cluster from its stored inventory and provider, by com
   }
   expect(await bot.say("upgrade prod 1.23.4 1.25 eks all")).toMatch(/`nightly`.*Removed APIs/s);
   expect(await bot.say("upgrade 1.23.4 1.25", "C-other")).not.toContain("nightly");
+});
+
+it("puts a risk under the hop before which it is due", () => {
+  const setup = { inventory: inventoryOf([use("api", "batch/v1beta1", "CronJob", "CronJob", "nightly")]) };
+  const report = reportFor(setup);
+  const risk = { ...report.assessment.findings[0], type: "addon", status: "at-risk", hop: "1.24" };
+  const plan = runbookOf(
+    catalog,
+    { ...report, assessment: { ...report.assessment, findings: [risk] } },
+    setup,
+  );
+  expect(plan.steps.map(({ findings }) => findings.length)).toEqual([0, 1, 0]);
+  expect(textOf(runbookReply(catalog, plan, { now: NOW, wayToAll: "Ask." }).blocks)).toMatch(
+    /Due: 1 risk before 1.24.*To 1.24.*At risk in 1.24: CronJob `nightly`.*To 1.25/s,
+  );
+});
+
+it("names the gates that are removed", () => {
+  const gates = ["FastSweep", "SlowSweep", "WetSweep", "DrySweep", "DeepSweep", "LateSweep", "SoftSweep"];
+  const many = catalogOf([
+    { version: "1.22.0", text: "First." },
+    ...gates.map((gate, pr) => ({
+      version: "1.23.0",
+      prs: [pr + 1],
+      text: `Removed the \`${gate}\` feature gate.`,
+    })),
+  ]);
+  const plan = runbookOf(many, upgradeReport(many, routeOf(many, "1.22", "1.23")), {});
+  const { blocks, thread } = runbookReply(many, plan, { now: NOW });
+  expect(textOf(blocks)).toMatch(/Removed gates: `FastSweep`, .* and 3 more/);
+  for (const gate of gates) expect(textOf(thread)).toContain(gate);
+});
+
+it("shortens a note by whole sentences, and keeps the one that says what to do", () => {
+  const note =
+    "ACTION_REQUIRED\nBrooms that name a shed are now denied admission by the kubelet, so that none sweeps unseen. " +
+    "This closes a gap that has been open since sheds came. **Action required:** Before upgrading, empty every shed.";
+  expect(plainText(wholeSentences(note, 60))).toBe(
+    "Brooms that name a shed are now denied admission by the kubelet, so that none sweeps unseen. " +
+      "Before upgrading, empty every shed.",
+  );
 });
