@@ -36,7 +36,19 @@ const isKeptValue = (subject: Subject, value: unknown): value is string =>
 const USE = z
   .object({
     subject: z.object({
-      type: z.enum(["api", "field", "flag", "gate", "metric", "plugin", "label", "config", "addon", "node"]),
+      type: z.enum([
+        "api",
+        "field",
+        "flag",
+        "gate",
+        "metric",
+        "plugin",
+        "label",
+        "config",
+        "addon",
+        "node",
+        "chart",
+      ]),
       name,
       owner: name.optional(),
     }),

@@ -1,7 +1,6 @@
 import { union } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { LARGEST_MANIFEST_BYTES, LARGEST_MANIFEST_MB } from "../base/limits.js";
-import type { Inventory, Problem } from "../model/use.js";
 import { type Manifest, type ReadOptions, readManifestBytes } from "./manifest.js";
 import { readInWorker, SMALL_BYTES } from "./worker.js";
 
@@ -19,12 +18,15 @@ export interface ManifestInput {
   read(): Promise<Uint8Array>;
   /** Found in a folder, where other YAML and JSON is to be expected. */
   mayBeOther?: boolean;
+  /** A patch or a chart's values, which need not be a whole object or valid YAML. */
+  isFragment?: boolean;
+  /** What a tool made of the named file, whose lines are therefore others. */
+  isRendered?: boolean;
   /** Named on the command line, where no one else waits for the main thread. */
   isLocal?: boolean;
 }
 
-export interface FileInventory extends Inventory {
-  problems: Problem[];
+export interface FileInventory extends Manifest {
   /** Files in folders that hold nothing to check. */
   skipped: string[];
 }
@@ -37,7 +39,7 @@ async function manifestOf(input: ManifestInput, options: ReadOptions): Promise<M
     return await readInWorker(bytes, options);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { objects: 0, uses: [], unseen: [], problems: [{ message: error.message }] };
+    return { objects: 0, kinds: new Map(), uses: [], unseen: [], problems: [{ message: error.message }] };
   }
 }
 
@@ -46,20 +48,30 @@ export async function readFiles(
   inputs: readonly ManifestInput[],
   { keys, most = MOST_USES }: Omit<ReadOptions, "file"> = {},
 ): Promise<FileInventory> {
-  const inventory: FileInventory = { uses: [], objects: 0, unseen: [], problems: [], skipped: [] };
+  const inventory: FileInventory = {
+    uses: [],
+    objects: 0,
+    kinds: new Map(),
+    unseen: [],
+    problems: [],
+    skipped: [],
+  };
   for (const input of inputs) {
     const file = input.name;
-    const { objects, uses, problems, unseen } = await manifestOf(input, {
+    const { objects, kinds, uses, problems, unseen } = await manifestOf(input, {
       file,
       mayBeOther: input.mayBeOther,
+      isFragment: input.isFragment,
       keys,
       most: most - inventory.uses.length,
     });
     inventory.objects += objects;
+    for (const [kind, count] of kinds) inventory.kinds.set(kind, (inventory.kinds.get(kind) ?? 0) + count);
+    if (input.isRendered) for (const placed of [...uses, ...problems]) placed.line = undefined;
     inventory.unseen = union(inventory.unseen, unseen);
     inventory.problems.push(...problems.map((problem) => ({ file, ...problem })));
     for (const use of uses) inventory.uses.push(use);
-    if (objects > 0 || problems.length > 0) continue;
+    if (objects > 0 || problems.length > 0 || input.isRendered) continue;
     if (input.mayBeOther) inventory.skipped.push(file);
     else inventory.problems.push({ file, message: NO_OBJECTS });
   }

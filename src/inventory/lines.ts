@@ -19,7 +19,7 @@ export function lineCounter(text: string): (offset: number) => number {
 }
 
 /** Where a subject first stands, outside comments, in a value of many lines: a script, a query or a whole file. */
-export function offsetIn(value: string, { type, name }: Subject): number {
+export function findSubject(value: string, { type, name }: Subject): number | undefined {
   const text = value.slice(0, LONGEST_SEARCH);
   const word = type === "field" ? name.slice(name.lastIndexOf(".") + 1) : name.replace(/^--/, "");
   for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
@@ -27,5 +27,5 @@ export function offsetIn(value: string, { type, name }: Subject): number {
     const isWhole = !/\w-?$/.test(before.slice(-2)) && !/[\w-]/.test(text.charAt(at + word.length));
     if (isWhole && !/^\s*[#;]/.test(before)) return at;
   }
-  return 0;
+  return undefined;
 }

@@ -1,7 +1,7 @@
 import { YAMLException } from "js-yaml";
 import { decodeText } from "../base/decode.js";
 import { isWorthJudging, type ObjectName, type Problem, type Use } from "../model/use.js";
-import { lineCounter, offsetIn } from "./lines.js";
+import { findSubject, lineCounter } from "./lines.js";
 import { Node } from "./node.js";
 import { UNCLEAR, visitObjects } from "./objects.js";
 import { type Piece, piecesOf } from "./pieces.js";
@@ -16,6 +16,8 @@ import { AliasError, parseYaml } from "./yaml.js";
 export interface Manifest {
   /** An env file, a rule file or a dashboard counts as one. */
   objects: number;
+  /** How many objects there are of each `apiVersion kind`, without the configs. */
+  kinds: Map<string, number>;
   uses: Use[];
   problems: Problem[];
   unseen: string[];
@@ -26,6 +28,8 @@ export interface ReadOptions {
   file?: string;
   /** Found in a folder, where other programs' files are to be expected. */
   mayBeOther?: boolean;
+  /** A patch or a chart's values, which need not be a whole object or valid YAML. */
+  isFragment?: boolean;
   /** The match keys of the subjects that matter. Leaving out the others saves finding their lines. */
   keys?: ReadonlySet<string>;
   /** How many uses may be returned. */
@@ -56,16 +60,16 @@ function causeOf({ reason }: YAMLException, source: string): string {
 /** What one file uses. It can take seconds, so the bot calls it on a worker thread. */
 export function readManifest(
   pasted: string,
-  { file, mayBeOther, keys, most = Number.POSITIVE_INFINITY }: ReadOptions = {},
+  { file, mayBeOther, isFragment, keys, most = Number.POSITIVE_INFINITY }: ReadOptions = {},
 ): Manifest {
   const text = plainText(pasted);
-  const manifest: Manifest = { objects: 0, uses: [], problems: [], unseen: [] };
+  const manifest: Manifest = { objects: 0, kinds: new Map(), uses: [], problems: [], unseen: [] };
   if (text.includes("\0")) {
     const isOther = mayBeOther && !/apiVersion|KUBE/.test(text.replaceAll("\0", ""));
     return { ...manifest, problems: isOther ? [] : [{ message: NOT_TEXT }] };
   }
   const lineAt = lineCounter(text);
-  let isOurs = mayBeOther ? undefined : true;
+  let isOurs = isFragment ? false : mayBeOther ? undefined : true;
 
   function add(uses: RawUse[], spanOf: (node: Node) => { start: number; end: number }, object?: ObjectName) {
     manifest.objects++;
@@ -77,7 +81,7 @@ export function readManifest(
       }
       const { start, end } = spanOf(at);
       const isLong = lineAt(start) < lineAt(end);
-      const line = lineAt(isLong ? start + offsetIn(text.slice(start, end), subject) : start);
+      const line = lineAt(isLong ? start + (findSubject(text.slice(start, end), subject) ?? 0) : start);
       manifest.uses.push({ subject, value, evidence, writer, object, file, line });
     }
   }
@@ -101,6 +105,7 @@ export function readManifest(
     const refuse = (offset: number, message: string) => {
       isOurs ??= KUBERNETES_INPUT.test(text);
       if (manifest.problems.length >= MOST_PROBLEMS || !isOurs) return;
+      if (message === TEMPLATE && manifest.problems.some((problem) => problem.message === TEMPLATE)) return;
       manifest.problems.push({ line: lineAt(start + offset), message });
     };
     try {
@@ -113,6 +118,10 @@ export function readManifest(
         document,
         (resource) => {
           const uses = usesIn(resource);
+          if (resource.kind && !resource.isConfig) {
+            const key = `${resource.apiVersion} ${resource.kind}`;
+            manifest.kinds.set(key, (manifest.kinds.get(key) ?? 0) + 1);
+          }
           if (resource.kind || uses.length > 0 || queriesIn(resource).length > 0)
             add(uses, spanOf, resource.kind ? resource.object : undefined);
         },

@@ -9,6 +9,7 @@ export type SubjectType =
   | "config"
   | "addon"
   | "node"
+  | "chart"
   /** Anything else that notes name: `dockershim`, `tf.estimator`. */
   | "name";
 
@@ -22,6 +23,7 @@ export type SubjectType =
  * | flag | `--cloud-provider` | the program |
  * | plugin | `glusterfs` | `admission`, `volume`, `auth` or `scheduler` |
  * | addon | `cert-manager` | the chart or component whose own version the use has, if any |
+ * | chart | its `kubeVersion`: `>=1.25.0-0` | the chart |
  * | node | `kernel`, `Ubuntu 20.04` | none |
  * | gate, metric, label (also an annotation or a taint), name | as users write it | none |
  */

@@ -102,6 +102,7 @@ export const isPreviewApi = ({ type, name }: Subject) =>
 export function isWorthJudging(subject: Subject, keys: ReadonlySet<string>): boolean {
   return (
     isSoftware(subject) ||
+    subject.type === "chart" ||
     isPreviewApi(subject) ||
     subjectsOf({ subject }).some((known) => keys.has(matchKey(known)))
   );

@@ -46,6 +46,7 @@ export const SUBJECT_NOUNS = {
   field: "field",
   label: "label",
   metric: "metric",
+  chart: "chart",
   addon: "add-on",
   node: "node",
 };

@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { inputsAt } from "../../src/adapters/cli/inputs.js";
 import { readFiles } from "../../src/inventory/files.js";
 import { readManifest } from "../../src/inventory/manifest.js";
+import { readPaths } from "../../src/inventory/repository/index.js";
 import { splitPasted } from "../../src/question/pasted-files.js";
 
 const CRON = "apiVersion: batch/v1beta1\nkind: CronJob\n";
@@ -145,10 +145,11 @@ it("reads every file in a folder, or counts it as skipped", async () => {
     "settings.json": '// mine\n{"a": [}',
   };
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-  const { uses, problems, skipped } = await readFiles(await inputsAt([folder]));
+  const { inputs, summary } = await readPaths([folder]);
+  const { uses, problems, skipped } = await readFiles(inputs);
   expect(problems).toEqual([]);
   expect(uses.map(({ file }) => basename(file))).toEqual(["kubelet", "flags.env", "job.yaml"]);
-  expect(skipped.map((file) => basename(file))).toEqual([
+  expect([...skipped, ...summary.skipped].map((file) => basename(file)).sort()).toEqual([
     "Makefile",
     "main.go",
     "nginx.conf",

@@ -1,31 +1,51 @@
-import { type CheckResult, checkManifests, EXIT_CODES, readTarget } from "../../features/check/check.js";
-import { toJson } from "../../features/check/json.js";
-import { checkReport } from "../../features/check/reply.js";
-import { toSarif } from "../../features/check/sarif.js";
+import { servedApis } from "../../assessment/served-apis.js";
+import { type CheckResult, checkManifests, EXIT_CODES, readUpgrade } from "../../features/check/check.js";
+import { readPaths } from "../../inventory/repository/index.js";
 import type { Catalog } from "../../model/catalog.js";
-import { renderText, textOptionsFor } from "../terminal/render.js";
-import { inputsAt } from "./inputs.js";
 
-export interface Format {
+export interface CheckOptions {
+  target: string;
+  from?: string;
   json?: boolean;
   sarif?: boolean;
+  all?: boolean;
+}
+
+const PLACES_LISTED = 10;
+
+async function formatted(result: CheckResult, { json, sarif, all }: CheckOptions): Promise<string> {
+  if (json) return JSON.stringify((await import("../../features/check/json.js")).toJson(result));
+  if (sarif) return JSON.stringify((await import("../../features/check/sarif.js")).toSarif(result));
+  const { checkReport } = await import("../../features/check/reply.js");
+  const { renderText, textOptionsFor } = await import("../terminal/render.js");
+  const options = textOptionsFor(process.stdout);
+  const report = checkReport(result, {
+    mostPlaces: all ? Number.POSITIVE_INFINITY : PLACES_LISTED,
+    wayToAll: "(--all lists them)",
+    showsAddresses: !options.colour,
+  });
+  return renderText(report, options);
 }
 
 /** Prints the result of a check or a scan, and sets the exit code. */
-export function printResult(result: CheckResult, { json, sarif }: Format): void {
-  if (json || sarif) console.log(JSON.stringify(sarif ? toSarif(result) : toJson(result)));
-  else console.log(renderText(checkReport(result), textOptionsFor(process.stdout)));
+export async function printResult(result: CheckResult, options: CheckOptions): Promise<void> {
+  console.log(await formatted(result, options));
   process.exitCode = EXIT_CODES[result.verdict];
 }
 
 export async function runCheck(
   catalog: Catalog,
   paths: string[],
-  options: Format & { target: string },
+  options: CheckOptions & { exclude?: string[]; render?: boolean },
 ): Promise<void> {
-  const target = readTarget(options.target);
-  printResult(
-    await checkManifests(catalog, await inputsAt(paths), target, Number.POSITIVE_INFINITY),
-    options,
-  );
+  const upgrade = readUpgrade(options.target, options.from);
+  const render = options.render ? { version: upgrade.to, ...servedApis(catalog, upgrade.to) } : undefined;
+  const { inputs, summary } = await readPaths(paths, { exclude: options.exclude, render });
+  const result = await checkManifests(catalog, inputs, upgrade, Number.POSITIVE_INFINITY);
+  if (render) {
+    const lineOf = (await import("../../inventory/repository/source-lines.js")).sourceLineFinder();
+    for (const { use } of result.findings) use.line ??= lineOf(use);
+  }
+  const { skipped, ...folders } = summary;
+  await printResult({ ...result, skipped: [...skipped, ...result.skipped].sort(), folders }, options);
 }

@@ -7,7 +7,7 @@ import { inputsAt } from "./inputs.js";
 /** Of the files or, with none, of a live cluster. It needs no database. */
 export async function runInventory(
   paths: string[],
-  options: ScanOptions,
+  { exclude, ...options }: ScanOptions & { exclude?: string[] },
   env: NodeJS.ProcessEnv,
 ): Promise<void> {
   if (paths.length > 0 && Object.keys(options).length > 0)
@@ -16,7 +16,7 @@ export async function runInventory(
     );
   const inventory =
     paths.length > 0
-      ? await takeInventory(await inputsAt(paths), Date.now())
+      ? await takeInventory(await inputsAt(paths, exclude), Date.now())
       : await scanCluster(options, env);
   console.log(printInventory(inventory));
   if (inventory.partial)

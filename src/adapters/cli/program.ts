@@ -15,6 +15,13 @@ const openClusterCatalog = async () =>
     console.error(printable(message)),
   );
 
+const excludeOption = () =>
+  new Option("--exclude <glob>", "leave out paths, in .gitignore's syntax; may be repeated").argParser(
+    (glob, earlier: string[] = []) => [...earlier, glob],
+  );
+const FROM_HELP = "the version that runs now: what already holds there does not fail the run";
+const ALL_HELP = "list every place of a repeated finding";
+
 // Each command loads its own code, so that `ask` does not wait for Bolt.
 const program = new Command("sigwatch")
   .description(description)
@@ -53,11 +60,15 @@ program
   .description("find what breaks at a Kubernetes version in manifests, configs, env files and dashboards")
   .argument("<files...>", "files, folders of YAML and JSON, or - for standard input")
   .requiredOption("-t, --target <version>", "the Kubernetes version to check against, such as 1.31")
+  .option("--from <version>", FROM_HELP)
+  .addOption(excludeOption())
+  .option("--render", "run helm and kustomize over the charts and kustomizations in folders")
+  .option("--all", ALL_HELP)
   .option("--json", "print JSON")
   .addOption(new Option("--sarif", "print SARIF 2.1.0, for GitHub's code scanning").conflicts("json"))
   .addHelpText(
     "after",
-    "\nExit status: 1 if something is removed or unsupported, 2 if input could not be judged, else 0.",
+    "\nExit status: 1 if something is removed or unsupported, 2 if the check is incomplete, else 0.",
   )
   .action(async (paths, options) =>
     (await import("./check.js")).runCheck(await openClusterCatalog(), paths, options),
@@ -73,6 +84,8 @@ const clusterCommand = (name: string) =>
 clusterCommand("scan")
   .description("find what breaks at a Kubernetes version in a live cluster")
   .requiredOption("-t, --target <version>", "the Kubernetes version to check against, such as 1.31")
+  .option("--from <version>", FROM_HELP)
+  .option("--all", ALL_HELP)
   .option("--json", "print JSON")
   .addOption(new Option("--sarif", "print SARIF 2.1.0").conflicts("json"))
   .addHelpText(
@@ -86,6 +99,7 @@ clusterCommand("scan")
 clusterCommand("inventory")
   .description("print what a live cluster or some files use, as JSON for `cluster NAME uses`")
   .argument("[files...]", "in place of a cluster: files, folders, or - for standard input")
+  .addOption(excludeOption())
   .action(async (paths, options) =>
     (await import("./inventory.js")).runInventory(paths, options, environment()),
   );

@@ -1,6 +1,7 @@
 import type { Rule } from "../finding.js";
 import { addonApis } from "./addon-apis.js";
 import { addons } from "./addons.js";
+import { charts } from "./charts.js";
 import { disruptionBudgets } from "./disruption-budgets.js";
 import { lifecycle } from "./lifecycle.js";
 import { nodes } from "./nodes.js";
@@ -16,4 +17,5 @@ export const RULES: readonly Rule[] = [
   addons,
   addonApis,
   disruptionBudgets,
+  charts,
 ];

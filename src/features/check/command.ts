@@ -65,7 +65,7 @@ export async function checkReply(
   const { target, reason } = typed
     ? { target: readTarget(typed), reason: undefined }
     : defaultTarget(catalog, named.length > 0 ? named : clusters);
-  const reply = checkReport(await checkManifests(catalog, inputs, target), MOST_LINES);
+  const reply = checkReport(await checkManifests(catalog, inputs, target), { mostLines: MOST_LINES });
   if (!reason) return reply;
   const choice = footnote(sentence(`${target} is ${reason}. For another target, write \`check VERSION\`.`));
   return { ...reply, blocks: reply.blocks.toSpliced(1, 0, choice) };

@@ -1,17 +1,16 @@
-import { CHECKED, type Coverage, coverageCaveat } from "../../assessment/coverage.js";
-import { type Finding, isBlocker, mayBreak, STATUSES } from "../../assessment/finding.js";
-import { addonSummary, fileAndLine, findingSentence, placeOf } from "../../assessment/wording.js";
+import { type Finding, isBlocker, mayBreak } from "../../assessment/finding.js";
+import { fileAndLine, findingSentence, placeOf, sourceUrlOf } from "../../assessment/wording.js";
 import { groupBy } from "../../base/collections.js";
-import { DAY } from "../../base/time.js";
-import type { Problem } from "../../model/use.js";
+import type { Problem, Use } from "../../model/use.js";
+import { firstLines } from "../../reply/lists.js";
 import {
-  andList,
   bold,
   counted,
   footnote,
   joined,
   list,
   paragraph,
+  plainText,
   type Reply,
   type Rich,
   rich,
@@ -19,89 +18,80 @@ import {
   stacked,
 } from "../../reply/reply.js";
 import type { CheckResult } from "./check.js";
+import { footnotes, headline } from "./summary.js";
 
 const LEAD_LINES = 12;
 
-export function findingLine(finding: Finding): Rich {
-  const { use, already } = finding;
-  const place = joined([fileAndLine(use), use.object && placeOf(use)], " ");
+export interface ReportOptions {
+  /** How many lines are listed. The rest are counted. */
+  mostLines?: number;
+  /** How many places are listed under a line that several share. */
+  mostPlaces?: number;
+  /** Ends the count of the places that are not listed. */
+  wayToAll?: string;
+  /** For plain text, which has no links. */
+  showsAddresses?: boolean;
+}
+
+const whereIs = (use: Use): Rich => joined([fileAndLine(use), use.object && placeOf(use)], " ");
+
+const whatHappens = (finding: Finding): Rich =>
+  rich(findingSentence(finding), finding.already && " This already holds before the upgrade.");
+
+export const findingLine = (finding: Finding): Rich =>
+  joined([whereIs(finding.use), whatHappens(finding)], ": ");
+
+/** A sentence that holds for several places is said once, above them. */
+function withPlaces(text: Rich, places: readonly Rich[], { mostPlaces = 5, wayToAll }: ReportOptions): Rich {
   return joined(
-    [place, rich(findingSentence(finding), already && " This already holds before the upgrade.")],
-    ": ",
+    [text, ...firstLines(places, places.length > mostPlaces + 1 ? mostPlaces : places.length, wayToAll)],
+    "\n  ",
   );
 }
 
-function problemLine(problem: Problem): Rich {
-  return rich(
-    bold("Not checked"),
-    problem.file && ` ${fileAndLine(problem)}`,
-    ": ",
-    sentence(problem.message),
-  );
-}
-
-function verdictLine({ target, verdict, objects, findings, problems }: CheckResult): string {
-  const caused = findings.filter(({ already }) => !already);
-  const counts = STATUSES.flatMap((status) => {
-    const count = caused.filter((finding) => finding.status === status).length;
-    return count > 0 || status === "removed" || status === "deprecated"
-      ? `${count} ${status.replace("-", " ")}`
-      : [];
+function findingLines(findings: readonly Finding[], options: ReportOptions): Rich[] {
+  return [...groupBy(findings, (finding) => plainText(whatHappens(finding))).values()].map((alike) => {
+    const [first] = alike;
+    const address = options.showsAddresses && sourceUrlOf(first);
+    if (alike.length === 1) return joined([findingLine(first), address], " ");
+    const text = joined([`${counted(alike.length, "place")}:`, whatHappens(first), address], " ");
+    return withPlaces(
+      text,
+      alike.map(({ use }) => whereIs(use)),
+      options,
+    );
   });
-  if (caused.length < findings.length)
-    counts.push(`${findings.length - caused.length} from before the upgrade`);
-  const tally = [`${counted(objects, "object")} checked`, ...counts].join(", ");
-  if (verdict === "removed")
-    return `Not ready for Kubernetes ${target}: ${tally}${problems.length > 0 ? ", and not everything could be checked" : ""}.`;
-  if (verdict === "unjudged")
-    return `Check incomplete for Kubernetes ${target}${objects > 0 ? `: ${tally} so far` : ""}.`;
-  return findings.some(isBlocker)
-    ? `No new blocker for Kubernetes ${target}: ${tally}.`
-    : `No removed API for Kubernetes ${target}, and no other blocker: ${tally}.`;
 }
 
-/** What an all-clear rests on. */
-function coverageSentence(coverage: Coverage): string {
-  const types = Object.keys(CHECKED) as (keyof typeof CHECKED)[];
-  const parts = [...groupBy(types, (type) => coverage[type])].map(
-    ([minor, group]) =>
-      `${andList(group.map((type) => CHECKED[type]))} (${minor ? `tables up to ${minor}` : "notes only"})`,
-  );
-  const notes = coverage.notes ? ` Release notes are read up to ${coverage.notes}.` : "";
-  return `Looked at ${parts.join("; ")}.${notes} Changes of behaviour are not checked: \`upgrade\` lists them.`;
+function problemLines(problems: readonly Problem[], options: ReportOptions): Rich[] {
+  return [...groupBy(problems, ({ message }) => message)].map(([message, alike]) => {
+    const places = alike.map((problem) => rich(fileAndLine(problem))).filter((place) => place.length > 0);
+    const where = places.length > 1 ? `in ${counted(places.length, "place")}` : places[0];
+    const text = rich(joined([bold("Not checked"), where], " "), ": ", sentence(message));
+    return places.length > 1 ? withPlaces(text, places, options) : text;
+  });
 }
 
-/** How old the shipped facts are. A database's are as new as its last sync. */
-export function factsSentence({ factsAsOf, coverage }: CheckResult): string | false {
-  if (!factsAsOf) return false;
-  const days = Math.max(0, Math.floor((Date.now() - Date.parse(factsAsOf)) / DAY));
-  return `Used the shipped facts: Kubernetes up to ${coverage.notes}, as of ${factsAsOf} (${counted(days, "day")} ago). For newer ones, update sigwatch or run \`sigwatch sync\`.`;
-}
+/** What fails the run comes first, and what held before the upgrade comes last. */
+export function checkReport(result: CheckResult, options: ReportOptions = {}): Reply {
+  const caused = result.findings.filter(({ already }) => !already);
+  const earlier = result.findings.filter(({ already }) => already);
+  const bySeverity = (findings: Finding[]) =>
+    [
+      findings.filter(isBlocker),
+      findings.filter(({ status }) => status === "at-risk"),
+      findings.filter((finding) => !mayBreak(finding)),
+    ].map((some) => findingLines(some, options));
+  const [blockers = [], ...warnings] = bySeverity(caused);
+  const all = [blockers, problemLines(result.problems, options), ...warnings, ...bySeverity(earlier)].flat();
+  const lines = all.slice(0, options.mostLines);
+  const remarks = footnotes(result);
+  if (lines.length < all.length)
+    remarks.push(
+      `${counted(all.length - lines.length, "more line")} left out: \`sigwatch check\` on the command line lists them all.`,
+    );
 
-/** `most` bounds the lines listed; the rest are counted. */
-export function checkReport(result: CheckResult, most = Number.POSITIVE_INFINITY): Reply {
-  const { findings, problems, skipped, warnings, unseen } = result;
-  const first = (isWanted: (finding: Finding) => boolean) =>
-    findings.filter(isWanted).slice(0, most).map(findingLine);
-  const lines = [
-    ...first(isBlocker),
-    ...problems.slice(0, most).map(problemLine),
-    ...first(({ status }) => status === "at-risk"),
-    ...first((finding) => !mayBreak(finding)),
-  ].slice(0, most);
-  const unlisted = findings.length + problems.length - lines.length;
-  const remarks = [
-    result.verdict === "clear" && coverageSentence(result.coverage),
-    factsSentence(result),
-    addonSummary(result),
-    ...warnings,
-    ...unseen.map((what) => `Not seen: ${what}`),
-    skipped.length > 0 && `Skipped ${counted(skipped.length, "file")} with no Kubernetes object.`,
-    unlisted > 0 &&
-      `${counted(unlisted, "more line")} left out: \`sigwatch check\` on the command line lists them all.`,
-  ].filter((remark) => typeof remark === "string");
-
-  const summary = verdictLine(result) + coverageCaveat(result.coverage, result.target);
+  const summary = headline(result);
   return {
     summary,
     blocks: stacked(

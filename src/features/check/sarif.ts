@@ -7,7 +7,8 @@ import { groupBy } from "../../base/collections.js";
 import type { Problem, Use } from "../../model/use.js";
 import { plainText } from "../../reply/reply.js";
 import type { CheckResult } from "./check.js";
-import { factsSentence, findingLine } from "./reply.js";
+import { findingLine } from "./reply.js";
+import { factsSentence } from "./summary.js";
 
 const NOT_JUDGED = {
   id: "not-judged",
@@ -77,7 +78,7 @@ export function toSarif(result: CheckResult) {
   const rules = [...Array.from(groupBy(findings, ruleIdOf), ruleOf), NOT_JUDGED];
   const notifications = [
     coverageCaveat(coverage, target).trim(),
-    factsSentence(result) || "",
+    factsSentence(result) ?? "",
     ...warnings,
     ...unseen,
   ]

@@ -1,6 +1,7 @@
 import type { Reader } from "../resource.js";
 import { readAddons } from "./addons.js";
 import { readApi } from "./api.js";
+import { readChart } from "./chart.js";
 import { readContainers } from "./containers.js";
 import { readExtraArgs, readInstallerArgs } from "./extra-args.js";
 import { readFeatureGates } from "./feature-gates.js";
@@ -27,4 +28,4 @@ export const OBJECT_READERS: readonly Reader[] = [
 ];
 
 /** For YAML and JSON with no `apiVersion` and `kind`. */
-export const FILE_READERS: readonly Reader[] = [readMetrics, readInstallerArgs];
+export const FILE_READERS: readonly Reader[] = [readMetrics, readInstallerArgs, readChart];
