@@ -159,3 +159,11 @@ it("a release that was stored under the first of its two versions moves to the s
   write(file, `## v1.7.0/v0.97.0\n#${removal("slow")}\n${changelog("v1.6.0/v0.96.0", "v1.5.0/v0.95.0")}`);
   expect((await bot.tick()).map(({ text }) => text)).toEqual([expect.stringContaining("--slow")]);
 });
+
+it("says of another project's CVEs what its notes hold, and blames no source that it does not have", async () => {
+  const file = join(scratchFolder(), "CHANGELOG.md");
+  write(file, "# Changelog\n## 1.1.0\n- Fixed CVE-2031-1000 in a path check.\n## 1.0.0\n- Start sooner.");
+  const reply = await (await testBot({ sources: `widget=${file}` })).say("which CVEs affect widget 1.0.0?");
+  expect(reply).toContain("CVE-2031-1000");
+  expect(reply).not.toContain("could not be read");
+});
