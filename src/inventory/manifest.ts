@@ -8,6 +8,7 @@ import { type Piece, piecesOf } from "./pieces.js";
 import { queriesIn } from "./readers/metrics.js";
 import type { RawUse, Resource } from "./resource.js";
 import { isFromServer, NO_WRITERS, writtenVersions } from "./server-output.js";
+import { looksLikeInput } from "./sniff.js";
 import { plainText } from "./typography.js";
 import { readUnitFile } from "./unit-file.js";
 import { distinct, rawUsesIn } from "./uses.js";
@@ -37,11 +38,9 @@ export interface ReadOptions {
 }
 
 const MOST_PROBLEMS = 1000;
-/** Without one of these, a file in a folder that does not parse is another program's. */
-const KUBERNETES_INPUT = /\b(?:api_?version|expr|kubelet-arg)\W?\s*:|^\W*kind\W?:/im;
 
 const TEMPLATE =
-  "This looks like an unrendered template. Render it first, as in `helm template CHART | sigwatch check - --target VERSION`.";
+  "This looks like an unrendered template. Check what its tool makes of it, as in `helm template CHART | sigwatch check - --target VERSION`.";
 const TOO_MANY = "There is too much here to hold at once. Split it, or use the command line.";
 const NOT_TEXT = "This is not UTF-8 text. Save it as UTF-8 YAML or JSON.";
 const NO_PROGRAM =
@@ -103,7 +102,7 @@ export function readManifest(
 
   function readYaml({ source, start }: Piece) {
     const refuse = (offset: number, message: string) => {
-      isOurs ??= KUBERNETES_INPUT.test(text);
+      isOurs ??= looksLikeInput(text, file);
       if (manifest.problems.length >= MOST_PROBLEMS || !isOurs) return;
       if (message === TEMPLATE && manifest.problems.some((problem) => problem.message === TEMPLATE)) return;
       manifest.problems.push({ line: lineAt(start + offset), message });

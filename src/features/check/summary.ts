@@ -80,7 +80,8 @@ export function factsSentence({ factsAsOf, coverage }: CheckResult): string | un
 
 function renderingSentences({ folders }: CheckResult): (string | false)[] {
   if (!folders) return [];
-  const { renderedCharts, builtKustomizations, unbuiltKustomizations, isRendered, unused } = folders;
+  const { renderedCharts, builtKustomizations, unbuiltKustomizations, isRendered, unused, templates } =
+    folders;
   const rendered = countsOf(
     [renderedCharts, "chart with its own values", "charts with their own values"],
     [builtKustomizations, "kustomization"],
@@ -92,6 +93,8 @@ function renderingSentences({ folders }: CheckResult): (string | false)[] {
       (isRendered
         ? `${unbuilt}, since building needs a download or a plugin.`
         : `${unbuilt}; \`--render\` builds them.`),
+    templates.length > 0 &&
+      `Did not read ${counted(templates.length, "template")} of other tools: ${shortList(templates, FILES_NAMED)}.`,
     unused.length > 0 &&
       `Left out ${counted(unused.length, "patch", "patches")} that no kustomization uses: ${shortList(unused, FILES_NAMED)}.`,
   ];

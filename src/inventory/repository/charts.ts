@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Node } from "../node.js";
+import { MANIFEST_NAME } from "../sniff.js";
 import { pathInside } from "./ignore-rules.js";
-import { MANIFEST_NAME, settingsAt, textAt } from "./local-files.js";
+import { settingsAt, textAt } from "./local-files.js";
 
 export const CHART_FILE = "Chart.yaml";
 

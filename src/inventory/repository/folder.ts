@@ -5,7 +5,7 @@ import { CHART_FILE, chartsIn, isTemplated, needsRendering, remoteDependencies }
 import type { Capabilities } from "./helm.js";
 import type { Exclusion } from "./ignore-rules.js";
 import { isSelfContained, Kustomizations } from "./kustomizations.js";
-import { fileInput, mayBeInput, refusedInput, unreadableInput } from "./local-files.js";
+import { fileInput, isOtherTemplate, mayBeInput, refusedInput, unreadableInput } from "./local-files.js";
 import type { FolderSummary, LocalInputs } from "./summary.js";
 import { listFolder } from "./walk.js";
 
@@ -45,6 +45,7 @@ export async function readFolder(
     skipped: [],
     excluded,
     unused: [],
+    templates: [],
     isRendered: rendering !== undefined,
     renderedCharts: rendering?.charts.length ?? 0,
     builtKustomizations: rendering?.kustomizations.length ?? 0,
@@ -61,7 +62,8 @@ export async function readFolder(
     if (templates.has(file) || rendering?.replaced.has(path)) continue;
     // Helm does not look at a subchart's `kubeVersion`.
     const isSubchart = basename(file) === CHART_FILE && !chartFolders.has(dirname(file));
-    if (isSubchart || !mayBeInput(file)) summary.skipped.push(file);
+    if (isOtherTemplate(file)) summary.templates.push(file);
+    else if (isSubchart || !mayBeInput(file)) summary.skipped.push(file);
     else if (rendering?.isUnusedPatch(path)) summary.unused.push(file);
     else inputs.push({ ...fileInput(file), mayBeOther: true, isFragment: fragments.has(path) });
   }

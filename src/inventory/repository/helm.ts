@@ -90,9 +90,9 @@ function valueChoices(copy: string): string[][] {
 }
 
 function refusal(folder: string, { message }: ToolError): InputError {
-  if (/no template "/.test(message) && missingDependencies(folder).length > 0)
+  if (missingDependencies(folder).some((dependency) => !localFolderOf(dependency, folder)))
     return new InputError(
-      "This chart needs templates from its dependencies. Run `helm dependency build` on it first.",
+      "This chart does not render without its dependencies. Run `helm dependency build` on it first.",
     );
   const [, place] = /\b(templates\/[\w./-]+(?::\d+)?)/.exec(message) ?? [];
   return new InputError(

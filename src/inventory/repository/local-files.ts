@@ -7,10 +7,11 @@ import { InputError, messageOf } from "../../base/errors.js";
 import { bytesUpTo, LARGEST_MANIFEST_BYTES } from "../../base/limits.js";
 import { type ManifestInput, TOO_LARGE } from "../files.js";
 import { Node } from "../node.js";
+import { MANIFEST_NAME } from "../sniff.js";
 
-export const MANIFEST_NAME = /\.(?:ya?ml|json)$/i;
 /** Env files, units and configs, which often have no extension. */
 const CONFIG_NAME = /^\.?[^.]*$|\.(?:conf|service|manifest|rules)$|\.env(?:\.|$)/i;
+const TEMPLATE_NAME = /\.(?:j2|jinja2?|(?:go)?tmpl|(?:tf)?tpl|erb|(?:j|lib)sonnet|cue)$/i;
 const LARGEST_CONFIG_BYTES = 2 ** 20;
 
 const cannotRead = (error: unknown) =>
@@ -50,7 +51,7 @@ export const fileInput = (path: string) =>
 /** Whether a file in a folder is worth opening. A link to nowhere is, if a manifest seems to be missing. */
 export function mayBeInput(path: string): boolean {
   const isManifest = MANIFEST_NAME.test(path);
-  if (!isManifest && !CONFIG_NAME.test(basename(path))) return false;
+  if (TEMPLATE_NAME.test(path) || (!isManifest && !CONFIG_NAME.test(basename(path)))) return false;
   try {
     const stats = statSync(path);
     return stats.isFile() && (isManifest || stats.size <= LARGEST_CONFIG_BYTES);
@@ -58,6 +59,10 @@ export function mayBeInput(path: string): boolean {
     return isManifest;
   }
 }
+
+/** Kubernetes input for a tool that `--render` does not run, such as Ansible or Jsonnet. */
+export const isOtherTemplate = (path: string) =>
+  TEMPLATE_NAME.test(path) && /apiVersion|KUBELET/.test(textAt(path));
 
 /** Empty where the file cannot be read, which is reported when it is read as an input. */
 export function textAt(path: string): string {

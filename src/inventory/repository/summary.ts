@@ -8,6 +8,8 @@ export interface FolderSummary {
   excluded: string[];
   /** Patches that no kustomization uses. */
   unused: string[];
+  /** Templates of tools that `--render` does not run. */
+  templates: string[];
   isRendered: boolean;
   renderedCharts: number;
   builtKustomizations: number;
@@ -27,6 +29,7 @@ export const NO_FOLDERS: FolderSummary = {
   skipped: [],
   excluded: [],
   unused: [],
+  templates: [],
   isRendered: false,
   renderedCharts: 0,
   builtKustomizations: 0,
@@ -39,6 +42,7 @@ export const addSummaries = (a: FolderSummary, b: FolderSummary): FolderSummary 
   skipped: a.skipped.concat(b.skipped),
   excluded: a.excluded.concat(b.excluded),
   unused: a.unused.concat(b.unused),
+  templates: a.templates.concat(b.templates),
   isRendered: a.isRendered || b.isRendered,
   renderedCharts: a.renderedCharts + b.renderedCharts,
   builtKustomizations: a.builtKustomizations + b.builtKustomizations,

@@ -79,6 +79,22 @@ describe("what is left out", () => {
     expect((await repository({ "a/job.yaml": OLD }).check({}, [".", "a", "a/job.yaml"])).objects).toBe(1);
   });
 
+  it("passes over scripts and other programs' files that only look like manifests, and counts templates", async () => {
+    const { check } = repository({
+      "map.yaml": SOUND,
+      "new-service": `#!/bin/sh\nmkdir "$1"\ncat <<END\n${SOUND}END`,
+      "azure.json":
+        '{"resources": [{% if a %}{\n      "apiVersion": "2019-06-01",\n      "kind": "Storage"}]}',
+      "kubelet.env.j2": "{% if old %}\nKUBELET_ARGS=--network-plugin=cni\n{% endif %}",
+      "broken.yaml": `${SOUND}data: [`,
+    });
+    expect(await check()).toMatchObject({
+      found: [],
+      unread: ["broken.yaml:6"],
+      folders: { templates: [expect.any(String)] },
+    });
+  });
+
   it("takes a patch without an apiVersion for what it is", async () => {
     const { check } = repository({
       "kustomization.yaml": "resources: [map.yaml]\npatches:\n- {path: any.yaml, target: {kind: ConfigMap}}",
