@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { groupBy } from "../../src/base/collections.js";
 import type { Catalog } from "../../src/model/catalog.js";
 import { history } from "../../src/projects/kubernetes/history.js";
@@ -5,6 +6,7 @@ import { kubernetes } from "../../src/projects/kubernetes/index.js";
 import { IN_MEMORY } from "../../src/store/store.js";
 import { openCatalogs } from "../support.js";
 import { scoreCases } from "./cases.js";
+import { evaluateProbes, probesIn } from "./probes.js";
 import { scoreRefusals } from "./refusals.js";
 
 const CUT = "1.32";
@@ -30,6 +32,7 @@ export async function evaluateChecks(catalog: Catalog, corpusFolder: string): Pr
     `Reported breakages and look-alikes that check gets right: ${cases - wrong.length} of ${cases}`,
   );
   for (const file of wrong) console.log(`  wrong ${file}`);
+  await evaluateProbes("Probes", catalog, probesIn(join(corpusFolder, "eval/probes.jsonl")));
   report("The real binaries' refusals", await scoreRefusals(catalog));
   const [old] = await openCatalogs(IN_MEMORY, [{ ...kubernetes, shipped: () => history(CUT) }]);
   report(

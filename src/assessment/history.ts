@@ -43,10 +43,8 @@ export function historyOf(catalog: Catalog, subject: Subject): readonly Event[] 
 /** The match keys of all that could give a finding at the target, and of the labels that take over. */
 export function keysAtRisk({ events }: Catalog, target: string): Set<string> {
   const atRisk = events.filter(
-    ({ subject, step, version }) =>
-      subject.type === "gate" ||
-      ["deprecated", "ineffective", "removed"].includes(step) ||
-      !isTakenAt(version, target),
+    ({ step, version }) =>
+      ["deprecated", "ineffective", "removed"].includes(step) || !isTakenAt(version, target),
   );
   const subjects = atRisk.flatMap(({ subject, replacements = [] }) =>
     subject.type === "label" ? [subject, ...replacements.map(({ name }) => ({ ...subject, name }))] : subject,

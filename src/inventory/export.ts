@@ -3,6 +3,7 @@ import { decodeText } from "../base/decode.js";
 import { InputError } from "../base/errors.js";
 import { LARGEST_MANIFEST_BYTES } from "../base/limits.js";
 import type { InventoryExport } from "../model/cluster.js";
+import { kindNamed } from "../model/fields.js";
 import type { Subject } from "../model/subject.js";
 import { isSoftware, type Problem } from "../model/use.js";
 import { readVersion } from "../model/versions.js";
@@ -31,7 +32,9 @@ const listOf = <Item extends z.ZodType>(item: Item, most: number) =>
 
 const isKeptValue = (subject: Subject, value: unknown): value is string =>
   typeof value === "string" &&
-  (isSoftware(subject) ? /^\d{1,4}(?:\.\d{1,4}){1,2}$/ : /^(?:true|false)$/).test(value);
+  (subject.type === "field"
+    ? kindNamed(value, subject.owner ?? "") !== undefined
+    : (isSoftware(subject) ? /^\d{1,4}(?:\.\d{1,4}){1,2}$/ : /^(?:true|false)$/).test(value));
 
 const USE = z
   .object({

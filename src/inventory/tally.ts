@@ -1,3 +1,4 @@
+import { withoutOwnKey } from "../model/fields.js";
 import { type Subject, subjectKey } from "../model/subject.js";
 import type { Use } from "../model/use.js";
 
@@ -15,7 +16,8 @@ export class Tally {
   /** `isWanted` picks the uses that must all be listed. It is asked once for those that differ only in their place. */
   constructor(private readonly isWanted: (use: Use) => boolean = () => false) {}
 
-  add(use: Use): void {
+  add(found: Use): void {
+    const use = withoutOwnKey(found);
     const { subject, value, evidence, object, file, line, others = 0 } = use;
     const key = `${subjectKey(subject)} ${value} ${evidence}`;
     const group = this.groups.get(key) ?? {

@@ -23,3 +23,14 @@ export const CONTROL_PLANE: readonly string[] = [
 ] satisfies Program[];
 
 export const isProgram = (name: string): name is Program => Object.hasOwn(PROGRAM_PATTERNS, name);
+
+const CONFIG_KINDS: [RegExp, Program][] = [
+  [/^(?:KubeletConfiguration|CredentialProviderConfig)$/, "kubelet"],
+  [/^KubeProxyConfiguration$/, "kube-proxy"],
+  [/^KubeSchedulerConfiguration$|Args$/, "kube-scheduler"],
+  [/^(?:Cluster|Init|Join|Reset|Upgrade)Configuration$/, "kubeadm"],
+];
+
+/** The program that reads a subject with this owner, which is a kind or the program itself. */
+export const programReading = (owner = ""): Program =>
+  isProgram(owner) ? owner : (CONFIG_KINDS.find(([kinds]) => kinds.test(owner))?.[1] ?? "kube-apiserver");

@@ -10,7 +10,7 @@ export interface ObjectName {
 /** Where a team uses a subject. It is read without a catalog, so it also meets what is announced later. */
 export interface Use {
   subject: Subject;
-  /** Only what a verdict needs: a gate's setting, or the version of an add-on or of a node's software. */
+  /** Only what a verdict needs: a gate's setting, a field's API version, or the version of an add-on or of a node's software. */
   value?: string;
   /** The object that it was found in. An env file or a dashboard has none. */
   object?: ObjectName;
@@ -102,7 +102,7 @@ export const isPreviewApi = ({ type, name }: Subject) =>
 export function isWorthJudging(subject: Subject, keys: ReadonlySet<string>): boolean {
   return (
     isSoftware(subject) ||
-    subject.type === "chart" ||
+    ["chart", "field", "gate"].includes(subject.type) ||
     isPreviewApi(subject) ||
     subjectsOf({ subject }).some((known) => keys.has(matchKey(known)))
   );

@@ -10,8 +10,8 @@ function used(text, file = "", types = ["flag", "gate", "plugin", "label", "metr
   return uses
     .filter(({ subject }) => types.includes(subject.type))
     .map(
-      ({ subject: { owner, name }, value }) =>
-        `${owner ? `${owner} ` : ""}${name}${value ? `=${value}` : ""}`,
+      ({ subject: { type, owner, name }, value }) =>
+        `${owner ? `${owner} ` : ""}${name}${value && type !== "field" ? `=${value}` : ""}`,
     );
 }
 

@@ -29,7 +29,7 @@ function maturityOf(apiVersion: string): number {
 const groupOf = (apiVersion: string) => apiVersion.replace(/\/?v\d\w*$/, "");
 
 /** The next version up, since the most mature may come only later. A reader follows the chain. */
-function successorOf(apiVersion: string, versions: string[]): string | undefined {
+export function successorOf(apiVersion: string, versions: string[]): string | undefined {
   return versions
     .filter((other) => groupOf(other) === groupOf(apiVersion) && maturityOf(other) > maturityOf(apiVersion))
     .sort((a, b) => maturityOf(a) - maturityOf(b))[0];

@@ -98,7 +98,7 @@ function sightingsOf(accounts: Accounts, newest: string): Sighting<GateState | n
   });
 }
 
-function stepsOf(sightings: Sighting<GateState | null>[]): RowStep[] {
+export function gateSteps(sightings: Sighting<GateState | null>[]): RowStep[] {
   return changesIn(sightings).flatMap(({ value, before, ...when }): RowStep[] => {
     if (!value) return before ? [{ ...when, step: "removed" }] : [];
     const words = [
@@ -128,6 +128,6 @@ export function gateRows(answers: Answers[], pages: Pages): Row[] {
       listed: new Map(listed.map(([minor, gates]) => [minor, gates.get(name)])),
       page: pages.gates.find((page) => page.name === name),
     };
-    return { name, steps: stepsOf(sightingsOf(accounts, pages.newest)) };
+    return { name, steps: gateSteps(sightingsOf(accounts, pages.newest)) };
   });
 }

@@ -1,6 +1,7 @@
 import type { Step } from "../../../src/model/event.js";
 import { compareMinors, nextMinor } from "../../../src/model/minors.js";
 import { compareVersions } from "../../../src/model/versions.js";
+import { ROW, STEP } from "../../../src/projects/kubernetes/history.js";
 
 export type Witness = "binary" | "code" | "page" | `#${number}`;
 
@@ -110,4 +111,27 @@ export function sectionText(type: string, through: string, rows: Row[]): string 
       return `${owner ? `${name} ${owner}` : name}: ${inOrder.map(stepText).join("; ")}\n`;
     });
   return `[${type}] through ${through}\n${lines.join("")}`;
+}
+
+/** The rows of a section's text. */
+export function rowsIn(section: string): Row[] {
+  return section.split("\n").flatMap((line) => {
+    const [, name, owner, row = ""] = ROW.exec(line) ?? [];
+    if (!name) return [];
+    const steps = row.split("; ").map((text): RowStep => {
+      const [, earliest, version, step, rest, asOf, replacement] = STEP.exec(text) ?? [];
+      const words = rest.split(" ").filter(Boolean);
+      const by = words.find((word) => /^(?:code|page|#\d+)$/.test(word)) as Witness | undefined;
+      return {
+        version,
+        earliest,
+        step: step as Step,
+        words: words.filter((word) => word !== by),
+        by,
+        asOf,
+        replacement,
+      };
+    });
+    return { name, owner, steps };
+  });
 }

@@ -6,11 +6,13 @@ import { disruptionBudgets } from "./disruption-budgets.js";
 import { lifecycle } from "./lifecycle.js";
 import { nodes } from "./nodes.js";
 import { previewApis } from "./preview-apis.js";
+import { schema } from "./schema.js";
 import { skew } from "./skew.js";
 
 /** Where two rules find fault with one use, the more serious finding stands, or else the earlier rule's. */
 export const RULES: readonly Rule[] = [
   lifecycle,
+  schema,
   previewApis,
   skew,
   nodes,

@@ -1,68 +1,135 @@
+import {
+  allKinds,
+  FIELD_EVIDENCE,
+  type FieldType,
+  HIDDEN_KEY,
+  type Kind,
+  kindNamed,
+  type Member,
+  typeNamed,
+} from "../../model/fields.js";
 import { withChoice } from "../arguments.js";
-import { isRecord, type Node } from "../node.js";
+import { isRecord, Node } from "../node.js";
 import type { RawUse, Reader, Resource } from "../resource.js";
+import { isFromServer } from "../server-output.js";
 
-const FIELD_NAME = /^[a-z][A-Za-z\d]{0,60}$/;
-
-/** In nearly every object, or filled in by the server: listing them would bury the rest. */
-const EVERYDAY = new Set(
-  `apiVersion kind metadata featureGates selector template replicas strategy updateStrategy revisionHistoryLimit
-  progressDeadlineSeconds containers initContainers volumes restartPolicy dnsPolicy schedulerName securityContext
-  terminationGracePeriodSeconds serviceAccountName imagePullSecrets nodeName nodeSelector affinity tolerations
-  priority priorityClassName preemptionPolicy enableServiceLinks ports type clusterIP clusterIPs ipFamilies
-  ipFamilyPolicy sessionAffinity internalTrafficPolicy rules tls schedule jobTemplate accessModes resources
-  storageClassName volumeMode volumeName capacity name generateName namespace labels annotations uid resourceVersion
-  generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds ownerReferences finalizers managedFields`.split(
-    /\s+/,
-  ),
+/** A key that looks like a word can be repeated. Any other may be a token that has slipped out of its place. */
+const WORD = /^(?=.{1,50}$)[A-Za-z][A-Za-z_-]*\d{0,3}[A-Za-z]*$/;
+/** Directives of a patch, and what SOPS adds to a file that it encrypts. Neither reaches the server. */
+const NOT_SENT = /^(?:\$.*|sops)$/;
+/** The server fills these in, so in its own output they are in every object and tell nothing. */
+const FILLED_IN = new Set(
+  `status managedFields clusterIPs ipFamilies ipFamilyPolicy internalTrafficPolicy allocateLoadBalancerNodePorts
+  completionMode suspend podReplacementPolicy persistentVolumeClaimRetentionPolicy maxSurge`.split(/\s+/),
 );
+const READ_ELSEWHERE = new Set(["apiVersion", "kind", "featureGates"]);
+/** Go reads these as it reads a config without the field. */
+const ZERO = /^(?:false|0s?|)$/;
 
-function fieldsOf(parent: Node, owner: string, prefix: string): RawUse[] {
-  if (!isRecord(parent.value)) return [];
-  return Object.keys(parent.value)
-    .filter((key) => !EVERYDAY.has(key) && FIELD_NAME.test(key))
-    .map((key) => ({
-      subject: { type: "field", name: prefix + key, owner },
-      evidence: "field",
-      at: parent.get(key),
-    }));
+function isEmpty({ value }: Node): boolean {
+  return value === null || (typeof value === "object" && Object.keys(value).length === 0);
 }
 
-/** Each field, and the fields of its value or of its items. */
-const withInner = (field: RawUse): RawUse[] => {
-  const { at, subject } = field;
-  const values = Array.isArray(at.value) ? at.children : [at];
-  return [field, ...values.flatMap((value) => fieldsOf(value, subject.owner ?? "", `${subject.name}.`))];
-};
+/** The server copies `serviceAccountName` into its old twin. */
+const isCopy = (at: Node) =>
+  at.key === "serviceAccount" && at.text === at.parent?.get("serviceAccountName").text;
 
-/** `false` is what leaving a field out means, and the server copies `serviceAccountName` into its old twin. */
-const isChosen = ({ at }: RawUse) =>
-  at.text !== "false" &&
-  (at.key !== "serviceAccount" || at.text !== at.parent?.get("serviceAccountName").text);
+/** Walks a document beside its type, and keeps the fields of which some minor makes something else than the others. */
+class FieldWalk {
+  readonly found: RawUse[] = [];
+  private readonly isLive: boolean;
 
-/** How a container's hooks are run. */
-function hookFields(resource: Resource): RawUse[] {
-  return resource.within("lifecycle").flatMap((hook) => {
-    const containers = hook.parent?.parent?.parent?.name ?? "";
-    const isHook = /^(?:c|initC)ontainers$/.test(containers) && FIELD_NAME.test(hook.name);
-    return isHook ? fieldsOf(hook, "Pod", `spec.${containers}.lifecycle.${hook.name}.`) : [];
-  });
-}
-
-/** Two levels of a config and of any pod's `spec`, and one of a built-in object's `spec` and `metadata`. */
-export const readFields: Reader = (resource) => {
-  const { root, kind } = resource;
-  if (resource.isConfig)
-    return fieldsOf(root, kind, "")
-      .flatMap(withInner)
-      .flatMap((field) => withChoice(field, field.at.text));
-  const isPod = resource.is("Pod");
-  const found = resource.isBuiltIn && !isPod ? fieldsOf(root.get("spec"), kind, "spec.") : [];
-  if (resource.isBuiltIn) found.push(...fieldsOf(root.get("metadata"), kind, "metadata."));
-  for (const { parent: spec } of resource.all("containers")) {
-    // A custom resource's own `spec` may have containers without being a pod's.
-    if (spec?.key !== "spec" || (spec.parent === root && !isPod)) continue;
-    found.push(...fieldsOf(spec, "Pod", "spec.").flatMap(withInner));
+  constructor(
+    resource: Resource,
+    private readonly isInCustomResource = false,
+  ) {
+    this.isLive = isFromServer(resource);
   }
-  return found.concat(hookFields(resource)).filter(isChosen);
+
+  /** `path` leads from `kind` to the node, and ends in a dot. */
+  visit(node: Node, kind: Kind, type: FieldType = kind, path = ""): void {
+    const { value } = node;
+    if (Array.isArray(value)) for (const item of node.children) this.visit(item, kind, type, path);
+    if (!isRecord(value)) return;
+    for (const key in value) {
+      const member = type.members.get(key);
+      if (!member) this.addUnknown(new Node(value[key], key, node), kind, type, path);
+      else if (member.varies || member.typeName || kind.isConfig)
+        this.visitField(new Node(value[key], key, node), member, kind, type, path);
+    }
+    if (type.name.endsWith(".PluginConfig")) {
+      const args = kindNamed(kind.apiVersion, `${node.get("name").text}Args`);
+      if (args) this.visit(node.get("args"), args);
+    }
+  }
+
+  private visitField(at: Node, member: Member, kind: Kind, parent: FieldType, path: string): void {
+    if (this.isLive && FILLED_IN.has(member.name)) return;
+    const name = path + member.name;
+    // A cluster has few configs, and any release's notes may deprecate one of their settings.
+    if (member.varies || (kind.isConfig && !READ_ELSEWHERE.has(name))) this.addField(at, member, kind, name);
+    const type = typeNamed(member.typeName);
+    // Every minor refuses a map in place of a list, and its keys are no fields.
+    if (!type || (member.isList && !Array.isArray(at.value))) return;
+    if (type.hasValues) {
+      for (const item of member.isList ? at.children : [at])
+        if (type.members.has(item.text)) this.add(item, kind, `${name}=${item.text}`);
+    } else if (type.name === "v1.PodTemplateSpec") this.visitPod(at);
+    else {
+      // A CRD's schema holds itself at any depth, under the user's own names.
+      const inner = type === parent ? path : `${name}.`;
+      for (const item of member.isMap ? at.children : [at]) this.visit(item, kind, type, inner);
+    }
+  }
+
+  visitPod(template: Node): void {
+    this.visit(template, kindNamed("v1", "Pod") as Kind);
+  }
+
+  private addField(at: Node, { steps, gates, harmless }: Member, kind: Kind, name: string): void {
+    const isZero = kind.isConfig && typeof at.value !== "object" && ZERO.test(at.text);
+    const isUnset = isEmpty(at) || isZero || at.text === harmless;
+    // `false` is what leaving a deprecated field out means.
+    const isChosen = gates.length > 0 || kind.isConfig ? !isUnset : at.text !== "false" && !isCopy(at);
+    if (isChosen || steps.length > 0)
+      this.add(at, kind, name, isUnset ? FIELD_EVIDENCE.empty : FIELD_EVIDENCE.set);
+  }
+
+  private addUnknown(at: Node, kind: Kind, type: FieldType, path: string): void {
+    const key = at.name;
+    if (this.isInCustomResource || NOT_SENT.test(key) || type.members.has(key)) return;
+    this.add(at, kind, path + (WORD.test(key) ? key : HIDDEN_KEY), FIELD_EVIDENCE.unknown);
+  }
+
+  private add(at: Node, kind: Kind, name: string, evidence: string = FIELD_EVIDENCE.set): void {
+    const use: RawUse = {
+      subject: { type: "field", name, owner: kind.kind },
+      value: kind.apiVersion,
+      evidence: this.isInCustomResource ? FIELD_EVIDENCE.inCustomResource : evidence,
+      at,
+    };
+    if (this.isInCustomResource && evidence === FIELD_EVIDENCE.empty) return;
+    this.found.push(...(kind.isConfig ? withChoice(use, at.text) : [use]));
+  }
+}
+
+function kindOf({ apiVersion, kind, isBuiltIn, isConfig }: Resource): Kind | undefined {
+  if (!isConfig || !apiVersion.endsWith("/")) return isBuiltIn ? kindNamed(apiVersion, kind) : undefined;
+  // A patch names no version, which only a kind that has one can do without.
+  const versions = allKinds().filter((each) => each.kind === kind);
+  return versions.length === 1 ? versions[0] : undefined;
+}
+
+/** The fields of a built-in kind or a config, each by its place in its type. Of any other kind, its pod templates'. */
+export const readFields: Reader = (resource) => {
+  const kind = kindOf(resource);
+  const walk = new FieldWalk(resource, !kind);
+  if (kind) walk.visit(resource.root, kind);
+  else {
+    for (const { value, parent: spec } of resource.all("containers")) {
+      // A custom resource's own `spec` may have containers without being a pod's.
+      if (Array.isArray(value) && spec?.key === "spec" && spec.parent?.parent) walk.visitPod(spec.parent);
+    }
+  }
+  return walk.found;
 };

@@ -16,8 +16,8 @@ import { gateUrl } from "./tables/gate-pages.js";
 export const HISTORY_FILE = new URL("../../../assets/history.txt", import.meta.url);
 
 const SECTION = /^\[(\w+)\] through (\S+)$/;
-const ROW = /^([^#\s]+)(?: (\S+))?: (.+)$/;
-const STEP = /^(?:([\d.]*?)\.\.)?([\d.]+) (\w+)((?: [a-z]+| #\d+)*)(?: as-of (\S+))?(?: -> (.+))?$/;
+export const ROW = /^([^#\s]+)(?: (\S+))?: (.+)$/;
+export const STEP = /^(?:([\d.]*?)\.\.)?([\d.]+) (\w+)((?: [a-z]+| #\d+)*)(?: as-of (\S+))?(?: -> (.+))?$/;
 
 const REFERENCE = "https://kubernetes.io/docs/reference";
 
