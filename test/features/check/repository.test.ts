@@ -90,7 +90,7 @@ describe("what is left out", () => {
     });
     expect(await check()).toMatchObject({
       found: [],
-      unread: ["broken.yaml:6"],
+      unread: ["broken.yaml:5"],
       folders: { templates: [expect.any(String)] },
     });
   });
