@@ -223,9 +223,9 @@ it("names fields by their kind, and a pod's by Pod", () => {
   expect(fields(object("apps/v1", "Deployment", template({ serviceAccountName: "a" })))).toEqual([]);
   const hooked = { lifecycle: { preStop: { tcpSocket: {} } } };
   expect(fields(pod({ containers: [hooked], resourceClaims: [{ source: {} }], hostPID: false }))).toEqual([
+    "Pod spec.containers.lifecycle.preStop.tcpSocket",
     "Pod spec.resourceClaims",
     "Pod spec.resourceClaims.source",
-    "Pod spec.containers.lifecycle.preStop.tcpSocket",
   ]);
   expect(fields(object("example.com/v1", "Service", { spec: { loadBalancerIP: "" } }))).toEqual([]);
 });
