@@ -14,10 +14,17 @@ export function corpusFolder(): string {
   process.exit(2);
 }
 
-/** Syncs from `SIGWATCH_CORPUS`, or else from `SIGWATCH_MIRROR`, and loads the result. */
-export async function openCatalogs(databaseUrl: string, setting: string | Source[] = "kubernetes") {
+function usualMirror(): string {
   const { SIGWATCH_CORPUS, SIGWATCH_MIRROR } = process.env;
-  const mirror = !SIGWATCH_CORPUS && SIGWATCH_MIRROR ? SIGWATCH_MIRROR : join(corpusFolder(), "upstream");
+  return !SIGWATCH_CORPUS && SIGWATCH_MIRROR ? SIGWATCH_MIRROR : join(corpusFolder(), "upstream");
+}
+
+/** Syncs, by default from `SIGWATCH_CORPUS` or else from `SIGWATCH_MIRROR`, and loads the result. */
+export async function openCatalogs(
+  databaseUrl: string,
+  setting: string | Source[] = "kubernetes",
+  mirror = usualMirror(),
+) {
   const store = await openStore(databaseUrl);
   const sources = typeof setting === "string" ? sourcesFrom(setting, {}) : setting;
   await sync(store, sources, { fetcher: createFetcher({ mirror }), clock: Date.now, scope: "forced" });

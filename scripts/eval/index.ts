@@ -6,6 +6,7 @@ import { evaluateAvailability } from "./availability.js";
 import { evaluateBehaviour } from "./behaviour.js";
 import { evaluateChangelogs } from "./changelogs.js";
 import { evaluateChecks } from "./checks.js";
+import { evaluateConversations } from "./conversations.js";
 import { evaluateGates } from "./gates.js";
 import { evaluateQuestions } from "./questions.js";
 
@@ -13,6 +14,7 @@ const corpus = corpusFolder();
 const catalogs = await openCatalogs(IN_MEMORY, process.env.SIGWATCH_SOURCES);
 await evaluateQuestions(catalogs, corpus);
 await evaluateAvailability(catalogs, corpus);
+await evaluateConversations(catalogs, corpus);
 evaluateAlerts(catalogs[0], corpus);
 evaluateBehaviour(catalogs[0]);
 evaluateGates(catalogs[0]);

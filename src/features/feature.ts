@@ -23,7 +23,14 @@ export interface Asked {
   /** Searches the notes for it, which may wait for the index. */
   search(): Promise<SearchResult>;
   /** Absent on the command line. */
-  channel?: { store: Store; place: ChannelRef };
+  channel?: Channel;
+}
+
+export interface Channel {
+  store: Store;
+  place: ChannelRef;
+  /** Runs a command for the asker. One that changes anything is offered instead: see `offer`. */
+  run?(command: string): Promise<Response | undefined>;
 }
 
 /** What an answer opens with. */
@@ -41,6 +48,12 @@ export interface Lead {
   isComplete?: boolean;
   /** How many notes fit below it on the first page. Three by default. */
   room?: number;
+  /** Words of the question that it does not cover. Notes on them go above it. */
+  unexplained?: string[];
+  /** The command that it asks to have confirmed. */
+  offer?: string;
+  /** It answers no question, so the thread keeps its subject. */
+  isSmallTalk?: boolean;
 }
 
 /** Undefined leaves the question to the search. */

@@ -1,9 +1,11 @@
 import { availability } from "./availability/index.js";
 import { check } from "./check/index.js";
 import { cluster } from "./cluster/index.js";
+import { control } from "./control/index.js";
 import { cves } from "./cves/index.js";
 import { digest } from "./digest/index.js";
 import type { Feature } from "./feature.js";
+import { fixes } from "./fixes/index.js";
 import { help } from "./help/index.js";
 import { highlights } from "./highlights/index.js";
 import { skew } from "./skew/index.js";
@@ -18,7 +20,9 @@ export const FEATURES: Feature[] = [
   availability,
   check,
   cluster,
+  control,
   digest,
+  fixes,
   cves,
   skew,
   support,

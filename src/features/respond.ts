@@ -1,10 +1,10 @@
 import { readUses } from "../question/cluster.js";
-import { holdsManifest, readCommand } from "../question/command.js";
-import { deserialize, serialize } from "../question/saved.js";
-import { lastQuestion, saveQuestion } from "../store/chat-memory.js";
+import { holdsManifest, readCommands } from "../question/command.js";
+import { deserialize } from "../question/saved.js";
 import { answerQuestion, LONGEST_QUESTION } from "./answer/ask.js";
 import type { Request, Response } from "./chat.js";
 import type { Context } from "./context.js";
+import { commandMeant, recall, remember, rememberCommand } from "./conversation.js";
 import type { Command } from "./feature.js";
 import { FEATURES } from "./index.js";
 
@@ -18,39 +18,56 @@ const COMMANDS = new Map([
   ["more", more],
 ]);
 
-async function ask(
-  context: Context,
-  { place, conversation }: Request,
-  question: string,
-  page?: number,
-): Promise<Response> {
+async function ask(context: Context, request: Request, question: string, page?: number): Promise<Response> {
   const started = performance.now();
-  const { db } = context.store;
-  const last = conversation && !page ? await lastQuestion(db, place.workspace, conversation) : undefined;
+  const previous = page ? undefined : await recall(context, request);
+  const meant = previous && commandMeant(question, previous);
+  if (meant) return respond(context, { ...request, text: meant });
   const { reply, answered, saved, again } = await answerQuestion(
     context,
     (page && deserialize(question)) || question,
     {
-      page,
-      previous: deserialize(last),
-      place,
+      ...{ page, previous, place: request.place },
+      run: request.lookUpOnly
+        ? undefined
+        : (text) => runCommands(context, { ...request, text, conversation: undefined }),
     },
   );
-  if (conversation) await saveQuestion(db, place.workspace, conversation, serialize(saved), context.clock());
+  await remember(context, request, saved);
   context.onAnswer?.(answered, performance.now() - started);
   return { ...reply, shareCommand: again };
 }
 
+function together(first: Response, second: Response): Response {
+  const [one, other] = [first.announcement, second.announcement];
+  const announcement = one && other ? together(one, other) : (one ?? other);
+  return { summary: first.summary, blocks: [...first.blocks, ...second.blocks], announcement };
+}
+
+/** Undefined for a message that is no command. */
+async function runCommands(context: Context, request: Request): Promise<Response | undefined> {
+  const { text, files = [], lookUpOnly } = request;
+  const typed = lookUpOnly ? [] : readCommands(text);
+  const { verb = "", words = "" } = typed[0] ?? {};
+  const takesManifests = verb === "check" || (/^clusters?$/.test(verb) && !!readUses(words));
+  if (takesManifests) return COMMANDS.get(verb)?.(context, request, words);
+  if (holdsManifest(text) || (text.trim() === "" && files.length > 0))
+    return COMMANDS.get("check")?.(context, request, text);
+  // Only a manifest may be longer than a question.
+  if (text.length > LONGEST_QUESTION) return undefined;
+
+  const responses: Response[] = [];
+  for (const command of typed) {
+    const response = await COMMANDS.get(command.verb)?.(context, request, command.words);
+    if (response) responses.push(response);
+  }
+  if (responses.length === 0) return undefined;
+  const response = responses.reduce(together);
+  if (verb !== "more") await rememberCommand(context, request, { verb, words }, response);
+  return response;
+}
+
 /** Runs the command that a message is, or else answers it as a question. */
 export async function respond(context: Context, request: Request): Promise<Response> {
-  const { text, files = [], lookUpOnly } = request;
-  const typed = lookUpOnly ? undefined : readCommand(text);
-  const takesManifests =
-    typed?.verb === "check" || (/^clusters?$/.test(typed?.verb ?? "") && !!readUses(typed?.words ?? ""));
-  const impliesCheck = !takesManifests && (holdsManifest(text) || (text.trim() === "" && files.length > 0));
-  const command = impliesCheck ? { verb: "check", words: text } : typed;
-  // Only a manifest may be longer than a question.
-  const mayRun = command && (takesManifests || impliesCheck || text.length <= LONGEST_QUESTION);
-  const response = mayRun && (await COMMANDS.get(command.verb)?.(context, request, command.words));
-  return response || ask(context, request, text);
+  return (await runCommands(context, request)) ?? ask(context, request, request.text);
 }

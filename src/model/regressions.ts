@@ -2,7 +2,7 @@ import { type Catalog, perCatalog } from "./catalog.js";
 import { compareMinors } from "./minors.js";
 import type { Change } from "./note.js";
 import { isTakenAt } from "./timeline.js";
-import { compareVersions, isPatch } from "./versions.js";
+import { compareVersions, isPatch, isPrerelease } from "./versions.js";
 
 export const fixesRegression = ({ reading, kinds }: Change) =>
   reading?.regression !== undefined || kinds.includes("regression");
@@ -28,4 +28,12 @@ export function regressionsFixed(catalog: Catalog, version: string, patch: strin
   return regressionFixes(catalog)
     .filter((change) => hasRegression(change, version, patch))
     .sort((a, b) => compareVersions(fixOf(b), fixOf(a)));
+}
+
+/** The release from which a version's minor has a change: one of its own, or an earlier one of the main line. */
+export function firstReleaseWith({ versions }: Change, version: string): string | undefined {
+  const finals = versions.filter((release) => !isPrerelease(release));
+  return finals.find((release) =>
+    isPatch(release) ? compareMinors(release, version) === 0 : compareMinors(release, version) <= 0,
+  );
 }

@@ -1,84 +1,215 @@
-import type { Cluster } from "../model/cluster.js";
-import { describing } from "./availability.js";
-import { intentsOf } from "./intent.js";
-import { takePlace } from "./place.js";
-import type { Question } from "./question.js";
-import { isUnlimited } from "./scope.js";
-import { FILTERS, SIG_IN_WORDS } from "./scoping.js";
-import { contentWords } from "./sentence.js";
-import { type AskedVersion, VERSIONS } from "./versions.js";
+import type { Catalog } from "../model/catalog.js";
+import { shifted } from "../model/minors.js";
+import { textOf } from "./lexer.js";
+import type { Message } from "./message.js";
+import { type Intent, LISTS, type Question, questionFrom, refined } from "./question.js";
+import { aboutEntries, aboutSubject, placeIn } from "./referent.js";
+import { isUnlimited, type VersionRange } from "./scope.js";
+import { wordsIn } from "./sentence.js";
+import { amended } from "./subscription-change.js";
+import type { AskedVersion } from "./versions.js";
 
-const CONTINUES = /^(?:(?:and|but|ok|so),? )?(?:what|how) about\b|^(?:and|also|only|just|same for)\b/i;
-const REFERS_BACK = /\b(?:it|that|this|they|them|those)\b/i;
-const NARROWS = /^(?:in|on|for|with|without|when|if|since|before|after)\b/i;
-const ASKS_HOW_TO_ENABLE = /\b(?:default|enable\w*|turn\w*|gate)\b/i;
+const CONTINUES =
+  /^(?:(?:and|but|ok|okay|so|hmm|thanks|cool) (?:, )?)*(?:(?:what|how) about|and|also|only|just|same)\b/;
+const REFERS_BACK = /\b(?:it|its|that|this|they|them|those|these|there|ones?)\b/;
+const NARROWS = /\b(?:in|on|for|with|without|when|if|since|before|after|only|just|any)\b/;
+const EARLIER =
+  /\b(?:(?:one|release|version|minor) (?:before|earlier|prior)|(?:previous|prior|earlier) (?:one|release|version|minor)|before that)\b/;
+const LATER =
+  /\b(?:(?:one|release|version|minor) (?:after|later)|(?:next|following) (?:one|release|version|minor)|after that)\b/;
+const UNDOES = /\b(?:undo|scratch|cancel|revert|reverse)\b/;
 const MOST_WORDS = 3;
+
+const OF_SUBJECTS: Intent[] = ["search", "availability", "timeline", "usage", "backport"];
+const OF_SUBSCRIPTIONS: Intent[] = ["subscribe", "unsubscribe"];
+const OF_VERSIONS: Intent[] = [
+  "cves",
+  "support",
+  "release",
+  "upgrade",
+  "readiness",
+  "skew",
+  "set-cluster",
+  ...LISTS,
+];
 
 const newer = <Item>(given: Item[], earlier: Item[]) => (given.length > 0 ? given : earlier);
 
 /**
- * The whole question that a message asks after `previous`. A follow-up ("and in 1.30?", "is it GA?") replaces
- * the parts that it gives anew and keeps the rest; any other message stands alone.
+ * What a message asks after `previous`. A follow-up ("and in 1.30?", "is it GA?") replaces the parts that it gives
+ * anew and keeps the rest. Undefined for a message that stands alone.
  */
-export function followUp(
-  message: string,
-  asked: Question,
-  previous: Question,
-  clusters: readonly Cluster[] = [],
-): Question {
-  const addition = message.replace(CONTINUES, "").trim();
-  const unscoped = takePlace(addition, clusters)
-    .text.replace(FILTERS, " ")
-    .replace(SIG_IN_WORDS, " ")
-    .replace(VERSIONS, "$1");
-  const plain = unscoped.toLowerCase().replaceAll("'", "");
-  const words = describing(plain).filter((word) => intentsOf(word).length === 0);
-  const asksHowToEnable = ASKS_HOW_TO_ENABLE.test(addition);
-  const asksOfIt = REFERS_BACK.test(message)
-    ? unscoped !== addition || contentWords(plain).length > 0
-    : /^(?:in|since|for|on|before) /i.test(message) ||
-      (previous.intent === "availability" && asksHowToEnable);
-  if (addition !== message ? words.length > MOST_WORDS : words.length > 0 || !asksOfIt) return asked;
+export function followUp(catalog: Catalog, message: Message, previous: Question): Question | undefined {
+  const [part, alone] = [questionFrom(catalog, message, "follow-up"), questionFrom(catalog, message)];
+  if (part.prs.length + part.keps.length + part.cves.length > 0) return undefined;
+  const isFollowUp = message.intents[0] === "follow-up";
+  if (OF_SUBSCRIPTIONS.includes(previous.intent))
+    return changedAgain(previous, part, isFollowUp ? undefined : alone.intent);
+  if (
+    ![...OF_SUBJECTS, ...OF_VERSIONS].includes(previous.intent) ||
+    !leansOnPrevious(part, alone, isFollowUp)
+  )
+    return undefined;
 
-  const ranges = [...asked.scope.ranges, ...asked.hints];
-  // "Is it GA?" asks about the subject, whatever version was asked about before. "Is it on by default?" does not.
-  const leavesVersion = asked.cluster || (REFERS_BACK.test(addition) && !asksHowToEnable && !asked.provider);
-  const kept = leavesVersion ? { versions: [], hints: [], scope: { ranges: [] } } : previous;
-  const isLimit = !isUnlimited(previous.scope) || asked.scope.ranges.length > 0;
-  const asksAnew = asked.asking.stage || asksHowToEnable;
-  const isOfSides = previous.intent === "skew";
+  const whole = merged(previous, part);
+  const place = placeIn(part, previous);
+  if (place !== undefined) return aboutEntries(catalog, whole, part, place);
+  if (!isFollowUp && asksSomethingElse(alone, previous)) return askedOfSameVersion(whole, alone);
+  if (LISTS.includes(previous.intent)) return aboutEntries(catalog, whole, part);
+  if (OF_SUBJECTS.includes(previous.intent)) return aboutSubject(catalog, whole, part);
+  const namesNotes = part.scope.kinds.length + part.scope.sigs.length > 0 && previous.intent !== "skew";
+  if (namesNotes && previous.intent !== "cves") return askedOfSameVersion(whole, { ...part, intent: "list" });
+  return previous.intent === "set-cluster" || part.topic ? undefined : whole;
+}
+
+function leansOnPrevious(part: Question, alone: Question, isFollowUp: boolean): boolean {
+  const text = textOf(part.tokens);
+  const isShort = wordsIn(part.topic).length <= MOST_WORDS;
+  if (isFollowUp) return isShort;
+  if (OF_SUBJECTS.includes(alone.intent)) {
+    const isAboutNothing = alone.feature.length + alone.subjects.length === 0;
+    return (
+      isAboutNothing ||
+      (isShort &&
+        (CONTINUES.test(text) ||
+          (REFERS_BACK.test(text) &&
+            alone.subjects.length === 0 &&
+            /\b(?:is|was|does|did|will|has|can|are|do) (?:it|that|this|they)\b/.test(text))))
+    );
+  }
+  const isPlaced = part.versions.length > 0 || part.cluster !== undefined;
+  const isBare = part.tokens.every(({ type }) => type !== "word" && type !== "kind");
+  return (
+    OF_VERSIONS.includes(alone.intent) &&
+    alone.intent !== "set-cluster" &&
+    (!isPlaced || isBare || CONTINUES.test(text) || /\b(?:it|that|those|these|them)\b/.test(text))
+  );
+}
+
+/** "Any CVEs?" asks something else of the same version, while "1.35?" and "only the urgent ones" ask the same again. */
+function asksSomethingElse(alone: Question, previous: Question): boolean {
+  if (!LISTS.includes(alone.intent))
+    return (
+      OF_VERSIONS.includes(alone.intent) &&
+      alone.intent !== previous.intent &&
+      !(OF_SUBJECTS.includes(previous.intent) && REFERS_BACK.test(textOf(alone.tokens)))
+    );
+  return (
+    !LISTS.includes(previous.intent) &&
+    alone.tokens.some(({ type }) => type === "word") &&
+    !REFERS_BACK.test(textOf(alone.tokens).replace(OF_VERSIONS.includes(previous.intent) ? /.*/ : /^$/, ""))
+  );
+}
+
+function askedOfSameVersion(whole: Question, asked: Question): Question {
+  const [last] = whole.versions.slice(-1).map(({ version }): AskedVersion => ({ version, role: "at" }));
+  const versions = newer(asked.versions, last ? [last] : []);
+  const ranges = versions.map(({ version }): VersionRange => ({ from: version, to: version }));
+  const scope = LISTS.includes(asked.intent)
+    ? { ...asked.scope, ranges: newer(ranges, asked.scope.ranges) }
+    : asked.scope;
+  return refined({ ...asked, versions, scope, cluster: whole.cluster, provider: whole.provider });
+}
+
+/** "Actually, make that weekly." `own` is the intent of a message that has one of its own. */
+function changedAgain(previous: Question, part: Question, own?: Intent): Question | undefined {
+  if (!previous.subscription || !part.subscription || (own ? !OF_SUBSCRIPTIONS.includes(own) : part.topic))
+    return undefined;
+  const text = textOf(part.tokens);
+  const subscription = amended(previous.subscription, part.subscription, /\bsame\b/.test(text));
+  const opposite = previous.intent === "subscribe" ? "unsubscribe" : "subscribe";
+  const intent = own ?? (UNDOES.test(text) ? opposite : subscription && previous.intent);
+  return intent && { ...part, intent, subscription: subscription ?? previous.subscription };
+}
+
+/** The previous question, with the parts that the message gives in place of its own. */
+function merged(previous: Question, part: Question): Question {
+  const text = textOf(part.tokens);
+  const { versions, ranges } = versionsGiven(previous, part);
+  const isList = LISTS.includes(previous.intent);
+  // "When did it go GA?" asks about the subject, whatever version was asked about before.
+  const kept =
+    part.cluster || (!isList && part.asking.when)
+      ? { versions: [], hints: [], scope: { ranges: [] } }
+      : previous;
+  const isLimit = isList || !isUnlimited(previous.scope);
+  // "And 1.34?" asks the same again, though it reads like "does 1.34 work?".
+  const repeats =
+    !part.asking.isExplicit && (CONTINUES.test(text) || versions.length > 0 || part.cluster || part.provider);
+  const words = wordsIn(part.topic);
   // "What about sidecars?" changes the subject, while "and on Windows?" narrows it.
   const isNewSubject =
-    words.length > 0 && !isOfSides && !NARROWS.test(addition) && !REFERS_BACK.test(addition);
-  const isOfSubject = previous.intent === "search" || previous.intent === "timeline";
+    words[0] &&
+    previous.intent !== "skew" &&
+    !REFERS_BACK.test(text) &&
+    (isList || !NARROWS.test(text.slice(0, text.indexOf(words[0]))));
+  const about = isNewSubject
+    ? {
+        subjects: part.subjects,
+        feature: words,
+        claimWords: words,
+        topic: part.topic,
+        prs: [],
+        cves: [],
+        keps: [],
+        shown: undefined,
+      }
+    : { topic: `${previous.topic} ${part.topic}`.trim(), claimWords: [...previous.claimWords, ...words] };
   return {
     ...previous,
-    ...(isNewSubject
-      ? { subjects: asked.subjects, feature: words, topic: words.join(" "), prs: [], cves: [], keps: [] }
-      : { topic: [previous.topic, ...words].join(" ").trim() }),
-    intent: isOfSubject && asksAnew ? "availability" : previous.intent,
-    asking: asksAnew ? asked.asking : previous.asking,
-    intents: newer(asked.intents, previous.intents),
-    versions: withOneSideChanged(previous, asked) ?? newer(asked.versions, kept.versions),
-    cluster: asked.cluster ?? (asked.versions.length > 0 ? undefined : previous.cluster),
-    provider: asked.provider ?? (asked.cluster ? undefined : previous.provider),
-    hasFilters: previous.hasFilters || asked.hasFilters,
+    ...about,
+    tokens: part.tokens,
+    asking: repeats
+      ? {
+          ...previous.asking,
+          when: previous.asking.when && versions.length === 0,
+          isOurs: part.asking.isOurs,
+        }
+      : part.asking,
+    versions:
+      withOneSideChanged(previous, versions, part) ??
+      newer(
+        versions,
+        part.asking.isOurs && !isList && !OF_VERSIONS.includes(previous.intent) && /\bour\b/.test(text)
+          ? []
+          : kept.versions,
+      ),
+    cluster: part.cluster ?? (versions.length > 0 ? undefined : previous.cluster),
+    provider: /\bupstream\b/.test(text)
+      ? undefined
+      : (part.provider ?? (part.cluster ? undefined : previous.provider)),
+    hasFilters: previous.hasFilters || part.hasFilters,
     hints: ranges.length > 0 ? (isLimit ? [] : ranges) : kept.hints,
     scope: {
-      sigs: newer(asked.scope.sigs, previous.scope.sigs),
-      kinds: newer(asked.scope.kinds, previous.scope.kinds),
+      sigs: isList || part.hasFilters ? newer(part.scope.sigs, previous.scope.sigs) : previous.scope.sigs,
+      kinds: isList || part.hasFilters ? newer(part.scope.kinds, previous.scope.kinds) : previous.scope.kinds,
       ranges: ranges.length > 0 ? (isLimit ? ranges : []) : kept.scope.ranges,
+      among: ranges.length > 0 ? undefined : previous.scope.among,
     },
-    problem: asked.problem,
+    problem: part.problem,
   };
 }
 
+/** Those that the message names, or the one that "the release before that" means. */
+function versionsGiven(previous: Question, part: Question) {
+  const text = textOf(part.tokens);
+  const last = previous.versions.at(-1)?.version ?? previous.scope.ranges.at(-1)?.to;
+  const step = EARLIER.test(text) ? -1 : LATER.test(text) ? 1 : 0;
+  if (!last || step === 0 || part.versions.length > 0)
+    return { versions: part.versions, ranges: part.scope.ranges };
+  const version = shifted(last, step);
+  return { versions: [{ version, role: "at" as const }], ranges: [{ from: version, to: version }] };
+}
+
 /** An upgrade and a skew have two sides. A new version is for the side that is named, or else the last. */
-function withOneSideChanged({ intent, versions }: Question, asked: Question): AskedVersion[] | undefined {
-  const [given, other] = asked.versions;
+function withOneSideChanged(
+  { intent, versions }: Question,
+  [given, other]: AskedVersion[],
+  { programs }: Question,
+): AskedVersion[] | undefined {
   if ((intent !== "skew" && intent !== "upgrade") || versions.length !== 2 || !given || other)
     return undefined;
-  const program = asked.programs.find((name) => name !== "kubeadm");
+  const program = programs.find((name) => name !== "kubeadm");
   const role = given.role === "from" ? "from" : program;
   const side = versions.find((one) => one.role === role);
   const controlPlane = versions.find((one) => one.role === "control-plane");

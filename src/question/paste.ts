@@ -9,6 +9,8 @@ const NOISE = [
   /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) {1,2}\d{1,2} [\d:.]{8,15}(?: \S{1,64}(?= \S{1,40}\[\d))?/gi,
   /\b\d\d:\d\d:\d\d(?:\.\d+)?/g,
   /\[\d+\]:/g,
+  // Emoji, and people who are mentioned.
+  /(?<!\S)(?:(?::[a-z\d_+-]{1,40}:)+(?![^\s.,!?])|@[\w.-]{1,40})|\p{Extended_Pictographic}\uFE0F?/giu,
   /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi,
   /\b(?:0x[\da-f]+|(?:sha256:)?[\da-f]{12,64})\b/gi,
   /\b(?!0\.0\.0\.0|127\.0\.0\.1)\d{1,3}(?:\.\d{1,3}){3}(?:[:/]\d{1,5})?\b/g,

@@ -38,3 +38,13 @@ export function splitPasted(words: string): { head: string; pasted: string[] } {
   const start = Math.max(0, words.search(FILE_START));
   return { head: words.slice(0, start), pasted: [words.slice(start).replace(/^\n/, "")] };
 }
+
+/** "Will this work on our cluster?" is about the version that runs now, and "will it after the upgrade?" is not. */
+export function asksAboutNow(head: string): boolean {
+  const asks =
+    /\b(?:works?|run|appl(?:y|ies)|deploy\w*|install|valid|ok|okay|fine|accepted|compatible|supported|now|today|current(?:ly)?)\b/i;
+  return (
+    asks.test(head) &&
+    !/\b(?:upgrad\w*|next|ready|after|future|still|keep|continue|newer|latest)\b/i.test(head)
+  );
+}

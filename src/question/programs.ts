@@ -1,5 +1,6 @@
 import { PROGRAM_PATTERNS, type Program } from "../model/programs.js";
-import type { Mention, Role } from "./versions.js";
+import { type Token, textOf } from "./lexer.js";
+import type { AskedVersion, Mention, Role } from "./versions.js";
 
 /** The control plane and the nodes stand for the API server and the kubelet. */
 const PARTS = {
@@ -27,7 +28,12 @@ export function partsIn(text: string, pattern = PART_WORDS) {
 const ASKS_WHICH = /\b(?:which|what|how|oldest|newest|minimum)\b[^,.?]*$/;
 
 /** Says whose each version is: "nodes on 1.27 with a 1.30 control plane". One that is nobody's is the control plane's. */
-export function withOwners(text: string, all: Mention["versions"]): Mention["versions"] {
+export function withOwners(tokens: readonly Token[], mentioned: Mention["versions"]): AskedVersion[] {
+  const text = textOf(tokens);
+  const all = mentioned.map(({ token, ...asked }) => ({
+    ...asked,
+    position: textOf(tokens.slice(0, tokens.indexOf(token) + 1)).length - token.word.length,
+  }));
   // Of a move, what counts is where it ends.
   const versions = all.filter(
     ({ role }, at) => role !== "from" || all[at + 1]?.role !== "to" || all.length === 2,
@@ -53,6 +59,9 @@ export function withOwners(text: string, all: Mention["versions"]): Mention["ver
   const isAmongPeers = parts.every(({ name }) => name === "kube-apiserver") && versions.length > 1;
   return versions.map((asked) => {
     const role = owners.get(asked.position)?.name ?? "control-plane";
-    return { ...asked, role: (role === "kube-apiserver" && !isAmongPeers ? "control-plane" : role) as Role };
+    return {
+      version: asked.version,
+      role: (role === "kube-apiserver" && !isAmongPeers ? "control-plane" : role) as Role,
+    };
   });
 }

@@ -1,37 +1,40 @@
 import { unique } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
-import { cvesIn } from "../model/cves.js";
 import type { Project } from "../model/note.js";
 import type { Program } from "../model/programs.js";
 import { type Provider, providerOfVersion } from "../model/provider.js";
 import type { Subject } from "../model/subject.js";
-import { minorOf } from "../model/versions.js";
-import { type Asking, askingIn, featureAskedFor } from "./availability.js";
-import { intentsOf } from "./intent.js";
-import { takePlace } from "./place.js";
+import { isMinor } from "../model/versions.js";
+import { type Asking, askingIn, describing, isOfEnd } from "./asking.js";
+import type { LearnedIntent } from "./intents.js";
+import { ofType, type Token, textOf } from "./lexer.js";
+import { type Message, readMessage } from "./message.js";
 import { partsIn, withOwners } from "./programs.js";
-import { withoutName } from "./project.js";
-import { asksUsage, type RequestIntent, requestIn } from "./requests.js";
-import { isUnlimited, newestStable, type Scope, type VersionRange } from "./scope.js";
-import { listingIn, takeFilters, unknownVersion } from "./scoping.js";
-import { contentWords } from "./sentence.js";
-import { isTechnical, subjectsIn } from "./subjects.js";
-import { type AskedVersion, takeVersions } from "./versions.js";
+import { newestStable } from "./scope.js";
+import { unknownVersion } from "./scoping.js";
+import { listTermsIn, type SearchTerms, searchTermsIn } from "./search-terms.js";
+import { subjectsIn } from "./subjects.js";
+import { type SubscriptionChange, subscriptionChangeIn } from "./subscription-change.js";
+import { type AskedVersion, mentionsIn, NEWEST } from "./versions.js";
 
-/** What is asked for. Where no feature answers it, the question is searched for. */
-export type Intent = RequestIntent | "usage" | "availability" | "timeline" | "list" | "search";
+/** What is asked for: a learned intent, or one that follows from its parts. With no feature for it, it is searched for. */
+export type Intent = LearnedIntent | "timeline" | "highlights" | "regressions" | "backport";
 
-/** A message taken apart. */
-export interface Question {
+/** A message as a typed request. */
+export interface Question extends SearchTerms {
   intent: Intent;
   project: Project;
   namesProject: boolean;
+  /** For a part that only one feature reads. They are never saved. */
+  tokens: Token[];
   /** What it names that has events. A flag that several programs have is a subject for each. */
   subjects: Subject[];
   /** The words that describe a feature whose availability is asked. */
   feature: string[];
   asking: Asking;
+  /** The words beside its claim. It gets a yes or no only if its subject explains them all. */
+  claimWords: string[];
   /** In the order given. */
   versions: AskedVersion[];
   /** Those that it names; "nodes" are the kubelet. */
@@ -39,148 +42,156 @@ export interface Question {
   provider?: Provider;
   /** The one of the channel's that it names. */
   cluster?: Cluster;
-  /** The remaining words, in lower case. Empty when the question asks for all that is in its scope. */
-  topic: string;
-  /** What sort of note would answer it. */
-  intents: ReturnType<typeof intentsOf>;
-  scope: Scope;
+  subscription?: SubscriptionChange;
   /** Whether the scope was given as `sig:node`, which leaves no room for a misreading. */
   hasFilters: boolean;
-  /** Versions named in passing. They order the results and exclude none. */
-  hints: VersionRange[];
   prs: number[];
   cves: string[];
   keps: number[];
+  /** What its answer listed, in order, which "the first one" counts in. */
+  shown?: Entry[];
   /** Why it cannot be searched for as put, with the remedy. Backticks mark code. */
   problem?: string;
 }
 
-const PR =
-  /(?:https?:\/\/\S{1,200}?\/pull\/|(?<![\w&])#|\b(?:pr|pull request) ?#?)(\d{1,7})\b(?:[/#?]\w\S*)?|^(\d{4,7})\??$/g;
-const KEP = /(?:\bkep[ #-]{0,2}|https?:\/\/(?:kep\.k8s\.io|\S{1,100}?\/enhancements\/issues)\/)(\d{1,5})\b/g;
-const CVE = /\bcve[ –-](\d{4})[ –-](\d{4,7})\b/g;
+/** One entry of a reply: the ids of its changes, or its subjects where only a table gives it. */
+export interface Entry {
+  changes: string[];
+  subjects?: Subject[];
+}
 
-/** In "go GA" and "since we moved to 1.27" the verb is not what is asked about. */
-const PASSING_VERBS =
-  /\b(?:go(?:es|ing)?|becomes?|became|reach(?:ed)?|hit) (?=ga\b|stable|beta)|(?<=\b(?:we|i|after|since|the) )(?:mov|upgrad|updat|bump|switch|migrat|go)\w{0,4} (?=(?:to|from) v?\d+\.\d)/g;
-/** A question that opens so asks how things stand in a version, and the answer may be older than that. */
-const ASKS_FOR_STATE = /^(?:is|are|was|were|do|does|did|can|will|should|has|have|why|how)\b/;
-const ASKS_WHAT_CHANGED = /^(?:what|which|any|list|show)\b.{0,60}\b(?:new|chang|fix|deprecat|remov|add)/;
+export const LISTS: Intent[] = ["list", "highlights", "regressions"];
+
+const WITH_SUBJECT: Intent[] = ["search", "availability", "usage", "follow-up"];
+const WITH_SUBSCRIPTION: Intent[] = ["subscribe", "unsubscribe", "follow-up"];
 const USE_WORDS =
   /(?<![\w-])(?:who|uses|used|any(?:thing|one|body|where)|rel(?:y|ies|ying)|depend(?:s|ing)?)(?![\w-])/g;
-const MOST_WORDS_FILTERED = 4;
 
-/** `text` has been through `plainQuestion`. `clusters` are those of the channel that asks. */
+/** `text` has been through `plainQuestion`, and `clusters` are those of the channel that asks. */
 export function readQuestion(catalog: Catalog, text: string, clusters: readonly Cluster[] = []): Question {
-  const { project } = catalog;
-  const unnamed = withoutName(project, text);
-  const lower = unnamed
-    .toLowerCase()
-    .replace(/'s\b|'/g, "")
-    .replace(CVE, "cve-$1-$2");
-  const { rest, ...filters } = takeFilters(
+  return questionFrom(catalog, readMessage(catalog, text, clusters));
+}
+
+/** The likeliest intent that makes sense with nothing before it. A reference or a filter leaves less to guess. */
+function standaloneIntent({ intents, references, filters }: Message): LearnedIntent {
+  const likeliest = intents.find((intent) => intent !== "follow-up") ?? "search";
+  if (references.cves.length > 0) return "cves";
+  if (references.prs.length + references.keps.length > 0) return "search";
+  return filters.hasFilters && likeliest !== "list" ? "search" : likeliest;
+}
+
+/** Reads the parts that an intent has. */
+export function questionFrom(
+  catalog: Catalog,
+  message: Message,
+  intent = standaloneIntent(message),
+): Question {
+  const { tokens, references, filters, namesProject } = message;
+  const terms = (intent === "list" || intent === "follow-up" ? listTermsIn : searchTermsIn)(
     catalog,
-    lower
-      .replace(KEP, " ")
-      .replace(PR, " ")
-      .replace(/https?:\/\/[^\s/]*/g, " "),
+    message,
+    intent,
   );
-  const references = {
-    cves: cvesIn(lower),
-    keps: [...lower.matchAll(KEP)].map(([, number]) => Number(number)),
-    prs: [...lower.matchAll(PR)].map(([, number, bare]) => Number(number ?? bare)),
+  const question = {
+    ...{ intent, project: catalog.project, namesProject, tokens, hasFilters: filters.hasFilters },
+    ...references,
+    ...terms,
+    ...partsOf(catalog, message, intent),
+    problem: filters.problem ?? unknownVersion(catalog, terms.scope),
   };
   const isLookUp = references.prs.length + references.keps.length > 0;
-  const { isList, ...search } = readSearch(catalog, rest, filters.scope, isLookUp);
-  const { intent, ...request } = readRequest(catalog, unnamed, rest, clusters);
-  const isLeftToSearch =
-    (intent === "availability" && isList) ||
-    filters.hasFilters ||
-    isLookUp ||
-    (intent === "highlights" && search.scope.sigs.length > 0);
-  return {
-    intent:
-      references.cves.length > 0
-        ? "cves"
-        : ((isLeftToSearch ? undefined : intent) ?? (isList ? "list" : "search")),
-    project,
-    namesProject: unnamed !== text,
-    ...request,
-    ...references,
-    ...search,
-    hasFilters: filters.hasFilters,
-    problem: filters.problem ?? unknownVersion(catalog, search.scope),
-  };
+  if (isLookUp && question.asking.claim === "fixed") return { ...question, intent: "backport" };
+  return isLookUp || (filters.hasFilters && intent === "search") ? question : refined(question);
 }
 
-/** What the question asks for, and of what. */
-function readRequest(catalog: Catalog, typed: string, lower: string, clusters: readonly Cluster[]) {
-  const { mentions, rest } = takeVersions(catalog, lower);
-  const versions = mentions.flatMap((mention) => mention.versions);
-  const { text, cluster, provider } = takePlace(rest, clusters);
-  const isPlaced = versions.length > 0 || cluster !== undefined;
-  const clues = {
-    text,
-    versions,
-    namesCluster: cluster !== undefined,
-    namesProvider: provider !== undefined,
-  };
+/** What the question is about, and where. */
+function partsOf(catalog: Catalog, { typed, tokens }: Message, intent: LearnedIntent) {
+  const mentions = mentionsIn(tokens);
+  const placing = new Set<Token>([
+    ...mentions.flatMap((mention) => mention.tokens),
+    ...ofType(tokens, "cluster"),
+    ...ofType(tokens, "provider"),
+  ]);
+  const text = textOf(tokens.filter((token) => !placing.has(token))).replace(NEWEST, " ");
+  const { asking, rest, claimWords } = askingIn(text);
+  // "Was it there before 1.25?" is about no one version.
+  if (mentions.some(({ range, versions }) => range.from !== range.to && versions.length === 1))
+    asking.claim = undefined;
 
-  const request = requestIn(clues, (word) => isTechnical(catalog, word));
-  const isUsage = !request && asksUsage(text);
-  const feature = request || isUsage ? undefined : featureAskedFor(text, isPlaced);
-  const naming = isUsage ? text.replace(USE_WORDS, " ") : text;
-  const subjects = request ? [] : subjectsIn(catalog, typed, naming, isUsage || feature !== undefined);
-  // A mere name or field is often just a word of the description.
-  const isOfFeature = feature
-    ? subjects.every(({ type }) => type === "gate" || type === "name" || type === "field")
-    : isPlaced && subjects.length > 0 && subjects.every(({ type }) => type === "gate");
-  const ofSubject = isOfFeature ? "availability" : subjects.length > 0 ? "timeline" : undefined;
+  const mentioned = mentions.flatMap((mention) => mention.versions);
+  const versions =
+    intent === "skew" ? withOwners(tokens, mentioned) : mentioned.map(({ token, ...asked }) => asked);
+  const newest = intent !== "release" && NEWEST.test(textOf(tokens)) && newestStable(catalog.releases.keys());
+  const hasSubject = WITH_SUBJECT.includes(intent);
+  const naming =
+    intent === "usage"
+      ? text.replace(USE_WORDS, " ")
+      : isOfEnd(asking)
+        ? `${rest} deprecated`
+        : asking.claim
+          ? rest
+          : text;
+  const asksLifecycle = intent === "usage" || intent === "availability" || asking.claim !== undefined;
   return {
-    intent: request ?? (isUsage ? ("usage" as const) : ofSubject),
-    subjects,
-    feature: feature ?? [],
-    asking: askingIn(text),
-    versions: (request === "skew" ? withOwners(lower, versions) : versions).map(
-      ({ position, ...asked }) => asked,
-    ),
+    subjects: hasSubject ? subjectsIn(catalog, typed, naming, asksLifecycle) : [],
+    feature: hasSubject ? describing(text) : [],
+    asking,
+    claimWords,
+    versions: newest ? [...versions, { version: newest, role: "at" as const }] : versions,
     programs: unique(partsIn(text).flatMap(({ name }) => (name === "control-plane" ? [] : name))),
-    provider: provider ?? providerOfVersion(versions.map(({ suffix }) => suffix).join()),
-    cluster,
-  } satisfies Partial<Question>;
+    provider: ofType(tokens, "provider")[0]?.value ?? providerOfVersion(textOf(ofType(tokens, "version"))),
+    cluster: ofType(tokens, "cluster")[0]?.value,
+    subscription: WITH_SUBSCRIPTION.includes(intent) ? subscriptionChangeIn(catalog, tokens) : undefined,
+  };
 }
 
-/** What to search for, and among which notes. */
-function readSearch(catalog: Catalog, text: string, filtered: Scope, isLookUp: boolean) {
-  const { mentions, rest } = takeVersions(catalog, text.replace(PASSING_VERBS, ""));
-  const hasVersion = mentions.length > 0;
-  const isScoped = hasVersion || !isUnlimited(filtered);
-  const listing = isLookUp ? undefined : listingIn(catalog, rest, { hasVersion, isScoped });
-  const intents = listing ? [] : intentsOf(text);
-  const asksWhatChanged = ASKS_WHAT_CHANGED.test(text);
-  const isTerse =
-    contentWords(rest).length <= MOST_WORDS_FILTERED &&
-    !ASKS_FOR_STATE.test(text) &&
-    !intents.includes("fix");
-  const limits = mentions.filter(({ isLimit }) => listing || (isLimit && (isTerse || asksWhatChanged)));
-  const scope = {
-    sigs: [...filtered.sigs, ...(listing?.sigs ?? [])],
-    kinds: [...filtered.kinds, ...(listing?.kinds ?? [])],
-    ranges: [...filtered.ranges, ...limits.flatMap(({ ranges }) => ranges)],
-  };
-  const newest = newestStable(catalog.releases.keys());
-  if (listing?.kinds.length === 0 && !isScoped && newest)
-    scope.ranges.push({ from: minorOf(newest), to: minorOf(newest) });
-  return {
-    isList: listing !== undefined,
-    topic: listing ? "" : asksWhatChanged ? rest.replace(/\b(?:new|changed?|changes)\b/g, " ") : rest,
-    intents,
-    scope,
-    // "Broken after 1.25" means since the move to it.
-    hints: mentions.flatMap((mention) =>
-      limits.includes(mention)
-        ? []
-        : mention.ranges.map((range) => (range.to ? range : { from: range.from })),
-    ),
-  };
+/** The question, with the intent that its parts make of a broad one. */
+export function refined(question: Question): Question {
+  const { intent } = question;
+  if (LISTS.includes(intent)) return { ...question, intent: listIntent(question) };
+  return ["search", "availability", "timeline"].includes(intent)
+    ? { ...question, intent: subjectIntent(question) }
+    : question;
+}
+
+function listIntent({
+  versions: [first, second],
+  cluster,
+  asking,
+  topic,
+  scope,
+  tokens,
+  hasFilters,
+}: Question): Intent {
+  if (hasFilters || second || topic || scope.among || scope.ranges.some(({ from, to }) => from !== to))
+    return "list";
+  const [kind, otherKind] = scope.kinds;
+  const isPlaced = first || cluster || asking.isOurs;
+  if (
+    (kind === "regression" || kind === "known-issue") &&
+    !scope.kinds.includes("bug") &&
+    !asking.isOfFixes &&
+    isPlaced
+  )
+    return "regressions";
+  const isWhole = scope.sigs.length === 0 && !otherKind && [undefined, "stable", "default"].includes(kind);
+  const asksForAll =
+    tokens.some(({ word }) => /^(?:all|every\w*|full|complete)$/.test(word)) ||
+    ofType(tokens, "word").length === 0;
+  const isOfMinor = !first || isMinor(first.version) || first.version.endsWith(".0");
+  return isWhole && isOfMinor && (!asksForAll || kind) ? "highlights" : "list";
+}
+
+function subjectIntent({ intent, subjects, versions, cluster, asking }: Question): Intent {
+  const isOfGateItself = asking.isOfGate && isOfEnd(asking);
+  const asksIfUsable =
+    asking.stage !== undefined || (asking.claim === "works" && Boolean(versions[0] ?? cluster));
+  // A mere name or field is often just a word of the description.
+  const isOfFeature =
+    intent === "availability" || (intent === "search" && asksIfUsable && subjects.length === 0)
+      ? subjects.every(({ type }) => type === "gate" || type === "name" || type === "field")
+      : subjects.length > 0 &&
+        subjects.every(({ type }) => type === "gate") &&
+        Boolean(versions[0] ?? cluster ?? asking.claim);
+  return isOfFeature && !isOfGateItself ? "availability" : subjects.length > 0 ? "timeline" : "search";
 }

@@ -3,58 +3,87 @@ import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import { PROGRAMS } from "../model/programs.js";
 import { PROVIDERS } from "../model/provider.js";
-import { subjectKey } from "../model/subject.js";
+import { type SubjectType, subjectKey } from "../model/subject.js";
 import { subjectsNamed } from "../model/timeline.js";
 import { readVersion } from "../model/versions.js";
-import { INTENTS } from "./intent.js";
+import { CLAIM_NAMES } from "./asking.js";
+import { NOTE_TYPES } from "./note-types.js";
 import type { Intent, Question } from "./question.js";
+import { STAGES } from "./scope.js";
+import { SUBSCRIPTION_CHANGE } from "./subscription-change.js";
 
 const list = <Item extends z.ZodType>(item: Item) => z.array(item).default([]);
 const version = z.string().refine((text) => readVersion(text) === text);
+const flag = z.boolean().optional();
+const subject = z.object({
+  type: z.string().transform((name) => name as SubjectType),
+  name: z.string(),
+  owner: z.string().optional(),
+});
 const range = z.object({
   from: version.optional(),
   to: version.optional(),
-  exclusive: z.boolean().optional(),
+  exclusive: flag,
 });
 
 /** The parts of a question that may be kept. Any other is dropped, so a new one is private until it is listed here. */
 const SAVED = z.object({
   project: z.string(),
   intent: z.string().transform((name) => name as Intent),
-  subjects: list(z.object({ type: z.string(), name: z.string(), owner: z.string().optional() })),
+  subjects: list(subject),
   asking: z
     .object({
-      stage: z.enum(["stable", "default", "beta", "alpha"]).optional(),
-      when: z.boolean().optional(),
-      behaviour: z.boolean().optional(),
+      claim: z.enum(CLAIM_NAMES).optional(),
+      stage: z.enum(STAGES).optional(),
+      ...{
+        when: flag,
+        isOfStep: flag,
+        isOfGate: flag,
+        isOurs: flag,
+        isOfFixes: flag,
+        isStill: flag,
+        replacement: flag,
+      },
     })
     .default({}),
-  versions: list(z.object({ version, role: z.enum(["at", "from", "to", "control-plane", ...PROGRAMS]) })),
+  versions: list(
+    z.object({ version, role: z.enum(["at", "from", "to", "skipped", "control-plane", ...PROGRAMS]) }),
+  ),
   programs: list(z.enum(PROGRAMS)),
   provider: z.enum(PROVIDERS).optional(),
   cluster: z.string().optional(),
+  subscription: SUBSCRIPTION_CHANGE.optional(),
   topic: z.string().default(""),
-  intents: list(z.enum(Object.keys(INTENTS) as (keyof typeof INTENTS)[])),
-  scope: z.object({ sigs: list(z.string()), kinds: list(z.string()), ranges: list(range) }),
+  noteTypes: list(z.enum(Object.keys(NOTE_TYPES) as (keyof typeof NOTE_TYPES)[])),
+  scope: z.object({
+    sigs: list(z.string()),
+    kinds: list(z.string()),
+    ranges: list(range),
+    among: z.array(z.string()).optional(),
+  }),
   hasFilters: z.boolean().default(false),
   hints: list(range),
   prs: list(z.number()),
   cves: list(z.string()),
   keps: list(z.number()),
-  /** The ids of the changes that the first page of its answer showed. */
-  shown: list(z.string()),
+  /** What the first page of its answer listed. A button of an earlier release has bare ids. */
+  shown: list(
+    z.preprocess(
+      (entry) => (typeof entry === "string" ? { changes: [entry] } : entry),
+      z.object({ changes: list(z.string()), subjects: z.array(subject).optional() }),
+    ),
+  ),
+  /** The command that its answer offered, which "yes" runs. */
+  offer: z.string().optional(),
+  /** The last page that was shown, where there is another. */
+  page: z.number().optional(),
 });
 
 /** A question as it is stored for follow-ups and put in buttons: typed parts and the catalog's own words, never its text. */
 export type SavedQuestion = z.infer<typeof SAVED>;
 
 /** `words` are those of the question that the notes have too. */
-export function savedOf(
-  catalog: Catalog,
-  question: Question,
-  words: string[],
-  shown: string[],
-): SavedQuestion {
+export function savedOf(catalog: Catalog, question: Question, words: string[]): SavedQuestion {
   return SAVED.parse({
     ...question,
     project: catalog.project.name,
@@ -62,22 +91,24 @@ export function savedOf(
     topic: words.join(" "),
     // A bare number may be a PIN.
     prs: question.prs.filter((pr) => catalog.changes.some(({ prs }) => prs.includes(pr))),
-    shown,
   });
 }
 
 export function questionOf(catalog: Catalog, saved: SavedQuestion, clusters: readonly Cluster[]): Question {
-  const { project, shown, versions, ...parts } = saved;
-  const keys = saved.subjects.map((subject) => subjectKey(subject as Question["subjects"][number]));
+  const { project, versions, offer, page, ...parts } = saved;
+  const keys = saved.subjects.map((subject) => subjectKey(subject));
+  const words = saved.topic.split(" ").filter(Boolean);
   const names = new Set(saved.subjects.map(({ name }) => name));
   return {
     ...parts,
     project: catalog.project,
     namesProject: false,
+    tokens: [],
+    claimWords: saved.subjects.length > 0 ? [] : words,
     subjects: [...names]
       .flatMap((name) => subjectsNamed(catalog, name))
       .filter((subject) => keys.includes(subjectKey(subject))),
-    feature: saved.subjects.length > 0 ? [] : saved.topic.split(" ").filter(Boolean),
+    feature: saved.subjects.length > 0 ? [] : words,
     versions: versions as Question["versions"],
     cluster: clusters.find(({ name }) => name === saved.cluster),
   };

@@ -1,5 +1,6 @@
 import type { Change } from "../model/note.js";
 import { compareVersions, isMinor, isPrerelease, minorOf } from "../model/versions.js";
+import { NOTE_TYPES } from "./note-types.js";
 
 /** A minor stands for all its releases. */
 export interface VersionRange {
@@ -14,10 +15,12 @@ export interface Scope {
   sigs: string[];
   kinds: string[];
   ranges: VersionRange[];
+  /** The ids of the only changes that count: those of the post or the answer that a follow-up is about. */
+  among?: string[];
 }
 
-export const isUnlimited = ({ sigs, kinds, ranges }: Scope) =>
-  sigs.length + kinds.length + ranges.length === 0;
+export const isUnlimited = ({ sigs, kinds, ranges, among }: Scope) =>
+  !among && sigs.length + kinds.length + ranges.length === 0;
 
 export function inRange(version: string, { from, to, exclusive }: VersionRange): boolean {
   const against = (end: string) => compareVersions(isMinor(end) ? minorOf(version) : version, end);
@@ -25,14 +28,37 @@ export function inRange(version: string, { from, to, exclusive }: VersionRange):
   return (!from || isInside(against(from))) && (!to || isInside(-against(to)));
 }
 
-function hasKind({ kinds, alerts, actionRequired }: Change, kind: string): boolean {
+/** Beside upstream's kinds, a scope may name the stage that a feature reached. */
+export const STAGES = ["stable", "default", "beta", "alpha"] as const;
+
+export type Stage = (typeof STAGES)[number];
+
+function reaches(change: Change, stage: Stage): boolean {
+  const statements = (change.reading?.statements ?? []).filter(({ isPlan }) => !isPlan);
+  if (stage === "default")
+    return (
+      statements.some(({ onByDefault }) => onByDefault) || /\b(?:on|enabled) by default/.test(change.text)
+    );
+  // "The gate, GA since 1.28, is removed" tells of an earlier step.
+  if (
+    change.alerts.includes("removal") &&
+    !statements.some(({ step, version }) => step === stage && !version)
+  )
+    return false;
+  return NOTE_TYPES[stage].fits(change) || statements.some(({ step, version }) => step === stage && !version);
+}
+
+function hasKind(change: Change, kind: string): boolean {
+  const { kinds, alerts, actionRequired } = change;
+  const stage = STAGES.find((name) => name === kind);
+  if (stage) return reaches(change, stage);
   if (kind === "action-required") return actionRequired || alerts.includes("removal");
   return kinds.includes(kind) || alerts.some((alert) => alert === kind);
 }
 
 /** A test for the changes within a scope. It compares each version once, however many changes carry it. */
 export function within(
-  { sigs, kinds, ranges }: Scope,
+  { sigs, kinds, ranges, among }: Scope,
   versions: Iterable<string>,
 ): (change: Change) => boolean {
   const allowed = new Set(
@@ -40,7 +66,9 @@ export function within(
       ? []
       : [...versions].filter((version) => ranges.some((range) => inRange(version, range))),
   );
+  const ids = among && new Set(among);
   return (change) =>
+    (!ids || ids.has(change.id)) &&
     (ranges.length === 0 || change.versions.some((version) => allowed.has(version))) &&
     (sigs.length === 0 || change.sigs.some((sig) => sigs.includes(sig))) &&
     (kinds.length === 0 || kinds.some((kind) => hasKind(change, kind)));

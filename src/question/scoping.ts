@@ -2,33 +2,12 @@ import { type Catalog, minorsOf } from "../model/catalog.js";
 import { KIND_NAMES, resolveKind } from "../model/kinds.js";
 import { nearestSigs, resolveSig } from "../model/sigs.js";
 import { minorOf, readVersion } from "../model/versions.js";
+import { ofType, type Token, type TokenOf } from "./lexer.js";
 import { newestStable, type Scope } from "./scope.js";
-import { contentWords } from "./sentence.js";
 import { rangeBetween } from "./versions.js";
 
-export const FILTERS = /(?<!\S)(sig|area|kind|v|version)[:/]([\w.,+-]+)/gi;
-export const SIG_IN_WORDS = /\bsig[ -]([a-z]+)(?:[ -](machinery|provider|lifecycle|experience|infra))?\b/gi;
-
-/** Words that ask for a list, with the kind that they ask for. */
-const LIST_WORDS: [RegExp, string?][] = [
-  [/\b(?:breaking|breaks?|action[ -]required|urgent)\b/g, "action-required"],
-  [/\bdeprecat\w+/g, "deprecation"],
-  [/\b(?:removed|removals?|dropped|go(?:es|ing) away)\b/g, "removal"],
-  [/\b(?:security(?: fix(?:es)?)?|cves?|vulnerabilit\w+)\b/g, "security"],
-  [/\bknown issues?\b/g, "known-issue"],
-  [/\bapi changes?\b/g, "api-change"],
-  [/\bregressions?\b/g, "regression"],
-  [/\b(?:bug ?fix(?:es)?|bugs?|fix(?:es|ed)?)\b/g, "bug"],
-  [/\b(?:features?|added)\b(?! gate)/g, "feature"],
-  [
-    /\b(?:new|changed?|changes|notes|highlights|summary|updates|happened|released|list|show|all|everything|important|major)\b/g,
-  ],
-];
-/** "Thanks, that fixed it" has a list's word and asks for none. */
-const REMARK = /\b(?:it|that|this|i|my|you|thanks|thx)\b/;
-const MOST_WORDS_OF_A_SIG = 4;
-
-/** Takes out `sig:node`, `kind:bug`, `v:1.30` and "sig node". */
+const FILTERS = /(?<!\S)(sig|area|kind|v|version)[:/]([\w.,+-]+)/gi;
+/** Takes out `sig:node`, `kind:bug` and `v:1.30`. */
 export function takeFilters(catalog: Catalog, text: string) {
   const scope: Scope = { sigs: [], kinds: [], ranges: [] };
   const problems: string[] = [];
@@ -58,35 +37,50 @@ export function takeFilters(catalog: Catalog, text: string) {
     for (const value of values.split(",").filter(Boolean)) add(name, value.slice(0, 60));
     return " ";
   });
-  const rest = unfiltered.replace(SIG_IN_WORDS, (words) => {
-    const sig = resolveSig(catalog, words);
-    if (sig) scope.sigs.push(sig);
-    return sig ? " " : words;
-  });
-  return { scope, rest, hasFilters: unfiltered !== text, problem: problems[0] };
+  return { scope, rest: unfiltered, hasFilters: unfiltered !== text, problem: problems[0] };
 }
 
-/** The SIGs and kinds of "what was deprecated for storage", if the text asks for a list and holds nothing else. */
-export function listingIn(
-  catalog: Catalog,
-  text: string,
-  { hasVersion, isScoped }: { hasVersion: boolean; isScoped: boolean },
-): Omit<Scope, "ranges"> | undefined {
-  // `--show-all` is made of a list's words, and `--cloud-provider` of a SIG's.
-  if (/(?<![\w-])--[a-z]/.test(text)) return undefined;
-  const kinds: string[] = [];
-  let rest = text;
-  for (const [pattern, kind] of LIST_WORDS) {
-    const without = rest.replace(pattern, " ");
-    if (kind && without !== rest) kinds.push(kind);
-    rest = without;
-  }
-  const words = contentWords(rest);
-  const asksForList = rest !== text;
-  const mayBeSig = words.length > 0 && words.length <= MOST_WORDS_OF_A_SIG && (asksForList || hasVersion);
-  const sig = mayBeSig ? resolveSig(catalog, words.join(" ")) : undefined;
-  if (words.length > 0 && !sig) return undefined;
-  return isScoped || (asksForList && !REMARK.test(text)) ? { sigs: sig ? [sig] : [], kinds } : undefined;
+/** Words that ask for a sort of note, with its kind. */
+const KIND_WORDS: [RegExp, string][] = [
+  [
+    /\b(?:breaking|breaks?|action[ -]required|urgent|critical|(?:needs?|requires?|requiring|needing|take) (?:\w+ )?(?:action|attention)|act on|actionable)\b/,
+    "action-required",
+  ],
+  [/\bdeprecat\w+/, "deprecation"],
+  [/\b(?:removed|removals?|drop(?:s|ped)?|gone|go(?:es|ing) away|(?:did|does) \S+ remove)\b/, "removal"],
+  [/(?<!sig )\b(?:security(?: fix(?:es)?)?|cves?|vulnerabilit\w+)\b/, "security"],
+  [/\bknown (?:issues?|problems?|bugs?)\b/, "known-issue"],
+  [/\bapi changes?\b/, "api-change"],
+  [/\bregress\w+/, "regression"],
+  [/\b(?:ga|stable|graduat\w+|promot\w+|general(?:ly)? availab\w+)\b(?! (?:to|into) beta)/, "stable"],
+  [/\bbetas?\b/, "beta"],
+  [/\b(?:alphas?|experimental)\b/, "alpha"],
+  [/\bby default\b/, "default"],
+];
+/** These only repeat another kind, as in "features that went stable" and "which CVEs were fixed". */
+const BROAD_KIND_WORDS: [RegExp, string][] = [
+  [/\b(?:bug ?fix(?:es)?|bugs?|fix(?:es|ed)?)\b/, "bug"],
+  [/\b(?:features?|added|enhancements?)\b(?! gate)/, "feature"],
+];
+
+/** The kinds of note that a request for a list names. */
+export function kindsIn(text: string): string[] {
+  const [narrow = [], broad = []] = [KIND_WORDS, BROAD_KIND_WORDS].map((table) =>
+    table.flatMap(([pattern, kind]) => (pattern.test(text) ? kind : [])),
+  );
+  return narrow.length > 0 ? narrow : broad;
+}
+
+/** SIGs whose names are everyday words of such a message. They count only after or before "SIG". */
+const EVERYDAY_SIGS = /^(?:release|api|cloud|app|tests?|pm|docs|security)$/;
+
+/** `isSure` leaves out every name that does not come with the word "SIG". */
+export function sigTokensIn(tokens: readonly Token[], isSure = false): TokenOf<"sig">[] {
+  return ofType(tokens, "sig").filter((token) => {
+    const isMarked =
+      /^sigs?\W/.test(token.word) || /^sigs?$/.test(tokens[tokens.indexOf(token) + 1]?.word ?? "");
+    return isMarked || (!isSure && !EVERYDAY_SIGS.test(token.word));
+  });
 }
 
 /** Why a scope cannot be listed, if it names a version that has no notes. */

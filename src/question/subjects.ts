@@ -1,3 +1,4 @@
+import { closest, distance } from "fastest-levenshtein";
 import { groupBy, listsBy, unique } from "../base/collections.js";
 import { type Catalog, perCatalog } from "../model/catalog.js";
 import { camelCaseIn, isApi, type Subject, type SubjectType, subjectKey } from "../model/subject.js";
@@ -18,7 +19,7 @@ const LIFECYCLE = wordSet(`
 `);
 /** Words that say what type of thing a name is. */
 const TYPE_WORDS = wordSet(
-  "plugin plugins volume volumes admission auth authentication in-tree label annotation taint field support supported",
+  "plugin plugins volume volumes admission auth authentication in-tree label annotation taint field support supported flag flags metric mode option setting provider",
 );
 
 /** kubectl's short names, for the kinds that people call by them. */
@@ -32,7 +33,7 @@ const SHORT_NAMES: Record<string, string> = {
 };
 /** Kinds that are everyday words too. */
 const EVERYDAY = wordSet("Event Role Lease Policy Deployment");
-const API_VERSION = /^(?:[a-z][\w.]*\/)?v\d(?:(?:alpha|beta)\d)?$/;
+export const API_VERSION = /^(?:[a-z][\w.]*\/)?v\d(?:(?:alpha|beta)\d)?$/;
 
 interface Sentence {
   typed: string;
@@ -163,6 +164,27 @@ function othersIn(catalog: Catalog, { text, words, asksLifecycle, isOnlyAbout }:
   const isMeant = ({ type }: Subject) =>
     (asksLifecycle || type === "label") && (type === "plugin" ? isBare : isOnlyAbout(others.words));
   return [...metrics, ...others.subjects.filter((subject) => isMeant(subject) && isEnding(catalog, subject))];
+}
+
+/** Whether a word of a question is a part of what a subject is called, or says what type of thing it is. */
+export function isWordOf(subject: Subject, word: string): boolean {
+  const letters = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, "");
+  const names = [
+    subject.name,
+    subject.owner ?? "",
+    `${subject.name}${subject.owner}`,
+    ...spellingsOf(subject),
+  ].map(letters);
+  const isPart = (part: string) => names.some((name) => name.includes(letters(part)));
+  return TYPE_WORDS.has(word) || LIFECYCLE.has(word) || word.split("/").every(isPart);
+}
+
+/** The subject's name that differs from a word by a typo or two. */
+export function nearestName(catalog: Catalog, word: string): string | undefined {
+  const { bySpelling } = known(catalog);
+  const nearest = closest(word, [...bySpelling.keys()]) ?? "";
+  const [subject] = distance(word, nearest) <= word.length / 5 ? (bySpelling.get(nearest) ?? []) : [];
+  return subject && (isApi(subject) ? subject.owner : subject.name);
 }
 
 /** Whether a word could be what a question is about, as opposed to small talk around it. */

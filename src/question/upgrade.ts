@@ -1,10 +1,12 @@
 import { InputError } from "../base/errors.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
-import { newestReleases, nextMinor } from "../model/minors.js";
-import { PROVIDERS, type Provider, providerOfVersion } from "../model/provider.js";
+import { compareMinors, newestReleases, nextMinor } from "../model/minors.js";
+import { type Provider, providerOfVersion } from "../model/provider.js";
 import { compareVersions, minorOf } from "../model/versions.js";
-import { readTerms, rejectUnknown, type Term, valuesOf } from "./terms.js";
+import { CLUSTER_LIKE, lex, ofType, textOf } from "./lexer.js";
+import type { Question } from "./question.js";
+import { rejectUnknown, type Term, termsOf, valuesOf } from "./terms.js";
 
 export interface Upgrade {
   from: string;
@@ -18,10 +20,7 @@ export interface Upgrade {
 
 /** Words that may stand around the versions without making the text a question. */
 const FILLER =
-  /^(?:from|to|what|will|breaks?|breaking|changes|report|checklist|path|cluster|my|our|k8s|kubernetes|on|runbook|plan|--provider)$/i;
-const ALL = /^(?:--)?all$/i;
-/** Most likely a cluster that nobody has registered, and no question. */
-const CLUSTER_LIKE = /^(?:prod|production|stag(?:e|ing)|dev|test|qa)(?:[-_\d][\w-]*)?$/i;
+  /^(?:from|to|what|will|breaks?|breaking|changes|report|checklist|path|cluster|my|our|k8s|kubernetes|on|runbook|plan|--provider|--all|=|-?>?)$/i;
 
 /** The SIGs that narrow a report. Throws an `InputError` for a word that is none. */
 export function sigsIn(catalog: Catalog, terms: readonly Term[]): string[] {
@@ -46,7 +45,7 @@ function neighbour(catalog: Catalog, version: string, step: 1 | -1): string {
 }
 
 /** Fills in the version that was not given: from the cluster, or else the neighbouring minor. */
-export function endsOf(
+function endsOf(
   catalog: Catalog,
   [first, second, third]: readonly string[],
   { isTargetOnly, named, clusters }: { isTargetOnly: boolean; named?: Cluster; clusters: readonly Cluster[] },
@@ -61,45 +60,74 @@ export function endsOf(
   return from ? { from, to: target ?? neighbour(catalog, from, 1), cluster } : undefined;
 }
 
+/** The ends of the move that a question asks about. To skip a minor is to go from the one before it to the one after. */
+export function endsAsked(
+  catalog: Catalog,
+  { versions, cluster }: Question,
+  clusters: readonly Cluster[],
+): Upgrade | undefined {
+  const ends = versions
+    .filter(({ role }) => role !== "skipped")
+    .sort((a, b) => Number(a.role === "to") - Number(b.role === "to"));
+  const skipped = versions.filter(({ role }) => role === "skipped").map(({ version }) => version);
+  const [first] = skipped;
+  if (first && ends.length < 2) {
+    const all = [...skipped, ...ends.map(({ version }) => version)].sort(compareVersions);
+    const [oldest = first, newest = first] = [all[0], all.at(-1)];
+    const to = skipped.includes(newest) ? nextMinor(newest) : newest;
+    const own = endsOf(catalog, [to], { isTargetOnly: true, named: cluster, clusters });
+    const isOwn = own?.cluster && skipped.includes(oldest) && compareVersions(own.from, oldest) < 0;
+    return isOwn ? own : { from: skipped.includes(oldest) ? neighbour(catalog, oldest, -1) : oldest, to };
+  }
+  const isTargetOnly = ends.length === 1 && ends[0]?.role !== "from";
+  // "We are on 1.31: can we go straight to 1.33, without 1.32?"
+  const inOrder = ends.map(({ version }) => version);
+  const [lowest = "", , ...higher] = inOrder.toSorted(compareVersions);
+  return endsOf(catalog, higher.length > 0 ? [lowest, ...higher.slice(-1)] : inOrder, {
+    isTargetOnly,
+    named: cluster,
+    clusters,
+  });
+}
+
 /** Undefined for a sentence that only starts like the command. */
 export function readUpgrade(
   catalog: Catalog,
   words: string,
   clusters: readonly Cluster[],
 ): Upgrade | "unclear" | undefined {
-  const tokens = words
-    .split(/-?>|[→–—]|\.{2,3}|(?<=^v?\d+\.\d+)-(?=v?\d+\.\d+)|[\s`"“”'‘’?]+/)
-    .filter(Boolean);
-  const isNamed = ({ name }: Cluster, token: string) => name.toLowerCase() === token.toLowerCase();
-  const named = clusters.find((cluster) => tokens.some((token) => isNamed(cluster, token)));
-  const typedProvider = PROVIDERS.find((provider) =>
-    tokens.some((token) => token.toLowerCase() === provider),
-  );
-  const rest = tokens.filter(
-    (token) =>
-      !FILLER.test(token) &&
-      !ALL.test(token) &&
-      token.toLowerCase() !== typedProvider &&
-      !(named && isNamed(named, token)),
-  );
-  const terms = readTerms(catalog, rest.join(" "));
-  if (!terms) return undefined;
-
-  const versions = terms.flatMap((term) =>
-    term.type === "version" ? [term.value, term.until ?? []].flat() : [],
-  );
+  const tokens = lex(catalog, words, clusters);
+  const named = ofType(tokens, "cluster")[0]?.value;
+  const versions = ofType(tokens, "version").map(({ value }) => value);
+  const terms = termsOf(
+    tokens.filter(({ type, word }) => type !== "cluster" && type !== "provider" && !FILLER.test(word)),
+  ).filter(({ type }) => type !== "all");
   const unknown = valuesOf(terms, "unknown");
   const isAnchored = named !== undefined || versions.length > 0;
-  if (!isAnchored && unknown.length === 1 && terms.length === 1 && CLUSTER_LIKE.test(unknown[0] ?? ""))
+  if (
+    !isAnchored &&
+    unknown.length === 1 &&
+    terms.length === 1 &&
+    CLUSTER_LIKE.test(unknown[0]?.toLowerCase() ?? "")
+  )
     return "unclear";
   // One stray word after bare versions is a mistyped SIG; in "1.28 to 1.29 fails" it is part of a sentence.
   const isMistyped =
     unknown.length === 1 && versions.length === 2 && (!/\bto\b/i.test(words) || /\bsig\b/i.test(words));
   if ((unknown.length > 0 && !isMistyped) || (!isAnchored && terms.length > 0)) return undefined;
 
-  const ends = endsOf(catalog, versions, { isTargetOnly: /\bto\b/i.test(words), named, clusters });
+  // Nobody plans an upgrade from a version that they have not reached.
+  const isAhead =
+    clusters.length > 0 &&
+    clusters.every(({ version }) => compareMinors(version, versions[0] ?? version) < 0);
+  const ends = endsOf(catalog, versions, {
+    isTargetOnly: !/\bfrom\b/i.test(words) && (/\bto\b/i.test(words) || isAhead),
+    named,
+    clusters,
+  });
   if (!ends) return "unclear";
-  const provider = typedProvider ?? providerOfVersion(rest.join(" "));
-  const isWhole = tokens.some((token) => ALL.test(token)) || (!ends.cluster && !provider);
+  const provider =
+    ofType(tokens, "provider")[0]?.value ?? providerOfVersion(textOf(ofType(tokens, "version")));
+  const isWhole = tokens.some(({ word }) => /^(?:--)?all$/.test(word)) || (!ends.cluster && !provider);
   return { ...ends, sigs: sigsIn(catalog, terms), provider, isWhole };
 }

@@ -17,6 +17,8 @@ export type Rich = Span[];
 export interface Action {
   label: string;
   command: string;
+  /** "Yes" does the same. */
+  confirms?: boolean;
 }
 
 export type Block =

@@ -1,7 +1,8 @@
+import { dictionarySize, isEnglish } from "../question/dictionary.js";
 import { type Glossary, LONGEST_PHRASE, type Phrase, type Relation } from "../question/glossary.js";
 import { chunksOf, partsOf, termOf, wholeOf } from "../question/words.js";
 import type { SearchIndex } from "./search-index.js";
-import { dictionarySize, isEnglish, repair, segments } from "./spelling.js";
+import { repair, segments } from "./spelling.js";
 
 /** One thing that a question speaks of. A note scores for it once, by the best of its alternatives. */
 export interface Concept {

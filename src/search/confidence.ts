@@ -63,8 +63,8 @@ export function signsOfAnswer(query: Query, ranked: readonly Ranked[]): Signals 
       other !== undefined && (!inField || concepts.slice(0, 2).some(({ word }) => word === other)),
     ),
     otherRelease: Number(other !== undefined && hasRelease(question, other)),
-    asksForFeature: Number(question.intents.join() === "feature"),
-    asksForStep: Number(question.intents.some((intent) => intent !== "fix" && intent !== "feature")),
+    asksForFeature: Number(question.noteTypes.join() === "feature"),
+    asksForStep: Number(question.noteTypes.some((intent) => intent !== "fix" && intent !== "feature")),
   };
 }
 
@@ -77,7 +77,7 @@ function unknownSubjects({ index, question, reading }: Query, best: readonly Ran
     const isSpeltOut = best.some(({ document }) => parts.every((part) => index.holds(document, part)));
     const isAlone = length <= parts.length + WORDS_BESIDE_A_NAME;
     const isSubject =
-      isAlone || (!isIncidental && (!question.intents.includes("fix") || name.startsWith("--")));
+      isAlone || (!isIncidental && (!question.noteTypes.includes("fix") || name.startsWith("--")));
     return isSubject && !isSpeltOut ? name : [];
   });
 }

@@ -11,7 +11,7 @@ import { type Ranked, rank } from "./ranking.js";
 
 /** What one project's notes hold on a question. */
 export interface SearchResult extends Query {
-  /** Best first. With a doubt, they are near matches. */
+  /** Best first. With a doubt they are near matches, which only `ask --json` gives. */
   changes: Change[];
   /** Those of them that are too far from the topic to be shown. */
   offTopic: Change[];
@@ -28,6 +28,8 @@ const FAR_BEHIND = 9;
 const NEAR = 0.4;
 /** Beside the best change, one is shown if it has this share as much of the topic and is not far behind. */
 const SHOWN = { onTopic: 0.5, behind: 7 };
+/** A list on a topic holds the changes that have this much of it. */
+const LISTED = 0.75;
 const WORDS_BESIDE_A_PR = 3;
 /** Matches within a scope that cover this much are good enough; else those outside it must cover this much more. */
 const SCOPED = { enough: 0.7, margin: 0.25 };
@@ -63,6 +65,17 @@ export async function search(catalog: Catalog, question: Question): Promise<Sear
     const changes = catalog.changes.filter(inScope);
     const isOneRelease = question.scope.ranges.some(({ from, to }) => from === to);
     return { ...found, type: "list", changes: isOneRelease ? byImportance(changes) : changes };
+  }
+
+  if (question.intent === "list") {
+    const onTopic = rank(query, inScope).filter(({ match }) => query.topic.shareIn(match) >= LISTED);
+    const changes = onTopic.map(({ change }) => change);
+    if (changes.length > 0 || question.scope.among)
+      return {
+        ...found,
+        type: "list",
+        changes: question.scope.ranges.length > 0 ? byImportance(changes) : changes,
+      };
   }
 
   const judge = (ranked: Ranked[], type: SearchResult["type"]): SearchResult => {

@@ -1,7 +1,7 @@
 import { minorsOf, perCatalog } from "../model/catalog.js";
 import { minorOf } from "../model/versions.js";
 import type { Phrase } from "../question/glossary.js";
-import { INTENTS, type Intent } from "../question/intent.js";
+import { NOTE_TYPES, type NoteType } from "../question/note-types.js";
 import { inRange } from "../question/scope.js";
 import type { Candidate } from "./candidates.js";
 import type { Match } from "./matching.js";
@@ -28,7 +28,7 @@ const hasPrs = perCatalog(
 
 const WORDS_OF_A_NAME = 6;
 const OPENING_LENGTH = 200;
-const MILESTONES: Intent[] = ["stable", "beta", "retirement"];
+const MILESTONES: NoteType[] = ["stable", "beta", "retirement"];
 
 /** What speaks for and against each of the candidates as the answer. */
 export function signalReader(query: Query, candidates: readonly Candidate[]) {
@@ -48,16 +48,16 @@ export function signalReader(query: Query, candidates: readonly Candidate[]) {
     hinted.some(({ from }) => inRange(minor, { from })),
   );
   const isBareName =
-    question.intents.length === 0 && topic.size <= 2 && reading.concepts.length <= WORDS_OF_A_NAME;
-  const asksForNews = isBareName || (question.intents.includes("retirement") && topic.size === 1);
+    question.noteTypes.length === 0 && topic.size <= 2 && reading.concepts.length <= WORDS_OF_A_NAME;
+  const asksForNews = isBareName || (question.noteTypes.includes("retirement") && topic.size === 1);
 
   return ({ change, document, score, familyScore, flagWeight }: Candidate, match: Match): Signals => {
     const newest = minorOf(change.versions.at(-1) as string);
     const recency = recencyOf(catalog).get(newest) ?? 0;
     const holdsAny = (ids: Set<number>) =>
       ids.size > 0 && index.distinct[document]?.some((id) => ids.has(id));
-    const tells = (...wanted: Intent[]) =>
-      Number(wanted.some((intent) => question.intents.includes(intent) && INTENTS[intent].fits(change)));
+    const tells = (...wanted: NoteType[]) =>
+      Number(wanted.some((intent) => question.noteTypes.includes(intent) && NOTE_TYPES[intent].fits(change)));
     return {
       score: score / topScore,
       family: (familyScore - score) / topScore,
@@ -81,7 +81,7 @@ export function signalReader(query: Query, candidates: readonly Candidate[]) {
       notBeforeNamedVersion: Number(laterMinors.includes(newest)),
       sideline: Number(holdsAny(unasked)),
       news: asksForNews ? recency : 0,
-      milestone: Number(isBareName && MILESTONES.some((intent) => INTENTS[intent].fits(change))),
+      milestone: Number(isBareName && MILESTONES.some((intent) => NOTE_TYPES[intent].fits(change))),
       namesTopic: Number(topic.isNamedIn(change.text.slice(0, OPENING_LENGTH))),
       spellsFlag: flagWeight && (flagWeight / Math.max(flagWeight, topic.weight)) ** 2,
     };

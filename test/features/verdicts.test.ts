@@ -19,7 +19,7 @@ it("opens with the answer, for a version or for the channel's clusters", async (
     ["nodes on 1.27 with a 1.30 control plane", /^Supported: .* That is the limit/],
     ["kubectl 1.29 against 1.31", /^Not supported: .* 1.30 to 1.32/],
     ["our nodes are three versions behind 1.27, is that ok?", /^A 1.27 control plane allows nodes on 1.25/],
-    ["can I use kubectl 1.31 with prod?", /^Not supported: .*prod's 1.29/],
+    ["can I use kubectl 1.31 with prod?", /^No\. Not supported: .*prod's 1.29/],
     ["when does 1.31 end on EKS?", /^On EKS, standard support for 1.31 ends on 2025-11-26.* 2026-11-26/],
     ["when was the gcp auth plugin removed from kubectl?", /^Auth plugin `gcp`: removed .*1.26/],
     ["when does 1.24 end on AKS?", /^The end of support for 1.24 on AKS is not known/],

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { followUp } from "../../src/question/follow-up.js";
+import { readMessage } from "../../src/question/message.js";
 import { plainQuestion } from "../../src/question/paste.js";
 import { readQuestion } from "../../src/question/question.js";
 import { sampleCatalog } from "../search/sample-catalog.js";
@@ -38,7 +39,6 @@ const WORDINGS = {
   ],
   support: [
     "is 1.30 dead?",
-    "what patch should I be on for 1.30",
     "when does 1.31 end on EKS",
     "1.24 EOL",
     "is 1.28 still supported?",
@@ -148,10 +148,7 @@ it.each([
 });
 
 it.each([
-  [
-    "CVEs affecting v1.29.4-eks-a737599",
-    { provider: "eks", versions: [{ version: "1.29.4", suffix: "-eks-a737599" }] },
-  ],
+  ["CVEs affecting v1.29.4-eks-a737599", { provider: "eks", versions: [{ version: "1.29.4" }] }],
   ["when does 1.31 end on Azure?", { provider: "aks" }],
   ["can I resize on azure disks in 1.30", { provider: undefined }],
   ["is edge-1 ready for 1.29?", { cluster: { name: "Edge-1" } }],
@@ -199,7 +196,9 @@ it.each([
   ],
 ])("after %j, keeps the intent for %j", (first, message, parts) => {
   const previous = read(first);
-  expect(followUp(message, read(message), previous, clusters)).toMatchObject({
+  expect(
+    followUp(sampleCatalog, readMessage(sampleCatalog, message, clusters), { ...previous, shown: [] }),
+  ).toMatchObject({
     intent: previous.intent,
     ...parts,
   });

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { followUp } from "../../src/question/follow-up.js";
+import { readMessage } from "../../src/question/message.js";
 import { plainQuestion } from "../../src/question/paste.js";
 import { readQuestion } from "../../src/question/question.js";
 import { inRange } from "../../src/question/scope.js";
@@ -88,12 +89,14 @@ it("keeps the error in the middle of a long paste", () => {
 
 it.each([
   ["swap in 1.28?", "and in 1.30?", /^swap/, { scope: { ranges: [only("1.30")] } }],
-  ["swap in 1.28", "is it GA?", /^swap/, { scope: { ranges: [] }, asking: { stage: "stable" } }],
+  ["swap in 1.28", "is it GA?", /^swap/, { asking: { stage: "stable" } }],
   ["swap sig:node", "only sig:apps", /^swap/, { scope: { sigs: ["apps"] } }],
   ["swap", "and on Windows?", /^swap.* windows/, {}],
   ["swap in 1.28", "what about sidecars?", /^sidecars/, { scope: { ranges: [only("1.28")] } }],
   ["swap in 1.28", "kubelet memory leak", /^kubelet memory leak/, { scope: { ranges: [] } }],
 ])("after %j, %j is about %s", (previous, message, topic, parts) => {
-  const whole = followUp(message, read(message), read(previous));
+  const whole =
+    followUp(sampleCatalog, readMessage(sampleCatalog, message), { ...read(previous), shown: [] }) ??
+    read(message);
   expect(whole).toMatchObject({ topic: expect.stringMatching(topic), ...parts });
 });

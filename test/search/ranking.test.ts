@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { answer } from "../../src/features/answer/answer.js";
-import { intentsOf } from "../../src/question/intent.js";
-import { dictionarySize } from "../../src/search/spelling.js";
+import { dictionarySize } from "../../src/question/dictionary.js";
+import { noteTypesIn } from "../../src/question/note-types.js";
 import { catalogOf } from "../support/catalog.js";
 import { sampleCatalog } from "./sample-catalog.js";
 
@@ -97,7 +97,7 @@ it.each([
   ["which metric reports the memory that our nodes have", []],
   ["node memory", []],
 ])("reads the intent of %j as %j", async (text, intents) => {
-  expect(intentsOf(text)).toEqual(intents);
+  expect(noteTypesIn(text)).toEqual(intents);
 });
 
 it("knows how common an English word is", () => {

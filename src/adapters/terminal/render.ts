@@ -18,7 +18,8 @@ export function textOptionsFor(stream: NodeJS.WriteStream): TextOptions {
 }
 
 /** What to type in place of pressing a button. */
-export const typedFor = ({ command }: Action) => (command.startsWith("more ") ? "more" : command);
+export const typedFor = ({ command, confirms }: Action) =>
+  confirms ? "yes" : command.startsWith("more ") ? "more" : command;
 
 export function renderText(reply: Reply, { colour = false, width }: TextOptions = {}): string {
   const paint = picocolors.createColors(colour);
@@ -66,7 +67,14 @@ export function renderText(reply: Reply, { colour = false, width }: TextOptions 
         ].join("\n");
       case "actions":
         return item.actions
-          .map((action) => hanging("", paint.dim(printable(`${action.label}: ${typedFor(action)}`))))
+          .map((action) =>
+            hanging(
+              "",
+              paint.dim(
+                printable(`${action.confirms ? "To confirm, type" : action.label}: ${typedFor(action)}`),
+              ),
+            ),
+          )
           .join("\n");
     }
   }

@@ -1,8 +1,8 @@
 import { InputError } from "../../base/errors.js";
-import type { ChannelRef } from "../../delivery/sender.js";
 import type { Project } from "../../model/note.js";
 import type { SavedQuestion } from "../../question/saved.js";
 import { type Context, clustersOf, notReadYet } from "../context.js";
+import type { Channel } from "../feature.js";
 import { staleWarnings } from "../stale.js";
 import { type Answer, answer } from "./answer.js";
 
@@ -12,7 +12,11 @@ export const LONGEST_QUESTION = 10_000;
 export async function answerQuestion(
   context: Omit<Context, "digestWaitMinutes">,
   question: string | SavedQuestion,
-  { place, ...options }: { page?: number; previous?: SavedQuestion; place?: ChannelRef } = {},
+  {
+    place,
+    run,
+    ...options
+  }: { page?: number; previous?: SavedQuestion } & Partial<Omit<Channel, "store">> = {},
 ): Promise<Answer> {
   if (typeof question === "string" && question.length > LONGEST_QUESTION) {
     throw new InputError(
@@ -25,8 +29,9 @@ export async function answerQuestion(
     ...options,
     now: context.clock(),
     clusters: place && (await clustersOf(context, { place })),
-    channel: place && { store: context.store, place },
+    channel: place && { store: context.store, place, run },
   });
+  if (!result.isFromNotes) return result;
   const warnings = await staleWarnings(context, context.projects);
   return { ...result, reply: { ...result.reply, blocks: [...warnings, ...result.reply.blocks] } };
 }

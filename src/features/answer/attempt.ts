@@ -1,6 +1,7 @@
 import type { Catalog } from "../../model/catalog.js";
 import { followUp } from "../../question/follow-up.js";
 import { speaksOf } from "../../question/glossary.js";
+import { readMessage } from "../../question/message.js";
 import { projectIn } from "../../question/project.js";
 import { type Intent, type Question, readQuestion } from "../../question/question.js";
 import { questionOf, type SavedQuestion } from "../../question/saved.js";
@@ -47,7 +48,7 @@ async function attempt(catalog: Catalog, question: Question, setting: Setting): 
     (await answererOf(question.intent)?.(asked)) ??
     (question.intent === "availability" ? await answererOf("timeline")?.(asked) : undefined);
   const searched = lead?.isComplete ? undefined : await searchOnce();
-  const answered = lead !== undefined || (!searched?.doubt && searched?.changes.length !== 0);
+  const answered = lead ? !lead.isSmallTalk : !searched?.doubt && searched?.changes.length !== 0;
   return { catalog, question, lead, searched: lead && searched?.doubt ? undefined : searched, answered };
 }
 
@@ -56,8 +57,10 @@ export async function attemptAgain(catalogs: readonly Catalog[], saved: SavedQue
   const catalog = catalogOf(catalogs, saved);
   const result = await attempt(catalog, questionOf(catalog, saved, clustersFor(catalog, setting)), setting);
   const { lead, searched } = result;
-  const shown = saved.shown.flatMap((id) => catalog.changes.find((change) => change.id === id) ?? []);
-  if (lead || !searched || shown.length === 0) return result;
+  const shown = saved.shown.flatMap(
+    ({ changes: [id] }) => catalog.changes.find((change) => change.id === id) ?? [],
+  );
+  if (lead || !searched || searched.type === "list" || shown.length === 0) return result;
   const rest = searched.changes.filter(
     (change) => !shown.includes(change) && !searched.offTopic.includes(change),
   );
@@ -82,13 +85,12 @@ export async function bestAttempt(
   const last = catalogOf(catalogs, previous);
   if (previous && (!project || project === last.project)) {
     const clusters = clustersFor(last, setting);
-    const alone = readIn(last);
-    const whole = followUp(message, alone, questionOf(last, previous, clusters), clusters);
-    if (whole !== alone) return attempt(last, whole, setting);
+    const whole = followUp(last, readMessage(last, message, clusters), questionOf(last, previous, clusters));
+    if (whole) return attempt(last, whole, setting);
   }
   const named = catalogs.find((catalog) => catalog.project === project) ?? main;
   const first = await attemptIn(named);
-  if (named === main && first.answered) return first;
+  if (named === main && (first.answered || first.lead)) return first;
   const isOfMain = speaksOf(main.project, (await queryOf(named, first.question)).reading.phrases);
 
   // "Prometheus cannot scrape the kubelet" names one project and is about another.

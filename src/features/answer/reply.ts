@@ -3,6 +3,7 @@ import type { Change } from "../../model/note.js";
 import { changeEntry } from "../../reply/change.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
 import {
+  type Action,
   type Block,
   footnote,
   joined,
@@ -26,12 +27,15 @@ export interface AnswerPage {
   searched?: SearchResult;
   changes: Change[];
   showProject: boolean;
-  /** The command for the next page. */
-  more?: string;
+  /** The changes answer better than the lead does. */
+  notesFirst: boolean;
+  /** For the next page, or the next step. */
+  action?: Action;
 }
 
-const FIRST_LENGTH = 500;
-const OTHER_LENGTH = 280;
+const ONLY_LENGTH = 1_500;
+const FIRST_LENGTH = 450;
+const OTHER_LENGTH = 200;
 const SUMMARY_LENGTH = 140;
 
 export function answerReply({
@@ -41,7 +45,8 @@ export function answerReply({
   searched,
   changes,
   showProject,
-  more,
+  notesFirst,
+  action,
   ...rest
 }: AnswerPage): Reply {
   const lead = page === 1 ? rest.lead : undefined;
@@ -55,24 +60,31 @@ export function answerReply({
   // A lead gives a security advisory in full.
   const isInLead = (change: Change) =>
     lead?.changes?.includes(change) && change.kinds.includes("security") && change.prs.length === 0;
+  const isList = searched?.type === "list";
+  const isOnly = !lead && changes.length === 1 && (isList || searched?.type === "look-up");
   const entries = changes
     .filter((change) => !isInLead(change))
     .map((change, place) =>
       changeEntry(catalog, change, {
-        length: place === 0 && !lead ? FIRST_LENGTH : OTHER_LENGTH,
+        length: isOnly
+          ? ONLY_LENGTH
+          : place === 0 && (!isList || changes.length === 1)
+            ? FIRST_LENGTH
+            : OTHER_LENGTH,
         isMatch,
         showProject,
       }),
     );
   const parts = searched && !lead?.verdict ? readAs(searched, message) : [];
   const blocks = stacked(
-    lead?.blocks,
+    !notesFirst && lead?.blocks,
     paragraph(sentence(preface ?? "")),
     entries,
+    notesFirst && lead?.blocks,
     parts.length > 0 && footnote("Read as: ", joined(parts.map(sentence))),
-    more ? { type: "actions", actions: [{ label: "More results", command: more }] } : undefined,
+    action && { type: "actions", actions: [action] },
   );
-  if (!lead) return { summary: summaryOf(preface, blocks), blocks };
+  if (!lead || notesFirst) return { summary: summaryOf(preface, blocks), blocks };
   return {
     summary: lead.summary ?? firstLineOf(blocks),
     blocks,

@@ -1,13 +1,20 @@
 import { unique } from "../../base/collections.js";
+import { kindNoun } from "../../model/kinds.js";
 import { sigTitle } from "../../model/sigs.js";
-import { INTENTS } from "../../question/intent.js";
 import type { VersionRange } from "../../question/scope.js";
 import { counted } from "../../reply/reply.js";
 import type { SearchResult } from "../../search/search.js";
 
-const MOST_WORDS_SHOWN = 10;
 const MOST_NAMES_SHOWN = 3;
 const LONGEST_NAME = 80;
+
+const KIND_PHRASES: Record<string, string | undefined> = {
+  "action-required": "action required",
+  stable: "promotions to stable",
+  beta: "promotions to beta",
+  alpha: "alpha features",
+  default: "features turned on by default",
+};
 
 function rangeWords({ from, to, exclusive }: VersionRange): string {
   if (exclusive) return from ? `after ${from}` : `before ${to}`;
@@ -18,7 +25,7 @@ function rangeWords({ from, to, exclusive }: VersionRange): string {
 function scopeParts({ catalog, question: { scope } }: SearchResult): string[] {
   return [
     scope.sigs.map((sig) => sigTitle(catalog, sig)),
-    scope.kinds.map((kind) => `kind ${kind}`),
+    scope.kinds.map((kind) => KIND_PHRASES[kind] ?? kindNoun([kind]).many),
     scope.ranges.map(rangeWords),
   ].flatMap((choices) => unique(choices).join(" or ") || []);
 }
@@ -36,28 +43,16 @@ function quoted(names: string[], text: string): string {
     .join(" or ");
 }
 
-/** How the question was read, so that the asker can see a misreading. */
+/** The typos that were repaired and the filters that were applied, so that the asker can see a misreading. */
 export function readAs(result: SearchResult, text: string): string[] {
-  const { question, reading, type, doubt } = result;
-  if (type === "look-up" || type === "list" || (doubt && result.changes.length === 0)) return [];
-  const typed = reading.concepts.filter(({ isPart, alternatives }) => !isPart && alternatives.size > 0);
-  const heaviest = typed.toSorted((a, b) => b.weight - a.weight).slice(0, MOST_WORDS_SHOWN);
-  const words = typed
-    .filter((concept) => heaviest.includes(concept))
-    .map(({ word }) =>
-      reading.repairs.has(word)
-        ? `${reading.repairs.get(word)} (for “${asTyped(word, text)}”)`
-        : asTyped(word, text),
-    );
-  const unknown = doubt ? [] : [...reading.unknownNames.keys()];
+  const { reading, type, doubt } = result;
+  if (type === "look-up" || type === "list" || doubt) return [];
   return [
-    words.join(", "),
-    ...question.intents.slice(-1).map((intent) => `about ${INTENTS[intent].label}`),
+    ...[...reading.repairs]
+      .slice(0, MOST_NAMES_SHOWN)
+      .map(([typed, word]) => `${word} (for “${asTyped(typed, text)}”)`),
     ...(type === "elsewhere" ? [] : scopeParts(result).map((part) => `only ${part}`)),
-    question.hints.length > 0 &&
-      `near ${question.hints.slice(0, MOST_NAMES_SHOWN).map(rangeWords).join(", ")}`,
-    unknown.length > 0 && `no note names ${quoted(unknown, text)}`,
-  ].flatMap((part) => part || []);
+  ];
 }
 
 /** What must be said before the changes, where they are not simply the best matches. */
@@ -74,13 +69,19 @@ export function prefaceOf(result: SearchResult, text: string): string | undefine
         : doubt.reason === "other-software"
           ? `That seems to be about ${quoted([doubt.name], text)}. ${nothing}`
           : nothing;
-    if (changes.length > 0) return `${verdict} These are only near matches:`;
     return doubt.reason === "weak-match"
-      ? `${verdict} Try the name of a flag, field or feature, or paste the error. \`help\` has examples.`
+      ? `${verdict} Try the name of a flag, field or feature, or paste the error.`
       : verdict;
   }
   if (type === "elsewhere") return `Nothing on that for ${scope}. From the other notes:`;
   if (type !== "list") return undefined;
-  if (changes.length === 0) return `The ${title} release notes have no changes for ${scope}.`;
-  return `${counted(changes.length, "change")} in ${title} for ${scope}:`;
+  const subject = [question.topic && `“${question.topic}”`, scope].filter(Boolean).join(", ");
+  if (question.scope.among) {
+    if (!scope && !question.topic) return undefined;
+    return changes.length === 0
+      ? `None of those is listed under ${subject}.`
+      : `${counted(changes.length, "change")} of those, for ${subject}:`;
+  }
+  if (changes.length === 0) return `The ${title} release notes have no changes for ${subject}.`;
+  return `${counted(changes.length, "change")} in ${title} for ${subject}:`;
 }

@@ -5,6 +5,7 @@ import type { Provider } from "../../model/provider.js";
 import { compareVersions, minorOf } from "../../model/versions.js";
 import type { Asked } from "../feature.js";
 import { gatesDescribed } from "./find.js";
+import { wordsBeside } from "./signals.js";
 import { type FeatureStatus, featureStatus } from "./status.js";
 
 /** A version that an answer is for. */
@@ -24,6 +25,8 @@ export interface Availability {
   isNamed: boolean;
   /** Whether it named them, or described them beyond doubt. */
   isSure: boolean;
+  /** Words of the question that nothing about the features accounts for: the "cgroup v1" beside "swap". */
+  unexplained: string[];
 }
 
 type Inputs = Pick<Asked, "catalog" | "question" | "clusters" | "search">;
@@ -65,5 +68,14 @@ export async function availabilityOf(inputs: Inputs): Promise<Availability | und
     gate,
     statuses: targets.map(({ version }) => featureStatus(catalog, gate, version)) as [FeatureStatus],
   }));
-  return { features, targets, isNamed, isSure: described.isSure };
+  const unexplained = unique(
+    gates.flatMap((gate) =>
+      wordsBeside(
+        catalog,
+        gate,
+        question.claimWords.filter((word) => question.feature.includes(word)),
+      ),
+    ),
+  );
+  return { features, targets, isNamed, isSure: described.isSure, unexplained };
 }

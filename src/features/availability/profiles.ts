@@ -12,6 +12,8 @@ export interface Profile {
   gate: Gate;
   /** From 0 to 1, how surely each key speaks of this gate. */
   strengths: Map<string, number>;
+  /** The keys of its titles and its description. */
+  described: Set<string>;
   /** The terms of each thing that it is called: its name, its KEP's title and its aliases. */
   titles: string[][];
   changes: ReadonlySet<Change>;
@@ -71,6 +73,7 @@ function profileOf(gate: Gate, naming: readonly Change[], aliases: string[]): Pr
     ...aliases.map((text) => ({ text, strength: STRENGTH.alias })),
   ];
   const strengths = new Map<string, number>();
+  const described = new Set<string>();
   for (const { text, strength } of [
     ...titles,
     { text: description?.text ?? "", strength: STRENGTH.description },
@@ -79,12 +82,15 @@ function profileOf(gate: Gate, naming: readonly Change[], aliases: string[]): Pr
   ]) {
     const words = searchWords(text);
     const doubt = 1 - strength * diluted(words.length, USUAL.words);
-    for (const key of keysIn(text, words, strength >= STRENGTH.alias))
+    for (const key of keysIn(text, words, strength >= STRENGTH.alias)) {
       strengths.set(key, 1 - (1 - (strengths.get(key) ?? 0)) * doubt);
+      if (strength >= STRENGTH.description) described.add(key);
+    }
   }
   return {
     gate,
     strengths,
+    described,
     titles: titles.map(({ text }) => searchWords(text).map(termOf)),
     changes: new Set([...changes, ...related]),
   };
@@ -117,5 +123,5 @@ export const profilesOf = perCatalog((catalog) => {
   );
   /** How well a key tells gates apart. */
   const rarity = (key: string) => Math.log(1 + profiles.length / (1 + (totals.get(key) ?? 0)));
-  return { byKey, rarity };
+  return { byKey, byGate: new Map(profiles.map((profile) => [profile.gate, profile])), rarity };
 });

@@ -7,8 +7,8 @@ import { isUpcoming, newestMinor } from "../../model/minors.js";
 import { coveredThrough } from "../../model/timeline.js";
 import type { Verdict } from "../../model/verdict.js";
 import { minorOf } from "../../model/versions.js";
-import type { Asking } from "../../question/availability.js";
-import { INTENTS } from "../../question/intent.js";
+import type { Asking } from "../../question/asking.js";
+import { NOTE_TYPES } from "../../question/note-types.js";
 import { sourceLink } from "../../reply/event.js";
 import { excerpt, oneLine } from "../../reply/excerpt.js";
 import { markdownToRich } from "../../reply/markdown.js";
@@ -27,6 +27,7 @@ import {
 } from "../../reply/reply.js";
 import type { Lead } from "../feature.js";
 import type { Availability, Target } from "./availability.js";
+import { answerTo } from "./claims.js";
 import { type FeatureStatus, featureStatus, historyOf, isSameStatus, pageAt } from "./status.js";
 
 const DESCRIPTION_LENGTH = 220;
@@ -35,22 +36,6 @@ const MOST_TARGETS = 4;
 const MOST_CLUSTERS_NAMED = 3;
 
 const onOrOff = (isOn: boolean) => `${isOn ? "on" : "off"} by default`;
-
-/** Yes or no to what was asked: a beta can be used, and is not GA. */
-function opening(
-  { stage, onByDefault, state }: FeatureStatus,
-  { stage: asked }: Asking,
-  service?: string,
-): string {
-  if (!stage) return "Not known";
-  if (stage === "absent" || stage === "removed") return "No";
-  if (asked === "default") return onByDefault ? "Yes" : "No";
-  if (asked && asked !== stage) return stage === "stable" ? "It is past that" : "No";
-  if (onByDefault) return stage === "deprecated" ? "Yes, for now" : "Yes";
-  if (state.locked) return "No";
-  if (service) return stage === "alpha" ? `Not on ${service}` : `Only if ${service} turns it on`;
-  return stage === "deprecated" ? "Only with a deprecated gate" : "Yes, with a feature gate";
-}
 
 function stateWords(
   catalog: Catalog,
@@ -125,6 +110,10 @@ function placeWords({ version, clusters, isNewest }: Target): string {
   return `in ${version}${isNewest ? ", the newest release" : ""}`;
 }
 
+/** "Did it go GA in 1.33?" of what went GA in 1.32 would mislead either way. */
+const isOtherStep = ({ stage, version, state }: FeatureStatus, { claim, isOfStep }: Asking) =>
+  isOfStep && stage === claim && minorOf(state.last?.version ?? "") !== minorOf(version);
+
 function verdictSentence(
   catalog: Catalog,
   status: FeatureStatus,
@@ -132,12 +121,16 @@ function verdictSentence(
 ): Rich {
   const { gate, stage, state, onByDefault } = status;
   const service = target.provider?.toUpperCase();
-  const answer = asking.when ? whenWords(catalog, gate, asking) : opening(status, asking, service);
+  const answer = asking.when
+    ? whenWords(catalog, gate, asking)
+    : isOtherStep(status, asking)
+      ? undefined
+      : answerTo(status, asking, service);
   const needsGate = stage && stage !== "removed" && state.exists && !onByDefault && !state.locked;
   // Words alone can find the wrong gate, so a doubt is put where it cannot be missed.
   const lead = isSure
-    ? rich(bold(answer), ". ", code(gate.name))
-    : rich(asking.behaviour ? "If" : rich(bold(answer), ", if"), " you mean ", code(gate.name), ": it");
+    ? rich(answer && rich(bold(answer), ". "), code(gate.name))
+    : rich(answer ? rich(bold(answer), ", if") : "If", " you mean ", code(gate.name), ": it");
   return rich(
     lead,
     ` ${stateWords(catalog, status, placeWords(target))}`,
@@ -210,9 +203,14 @@ function verdictOf(catalog: Catalog, status: FeatureStatus): Verdict | undefined
 
 export function availabilityLead(
   catalog: Catalog,
-  { features, targets, isNamed, isSure }: Availability,
-  asking: Asking,
+  { features, targets, isNamed, isSure, unexplained }: Availability,
+  asked: Asking,
 ): Lead {
+  const asking = {
+    ...asked,
+    claim: unexplained.length > 0 ? undefined : asked.claim,
+    isOfStep: asked.isOfStep && !targets[0].isNewest && !targets[0].clusters,
+  };
   const shown = features.map(({ statuses }) =>
     statuses.slice(0, MOST_TARGETS).map((status, at) => ({ status, target: targets[at] as Target })),
   );
@@ -234,7 +232,7 @@ export function availabilityLead(
   ]);
   const changes = features.flatMap(({ gate }) => [...gate.changes, ...gate.related]);
   const { stage } = asking;
-  const ofStage = stage ? changes.filter(INTENTS[stage === "default" ? "beta" : stage].fits) : changes;
+  const ofStage = stage ? changes.filter(NOTE_TYPES[stage === "default" ? "beta" : stage].fits) : changes;
   return {
     blocks: stacked(
       !isNamed && !agree && paragraph("Two features fit those words, and their status differs."),
@@ -248,6 +246,7 @@ export function availabilityLead(
     subjects: features.map(({ gate }) => gate.subject),
     room: features.length > 1 ? 0 : NOTES_SHOWN,
     verdict: agree ? verdictOf(catalog, first) : undefined,
-    isComplete: isSure && ofStage.length > 0,
+    unexplained,
+    isComplete: isSure && ofStage.length > 0 && unexplained.length === 0,
   };
 }

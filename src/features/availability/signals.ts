@@ -1,5 +1,6 @@
 import { sum } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
+import type { Gate } from "../../model/gates.js";
 import type { Change } from "../../model/note.js";
 import { glossary } from "../../question/glossary.js";
 import { termOf } from "../../question/words.js";
@@ -126,4 +127,18 @@ export function candidatesFor(catalog: Catalog, described: readonly string[], fo
         },
       };
     });
+}
+
+/** The words that neither a gate's titles nor its description have. Its notes do not count: they tell of its limits too. */
+export function wordsBeside(catalog: Catalog, gate: Gate, words: readonly string[]): string[] {
+  const others = words.filter((word) => !gate.name.toLowerCase().includes(word.replaceAll("-", "")));
+  if (others.length === 0) return [];
+  const described = profilesOf(catalog).byGate.get(gate)?.described;
+  return conceptsOf(catalog, words)
+    .filter(
+      ({ word }) =>
+        !gate.name.toLowerCase().includes(word) && !glossary(catalog.project).lists.weak.has(termOf(word)),
+    )
+    .filter(({ keys }) => ![...keys.keys()].some((key) => pairsOf(key).every((pair) => described?.has(pair))))
+    .map(({ word }) => word);
 }

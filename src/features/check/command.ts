@@ -4,8 +4,8 @@ import type { ManifestInput } from "../../inventory/files.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { newestMinor, nextMinor } from "../../model/minors.js";
-import { compareVersions, readVersion } from "../../model/versions.js";
-import { splitPasted } from "../../question/pasted-files.js";
+import { compareVersions, minorOf, readVersion } from "../../model/versions.js";
+import { asksAboutNow, splitPasted } from "../../question/pasted-files.js";
 import { footnote, type Reply, say, sentence } from "../../reply/reply.js";
 import type { Request } from "../chat.js";
 import { checkManifests, readTarget } from "./check.js";
@@ -17,11 +17,17 @@ const FILLER =
   /^(?:this|these|it|my|the|manifests?|files?|yaml|against|for|at|on|with|please|k8s|kubernetes|-*target)$/i;
 
 /** The version to check against where none was typed, and why that one. */
-function defaultTarget(catalog: Catalog, clusters: readonly Cluster[]): { target: string; reason: string } {
+function defaultTarget(
+  catalog: Catalog,
+  clusters: readonly Cluster[],
+  isOfNow: boolean,
+): { target: string; reason: string } {
   // What is removed stays removed, so the newest cluster's next minor covers the others too.
   const cluster = clusters.toSorted((a, b) => compareVersions(a.version, b.version)).at(-1);
   if (cluster) {
     const which = clusters.length > 1 ? ", the newest cluster here" : "";
+    if (isOfNow)
+      return { target: minorOf(cluster.version), reason: `the version of ${cluster.name}${which}` };
     return { target: nextMinor(cluster.version), reason: `the next minor of ${cluster.name}${which}` };
   }
   const target = newestMinor(catalog);
@@ -64,7 +70,7 @@ export async function checkReply(
     tokens.find(readVersion) ?? tokens.find((token) => /^v?\d/i.test(token) && !clusterNamed(token));
   const { target, reason } = typed
     ? { target: readTarget(typed), reason: undefined }
-    : defaultTarget(catalog, named.length > 0 ? named : clusters);
+    : defaultTarget(catalog, named.length > 0 ? named : clusters, asksAboutNow(head));
   const reply = checkReport(await checkManifests(catalog, inputs, target), { mostLines: MOST_LINES });
   if (!reason) return reply;
   const choice = footnote(sentence(`${target} is ${reason}. For another target, write \`check VERSION\`.`));

@@ -8,10 +8,12 @@ import {
   openCves,
   patchToMoveTo,
 } from "../../model/exposure.js";
+import { isUpcoming, newestMinor } from "../../model/minors.js";
 import { compareVersions } from "../../model/versions.js";
 import { cveEntries, cveVerdictLines } from "../../reply/cves.js";
 import { footnote, list, paragraph, plainText, sentence, stacked } from "../../reply/reply.js";
 import type { Asked, Feature, Lead } from "../feature.js";
+import { saying } from "../leads.js";
 import { caveats, exposureSentence, openList } from "./open.js";
 
 /** A version that the question gives, or a cluster. */
@@ -81,6 +83,11 @@ function aboutOpen(catalog: Catalog, targets: readonly Target[]): Lead | undefin
   }
   const { version } = oldest;
   if (!catalog.project.runsOnClusters) return namedSince(catalog, version);
+  const upcoming = targets.find((target) => isUpcoming(catalog, target.version));
+  if (upcoming)
+    return saying(
+      `Not known: I have no release notes for ${upcoming.version}. The newest minor is ${newestMinor(catalog)}.`,
+    );
   if (![...cvesOf(catalog).values()].some(({ fixes }) => fixes === "listed")) {
     return {
       blocks: [

@@ -75,6 +75,10 @@ export function welcomeReply(projects: readonly Project[]): Reply {
   return say(`Hello! I read ${titlesOf(projects)} release notes ${offer}. \`/k8s help\` has examples.`);
 }
 
+export function greeting({ project }: Catalog): string {
+  return `Hello! Ask me about ${project.title} release notes in your own words, or paste an error. \`help\` has examples.`;
+}
+
 const MOST_LISTED = 120;
 
 export function sigsReply(catalog: Catalog): Reply {

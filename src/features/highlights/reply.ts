@@ -4,7 +4,7 @@ import { compareMinors } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import type { Subject } from "../../model/subject.js";
 import { coveredThrough } from "../../model/timeline.js";
-import type { Asking } from "../../question/availability.js";
+import type { Asking } from "../../question/asking.js";
 import { mainPrLink } from "../../reply/change.js";
 import { subjectNames } from "../../reply/event.js";
 import { gistOf } from "../../reply/gist.js";

@@ -18,4 +18,6 @@ function sidesOf({ question: { versions, cluster, programs }, clusters }: Asked)
   };
 }
 
-export const skew: Feature = { answers: { skew: (asked) => skewLead(sidesOf(asked)) } };
+export const skew: Feature = {
+  answers: { skew: (asked) => skewLead(sidesOf(asked), asked.question.asking.claim) },
+};

@@ -7,6 +7,7 @@ import {
   WIDER_SKEW_SINCE,
 } from "../../model/skew.js";
 import { minorOf } from "../../model/versions.js";
+import type { Claim } from "../../question/asking.js";
 import {
   bold,
   counted,
@@ -18,6 +19,7 @@ import {
   plainText,
   type Rich,
   rich,
+  stacked,
 } from "../../reply/reply.js";
 import type { Lead } from "../feature.js";
 
@@ -73,7 +75,7 @@ const limitLine = ({ program, version }: Part): Rich =>
     `The newest control plane that supports ${program} ${minorOf(version)} is ${newestControlPlaneFor(program, version)}.`,
   );
 
-export function skewLead({ planes, parts, programs }: Sides): Lead | undefined {
+export function skewLead({ planes, parts, programs }: Sides, claim?: Claim): Lead | undefined {
   const pairs = planes.flatMap((plane) => parts.map((part) => ({ plane, part })));
   const lines =
     pairs.length > 0
@@ -81,11 +83,16 @@ export function skewLead({ planes, parts, programs }: Sides): Lead | undefined {
       : [...planes.map((plane) => allowanceLine(plane, programs)), ...parts.map(limitLine)];
   if (lines.length === 0) return undefined;
 
+  const supported = pairs.map(
+    ({ plane, part }) => skewOf(part.program, part.version, plane.version).supported,
+  );
+  const isClosed = (claim === "works" || claim === "gone") && new Set(supported).size === 1;
+  const answer = isClosed && rich(bold(supported[0] === (claim === "works") ? "Yes" : "No"), ". ");
   const isNarrow = planes.some(({ version }) => compareMinors(version, WIDER_SKEW_SINCE) < 0);
   const hasNodes = [...parts.map(({ program }) => program), ...programs].includes("kubelet");
   return {
     blocks: [
-      lines.length === 1 ? paragraph(...lines) : list(lines),
+      ...(lines.length === 1 ? [paragraph(answer, ...lines)] : stacked(paragraph(answer), list(lines))),
       footnote(
         "By the ",
         link("version skew policy", SKEW_POLICY),
@@ -94,15 +101,7 @@ export function skewLead({ planes, parts, programs }: Sides): Lead | undefined {
       ),
     ],
     summary: plainText(lines[0] ?? []),
-    verdict:
-      pairs.length > 0
-        ? {
-            type: "skew",
-            supported: pairs.every(
-              ({ plane, part }) => skewOf(part.program, part.version, plane.version).supported,
-            ),
-          }
-        : undefined,
+    verdict: pairs.length > 0 ? { type: "skew", supported: supported.every(Boolean) } : undefined,
     isComplete: true,
   };
 }

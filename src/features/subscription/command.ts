@@ -3,7 +3,7 @@ import type { Catalog } from "../../model/catalog.js";
 import type { Interest, Subscription } from "../../model/subscription.js";
 import { splitProject } from "../../question/project.js";
 import { targetsOf } from "../../question/targets.js";
-import { has, readTerms, rejectUnknown, valuesOf } from "../../question/terms.js";
+import { has, isSentence, readTerms, rejectUnknown, valuesOf } from "../../question/terms.js";
 import { clustersIn } from "../../store/clusters.js";
 import { outlinesIn } from "../../store/inventories.js";
 import type { Asker, Response } from "../chat.js";
@@ -27,7 +27,7 @@ async function readTargets(context: Context, words: string, consequence: string)
   const longestClause = Math.max(
     ...rest.split(",").map((clause) => valuesOf(readTerms(catalog, clause) ?? [], "unknown").length),
   );
-  if (!terms || longestClause >= SENTENCE_WORDS) return undefined;
+  if (!terms || longestClause >= SENTENCE_WORDS || isSentence(terms)) return undefined;
   rejectUnknown(catalog, terms, consequence);
   return { catalog, named, terms, targets: targetsOf(terms) };
 }

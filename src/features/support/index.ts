@@ -1,7 +1,14 @@
 import type { Feature } from "../feature.js";
-import { supportDates } from "./dates.js";
+import { supportAnswer, supportDates } from "./dates.js";
+import { releaseLead, releasesAsked } from "./releases.js";
 import { supportLead } from "./reply.js";
 
 export const support: Feature = {
-  answers: { support: (asked) => supportLead(asked.catalog, supportDates(asked), asked.now) },
+  answers: {
+    support(asked) {
+      const dates = supportDates(asked);
+      return supportLead(asked.catalog, dates, asked.now, supportAnswer(asked, dates));
+    },
+    release: (asked) => releaseLead(asked, releasesAsked(asked)),
+  },
 };

@@ -4,9 +4,10 @@ import { supportDetails, supportSentence } from "../../reply/support.js";
 import type { Lead } from "../feature.js";
 import type { SupportDate } from "./dates.js";
 
-export function supportLead(catalog: Catalog, dates: SupportDate[], now: number): Lead {
-  const lines = dates.map(({ minor, provider, cluster }) =>
+export function supportLead(catalog: Catalog, dates: SupportDate[], now: number, answer?: string): Lead {
+  const lines = dates.map(({ minor, provider, cluster }, at) =>
     paragraph(
+      at === 0 && answer && [bold(answer), { text: ". " }],
       cluster && [bold(cluster.name), { text: ` runs ${cluster.version}. ` }],
       cluster?.endOfLife
         ? `Its support ends on ${cluster.endOfLife}, as this channel gave it.`

@@ -3,9 +3,9 @@ import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { newestReleases } from "../../model/minors.js";
 import { splitProject } from "../../question/project.js";
-import { endsOf, readUpgrade, type Upgrade } from "../../question/upgrade.js";
+import { endsAsked, readUpgrade, type Upgrade } from "../../question/upgrade.js";
 import { ageOf } from "../../reply/inventory.js";
-import { paragraph, type Reply, say, sentence } from "../../reply/reply.js";
+import { paragraph, type Reply, say, sentence, stacked } from "../../reply/reply.js";
 import { inventoryOf } from "../../store/inventories.js";
 import { report } from "../commands.js";
 import { catalogFor, clustersOf } from "../context.js";
@@ -15,6 +15,7 @@ import { runbookReply } from "./reply.js";
 import { upgradeReport } from "./report.js";
 import { routeOf } from "./route.js";
 import { runbookOf } from "./runbook.js";
+import { skipAnswer } from "./skipping.js";
 
 function usage(catalog: Catalog, clusters: readonly Cluster[]): Reply {
   const [from = "1.28", to = "1.29"] = [...newestReleases(catalog).keys()].slice(-2);
@@ -53,17 +54,15 @@ async function replyTo(
 /** "What breaks going from 1.28 to 1.30?" */
 const answerUpgrade: Answerer = async (asked) => {
   const { question, catalog, clusters } = asked;
-  const versions = question.versions.toSorted((a, b) => Number(a.role === "to") - Number(b.role === "to"));
-  const isTargetOnly = versions.length === 1 && versions[0]?.role !== "from";
-  const ends = endsOf(
-    catalog,
-    versions.map(({ version }) => version),
-    { isTargetOnly, named: question.cluster, clusters },
-  );
-  if (!ends) return undefined;
+  const ends = endsAsked(catalog, question, clusters);
+  if (!ends) {
+    const answer = skipAnswer(catalog, question);
+    return answer && { blocks: [answer], isComplete: true };
+  }
   try {
     const reply = await replyTo(catalog, { ...ends, provider: question.provider }, asked);
-    return { ...reply, verdict: { type: "upgrade", from: ends.from, to: ends.to }, isComplete: true };
+    const blocks = stacked(skipAnswer(catalog, question, ends), reply.blocks);
+    return { ...reply, blocks, verdict: { type: "upgrade", from: ends.from, to: ends.to }, isComplete: true };
   } catch (error) {
     if (error instanceof InputError)
       return { blocks: [paragraph(sentence(error.message))], isComplete: true };

@@ -75,9 +75,7 @@ describe("the reply", () => {
   it("gives a change once, with its backport, the match in bold and how the question was read", async () => {
     const { reply } = await ask("kubelet memroy leak sig:node");
     expect(textOf(reply)).toContain("1.30.0; backported to 1.29.2");
-    expect(textOf(reply)).toContain(
-      "memory (for “memroy”), leak · about a problem or its fix · only SIG Node",
-    );
+    expect(textOf(reply)).toContain("Read as: memory (for “memroy”) · only SIG Node");
     expect(reply.blocks[0]).toMatchObject({
       text: expect.arrayContaining([{ text: "memory leak", bold: true }]),
     });
@@ -99,7 +97,7 @@ describe("the reply", () => {
       type: "actions",
       actions: [{ label: "More results", command: expect.stringMatching(/^more 2 /) }],
     });
-    expect(pages.at(-1)?.blocks.at(-1)?.type).toBe("entry");
+    expect(pages.findLast((page) => textOf(page).includes("image"))?.blocks.at(-1)?.type).toBe("entry");
     expect((await ask("1.27", 61)).reply.summary).toBe("There are no more results.");
   });
 

@@ -1,0 +1,71 @@
+import type { LearnedIntent } from "../question/intents.js";
+import { readMessage } from "../question/message.js";
+import { plainQuestion } from "../question/paste.js";
+import { splitProject } from "../question/project.js";
+import { questionFrom } from "../question/question.js";
+import { deserialize, type SavedQuestion, savedOf, serialize } from "../question/saved.js";
+import type { Reply } from "../reply/reply.js";
+import { lastQuestion, saveQuestion } from "../store/chat-memory.js";
+import type { Request } from "./chat.js";
+import { type Context, catalogFor, clustersOf } from "./context.js";
+
+const YES =
+  /^\W*(?:y|yes|yep|yeah|yup|sure|confirm(?:ed)?|do it|go ahead|go for it|please do)(?:\W+(?:please|pls|do it|go ahead|thanks?|thank you|thx))*\W*$/i;
+const MORE =
+  /^\W*(?:(?:show|give|load)(?: me| us)? )?(?:(?:any )?more(?: results)?|next(?: page)?|the rest|(?:what|anything) else|keep going)(?: please| pls)?\W*$/i;
+
+/** The commands that a follow-up can change, each with the intent that asks the same in words. */
+const INTENTS: Record<string, LearnedIntent | undefined> = {
+  subscribe: "subscribe",
+  unsubscribe: "unsubscribe",
+  digest: "list",
+  deprecations: "list",
+  upgrade: "upgrade",
+  cluster: "set-cluster",
+};
+
+/** The last request of a thread or a direct message. */
+export async function recall(
+  { store }: Context,
+  { place, conversation }: Request,
+): Promise<SavedQuestion | undefined> {
+  return conversation ? deserialize(await lastQuestion(store.db, place.workspace, conversation)) : undefined;
+}
+
+export async function remember(
+  { store, clock }: Context,
+  { place, conversation }: Request,
+  saved?: SavedQuestion,
+): Promise<void> {
+  if (conversation && saved)
+    await saveQuestion(store.db, place.workspace, conversation, serialize(saved), clock());
+}
+
+/** After any command, "yes" no longer confirms what was offered before it. */
+export async function rememberCommand(
+  context: Context,
+  request: Request,
+  { verb, words }: { verb: string; words: string },
+  _reply: Reply,
+): Promise<void> {
+  if (!request.conversation) return;
+  const intent = INTENTS[verb];
+  if (!intent) {
+    const previous = await recall(context, request);
+    return remember(context, request, previous?.offer ? { ...previous, offer: undefined } : undefined);
+  }
+  const { project, rest } = splitProject(context.projects, words);
+  const catalog = await catalogFor(context, project);
+  const message = readMessage(
+    catalog,
+    plainQuestion(verb === "deprecations" ? `${verb} ${rest}` : rest),
+    await clustersOf(context, request),
+  );
+  return remember(context, request, savedOf(catalog, questionFrom(catalog, message, intent), []));
+}
+
+/** The button of the last reply that "yes" or "more" stands for. */
+export function commandMeant(text: string, { offer, page, ...question }: SavedQuestion): string | undefined {
+  if (offer && YES.test(text)) return offer;
+  return page && MORE.test(text) ? `more ${page + 1} ${serialize(question)}` : undefined;
+}

@@ -1,0 +1,123 @@
+import type { Catalog } from "../model/catalog.js";
+import type { Classifier } from "./classifier.js";
+import { dictionarySize } from "./dictionary.js";
+import { glossary } from "./glossary.js";
+import { CLUSTER_LIKE, ofType, type Token, textOf } from "./lexer.js";
+import { PART_WORDS, partsIn } from "./programs.js";
+import { isTechnical } from "./subjects.js";
+
+interface Rule {
+  /** Whether its messages name a topic. In any other, a technical word that no example has makes it a search. */
+  hasTopic?: boolean;
+  /** The probability from which it is taken. */
+  least?: number;
+  /** What must hold of a message, however like the examples it is. `others` are the words that they lack. */
+  needs?(tokens: readonly Token[], others: readonly Token[]): boolean;
+}
+
+const USUAL_LEAST = 0.3;
+const MOST_UNKNOWN_WORDS = 4;
+/** The size of the dictionary of everyday words. */
+const EVERYDAY = 35;
+const ASKS_YES_OR_NO =
+  /^(?:is|are|was|were|do|does|did|has|have|will|would|can|could|should|if) (?!you\b|u\b)/;
+
+const has = (tokens: readonly Token[], ...types: Token["type"][]) =>
+  tokens.some(({ type }) => types.includes(type));
+
+/** Every intent that has a file of examples in assets/intents/. */
+export const RULES = {
+  search: { hasTopic: true, least: 0.5 },
+  // Whether a gate fits is judged again when it is looked for.
+  availability: { hasTopic: true, least: 0.15 },
+  list: {
+    hasTopic: true,
+    // "Was --node removed in 1.30?" asks about one thing.
+    needs: (tokens, others) =>
+      !others.some(({ word }) => word.startsWith("--")) &&
+      (others.length === 0 ||
+        !ASKS_YES_OR_NO.test(textOf(tokens)) ||
+        /\b(?:any\w*|there|list|see|get)\b/.test(textOf(tokens))),
+  },
+  usage: { hasTopic: true, least: 0.5 },
+  "follow-up": { hasTopic: true },
+  skew: { needs: (tokens) => partsIn(textOf(tokens)).length > 0 || /\bskew\b/.test(textOf(tokens)) },
+  cves: {},
+  support: {},
+  release: {},
+  readiness: {},
+  upgrade: {},
+  subscribe: { least: 0.4 },
+  unsubscribe: { least: 0.4 },
+  subscriptions: {},
+  "set-cluster": {
+    hasTopic: true,
+    least: 0.45,
+    needs: (tokens) => has(tokens, "version", "provider", "date") && !ASKS_YES_OR_NO.test(textOf(tokens)),
+  },
+  "forget-cluster": { least: 0.45 },
+  clusters: {},
+  status: {},
+  sigs: {},
+  help: {},
+  greeting: {},
+  thanks: {},
+  remark: {},
+} satisfies Record<string, Rule>;
+
+export type LearnedIntent = keyof typeof RULES;
+
+/** The words of a message that are neither small talk nor part of how this intent is asked for. */
+export function unknownTokens(
+  classifier: Classifier,
+  intent: LearnedIntent,
+  tokens: readonly Token[],
+): Token[] {
+  const isKnown = (word: string) =>
+    glossary().lists.filler.has(word) ||
+    classifier.explains(intent, word) ||
+    CLUSTER_LIKE.test(word) ||
+    (intent === "skew" && word.replace(PART_WORDS, "") === "");
+  return ofType(tokens, "word").filter(({ word }) => /[\p{L}\d]/u.test(word) && !isKnown(word));
+}
+
+/** Those of them that say what it is about. An everyday word does only where a topic stands: "changes around eviction". */
+export function topicTokens(
+  classifier: Classifier,
+  catalog: Catalog,
+  intent: LearnedIntent,
+  tokens: readonly Token[],
+): Token[] {
+  return unknownTokens(classifier, intent, tokens).filter((token) => {
+    const at = tokens.indexOf(token);
+    const standsAsTopic =
+      /\b(?:about|around|regarding|for|on|with|what|which)(?: the)?$/.test(
+        textOf(tokens.slice(Math.max(0, at - 2), at)),
+      ) || /^(?:related|changes|updates|features|fixes)$/.test(tokens[at + 1]?.word ?? "");
+    const isInGlossary = glossary(catalog.project).words.has(token.word);
+    return (
+      isTechnical(catalog, token.word) ||
+      (dictionarySize(token.word) ?? Infinity) > EVERYDAY ||
+      (standsAsTopic && isInGlossary)
+    );
+  });
+}
+
+/** The intents that a message may have, the likeliest first. The last is always a search. */
+export function intentsIn(
+  classifier: Classifier,
+  catalog: Catalog,
+  tokens: readonly Token[],
+): LearnedIntent[] {
+  const fitting = classifier.rank(catalog, tokens).filter(({ intent, chance }) => {
+    const { hasTopic, needs, least = USUAL_LEAST }: Rule = RULES[intent as LearnedIntent];
+    if (chance < least) return false;
+    const others = unknownTokens(classifier, intent as LearnedIntent, tokens);
+    if (needs?.(tokens, others) === false) return false;
+    return (
+      hasTopic ||
+      (others.length <= MOST_UNKNOWN_WORDS && !others.some(({ word }) => isTechnical(catalog, word)))
+    );
+  });
+  return [...fitting.map(({ intent }) => intent as LearnedIntent), "search"];
+}
