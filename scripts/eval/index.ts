@@ -8,6 +8,7 @@ import { evaluateChangelogs } from "./changelogs.js";
 import { evaluateChecks } from "./checks.js";
 import { evaluateConversations } from "./conversations.js";
 import { evaluateGates } from "./gates.js";
+import { evaluateLeads } from "./leads.js";
 import { evaluateQuestions } from "./questions.js";
 
 const corpus = corpusFolder();
@@ -17,6 +18,7 @@ await evaluateAvailability(catalogs, corpus);
 await evaluateConversations(catalogs, corpus);
 evaluateAlerts(catalogs[0], corpus);
 evaluateBehaviour(catalogs[0]);
+await evaluateLeads(catalogs[0], corpus);
 evaluateGates(catalogs[0]);
 await evaluateChecks(catalogs[0], corpus);
 evaluateAddons(catalogs[0], corpus);

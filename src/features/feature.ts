@@ -5,7 +5,7 @@ import type { Change } from "../model/note.js";
 import type { Subject } from "../model/subject.js";
 import type { Verdict } from "../model/verdict.js";
 import type { Intent, Question } from "../question/question.js";
-import type { Block } from "../reply/reply.js";
+import type { Block, Listed } from "../reply/reply.js";
 import type { SearchResult } from "../search/search.js";
 import type { Store } from "../store/store.js";
 import type { Request, Response } from "./chat.js";
@@ -39,6 +39,7 @@ export interface Lead {
   /** By default, the first line of the blocks. */
   summary?: string;
   thread?: Block[];
+  listed?: Listed[];
   /** The notes that it rests on, best first. They are listed below it if the search finds nothing better. */
   changes?: Change[];
   verdict?: Verdict;

@@ -20,15 +20,17 @@ export interface Gate {
 
 const KEP_NUMBER = /(?:\/issues\/|kep\.k8s\.io\/|\/keps\/(?:[\w-]+\/)+)0*(\d+)/;
 
+/** The numbers of the KEPs that a note links to. */
+export const kepsOf = ({ keps }: Pick<Change, "keps">) =>
+  keps.flatMap((url) => Number(KEP_NUMBER.exec(url)?.[1]) || []);
+
 export const gatesOf = perCatalog((catalog): Gate[] => {
   const { gateDescriptions = [], proposals = [] } = catalog.facts;
   const lower = (names: readonly string[]) => names.map((name) => name.toLowerCase());
   const descriptions = listsBy(gateDescriptions, ({ gate }) => lower([gate]));
   const proposed = listsBy(proposals, ({ gates }) => lower(gates));
   const naming = listsBy(catalog.changes, ({ reading }) => lower(reading?.gates ?? []));
-  const linking = listsBy(catalog.changes, ({ keps }) =>
-    keps.map((url) => Number(KEP_NUMBER.exec(url)?.[1])),
-  );
+  const linking = listsBy(catalog.changes, kepsOf);
 
   return subjectsOfType(catalog, "gate").map((subject) => {
     const key = subject.name.toLowerCase();

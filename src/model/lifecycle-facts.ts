@@ -68,6 +68,8 @@ export interface Proposal {
   number: number;
   title: string;
   url: string;
+  /** The label of the SIG that owns it. */
+  sig?: string;
   gates: string[];
   isAbandoned?: boolean;
 }

@@ -40,9 +40,25 @@ export const BEHAVIOUR_TYPES = [
 
 export type BehaviourType = (typeof BEHAVIOUR_TYPES)[number];
 
+/** How a note words a deprecation or a removal. */
+export interface Ending {
+  /** In Markdown, the sentence that says what goes, where there are others, and one that says what to use instead. */
+  sentence?: string;
+  advice?: string;
+  /** Absent for a plain deprecation or removal. `gate`: only a feature gate goes, as after a graduation. */
+  type?: "turned-off" | "gate" | "postponed";
+  /** `component` is a runtime, a mode, a plugin or a provider. */
+  what?: "component" | "field" | "setting" | "metric";
+  /** What goes is a preview or did nothing, or the note only adds a warning. */
+  isSlight?: true;
+}
+
 /** All that replies need from a note's English. It depends on the text alone, so it is read once. */
 export interface NoteAnalysis {
   statements?: Statement[];
+  ending?: Ending;
+  /** The stage to which it promotes a feature. */
+  promotion?: "beta" | "stable";
   /** The names that it calls feature gates. */
   gates?: string[];
   /** The names that it calls features, which are often gates too. */

@@ -2,7 +2,7 @@ import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import { notesIn } from "../model/mentions.js";
 import { type Change, isBreaking } from "../model/note.js";
-import { sigsFollowedBy, type Topic } from "../model/subscription.js";
+import type { Topic } from "../model/subscription.js";
 import { releasesPhrase } from "../reply/mentions.js";
 import { type Reply, say } from "../reply/reply.js";
 import type { SentItems } from "../store/sent.js";
@@ -38,11 +38,12 @@ function planProject(catalog: Catalog, channel: Channel, now: number) {
   const clusters = runsOnClusters ? channel.clusters : [];
   // Alerts first: the digest then gives their changes one short line.
   const alerts = selector.alerts(own, channel.used);
+  const events = selector.events(own);
   const regressions = selector.regressions(withTopic("regressions"), runsOnClusters ? clusters : undefined);
-  const digest = { ...selector.digest(withTopic("digest")), sigs: sigsFollowedBy(withTopic("digest")) };
+  const digest = selector.digest(withTopic("digest"));
   const advised = own.filter(({ mine }) => !mine);
   const advice = adviceOn(catalog, selector.patches(advised, clusters), clusters);
-  const draft = draftAlerts(catalog, { ...alerts, regressions, clusters, advice });
+  const draft = draftAlerts(catalog, { ...alerts, events, regressions, clusters, advice });
 
   const digests = digest.mentions.length > 0 ? [digestReply(catalog, digest)] : [];
   // Patch advice goes with an alert, or else opens the digest. Alone, it is posted only for a new reason.

@@ -3,17 +3,27 @@ import { DAY } from "../base/time.js";
 import { type Catalog, perCatalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import { cvesOfNote } from "../model/cves.js";
+import type { Event } from "../model/event.js";
 import { type Mention, mentionsOf, notesIn } from "../model/mentions.js";
 import { compareMinors } from "../model/minors.js";
 import { type AlertType, type Change, isBreaking, type Note } from "../model/note.js";
 import { fixesRegression, hasRegression } from "../model/regressions.js";
-import { allowsMinor, type Interest, passesFilter, wants } from "../model/subscription.js";
+import { subjectKey } from "../model/subject.js";
+import { allowsMinor, type Interest, passesFilter, sigsFollowedBy, wants } from "../model/subscription.js";
 import { isPatch, isPrerelease, minorOf, newestFirst } from "../model/versions.js";
-import { dedupKeyOf, type PostType, type SentItems } from "../store/sent.js";
+import { dedupKeyOf, POST_TYPES, type PostType, type SentItems } from "../store/sent.js";
 import type { StoredSubscription } from "../store/subscriptions.js";
+import { sigsOfEvent } from "./alert/events.js";
+import { alertItems, unannouncedIn } from "./alert/items.js";
+import { NOTABLE, weightOf } from "./alert/rank.js";
+import type { Digest } from "./digest.js";
+import { graduationsFor } from "./graduations.js";
 
 /** How long after a release a late SIG label still brings its note to a channel. */
 const LATE_LABEL_MS = 30 * DAY;
+
+/** Under a release's events: a channel's alert took them into account, even if there were none. */
+const CONSIDERED = "considered";
 
 const adviceKey = (project: string) => `advice:${project}`;
 const cveKey = (project: string) => `cve:${project}`;
@@ -40,15 +50,15 @@ const freshReleases = (catalog: Catalog, { plannedNews }: Cursor, now: number) =
 /** Every dedup key that a selection from this cursor on can read. */
 export function dedupKeysFor(catalog: Catalog, cursor: Cursor, now: number): string[] {
   const { name } = catalog.project;
-  const open = mentionsOf(catalog, notesIn(catalog, openReleases(catalog, cursor, now)));
-  const versions = unique(open.flatMap(({ change }) => change.versions));
+  const open = openReleases(catalog, cursor, now);
+  const versions = unique([
+    ...open,
+    ...mentionsOf(catalog, notesIn(catalog, open)).flatMap(({ change }) => change.versions),
+  ]);
   return [
     cveKey(name),
     adviceKey(name),
-    ...versions.flatMap((version) => [
-      dedupKeyOf("digest", name, version),
-      dedupKeyOf("alert", name, version),
-    ]),
+    ...versions.flatMap((version) => POST_TYPES.map((type) => dedupKeyOf(type, name, version))),
   ];
 }
 
@@ -82,12 +92,18 @@ export class Selector {
     return [...this.changedKeys].map((key) => [key, [...this.itemsOf(key)]]);
   }
 
-  digest(subscriptions: readonly ActiveInterest[]): Selection {
+  digest(subscriptions: readonly ActiveInterest[]): Digest {
     const mentions = this.markSent(
       "digest",
       this.unsent("digest", subscriptions, () => true),
     );
-    return { mentions, unlabelled: this.unlabelled(subscriptions, () => true) };
+    const wantFeatures = subscriptions.filter(({ kinds }) => kinds.length === 0 || kinds.includes("feature"));
+    return {
+      mentions,
+      sigs: sigsFollowedBy(subscriptions),
+      unlabelled: this.unlabelled(subscriptions, () => true),
+      graduations: graduationsFor(this.catalog, this.fresh(wantFeatures), sigsFollowedBy(wantFeatures)),
+    };
   }
 
   /**
@@ -115,6 +131,40 @@ export class Selector {
     ]).filter((id) => !this.itemsOf(key).has(id));
     for (const id of cves) this.record(key, id);
     return { mentions, cves, unlabelled: this.unlabelled(deprecations, breaks) };
+  }
+
+  /**
+   * What only the tables tell. They lag the notes, so what they add to a recent release is sent then, if it is
+   * worth a post. A channel whose alert never considered them has no record for the release, and gets none.
+   */
+  events(subscriptions: readonly ActiveInterest[]): Event[] {
+    const { catalog } = this;
+    const wanted = subscriptions
+      .filter(({ topic, mine }) => topic === "deprecations" && !mine)
+      .flatMap((subscription) =>
+        openReleases(catalog, subscription, this.now)
+          .filter((version) => !isPrerelease(version) && allowsMinor(subscription.minors, version))
+          .flatMap((version) => {
+            const key = dedupKeyOf("events", catalog.project.name, version);
+            const isFresh = freshReleases(catalog, subscription, this.now).includes(version);
+            if (!isFresh && !this.itemsOf(key).has(CONSIDERED)) return [];
+            const { sig } = subscription;
+            const unsent = unannouncedIn(catalog, version).filter(
+              (event) =>
+                !this.itemsOf(key).has(subjectKey(event.subject)) &&
+                (!sig || sigsOfEvent(catalog, event).includes(sig)),
+            );
+            const sent = isFresh
+              ? unsent
+              : alertItems(catalog, [], unsent)
+                  .filter((item) => weightOf(catalog, item) >= NOTABLE)
+                  .flatMap(({ events }) => events);
+            this.record(key, CONSIDERED);
+            for (const { subject } of sent) this.record(key, subjectKey(subject));
+            return sent;
+          }),
+      );
+    return wanted;
   }
 
   /** Without minors of its own, a subscription follows the clusters' versions; a project without clusters, all. */

@@ -4,7 +4,7 @@ import type { Catalog } from "../model/catalog.js";
 import { changeOf } from "../model/changes.js";
 import { cvesIn } from "../model/cves.js";
 import { type Mention, mentionsOf } from "../model/mentions.js";
-import type { Note } from "../model/note.js";
+import type { Change, Note } from "../model/note.js";
 import { commandFor } from "../model/sigs.js";
 import { firstOnEachBranch, isPrerelease, newestFirst } from "../model/versions.js";
 import { prLink, releaseLink, revertLine } from "./change.js";
@@ -51,6 +51,20 @@ export function mentionLinks(catalog: Catalog, { change, notes }: Mention, impli
       " ",
     ),
   ]);
+}
+
+/** The change as these notes word it, on every stable release that carries it. */
+export function asMentioned({ change, notes }: Mention): Change {
+  const versions = change.versions.filter(
+    (version) => !isPrerelease(version) || notes.some((note) => note.version === version),
+  );
+  return {
+    ...changeOf(notes),
+    id: change.id,
+    versions,
+    revertedBy: change.revertedBy,
+    reading: change.reading,
+  };
 }
 
 export function mentionText({ notes }: Mention, length: number): Rich {

@@ -1,3 +1,5 @@
+import type { Subject } from "../model/subject.js";
+
 /** A run of text in one style. `text` is literal, never markup, and may hold line breaks. */
 export interface Span {
   text: string;
@@ -31,6 +33,14 @@ export type Block =
   | { type: "aside"; text: Rich }
   | { type: "actions"; actions: Action[] };
 
+/** What one entry of a digest or an alert is about. */
+export interface Listed {
+  project: string;
+  /** Their ids. An entry that only a table gives has none. */
+  changes: string[];
+  subjects?: Subject[];
+}
+
 /** What the bot says, as JSON that belongs to no chat system. */
 export interface Reply {
   /** One line that makes sense alone, for notifications. */
@@ -39,6 +49,8 @@ export interface Reply {
   blocks: Block[];
   /** The rest, of any length. */
   thread?: Block[];
+  /** Its entries in the order shown, for a follow-up such as "tell me more about the first one". */
+  listed?: Listed[];
 }
 
 type Part = string | Span | Rich | false | undefined;

@@ -2,7 +2,7 @@ import { batchesOf } from "../base/batches.js";
 import type { Db } from "./schema.js";
 import { upsert } from "./upsert.js";
 
-export const POST_TYPES = ["digest", "alert"] as const;
+export const POST_TYPES = ["digest", "alert", "events", "feature"] as const;
 export type PostType = (typeof POST_TYPES)[number];
 
 export const dedupKeyOf = (type: PostType, project: string, version: string) =>

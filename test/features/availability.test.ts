@@ -179,7 +179,7 @@ describe("highlights", () => {
     const { verdict, text } = await ask("what's new in 1.31?");
     expect(verdict).toEqual({ type: "highlights", minor: "1.31" });
     expect(text).toMatch(
-      /Now stable.*QuietDrain.*Calm evictions.*Newly on.*BlueTunnel.*Removed.*--dock-port.*Action required.*harbour keys/s,
+      /Stable in 1.31.*Calm evictions.*QuietDrain.*Beta in 1.31.*BlueTunnel.*Removed.*--dock-port.*Action required.*harbour keys/s,
     );
     expect(text).not.toContain("Repainted");
   });

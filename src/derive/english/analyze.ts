@@ -1,15 +1,14 @@
 import { unique } from "../../base/collections.js";
 import { sentencesOf } from "../../base/sentences.js";
 import type { NoteAnalysis } from "../../model/reading.js";
-import { type Announcement, announcementsIn } from "./announcements.js";
+import { type Announcement, announcementsIn, CUE } from "./announcements.js";
 import { audienceOf, NAMES_KUBEADM } from "./audience.js";
 import { behaviourIn, requirementIn } from "./behaviour.js";
+import { ADVICE, endingIn, promotionIn } from "./ending.js";
 import { featuresIn, gatesIn, namesIn } from "./names.js";
 import { regressionIn } from "./regression.js";
 import { statementsIn } from "./statements.js";
 
-const ADVICE =
-  /\b(?:instead|in favou?r of|migrate|replaced (?:by|with)|(?:please|should|must) (?:use|switch))\b|^use\b/i;
 const MAY_RESTORE = /restor|reinstat|re-?add|re-?introduc|removal|back\b/i;
 
 function gistOf(sentences: readonly string[], announcements: readonly Announcement[]): string | undefined {
@@ -50,6 +49,8 @@ export function analyzeNote(text: string): NoteAnalysis | undefined {
     audience === "kubeadm" ? sentences : sentences.filter((sentence) => !NAMES_KUBEADM.test(sentence));
   const reading: NoteAnalysis = {
     statements: unlessEmpty(statements),
+    ending: CUE.test(text) ? endingIn(sentences, announcements) : undefined,
+    promotion: promotionIn(sentences),
     gates: unlessEmpty(unique(gatesIn(text))),
     features: unlessEmpty(unique(featuresIn(text))),
     gist: gistOf(sentences, announcements),

@@ -13,7 +13,7 @@ const { raw } = String;
 
 /** Most notes hold none of these words and need no closer look. */
 export const CUE =
-  /deprecat|remov|renam|now (?:called|named)|drop|delet|no longer|any ?more|unsupported|not support|obsolete|retire|disallow|replace|supersed|stop|discontinu|no-?op/i;
+  /deprecat|remov|renam|now (?:called|named)|drop|delet|no longer|any ?more|unsupported|not support|obsolete|retire|disallow|replace|supersed|stop|discontinu|no-?op|(?:disabled|off) by default/i;
 
 /** Whatever else a sentence says, the loss of one of these breaks someone's setup. */
 const SURE_INTERFACE = anyOf(
@@ -102,6 +102,7 @@ const IS_GONE = anyOf(
   raw`\bno longer accepts? (?:the )?(?:deprecated )?(?:flag )?--[a-z]`,
   raw`\bgates?\b.*\bcan no longer be specified\b`,
   raw`\bno longer (?:have|has|uses?|sets?|adds?)\b.{0,120}\b(?:labels?|annotations?)\b`,
+  raw`\b(?:label|annotation|taint) \S+ (?:is|will) no longer (?:be )?(?:added|applied|set)\b`,
   raw`(?:\bnot|n't) (?:be )?(?:supported|served|available) any ?more\b|\bnot (?:bundled|shipped)\b.{0,80}\bany ?more\b`,
   raw`^support for .{1,80} is dropped\b|^drop(?:ped|s)? (?:Kubernetes|k8s) v?\d`,
   raw`^remove[ds]? \S+ as an? (?:valid|supported)\b`,
@@ -119,6 +120,9 @@ const IS_DEPRECATED = anyOf(
   raw`\bdeprecation (?:of|for|notice)\b|^deprecation\b`,
   raw`\b(?:add\w*|emits?|prints?|show\w*|logs?)\b.{0,30}\bdeprecat(?:ion|ed) (?:warning|message)`,
 );
+/** What was there is now off, and can be turned on again for a while. A new thing that starts off is no loss. */
+export const IS_TURNED_OFF =
+  /\b(?:plugins?|providers?|drivers?|modes?|support|controllers?|endpoints?) (?:(?:is|are) now|ha(?:s|ve) been|was|were) (?:disabled|(?:switched|turned) off) by default\b/i;
 const NOT_DEPRECATED =
   /(?:\bno longer|\bnot|\bnever|n't) (?:be |been |considered |marked (?:as )?)?deprecated?\b|\bun-?deprecat/i;
 const WAS_DEPRECATED = /\b(?:was|were) (?:\w+ )?deprecated\b|\bdeprecated (?:since|in v?\d|for)/i;
@@ -212,6 +216,7 @@ function typeOf(
   )
     return "removal";
   if (IS_DEPRECATED.test(unconditional) && !NOT_DEPRECATED.test(plain)) return "deprecation";
+  if (IS_TURNED_OFF.test(unconditional)) return "deprecation";
   const isMissed =
     INTERFACE.test(plain) || ((isMarkedBreaking || /^(?:it|they|in) /i.test(plain)) && !HARMLESS.test(plain));
   return WILL_GO.test(plain) && isMissed ? "deprecation" : undefined;

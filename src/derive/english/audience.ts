@@ -2,7 +2,8 @@ import type { Audience, Statement } from "../../model/reading.js";
 import { leadingProgram, programsIn } from "./programs.js";
 
 const CODE =
-  /\b(?:client-go|apimachinery|golang|gogo|go api|e2e|end-to-end test\w*|framework|helper|(?:rest|typed|dynamic|metadata|fake) clients?|drivers? (?:that call|using)|struct|staging|\w+-gen|code-generator|kubeletplugin)\b|\w\(\)|(?<![\w.])k8s\.io\/[a-z]/i;
+  /\b(?:client-go|apimachinery|golang|gogo|go api|e2e|end-to-end test\w*|framework|helper|(?:rest|typed|dynamic|metadata|fake) clients?|drivers? (?:that call|using)|struct|staging|\w+-gen|code-generator|kubeletplugin|ginkgo|proto|reflector|(?:functions?|interfaces?|methods?) (?:is|are|was|were|ha(?:s|ve) been))\b|\w\(\)|(?<![\w.])k8s\.io\/[a-z]/i;
+const ADDRESS = /https?:\/\/\S+/g;
 const TO_DEVELOPERS = /\b(?:for (?:\S+ ){0,4}developers|consumers of the \S+ function)\b/i;
 
 export const NAMES_KUBEADM = /kubeadm/i;
@@ -32,7 +33,8 @@ export function audienceOf(
     const isToKubeadm = sentences.some((sentence) => leadingProgram(sentence) === "kubeadm");
     if (NAMES_KUBEADM.test(opening) || (isToKubeadm && programs.length === 0)) return "kubeadm";
   }
-  if ((CODE.test(opening) || TO_DEVELOPERS.test(text)) && !endsASetting(statements)) return "developers";
+  if ((CODE.test(opening.replace(ADDRESS, "")) || TO_DEVELOPERS.test(text)) && !endsASetting(statements))
+    return "developers";
   if (
     /\b(?:volume|storage) (?:plugin|provider)/i.test(opening) ||
     programs.some((program) => OUTSIDE_CONTROL_PLANE.includes(program))

@@ -89,6 +89,7 @@ export function answerReply({
     summary: lead.summary ?? firstLineOf(blocks),
     blocks,
     ...(lead.thread && { thread: lead.thread }),
+    ...(lead.listed && { listed: lead.listed }),
   };
 }
 

@@ -4,6 +4,7 @@ import { mentionsOf, notesIn } from "../../model/mentions.js";
 import { isBreaking, type Note } from "../../model/note.js";
 import { isPrerelease, minorOf } from "../../model/versions.js";
 import type { Digest } from "../../notifications/digest.js";
+import { graduationsFor } from "../../notifications/graduations.js";
 import { inRange } from "../../question/scope.js";
 
 /** Which changes of some releases to list. An absent or empty list allows everything. */
@@ -48,6 +49,8 @@ export function listChanges(catalog: Catalog, query: ChangeQuery): Digest {
   return {
     mentions: mentionsOf(catalog, query.unlabelled ? unlabelled : notes.filter(inSigs)),
     sigs,
+    graduations:
+      kinds.length + topics.length === 0 && !query.unlabelled ? graduationsFor(catalog, versions, sigs) : [],
     unlabelled: sigs.length > 0 && !query.unlabelled ? unlabelled : [],
   };
 }

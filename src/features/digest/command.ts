@@ -5,7 +5,9 @@ import { latestReleases } from "../../model/minors.js";
 import { sigTitle } from "../../model/sigs.js";
 import { sigsFollowedBy } from "../../model/subscription.js";
 import { minorOf, newestFirst } from "../../model/versions.js";
+import { sigsOfEvent } from "../../notifications/alert/events.js";
 import { type AffectedUse, ReleaseImpact } from "../../notifications/alert/impact.js";
+import { unannouncedIn } from "../../notifications/alert/items.js";
 import { alertsReply } from "../../notifications/alert/layout.js";
 import { noInventory, personalPart } from "../../notifications/alert/personal.js";
 import { draftAlerts } from "../../notifications/alert/reply.js";
@@ -69,7 +71,12 @@ export const deprecationsCommand: Command = async (context, { place }, words) =>
   if (query.versions.length === 0) query.versions = releasesIn(catalog, { from: newest, to: newest });
   const { versions, sigs } = query;
   const { mentions, unlabelled } = listChanges(catalog, { ...query, topics: ["deprecations"] });
-  if (mentions.length === 0) return nothingFound(catalog, "deprecations or removals", query);
+  const isInSigs = (own: string[]) =>
+    query.unlabelled ? own.length === 0 : sigs.length === 0 || own.some((sig) => sigs.includes(sig));
+  const events = versions
+    .flatMap((version) => unannouncedIn(catalog, version))
+    .filter((event) => isInSigs(sigsOfEvent(catalog, event)));
+  if (mentions.length + events.length === 0) return nothingFound(catalog, "deprecations or removals", query);
   const clusters = await clustersOf(context, { place });
   const releaseImpact = catalog.project.runsOnClusters ? new ReleaseImpact(catalog, versions) : undefined;
   const known = (
@@ -82,7 +89,13 @@ export const deprecationsCommand: Command = async (context, { place }, words) =>
   const isWanted = ({ change }: Mention) =>
     !has(terms, "mine") || impact?.hits.some(({ changes }) => changes.includes(change));
   return alertsReply(
-    draftAlerts(catalog, { mentions: mentions.filter(isWanted), cves: [], unlabelled, clusters }),
+    draftAlerts(catalog, {
+      mentions: mentions.filter(isWanted),
+      events: has(terms, "mine") ? [] : events,
+      cves: [],
+      unlabelled,
+      clusters,
+    }),
     impact && personalPart(catalog, impact, clusters, context.clock()),
   );
 };

@@ -1,27 +1,19 @@
 import { unique } from "../../base/collections.js";
 import { newestMinor, newestReleases } from "../../model/minors.js";
-import type { Change } from "../../model/note.js";
 import { minorOf } from "../../model/versions.js";
 import type { Asked, Feature, Lead } from "../feature.js";
 import { highlightsOf } from "./highlights.js";
-import { highlightBlocks } from "./reply.js";
+import { highlightsReply } from "./reply.js";
 
 function answerHighlights({ catalog, question }: Asked): Lead | undefined {
   const minor = minorOf(question.versions[0]?.version ?? newestMinor(catalog) ?? "");
-  const minors = [...newestReleases(catalog).keys()];
-  const previous = minors[minors.indexOf(minor) - 1];
-  if (!previous) return undefined;
-  const highlights = highlightsOf(catalog, previous, minor);
-  const { stable, turnedOn, actions } = highlights;
+  if ([...newestReleases(catalog).keys()].indexOf(minor) < 1) return undefined;
+  const highlights = highlightsOf(catalog, minor);
   // Without gates there is no telling which features matter, and the plain list is the better answer.
-  if (stable.length + turnedOn.length === 0) return undefined;
-  const inMinor = ({ versions }: Change) => versions.includes(`${minor}.0`);
+  if (highlights.graduations.length === 0) return undefined;
   return {
-    blocks: highlightBlocks(catalog, highlights, question.asking.stage),
-    changes: unique([
-      ...actions,
-      ...[...stable, ...turnedOn].flatMap(({ changes }) => changes.filter(inMinor)),
-    ]),
+    ...highlightsReply(catalog, highlights, question.asking.stage),
+    changes: unique(highlights.graduations.flatMap(({ changes }) => changes)),
     verdict: { type: "highlights", minor },
     isComplete: true,
     room: 0,

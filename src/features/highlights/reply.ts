@@ -1,77 +1,110 @@
 import type { Catalog } from "../../model/catalog.js";
-import type { Gate } from "../../model/gates.js";
 import { compareMinors } from "../../model/minors.js";
-import type { Change } from "../../model/note.js";
-import type { Subject } from "../../model/subject.js";
 import { coveredThrough } from "../../model/timeline.js";
-import type { Asking } from "../../question/asking.js";
-import { mainPrLink } from "../../reply/change.js";
-import { subjectNames } from "../../reply/event.js";
-import { gistOf } from "../../reply/gist.js";
+import { alertEntry } from "../../notifications/alert/entry.js";
 import {
-  type Block,
-  bold,
-  code,
-  counted,
-  footnote,
-  joined,
-  link,
-  list,
-  paragraph,
-  type Rich,
-  sentence,
-} from "../../reply/reply.js";
+  type Entry,
+  entryBlocks,
+  fitEntries,
+  LEAD_ROOM,
+  listedOf,
+  noteEntry,
+} from "../../notifications/entries.js";
+import { byStage, graduationEntry, graduationLead } from "../../notifications/graduation-entries.js";
+import { type Graduation, oncePerFeature } from "../../notifications/graduations.js";
+import type { Asking } from "../../question/asking.js";
+import { Room, visibleLength } from "../../reply/length.js";
+import { bold, counted, footnote, paragraph, type Reply, sentence, stacked } from "../../reply/reply.js";
 import type { Highlights } from "./highlights.js";
 
-const SHOWN = { gates: 5, groups: 3, names: 3, actions: 3 };
-const ACTION_LENGTH = 130;
+const MOST_TITLED = 10;
+const MOST_ENDINGS = 3;
+const ROOM_FOR_ENDINGS = 420;
 
-function section<Item>(title: string, items: Item[], shown: number, line: (item: Item) => Rich): Block[] {
-  if (items.length === 0) return [];
-  const share = items.length > shown ? ` (${shown} of ${items.length})` : "";
-  return [paragraph(bold(title), share), list(items.slice(0, shown).map(line))];
+const ENDINGS = { removed: "Removed", "turned-off": "Turned off", deprecated: "Deprecated" } as Record<
+  string,
+  string
+>;
+
+function lagOf(catalog: Catalog, { minor, previous }: Highlights): string {
+  const reach = coveredThrough(catalog, "gate") ?? previous;
+  return compareMinors(minor, reach) > 0
+    ? `The gate lists end at ${reach}, so this is based on the release notes and may miss some. `
+    : "";
 }
 
-const gateLine = ({ name, proposal }: Gate) =>
-  joined([code(name), proposal && link(proposal.title, proposal.url)], ": ");
-
-const groupLine = (subjects: Subject[]) => subjectNames(subjects, SHOWN.names);
-
-/** One screen, or the whole of the one list that was asked for. */
-export function highlightBlocks(catalog: Catalog, highlights: Highlights, only: Asking["stage"]): Block[] {
-  const { minor, previous, stable, turnedOn, removed, deprecated, actions } = highlights;
-  const actionLine = (change: Change) => joined([gistOf(change, ACTION_LENGTH), mainPrLink(catalog, change)]);
-  const stableSection = (shown: number) => section("Now stable", stable, shown, gateLine);
-  const turnedOnSection = (shown: number) => section("Newly on by default", turnedOn, shown, gateLine);
-  const counts = [
-    `${counted(stable.length, "feature")} became stable`,
-    `${turnedOn.length} more turned on by default`,
-    `${counted(actions.length, "change is", "changes are")} marked as needing action`,
-  ];
-  const reach = coveredThrough(catalog, "gate") ?? previous;
-  const lag =
-    compareMinors(minor, reach) > 0
-      ? `The gate lists end at ${reach}, so this is based on the release notes and may miss some. `
-      : "";
-  const sections =
-    only === "stable"
-      ? stableSection(stable.length)
-      : only === "default"
-        ? turnedOnSection(turnedOn.length)
-        : [
-            ...stableSection(SHOWN.gates),
-            ...turnedOnSection(SHOWN.gates),
-            ...section("Removed", removed, SHOWN.groups, groupLine),
-            ...section("Deprecated", deprecated, SHOWN.groups, groupLine),
-            ...section("Action required", actions, SHOWN.actions, actionLine),
-          ];
-  return [
-    paragraph(bold(`${catalog.project.title} ${minor}:`), ` ${counts.join(", ")}.`),
-    ...sections,
-    footnote(
-      sentence(
-        `${lag}In full: \`what went stable in ${minor}\`, \`what is on by default in ${minor}\`, \`upgrade ${previous} ${minor}\`, \`digest all ${minor}\`.`,
+/** The whole of the one list that was asked for. */
+function oneList(catalog: Catalog, highlights: Highlights, only: NonNullable<Asking["stage"]>) {
+  const { minor, graduations } = highlights;
+  const isAsked = ({ stage, isTurnedOn }: Graduation) => (only === "default" ? isTurnedOn : stage === only);
+  const entries = byStage(graduations.filter(isAsked)).map((graduation) =>
+    graduationEntry(catalog, graduation),
+  );
+  const what = {
+    default: "turned on by default",
+    alpha: "came as alpha",
+    beta: "became beta or turned on",
+    stable: "became stable",
+  }[only];
+  return {
+    blocks: stacked(
+      paragraph(
+        bold(`${catalog.project.title} ${minor}:`),
+        ` ${counted(entries.length, "feature")} ${what}.`,
       ),
+      entryBlocks(entries, true),
+      footnote(sentence(`${lagOf(catalog, highlights)}\`what's new in ${minor}\` gives the rest.`)),
     ),
-  ];
+    listed: listedOf(catalog, entries),
+  };
+}
+
+/** One screen, with every feature in the thread. */
+export function highlightsReply(
+  catalog: Catalog,
+  highlights: Highlights,
+  only: Asking["stage"],
+): Omit<Reply, "summary"> {
+  if (only) return oneList(catalog, highlights, only);
+  const { minor, previous, endings, actions } = highlights;
+  const graduations = oncePerFeature(highlights.graduations);
+  const count = (wanted: string) => graduations.filter(({ stage }) => stage === wanted).length;
+  const head = paragraph(
+    bold(`${catalog.project.title} ${minor}:`),
+    ` ${counted(count("stable"), "feature")} became stable and ${count("beta")} beta`,
+    count("alpha") > 0 ? `, and ${count("alpha")} came as alpha.` : ".",
+    actions.length > 0 && ` ${counted(actions.length, "change needs", "changes need")} action.`,
+  );
+  const foot = footnote(
+    sentence(
+      `${lagOf(catalog, highlights)}More: \`deprecations ${minor}.0\`, \`upgrade ${previous} ${minor}\`.`,
+    ),
+  );
+  const top = endings
+    .slice(0, MOST_ENDINGS)
+    .map((item) => ({ ...alertEntry(catalog, item, []), section: ENDINGS[item.type] ?? "" }));
+  const toDo = actions.map((mention) => noteEntry(catalog, "Action required", mention, [`${minor}.0`]));
+  const isIn = (entries: readonly Entry[]) => (entry: Entry) =>
+    entries.some(({ changes }) => changes.some((change) => entry.changes.includes(change)));
+  const [going] = fitEntries(new Room(ROOM_FOR_ENDINGS), [
+    ...top,
+    ...toDo.filter((entry) => !isIn(top)(entry)),
+  ]);
+  const tail = stacked(entryBlocks(going), foot);
+  const lead = graduationLead(
+    catalog,
+    graduations,
+    new Room(LEAD_ROOM - visibleLength([head, ...tail])),
+    MOST_TITLED,
+  );
+  const all =
+    lead.entries.length < graduations.length
+      ? byStage(graduations).map((one) => graduationEntry(catalog, one))
+      : [];
+  const later = [...toDo.filter((entry) => !isIn(going)(entry)), ...all];
+  return {
+    blocks: [head, ...lead.blocks, ...tail],
+    ...(later.length > 0 && { thread: entryBlocks(later, true) }),
+    listed: listedOf(catalog, lead.entries, going, later),
+  };
 }

@@ -11,6 +11,7 @@ import {
   type Rich,
   stacked,
 } from "../../reply/reply.js";
+import { actionsInFull, entryBlocks, fitEntries, LEAD_ROOM, listedOf } from "../entries.js";
 import type { Draft } from "./reply.js";
 
 /** What of a release is used in the channel's clusters. */
@@ -20,30 +21,22 @@ export interface Personal {
   basis: Block;
 }
 
-/** In visible characters: 2,000, less the line that points to the thread. */
-const ROOM = 1_900;
-const MOST_ITEMS = 4;
+const MOST_ENTRIES = 14;
+/** So few are given at length, and need no thread. */
+const MOST_IN_FULL = 4;
 
 const asParagraph = (line: Rich) => [paragraph(line)];
 
-/** Beside what is used here, the alerts that touch nothing would only be noise. A last one is not worth a thread. */
-function itemsInLead(items: readonly unknown[], isUsed: boolean): number {
-  if (isUsed) return 0;
-  return items.length > MOST_ITEMS + 1 ? MOST_ITEMS : items.length;
-}
-
-function pointerToThread(usedLater: number, allLater: number, hasItems: boolean): string {
+function pointerToThread(usedLater: number, allLater: number, hasEntries: boolean): string {
   if (usedLater > 0) return `${usedLater} more that are used here, and all the rest, follow in the thread.`;
-  return allLater > 0 && hasItems
+  return allLater > 0 && hasEntries
     ? `${allLater} more follow in the thread.`
     : "Details follow in the thread.";
 }
 
-/** One screen: what is used here, then patch advice, then the most serious alerts. The rest is in the thread. */
-export function alertsReply(
-  { title, summary, advice, items, rest, footer }: Draft,
-  personal?: Personal,
-): Reply {
+/** One screen: what is used here, then patch advice, then the alerts that hit the most. The rest is in the thread. */
+export function alertsReply(draft: Draft, personal?: Personal): Reply {
+  const { catalog, title, summary, advice, cves, entries, rest, footer } = draft;
   const { lines: used = [], basis } = personal ?? {};
   const isUsed = used.length > 0;
   // Advice is its own headline.
@@ -51,18 +44,31 @@ export function alertsReply(
   const head = opening ? heading(opening) : undefined;
   const subtitle = title && title !== opening ? paragraph(bold(title)) : undefined;
 
-  const room = new Room(ROOM - visibleLength(stacked(head, basis, subtitle, footer)));
+  const room = new Room(LEAD_ROOM - visibleLength(stacked(head, basis, subtitle, footer)));
   const [usedFirst, usedLater] = room.split(used, asParagraph);
   const [adviceFirst, adviceLater] = room.split(advice, asParagraph);
-  const [itemsFirst, itemsLater] = room.split(items, (blocks) => blocks, itemsInLead(items, isUsed));
-  const isWhole = itemsLater.length === 0 && room.admits(rest);
+  // Beside what is used here, the alerts that touch nothing would only be noise.
+  const [cvesFirst, cvesLater] = room.split(cves, ({ blocks }) => blocks, isUsed ? 0 : undefined);
+  const isFull = !isUsed && entries.length <= MOST_IN_FULL && room.admits(entryBlocks(entries, true));
+  const major = entries.filter(({ isMinor }) => !isMinor);
+  const candidates = major.length > 0 && entries.length > MOST_ENTRIES ? major : entries;
+  const [first] = isFull ? [entries] : fitEntries(room, candidates, isUsed ? 0 : MOST_ENTRIES);
+  const later = entries.filter((entry) => !first.includes(entry));
+  const isWhole = later.length + cvesLater.length === 0 && room.admits(rest);
 
-  const thread = stacked(list(usedLater), list(adviceLater), ...itemsLater, !isWhole && rest);
-  const later = usedLater.length + adviceLater.length + itemsLater.length;
-  const [first] = [...used, ...advice];
+  const thread = stacked(
+    list(usedLater),
+    list(adviceLater),
+    ...cvesLater.map(({ blocks }) => blocks),
+    entryBlocks(later, true),
+    !isFull && actionsInFull(first),
+    !isWhole && rest,
+  );
+  const left = usedLater.length + adviceLater.length + cvesLater.length + later.length;
+  const [headline] = [...used, ...advice];
   return {
-    summary: first
-      ? plainText(first)
+    summary: headline
+      ? plainText(headline)
       : (summary ?? "Nothing here names what this channel's clusters are known to use."),
     blocks: stacked(
       head,
@@ -70,11 +76,14 @@ export function alertsReply(
       adviceFirst.flatMap(asParagraph),
       subtitle,
       !isUsed && basis,
-      ...itemsFirst,
+      ...cvesFirst.map(({ blocks }) => blocks),
+      entryBlocks(first, isFull),
       isWhole && rest,
-      thread.length > 0 && footnote(pointerToThread(usedLater.length, later, itemsFirst.length > 0)),
+      thread.length > 0 &&
+        footnote(pointerToThread(usedLater.length, left, first.length + cvesFirst.length > 0)),
       footer,
     ),
     ...(thread.length > 0 && { thread }),
+    listed: listedOf(catalog, cvesFirst, first, cvesLater, later),
   };
 }

@@ -1,14 +1,12 @@
 import { groupBy } from "../../base/collections.js";
+import { capitalised } from "../../base/text.js";
 import type { Catalog } from "../../model/catalog.js";
-import { changeOf } from "../../model/changes.js";
-import { endsOnlyGates } from "../../model/citations.js";
 import type { Cluster } from "../../model/cluster.js";
+import type { Event } from "../../model/event.js";
 import { findCve } from "../../model/exposure.js";
-import { kindNoun } from "../../model/kinds.js";
 import { type Mention, needsAction } from "../../model/mentions.js";
-import type { AlertType, Change, Note } from "../../model/note.js";
-import { isPrerelease } from "../../model/versions.js";
-import { changeEntry } from "../../reply/change.js";
+import type { Change, Note } from "../../model/note.js";
+import { isMinor } from "../../model/versions.js";
 import { cveEntries } from "../../reply/cves.js";
 import {
   mentionText,
@@ -26,12 +24,18 @@ import {
   plainText,
   type Reply,
   type Rich,
+  stacked,
 } from "../../reply/reply.js";
-import { alertEntries } from "./entry.js";
+import { type Entry, noteEntry } from "../entries.js";
+import { alertEntry } from "./entry.js";
+import { type AlertItem, alertItems, type ItemType, isCollective } from "./items.js";
 import { adviceDetails, adviceLine, type PatchAdvice } from "./patch-advice.js";
+import { ranked } from "./rank.js";
 
 export interface Alerts {
   mentions: readonly Mention[];
+  /** What the tables say goes, and no note does. */
+  events?: readonly Event[];
   cves: readonly string[];
   unlabelled: readonly Note[];
   clusters: readonly Cluster[];
@@ -41,94 +45,99 @@ export interface Alerts {
 
 /** An alert's parts, which channels in the same state share. */
 export interface Draft {
+  catalog: Catalog;
   /** Absent where patch advice is all that there is. */
   title?: string;
   summary?: string;
   advice: Rich[];
-  /** Most serious first. */
-  items: Block[][];
+  cves: { blocks: Block[]; changes: Change[] }[];
+  /** Those that hit the most come first. A minor one stays out of a full lead. */
+  entries: (Entry & { isMinor?: boolean })[];
   /** What only the thread has room for, unless the whole is short. */
   rest: Block[];
   footer: Block[];
 }
 
-/** Most serious first. */
-const TYPES: AlertType[] = ["removal", "deprecation", "security"];
+const NOUNS: Partial<Record<ItemType, [one: string, many?: string]>> = {
+  removed: ["removal"],
+  "turned-off": ["feature turned off", "features turned off"],
+  deprecated: ["deprecation"],
+  security: ["security fix", "security fixes"],
+};
 
-const rankOf = ({ notes }: Mention) =>
-  TYPES.findIndex((type) => notes.some((note) => note.alerts.includes(type)));
-
-/** The change as these notes word it, on every stable release that carries it. */
-function asMentioned({ change, notes }: Mention): Change {
-  const versions = change.versions.filter(
-    (version) => !isPrerelease(version) || notes.some((note) => note.version === version),
-  );
-  return {
-    ...changeOf(notes),
-    id: change.id,
-    versions,
-    revertedBy: change.revertedBy,
-    reading: change.reading,
-  };
-}
+const GROUP_NOUNS: Partial<Record<ItemType, string>> = {
+  gates: "retired feature gates",
+  developers: "changes for Go developers",
+  postponed: "postponed removals",
+};
 
 export function draftAlerts(catalog: Catalog, alerts: Alerts): Draft {
-  const { mentions, cves, unlabelled, clusters, regressions = [], advice = [] } = alerts;
-  // Every minor drops the gates of features that have long been stable, which few clusters still set.
-  const isGate = ({ change }: Mention) => Number(endsOnlyGates(change));
-  const fresh = mentions
-    .filter(({ seen }) => !seen)
-    .sort(
-      (a, b) =>
-        Number(needsAction(b)) - Number(needsAction(a)) || isGate(a) - isGate(b) || rankOf(a) - rankOf(b),
-    );
+  const { mentions, events = [], cves, unlabelled, clusters, regressions = [], advice = [] } = alerts;
   const seen = mentions.filter(({ seen }) => seen);
+  const items = ranked(
+    catalog,
+    alertItems(
+      catalog,
+      mentions.filter(({ seen }) => !seen),
+      events,
+    ),
+  );
   const given = new Set([...cves, ...regressions.map(({ change }) => change.id)]);
-  const title = titleOf(catalog, alerts);
+  const title = titleOf(catalog, alerts, [...items, ...alertItems(catalog, seen, [])]);
+  const entries = [
+    ...items.map((item) => ({
+      ...alertEntry(catalog, item, clusters),
+      isMinor: isCollective(item),
+      needsAction: !isCollective(item) && item.mentions.some(needsAction),
+    })),
+    ...regressions.map((mention) => noteEntry(catalog, "Regression fixes", mention)),
+  ];
   const [only, ...others] = [...mentions, ...regressions];
+  const isOne = only && others.length + events.length === 0;
   return {
+    catalog,
     title,
-    summary:
-      title && (only && others.length === 0 ? `${title}: ${plainText(mentionText(only, 140))}` : `${title}.`),
+    summary: title && (isOne ? `${title}: ${plainText(mentionText(only, 140))}` : `${title}.`),
     advice: advice.map((one) => adviceLine(catalog, one)),
-    items: [
-      ...cveItems(catalog, cves, clusters),
-      ...fresh.map((mention) => alertEntries(catalog, asMentioned(mention), clusters)),
-      ...regressions.map((mention) => [changeEntry(catalog, asMentioned(mention), { length: 260 })]),
-    ],
+    cves: cveItems(catalog, cves, clusters),
+    entries,
     rest: [...seenBlocks(catalog, seen), ...adviceDetails(catalog, advice, given)],
     footer: unlabelledFootnote(catalog, "deprecations", unlabelled),
   };
 }
 
 /** One bullet, such as a Go update, may name many CVEs that have no advisory of their own. It is shown once. */
-function cveItems(catalog: Catalog, ids: readonly string[], clusters: readonly Cluster[]): Block[][] {
+function cveItems(catalog: Catalog, ids: readonly string[], clusters: readonly Cluster[]): Draft["cves"] {
   const together = groupBy(ids, (id) => {
     const cve = findCve(catalog, id);
     return (!cve?.title && cve?.changes[0]) || id;
   });
-  return [...together.values()].map(([first = "", ...others]) => [
-    ...cveEntries(catalog, first, clusters),
-    ...(others.length > 0 ? [footnote(`The same change addresses ${others.join(", ")}.`)] : []),
-  ]);
+  return [...together.values()].map(([first = "", ...others]) => ({
+    blocks: stacked(
+      cveEntries(catalog, first, clusters),
+      others.length > 0 && footnote(`The same change addresses ${others.join(", ")}.`),
+    ),
+    changes: findCve(catalog, first)?.changes ?? [],
+  }));
 }
 
-function titleOf(catalog: Catalog, { mentions, cves, regressions = [] }: Alerts): string | undefined {
-  if (mentions.length + cves.length + regressions.length === 0) return undefined;
-  const counts = TYPES.flatMap((type, rank) => {
-    const { one, many } = kindNoun([type]);
-    const count = mentions.filter((mention) => Math.max(rankOf(mention), 0) === rank).length;
+function titleOf(catalog: Catalog, alerts: Alerts, items: readonly AlertItem[]): string | undefined {
+  const { mentions, events = [], cves, regressions = [] } = alerts;
+  if (items.length + cves.length + regressions.length === 0) return undefined;
+  const counts = Object.entries(NOUNS).flatMap(([type, [one, many]]) => {
+    const count = items.filter((item) => item.type === type).length;
     return count > 0 ? counted(count, one, many) : [];
   });
+  if (counts.length === 0) counts.push(...items.map(({ type }) => GROUP_NOUNS[type] ?? type));
   const named = cves.length > 2 ? [counted(cves.length, "CVE")] : cves;
   const fixes =
     regressions.length > 0 ? [counted(regressions.length, "regression fix", "regression fixes")] : [];
-  const what = andList([...named, ...counts, ...fixes]);
-  const where =
-    cves.length > 0
-      ? catalog.project.title
-      : releasesPhrase(catalog, versionsOf([...mentions, ...regressions].flatMap(({ notes }) => notes)));
-  return `${what} in ${where}`;
+  const versions = versionsOf([
+    ...[...mentions, ...regressions].flatMap(({ notes }) => notes),
+    ...events.map(({ version }) => ({ version: isMinor(version) ? `${version}.0` : version })),
+  ]);
+  const where = cves.length > 0 ? catalog.project.title : releasesPhrase(catalog, versions);
+  return `${capitalised(andList([...named, ...counts, ...fixes]))} in ${where}`;
 }
 
 /** A removal without a SIG may be any SIG's, so a channel that follows some SIGs gets a short notice. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sigLabel } from "../../../model/sigs.js";
 import { tableDocument } from "./table.js";
 
 const FOLDER = "https://github.com/kubernetes/enhancements/tree/master/keps";
@@ -27,6 +28,7 @@ export const proposalList = tableDocument({
       number: Number(kep.kepNumber) || 0,
       title: kep.title,
       url: `${FOLDER}/${encodeURI(kep.path ?? `${kep.owningSig}/${kep.name}`)}`,
+      sig: sigLabel(kep.owningSig),
       gates: (kep.featureGates ?? []).flatMap(({ name }) => name.trim() || []),
       isAbandoned: ["withdrawn", "replaced", "rejected"].includes(kep.status ?? "") || undefined,
     })),

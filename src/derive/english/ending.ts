@@ -1,0 +1,102 @@
+import { anyOf } from "../../base/text.js";
+import type { Ending } from "../../model/reading.js";
+import { type Announcement, IS_TURNED_OFF, plainWords } from "./announcements.js";
+import { SAYS_GATE } from "./names.js";
+
+const { raw } = String;
+
+export const ADVICE =
+  /\b(?:instead|in favou?r of|migrate|replaced (?:by|with)|(?:please|should|must) (?:use|switch)|alternative is)\b|^use\b/i;
+
+const IS_POSTPONED = anyOf(
+  raw`^(?:[\w/ -]{1,30}: )?(?:revert|restor|reinstat|re-?add|re-?introduc|defer|postpon|delay)`,
+  raw`\b(?:removal|deprecation)\b.{0,120}\b(?:postponed|deferred|delayed|reverted|(?:moved|pushed|changed|updated) (?:back )?(?:from|to))\b`,
+  raw`\b(?:mov|push|chang|updat|extend)\w* (?:back )?(?:the )?(?:\w+ ){0,2}(?:removal|deprecation) (?:of|date|version|period)\b`,
+  raw`\bno longer (?:marked (?:as )?)?deprecated\b|\bun-?deprecat`,
+);
+
+/** What a feature's graduation leaves behind: "it is now always enabled, and the gate will be removed". */
+const IS_ALWAYS_ON = /\b(?:locked|(?:unconditionally|always) enabled)\b/i;
+
+/** What the first of these nouns in a sentence says about who is hit. */
+const NOUNS: [NonNullable<Ending["what"]>, RegExp][] = [
+  ["metric", /\bmetrics?\b|\b[a-z\d]+_[a-z\d]+_[a-z\d_]+/],
+  [
+    "setting",
+    /\b(?:flags?|options?|parameters?|arguments?|variables?|(?:sub-?)?phases?)\b|(?<![\w-])--[a-z]/i,
+  ],
+  ["field", /\b(?:fields?|annotations?|labels?|taints?)\b/i],
+  [
+    "component",
+    /\b(?:runtimes?|CRI|cgroups?|kernels?|modes?|plugins?|providers?|provisioners?|drivers?|backends?|in-?tree|volume types?)\b(?![ -](?:flag|option|metric|field))/i,
+  ],
+];
+
+function nounOf(plain: string): Ending["what"] {
+  // In `--cloud-provider` the word is part of a name.
+  const words = plain.replace(/(?<=(?<![\w-])--[a-z])[\w-]+|\b\w+(?:-\w+){2,}/g, "");
+  const found = NOUNS.map(([what, pattern]) => ({ what, at: words.search(pattern) }));
+  return found.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at)[0]?.what;
+}
+
+function typeOf(opening: string, announced: readonly string[]): Ending["type"] {
+  if (IS_POSTPONED.test(opening)) return "postponed";
+  if (announced.some((plain) => IS_TURNED_OFF.test(plain))) return "turned-off";
+  const isAboutGate = (plain: string) =>
+    SAYS_GATE.test(plain) || /\bgates?\b/i.test(plain) || IS_ALWAYS_ON.test(plain);
+  return announced.every(isAboutGate) ? "gate" : undefined;
+}
+
+/** It goes from a preview, did nothing already, or was deprecated before and now only warns. */
+const IS_SLIGHT = anyOf(
+  raw`\b(?:alpha|experimental|unused|ignored|no-?op|non-functional)\b(?![./]\w)|\bv\d(?:alpha|beta)\d`,
+  raw`^(?:[\w -]{1,30}: )?add\w* .{0,20}\bwarning\b`,
+);
+const REFERS_BACK =
+  /^(?:[\w -]{1,30}: )?(?:it|this(?! (?:PR|change|release)\b)|these|they|the (?:\w+ )?(?:flag|field|feature|option) (?:is|was|has|will))\b/i;
+
+/** A note that announces nothing may still be labelled as a deprecation, and is read by its first sentence. */
+export function endingIn(
+  sentences: readonly string[],
+  announcements: readonly Announcement[],
+): Ending | undefined {
+  const prose = sentences.filter((sentence) => /\w/.test(sentence));
+  const announced =
+    announcements.length > 0 ? announcements.map(({ sentence }) => sentence) : prose.slice(0, 1);
+  const [first] = announced;
+  if (first === undefined) return undefined;
+  const place = prose.indexOf(first);
+  const start = REFERS_BACK.test(plainWords(first)) ? Math.max(0, place - 1) : place;
+  // What "the following flags:" are stands below.
+  const kept = prose.slice(start, /:\W*$/.test(first) ? undefined : place + 1);
+  const sentence = kept.join(" ");
+  const isPart = announcements.length > 0 && kept.length < prose.length;
+  const ending: Ending = {
+    sentence: isPart ? sentence : undefined,
+    advice:
+      isPart && !ADVICE.test(sentence)
+        ? prose.slice(place + 1).find((later) => ADVICE.test(later))
+        : undefined,
+    type: typeOf(plainWords(prose[0] ?? ""), announced.map(plainWords)),
+    what: nounOf(plainWords(sentence)),
+    isSlight: IS_SLIGHT.test(plainWords(first)) || undefined,
+  };
+  return Object.values(ending).some(Boolean) ? ending : undefined;
+}
+
+const PROMOTION =
+  /\b(?:graduat|promot)\w*\b.{0,160}?\bto (?:(beta)|GA|stable|general(?:ly)? availab)|\b(?:is|are) now (?:in )?(?:(beta)|GA|stable|generally available)\b(?![./-]\w)/i;
+
+/** The stage to which a note's opening promotes a feature. Metrics have stages too, and are no features. */
+export function promotionIn([opening = ""]: readonly string[]): "beta" | "stable" | undefined {
+  const plain = plainWords(opening);
+  const match = PROMOTION.exec(plain);
+  if (
+    !match ||
+    /\b(?:metrics?|tests?|revert\w*|which|that|since|will|remov\w+)\b|_\w+_/i.test(
+      plain.slice(0, match.index + match[0].length),
+    )
+  )
+    return undefined;
+  return (match[1] ?? match[2]) ? "beta" : "stable";
+}
