@@ -21,10 +21,14 @@ async function syncedCatalog(settings: Settings): Promise<Catalog | undefined> {
 
 /** The catalog that clusters are judged by: the database's, unless the shipped one is newer. It creates no database. */
 export async function newestCatalog(settings: Settings, warn: (message: string) => void): Promise<Catalog> {
-  const shipped = shippedCatalog();
   const synced = await syncedCatalog(settings).catch((error) =>
     warn(`Using the shipped facts, because the database in DATABASE_URL cannot be read: ${messageOf(error)}`),
   );
+  return syncedOrShipped(synced ?? undefined);
+}
+
+export function syncedOrShipped(synced: Catalog | undefined): Catalog {
+  const shipped = shippedCatalog();
   return synced && compareMinors(newestMinor(synced) ?? "0.0", newestMinor(shipped) ?? "0.0") >= 0
     ? synced
     : shipped;

@@ -41,6 +41,11 @@ const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 export function environment(): Environment {
   // Into `process.env`, where libraries look for the proxy and the colour settings.
   for (const [name, value] of Object.entries(parseEnv(envFile()))) process.env[name] ??= value;
+  return processEnvironment();
+}
+
+/** The process's own settings, without `.env`. */
+export function processEnvironment(): Environment {
   return Object.fromEntries(
     Object.entries(process.env).map(([name, value = ""]) => [name, unquoted(value.trim()) || undefined]),
   );

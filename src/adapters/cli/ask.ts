@@ -3,7 +3,7 @@ import { compileForShortRun } from "../../base/compiler.js";
 import { InputError } from "../../base/errors.js";
 import type { Answer } from "../../features/answer/answer.js";
 import { answerQuestion } from "../../features/answer/ask.js";
-import type { Change } from "../../model/note.js";
+import { changeToJson } from "../../features/answer/json.js";
 import { say } from "../../reply/reply.js";
 import { indexOf } from "../../search/search-index.js";
 import { NOTHING_STORED, withRuntime } from "../../server/runtime.js";
@@ -38,27 +38,18 @@ export function runAsk(settings: Settings, words: string[], { json }: { json?: b
   });
 }
 
-const resultToJson = ({ project, text, prs, versions, sigs, kinds }: Change) => ({
-  project,
-  text,
-  prs,
-  versions,
-  sigs,
-  kinds,
-});
-
-function toJson({ answered, verdict, reply, results }: Omit<Answer, "saved">, started: number) {
+function toJson({ answered, verdict, reply, results }: Omit<Answer, "saved" | "found">, started: number) {
   return {
     answered,
     verdict: verdict ?? null,
     text: renderText(reply),
-    results: results.map(resultToJson),
+    results: results.map(changeToJson),
     ms: Number((performance.now() - started).toFixed(2)),
   };
 }
 
 /** One refused question does not end a batch of them. */
-function refusal(error: unknown): Omit<Answer, "saved"> {
+function refusal(error: unknown): Omit<Answer, "saved" | "found"> {
   if (!(error instanceof InputError)) throw error;
   return { answered: false, reply: say(error.message), results: [] };
 }

@@ -120,6 +120,12 @@ program
   );
 
 program
+  .command("mcp")
+  .description("answer coding agents, as a Model Context Protocol server on stdio")
+  .option("--database <url>", "file:PATH or postgres://…; by default a file in your cache folder")
+  .action(async (options) => (await import("../mcp/stdio.js")).runMcp(version, options));
+
+program
   .command("mirror")
   .description("write a mirror for an air-gapped site")
   .argument("<dir>")

@@ -20,12 +20,21 @@ export interface Answer {
   verdict?: Verdict;
   /** Up to ten, best first. */
   results: Change[];
+  /** All of them, for a caller that has pages of its own. */
+  found: Change[];
   /** What a follow-up builds on. */
   saved?: SavedQuestion;
   /** False for small talk and for setting the channel up. */
   isFromNotes?: boolean;
   /** The command that gives this page again, where there is one. */
   again?: string;
+}
+
+interface Options {
+  page?: number;
+  previous?: SavedQuestion;
+  /** How many notes the first page lists, for a caller that lists them itself. */
+  room?: number;
 }
 
 const MOST_RESULTS = 10;
@@ -46,7 +55,7 @@ const SETUP: Intent[] = [
 export async function answer(
   catalogs: readonly Catalog[],
   asked: string | SavedQuestion,
-  { page = 1, previous, ...setting }: Setting & { page?: number; previous?: SavedQuestion },
+  { page = 1, previous, room, ...setting }: Setting & Options,
 ): Promise<Answer> {
   if (catalogs.length === 0)
     throw new InputError("There are no release notes yet. Run `sigwatch sync`, or wait for the first sync.");
@@ -62,11 +71,12 @@ export async function answer(
     (searched && lead?.unexplained?.length && notesOn(searched, listed, lead.unexplained)) || [];
   const changes = unique([...onWords, ...listed]);
 
-  const onFirstPage = lead
+  const usualRoom = lead
     ? (lead.room ?? SHOWN.underLead)
     : searched?.type === "list"
       ? SHOWN.list
       : SHOWN.matches;
+  const onFirstPage = room ?? usualRoom;
   const start = page === 1 ? 0 : onFirstPage + (page - 2) * SHOWN.later;
   const end = page === 1 ? onFirstPage : start + SHOWN.later;
   const shown = changes.slice(0, onFirstPage).map(({ id }) => ({ changes: [id] }));
@@ -103,7 +113,16 @@ export async function answer(
     ? previous && { ...previous, offer: undefined }
     : { ...kept, offer: lead?.offer, page: end < changes.length ? page : undefined };
   const results = (page === 1 ? found : changes).slice(start, start + MOST_RESULTS);
-  return { answered, isFromNotes, reply, verdict: lead?.verdict, results, saved, again: commandFor(page) };
+  return {
+    answered,
+    isFromNotes,
+    reply,
+    verdict: lead?.verdict,
+    results,
+    found,
+    saved,
+    again: commandFor(page),
+  };
 }
 
 /** Those of the best changes that have all of these words. */

@@ -63,7 +63,7 @@ function findingLines(findings: readonly Finding[], options: ReportOptions): Ric
   });
 }
 
-function problemLines(problems: readonly Problem[], options: ReportOptions): Rich[] {
+export function problemLines(problems: readonly Problem[], options: ReportOptions): Rich[] {
   return [...groupBy(problems, ({ message }) => message)].map(([message, alike]) => {
     const places = alike.map((problem) => rich(fileAndLine(problem))).filter((place) => place.length > 0);
     const where = places.length > 1 ? `in ${counted(places.length, "place")}` : places[0];

@@ -1,11 +1,14 @@
-import { InputError } from "../../base/errors.js";
+import { InputError, NotKnownError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
+import { KIND_NAMES } from "../../model/kinds.js";
 import { mentionsOf, notesIn } from "../../model/mentions.js";
 import { isBreaking, type Note } from "../../model/note.js";
+import { resolveSig, sigsOf } from "../../model/sigs.js";
 import { isPrerelease, minorOf } from "../../model/versions.js";
 import type { Digest } from "../../notifications/digest.js";
 import { graduationsFor } from "../../notifications/graduations.js";
 import { inRange } from "../../question/scope.js";
+import { has, readTerms, valuesOf } from "../../question/terms.js";
 
 /** Which changes of some releases to list. An absent or empty list allows everything. */
 export interface ChangeQuery {
@@ -32,7 +35,22 @@ export function releasesIn(
   const hint = newest
     ? `The newest of ${minor} is ${newest}`
     : `They run from ${known.at(-1)} to ${known[0]}`;
-  throw new InputError(`I have no ${catalog.project.title} release notes for ${range.from}. ${hint}.`);
+  throw new NotKnownError(`I have no ${catalog.project.title} release notes for ${range.from}. ${hint}.`);
+}
+
+/** A query from one version, one SIG and one kind as they were typed. `deprecations` includes removals, as in chat. */
+export function readChangeQuery(catalog: Catalog, version: string, sig?: string, kind?: string): ChangeQuery {
+  const label = sig && resolveSig(catalog, sig);
+  if (sig && !label) {
+    const labels = [...sigsOf(catalog).keys()].sort().join(", ");
+    throw new InputError(`There is no such ${catalog.project.groupNoun}. Use one of ${labels}.`);
+  }
+  const terms = readTerms(catalog, kind ?? "") ?? [];
+  const [kinds, topics] = [valuesOf(terms, "kind"), valuesOf(terms, "topic")];
+  if (kind && (kinds.length + topics.length !== 1 || has(terms, "unknown")))
+    throw new InputError(`There is no such kind. Use one of ${KIND_NAMES.join(", ")}.`);
+  const versions = releasesIn(catalog, { from: version, to: version });
+  return { versions, sigs: label ? [label] : [], kinds, topics };
 }
 
 export function listChanges(catalog: Catalog, query: ChangeQuery): Digest {

@@ -1,5 +1,5 @@
 import { unique } from "../../base/collections.js";
-import { InputError } from "../../base/errors.js";
+import { InputError, NotKnownError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import { minorsOf } from "../../model/catalog.js";
 import { compareMinors, newestReleases, nextMinor } from "../../model/minors.js";
@@ -40,7 +40,7 @@ export function routeOf(catalog: Catalog, typedFrom: string, typedTo: string): R
     const cause = part
       ? `${unknown} is a version of ${part}, not of ${title} itself`
       : `There are no notes for ${title} ${minorOf(unknown)}`;
-    throw new InputError(`${cause}. The known versions run from ${oldest} to ${newest}.`);
+    throw new NotKnownError(`${cause}. The known versions run from ${oldest} to ${newest}.`);
   }
 
   const isOneMinor = compareMinors(from, to) === 0;
