@@ -37,6 +37,7 @@ oauth_config:
       - im:write # find its direct message with a person
       - users:read # read a person's time zone
       - mpim:read # see whether it can post in a group message
+      - files:write # upload the file of `plan csv`
       # Optional. When Slack does not confirm a post, these let sigwatch look for it before posting
       # again. Without them nothing is lost, but such a post may appear twice.
       # - channels:history

@@ -3,6 +3,14 @@ import type { Project } from "../model/note.js";
 import type { Interest, Subscription } from "../model/subscription.js";
 import type { Block, Reply } from "../reply/reply.js";
 
+/** A channel that someone has named. */
+export interface Channel {
+  id: string;
+  name?: string;
+  /** Why the bot cannot post there, with the remedy. */
+  obstacle?: string;
+}
+
 export interface Asker {
   place: ChannelRef;
   user: string;
@@ -10,6 +18,8 @@ export interface Asker {
   zone?(): Promise<string | undefined>;
   /** Why the bot cannot post in `place`, with the remedy; undefined if it can. */
   obstacle?(): Promise<string | undefined>;
+  /** Looks a channel up by its id or its name. Without this, a channel's name is its id. */
+  findChannel?(idOrName: string): Promise<Channel | undefined>;
 }
 
 export interface Request extends Asker {
@@ -28,6 +38,8 @@ export interface Response extends Reply {
   announcement?: Reply;
   /** A command that gives this reply again, where it is worth sharing. At most 1,900 characters. */
   shareCommand?: string;
+  /** To be uploaded with the reply. */
+  file?: { name: string; content: string };
 }
 
 export interface Home {

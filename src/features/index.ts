@@ -8,6 +8,8 @@ import type { Feature } from "./feature.js";
 import { fixes } from "./fixes/index.js";
 import { help } from "./help/index.js";
 import { highlights } from "./highlights/index.js";
+import { plan } from "./plan/index.js";
+import { sharing } from "./share/index.js";
 import { skew } from "./skew/index.js";
 import { status } from "./status/index.js";
 import { subscription } from "./subscription/index.js";
@@ -28,6 +30,8 @@ export const FEATURES: Feature[] = [
   support,
   help,
   highlights,
+  plan,
+  sharing,
   status,
   subscription,
   timeline,

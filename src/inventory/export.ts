@@ -62,6 +62,7 @@ const USE = z
     writer: name.optional(),
     evidence: line(200),
     others: count.optional(),
+    othersHere: count.optional(),
   })
   // Whatever else someone has put there is not kept.
   .transform(({ value, ...use }) => ({

@@ -24,8 +24,10 @@ function distinct(uses: readonly Use[]): Use[] {
 function without(uses: readonly Use[], names: ReadonlySet<string | undefined>): Use[] {
   return uses.flatMap((use) => {
     if (!names.has(nameOf(use))) return use;
-    const { object, others } = use;
-    return object && others ? { ...use, object: { ...object, name: "" }, others: others - 1 } : [];
+    const { object, others, othersHere } = use;
+    if (!object || !others) return [];
+    const unnamed = { ...object, name: "", namespace: othersHere ? object.namespace : undefined };
+    return { ...use, object: unnamed, others: others - 1, othersHere: othersHere && othersHere - 1 };
   });
 }
 

@@ -22,11 +22,21 @@ export interface Use {
   evidence: string;
   /** So many more objects use it alike, and are not listed. */
   others?: number;
+  /** How many of those are in the same namespace. The rest may be in any. */
+  othersHere?: number;
 }
 
 /** Equal for the uses of one object. */
 export const placeKey = ({ file, object }: Use) =>
   `${file} ${object?.kind} ${object?.namespace} ${object?.name}`;
+
+/** CI systems make up a name for each run of these. */
+const SHORT_LIVED = ["Pod", "Job", "Workflow", "TaskRun"];
+const RANDOM_SUFFIX = /(?:-(?:[bcdfghj-np-tv-xz]{5}|(?=[a-z]*\d)[a-z\d]{5,}))+$/;
+
+/** An object's name, without what changes from one run of a job to the next. */
+export const lastingName = ({ kind, name }: ObjectName) =>
+  SHORT_LIVED.includes(kind) ? name.replace(RANDOM_SUFFIX, "") : name;
 
 export const countOf = (uses: readonly Use[]) =>
   uses.reduce((count, { others = 0 }) => count + 1 + others, 0);
@@ -40,6 +50,8 @@ export const asOneUse = (uses: readonly [Use, ...Use[]]): Use => ({
 /** What one cluster, or one set of files, is known to use. */
 export interface Inventory {
   uses: Use[];
+  /** In a team's part of a cluster: the add-ons that run in the rest, without their places. They get no findings. */
+  addonsElsewhere?: Use[];
   /** How many objects were read. */
   objects: number;
   /** Of a live control plane, as it gives it: `v1.30.4-eks-a737599`. */

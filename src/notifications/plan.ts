@@ -16,6 +16,7 @@ import {
 import { type ChannelImpact, ReleaseImpact } from "./alert/impact.js";
 import { forChannels } from "./channels.js";
 import { type Channel, composeFor, type Plan } from "./compose.js";
+import { planPlanPosts } from "./plan-posts.js";
 import { nextDue } from "./schedule.js";
 import { type Cursor, dedupKeysFor, openReleases } from "./select.js";
 
@@ -49,6 +50,8 @@ export async function planDeliveries(store: Store, planning: Planning): Promise<
     const subscriptions = await dueSubscriptions(db, due, channels);
     planned += await planBatch(db, planning, subscriptions, shared);
   });
+  const catalog = clusterCatalog(catalogs);
+  if (catalog) planned += await planPlanPosts(store, { workspace, catalog, now });
   return planned;
 }
 

@@ -113,6 +113,8 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 
 export const channelMention = (id: string): Span => ({ text: `#${id}`, mention: { type: "channel", id } });
 
+export const userMention = (id: string): Span => ({ text: id, mention: { type: "user", id } });
+
 /** `2026-03-01 14:05 UTC`. */
 export function utcTime(time: number): string {
   return `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;

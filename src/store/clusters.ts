@@ -1,28 +1,12 @@
-import type { Cluster } from "../model/cluster.js";
+import { ownClustersIn, type StoredCluster, visibleClusters } from "./boundary.js";
+import { markPlanDue } from "./plans.js";
 import type { Db } from "./schema.js";
 
-export interface StoredCluster extends Cluster {
-  channel: string;
-  createdBy: string;
-}
+export { ownClustersIn, type StoredCluster };
 
-/** The clusters of these channels, or of the whole workspace. */
-export async function clustersIn(
-  db: Db,
-  workspace: string,
-  channels?: readonly string[],
-): Promise<StoredCluster[]> {
-  const query = db.selectFrom("clusters").selectAll().where("workspace", "=", workspace).orderBy("name");
-  const rows = await (channels ? query.where("channel", "in", channels) : query).execute();
-  return rows.map(({ channel, name, version, provider, end_of_life, created_by }) => ({
-    channel,
-    name,
-    version,
-    provider: provider ?? undefined,
-    endOfLife: end_of_life ?? undefined,
-    createdBy: created_by,
-  }));
-}
+/** The clusters that these channels see, shared ones included. Without channels, each cluster once, as its owner's. */
+export const clustersIn = (db: Db, workspace: string, channels?: readonly string[]) =>
+  channels ? visibleClusters(db, workspace, channels) : ownClustersIn(db, workspace);
 
 export async function saveCluster(
   db: Db,
@@ -40,12 +24,22 @@ export async function saveCluster(
     .values({ workspace, channel, name, ...values })
     .onConflict((conflict) => conflict.columns(["workspace", "channel", "name"]).doUpdateSet(values))
     .execute();
+  await markPlanDue(db, { workspace, channel });
 }
 
 /** The dedup key of the blockers that scans of a cluster have reported. */
 export const blockersDedupKey = (cluster: string) => `uses:${cluster}`;
 
-/** Also deletes their inventories. Call within a transaction. */
+const CLUSTER_TABLES = [
+  "inventories",
+  "pending_inventories",
+  "uses",
+  "shares",
+  "plan_clusters",
+  "plan_namespaces",
+] as const;
+
+/** Also deletes their inventories, their shares and their progress. Call within a transaction. */
 export async function deleteClusters(
   db: Db,
   workspace: string,
@@ -69,7 +63,8 @@ export async function deleteClusters(
     .where((eb) => eb.and({ workspace, channel }))
     .where("cluster", "in", names)
     .execute();
-  for (const table of ["inventories", "pending_inventories", "uses"] as const) {
+  await markPlanDue(db, { workspace, channel });
+  for (const table of CLUSTER_TABLES) {
     await db
       .deleteFrom(table)
       .where((eb) => eb.and({ workspace, channel }))

@@ -3,11 +3,20 @@ import { groupBy, unique } from "../base/collections.js";
 import type { InventoryExport } from "../model/cluster.js";
 import { type Subject, subjectKey } from "../model/subject.js";
 import { countOf, type Use } from "../model/use.js";
+import {
+  type StoredCluster,
+  storedAs,
+  visibleCluster,
+  visibleClusters,
+  visibleInventory,
+  visibleUses,
+} from "./boundary.js";
+import { markPlanDue } from "./plans.js";
 import type { ClusterKey, Db, Tables } from "./schema.js";
 
 export type StoredInventory = InventoryExport & Pick<Tables["inventories"], "origin">;
 
-/** An inventory without its uses. */
+/** An inventory without its uses. That of a shared cluster counts no objects. */
 export type Outline = Omit<StoredInventory, "uses"> & { channel: string; cluster: string };
 
 /** One cluster's uses of one subject with one value. */
@@ -59,6 +68,12 @@ export async function saveInventory(
     rest: JSON.stringify(alike.slice(FIRST_USES)),
   }));
   for (const batch of batchesOf(rows)) await db.insertInto("uses").values(batch).execute();
+  await db
+    .updateTable("plan_clusters")
+    .set({ basis: null })
+    .where((eb) => eb.and({ ...key }))
+    .execute();
+  await markPlanDue(db, key);
 }
 
 /** Keeps an upload's uses, never its text, until the sender confirms it. Call after `takePendingInventory`. */
@@ -89,42 +104,64 @@ export async function takePendingInventory(
   return row && row.expires_at > now ? JSON.parse(row.inventory) : undefined;
 }
 
-/** Which clusters of these channels have an inventory, and how old it is. */
+const keyOf = ({ channel, cluster }: { channel: string; cluster: string }) => `${channel} ${cluster}`;
+
+const ownersOf = (clusters: readonly StoredCluster[]) => unique(clusters.map((it) => storedAs(it).channel));
+
+const parseOutline = ({
+  origin,
+  taken_at,
+  outline,
+}: Tables["inventories"]): Omit<StoredInventory, "uses"> => ({
+  ...JSON.parse(outline),
+  origin,
+  takenAt: taken_at,
+});
+
+const parseUses = ({ first, rest }: { first: string; rest: string }): Use[] =>
+  JSON.parse(first).concat(JSON.parse(rest));
+
+/** Which of the clusters that these channels see have an inventory, and how old it is. */
 export async function outlinesIn(db: Db, workspace: string, channels: readonly string[]): Promise<Outline[]> {
+  const clusters = await visibleClusters(db, workspace, channels);
+  if (clusters.length === 0) return [];
   const rows = await db
     .selectFrom("inventories")
     .selectAll()
     .where("workspace", "=", workspace)
-    .where("channel", "in", channels)
-    .orderBy("cluster")
+    .where("channel", "in", ownersOf(clusters))
     .execute();
-  return rows.map(({ channel, cluster, origin, taken_at, outline }) => ({
-    ...JSON.parse(outline),
-    channel,
-    cluster,
-    origin,
-    takenAt: taken_at,
-  }));
+  const stored = new Map(rows.map((row) => [keyOf(row), parseOutline(row)]));
+  return clusters.flatMap((cluster) => {
+    const whole = stored.get(keyOf(storedAs(cluster)));
+    if (!whole) return [];
+    const { uses: _, ...outline } = visibleInventory({ ...whole, uses: [] }, cluster.share);
+    return { ...outline, channel: cluster.channel, cluster: cluster.name };
+  });
 }
 
-export const outlineOf = async (db: Db, { workspace, channel, cluster }: ClusterKey) =>
-  (await outlinesIn(db, workspace, [channel])).find((outline) => outline.cluster === cluster);
-
-/** All that one cluster is known to use. */
+/** All that the channel may see of what one cluster uses. */
 export async function inventoryOf(db: Db, key: ClusterKey): Promise<StoredInventory | undefined> {
-  const outline = await outlineOf(db, key);
-  if (!outline) return undefined;
-  const rows = await db
+  const cluster = await visibleCluster(db, key);
+  if (!cluster) return undefined;
+  const stored = { workspace: key.workspace, ...storedAs(cluster) };
+  const row = await db
+    .selectFrom("inventories")
+    .selectAll()
+    .where((eb) => eb.and(stored))
+    .executeTakeFirst();
+  if (!row) return undefined;
+  const groups = await db
     .selectFrom("uses")
     .select(["first", "rest"])
-    .where((eb) => eb.and({ ...key }))
+    .where((eb) => eb.and(stored))
     .orderBy("position")
     .execute();
-  return { ...outline, uses: rows.flatMap(({ first, rest }) => [...JSON.parse(first), ...JSON.parse(rest)]) };
+  return visibleInventory({ ...parseOutline(row), uses: groups.flatMap(parseUses) }, cluster.share);
 }
 
 /**
- * What the clusters of these channels use that goes by one of these subjects' names, whatever its type or owner.
+ * What these channels may see that goes by one of these subjects' names, whatever its type or owner.
  * It costs what it finds, however large the inventories are.
  */
 export async function groupsNamed(
@@ -133,17 +170,26 @@ export async function groupsNamed(
   channels: readonly string[],
   subjects: readonly Pick<Subject, "name">[],
 ): Promise<UseGroup[]> {
+  const clusters = await visibleClusters(db, workspace, channels);
+  if (clusters.length === 0) return [];
+  const viewsOf = groupBy(clusters, (cluster) => keyOf(storedAs(cluster)));
   const groups: UseGroup[] = [];
   for (const names of batchesOf(unique(subjects.map(lookUpName)))) {
     const rows = await db
       .selectFrom("uses")
-      .select(["channel", "cluster", "count", "first", "rest"])
+      .select(["channel", "cluster", "first", "rest"])
       .where("workspace", "=", workspace)
       .where("name", "in", names)
-      .where("channel", "in", channels)
+      .where("channel", "in", ownersOf(clusters))
       .execute();
-    for (const { first, rest, ...row } of rows)
-      groups.push({ ...row, uses: JSON.parse(first).concat(JSON.parse(rest)) });
+    for (const row of rows) {
+      const views = viewsOf.get(keyOf(row)) ?? [];
+      const all = views.length > 0 ? parseUses(row) : [];
+      for (const { channel, name, share } of views) {
+        const uses = visibleUses(all, share) as UseGroup["uses"];
+        if (uses.length > 0) groups.push({ channel, cluster: name, count: countOf(uses), uses });
+      }
+    }
   }
   return groups;
 }

@@ -1,8 +1,9 @@
 import { DAY } from "../base/time.js";
 import { deleteUnusedReplies } from "./outbox.js";
+import { prunePlanPosts } from "./plans.js";
 import type { Store } from "./store.js";
 
-/** Drops finished deliveries after a week, and event ids and questions after a day. */
+/** Drops finished deliveries and ended plans' records after a week, and event ids and questions after a day. */
 export function prune(store: Store, now: number): Promise<void> {
   return store.exclusively(async (db) => {
     await db
@@ -11,6 +12,7 @@ export function prune(store: Store, now: number): Promise<void> {
       .where("due_at", "<", now - 7 * DAY)
       .execute();
     await deleteUnusedReplies(db);
+    await prunePlanPosts(db, now - 7 * DAY);
     await db.deleteFrom("pending_inventories").where("expires_at", "<", now).execute();
     await db
       .deleteFrom("events")

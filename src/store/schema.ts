@@ -1,4 +1,5 @@
 import type { Kysely } from "kysely";
+import type { Gap } from "../model/plan.js";
 import type { Provider } from "../model/provider.js";
 
 /* Times are epoch milliseconds, flags are 0 or 1 and structures are JSON text, so both databases hold the same rows. */
@@ -121,6 +122,21 @@ export interface ScanRow extends ClusterKey {
   error: string | null;
 }
 
+export interface PlanRow {
+  workspace: string;
+  channel: string;
+  id: string;
+  target: string;
+  date: string | null;
+  clusters: string | null;
+  created_by: string;
+  created_at: number;
+  /** When its progress and posts are next looked at. A claim moves this forward, which is its lease. */
+  due_at: number;
+  /** Of the catalog, at the last claim. */
+  revision: number;
+}
+
 export interface Tables {
   projects: { name: string; revision: number };
   documents: DocumentRow;
@@ -146,6 +162,25 @@ export interface Tables {
   pending_inventories: ClusterKey & { sent_by: string; inventory: string; expires_at: number };
   uses: UsesRow;
   scans: ScanRow;
+  /** `channel` owns the cluster, and `team` may see these namespaces of it. */
+  shares: ClusterKey & {
+    team: string;
+    team_name: string | null;
+    namespaces: string;
+    created_by: string;
+    created_at: number;
+  };
+  plans: PlanRow;
+  /** `basis` is what a cluster's progress was worked out from. A new inventory clears it. */
+  plan_clusters: ClusterKey & { basis: string | null; taken_at: number; gap: Gap | null };
+  plan_namespaces: ClusterKey & {
+    namespace: string;
+    open: number;
+    fixed: number;
+    risks: number;
+    subjects: string;
+  };
+  plan_posts: { workspace: string; channel: string; posted_at: number; plans: string };
   /** What has been sent to a channel. `matter` is a dedup key, and `items` lists note keys, CVE ids or reminders. */
   told: { workspace: string; channel: string; matter: string; items: string };
   /** Many channels get the same digest, so it is stored once. */

@@ -144,7 +144,7 @@ describe("scheduled scans", () => {
       onTestFinished(() => store.close());
       const stopping = new AbortController();
       const given = {
-        parts: { store },
+        runtime: { store },
         settings: { scans: readScanSettings({ SIGWATCH_CLUSTERS: "C1/prod=test" }, "0 0 1 1 *") },
         workspace: WORKSPACE,
         lastSync: {},

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from "vitest";
-import { deleteClusters } from "../../src/store/clusters.js";
+import { deleteClusters, saveCluster } from "../../src/store/clusters.js";
 import { groupsNamed, inventoryOf, outlinesIn, saveInventory } from "../../src/store/inventories.js";
 import { openStore } from "../../src/store/store.js";
 import { scratchFolder } from "../support/bot.js";
@@ -19,6 +19,13 @@ const inventoryWith = (uses) => ({ uses, objects: uses.length, unseen: [], origi
 async function database() {
   const store = await openStore(await freshDatabase(scratchFolder(), onTestFinished));
   onTestFinished(() => store.close());
+  for (const { workspace, channel, cluster } of [
+    PROD,
+    { ...PROD, channel: "C2" },
+    { ...PROD, workspace: "T2" },
+    { ...PROD, cluster: "edge" },
+  ])
+    await saveCluster(store.db, workspace, { channel, name: cluster, version: "1.24", createdBy: "U1" });
   return store.db;
 }
 

@@ -16,12 +16,30 @@ export interface Connection {
 }
 
 const TIMEOUT_MS = 10_000;
+const UPLOAD_TIMEOUT_MS = 120_000;
 const RATE_LIMIT_RETRIES = 5;
+
+/** Slack's client builds Node's own FormData, which the undici package would send as the text "[object FormData]". */
+async function encoded({
+  body,
+  headers,
+}: NonNullable<Parameters<webApi.FetchFunction>[1]>): Promise<RequestInit> {
+  const form = new Response(body as FormData);
+  return { body: await form.arrayBuffer(), headers: { ...headers, ...Object.fromEntries(form.headers) } };
+}
 
 export function openConnection({ apiUrl }: SlackSettings, log: Logger): Connection {
   const dispatcher = new EnvHttpProxyAgent();
-  const fetchOnce: webApi.FetchFunction = (url, init) =>
-    fetch(url, { ...(init as RequestInit), dispatcher, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const fetchOnce: webApi.FetchFunction = async (url, init) => {
+    const isUpload = init?.body instanceof FormData;
+    const signal = AbortSignal.timeout(isUpload ? UPLOAD_TIMEOUT_MS : TIMEOUT_MS);
+    return fetch(url, {
+      ...(init as RequestInit),
+      ...(isUpload && (await encoded(init))),
+      dispatcher,
+      signal,
+    });
+  };
   const once = {
     slackApiUrl: apiUrl ?? "https://slack.com/api/",
     logger: boltLogger(log),

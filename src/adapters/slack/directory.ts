@@ -1,6 +1,6 @@
 import type { webApi } from "@slack/bolt";
 import type { Logger } from "pino";
-import type { Asker } from "../../features/chat.js";
+import type { Asker, Channel } from "../../features/chat.js";
 import { ARCHIVED, causeOf, errorCode, NOT_A_MEMBER } from "./failures.js";
 
 const OTHERS_DIRECT_MESSAGE =
@@ -35,6 +35,7 @@ export class Directory {
       place: { workspace: this.workspace, channel },
       zone: () => this.zoneOf(user),
       obstacle: () => this.obstacleIn(channel),
+      findChannel: (idOrName) => this.findChannel(idOrName),
     };
   }
 
@@ -48,30 +49,56 @@ export class Directory {
   }
 
   async obstacleIn(id: string): Promise<string | undefined> {
+    return (await this.channelWithId(id)).obstacle;
+  }
+
+  private async channelWithId(id: string): Promise<Channel> {
     try {
       if (isDirectMessage(id)) {
         await this.client.conversations.open({ channel: id });
-        return undefined;
+        return { id };
       }
       const { channel } = await this.client.conversations.info({ channel: id });
-      if (channel?.is_archived) return ARCHIVED;
-      return channel?.is_member === false ? NOT_A_MEMBER : undefined;
+      const obstacle = channel?.is_archived
+        ? ARCHIVED
+        : channel?.is_member === false
+          ? NOT_A_MEMBER
+          : undefined;
+      return { id, name: channel?.name, obstacle };
     } catch (error) {
       if (errorCode(error) === "channel_not_found")
-        return isDirectMessage(id) ? OTHERS_DIRECT_MESSAGE : UNSEEN_CHANNEL;
+        return { id, obstacle: isDirectMessage(id) ? OTHERS_DIRECT_MESSAGE : UNSEEN_CHANNEL };
       // Not knowing is no reason to refuse: the outbox reports a channel that turns out to be closed.
       this.log.warn({ channel: id, cause: causeOf(error) }, "Could not check whether a channel is open");
-      return undefined;
+      return { id };
     }
+  }
+
+  /** A channel that was picked from Slack's list comes as its id. A pasted name is looked for among the bot's channels. */
+  private async findChannel(idOrName: string): Promise<Channel | undefined> {
+    if (/^[CG][A-Z\d]+$/.test(idOrName)) {
+      const channel = await this.channelWithId(idOrName);
+      // A name in capitals looks like an id.
+      if (!channel.obstacle || /\d/.test(idOrName)) return channel;
+    }
+    const name = idOrName.toLowerCase();
+    const found = (await this.channelsOf()).find((channel) => channel.name === name);
+    return found?.id ? this.channelWithId(found.id) : undefined;
+  }
+
+  /** Those of a person, as far as the bot can see, or else the bot's own. */
+  private async channelsOf(user?: string) {
+    const channels = [];
+    const query = { user, types: "public_channel,private_channel", limit: 999 };
+    for await (const page of this.client.paginate("users.conversations", query))
+      channels.push(...((page as webApi.UsersConversationsResponse).channels ?? []));
+    return channels;
   }
 
   /** The channels that a person is in, as far as the bot can see, and their direct message with it. */
   async conversationsOf(user: string): Promise<Set<string>> {
     const ids = new Set([user, await directMessageWith(this.client, user)]);
-    const query = { user, types: "public_channel,private_channel", limit: 999 };
-    for await (const page of this.client.paginate("users.conversations", query)) {
-      for (const { id } of (page as webApi.UsersConversationsResponse).channels ?? []) if (id) ids.add(id);
-    }
+    for (const { id } of await this.channelsOf(user)) if (id) ids.add(id);
     return ids;
   }
 }

@@ -1,12 +1,12 @@
 import { unique } from "../../base/collections.js";
 import { withoutSlackMarkup } from "../../base/slack-markup.js";
 
-/** What the person typed, without the mention of the bot. */
+/** What the person typed, without the mention of the bot. A channel keeps its id, since names change. */
 export function typedText(text: string, botUserId: string): string {
   const named = text
     .replace(new RegExp(`<@${botUserId}(\\|[^<>]*)?>[,:]? ?`, "g"), "")
     .replace(/<([@#!])([^<>|]+)(?:\|([^<>]*))?>/g, (_, sigil: string, id: string, name?: string) =>
-      sigil === "!" ? name || `@${id}` : sigil + (name || id),
+      sigil === "#" ? `#${id}` : sigil === "!" ? name || `@${id}` : sigil + (name || id),
     );
   return withoutSlackMarkup(named).replaceAll("\u00a0", " ").trim();
 }

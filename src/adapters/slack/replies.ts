@@ -14,6 +14,9 @@ export const SHARE_ACTION = "share";
 /** A `response_url` lasts five uses. One is kept for reporting a failure, and one for tidying up. */
 export const MESSAGES_PER_RESPONSE_URL = 3;
 
+const CANNOT_UPLOAD =
+  "sigwatch may not upload files. Whoever runs it must add the scope `files:write` to the Slack app, and reinstall the app.";
+
 /** Answers where a command was typed or a button pressed. */
 export type Respond = (
   message:
@@ -57,6 +60,15 @@ export class Replies {
     offerToShare(messages[0].blocks, response.shareCommand);
     await respondWith(shown, "ephemeral", respond);
     if (isLong) await this.post(response, user);
+  }
+
+  /** Call before showing the reply, which says that its file is there. */
+  async upload({ file }: Response, channel: string, thread?: string): Promise<void> {
+    if (!file) return;
+    const upload = { channel_id: channel, filename: file.name, file: Buffer.from(file.content) };
+    await this.client.filesUploadV2(thread ? { ...upload, thread_ts: thread } : upload).catch((error) => {
+      throw errorCode(error) === "missing_scope" ? new InputError(CANNOT_UPLOAD) : error;
+    });
   }
 
   /** Tells the channel of a changed subscription. The change stands even if this fails. */

@@ -16,6 +16,7 @@ const twice = (where: string) => `in ${where}, a post that Slack did not confirm
 /** What happens without each. An app made from an earlier manifest has none of them. */
 export const OPTIONAL_SCOPES = {
   "mpim:read": "`subscribe` may not notice a group message in which sigwatch cannot post",
+  "files:write": "`plan csv` cannot upload its file",
   "channels:history": twice("public channels"),
   "groups:history": twice("private channels"),
   "mpim:history": twice("group messages"),

@@ -1,6 +1,7 @@
 import { clearLine, createInterface, cursorTo, type Interface } from "node:readline";
 import type { Sender } from "../../delivery/sender.js";
 import type { Chat } from "../../features/chat.js";
+import { printable } from "../../reply/printable.js";
 import { type Action, footnote, type Reply } from "../../reply/reply.js";
 import { renderText, textOptionsFor, typedFor } from "./render.js";
 
@@ -45,6 +46,7 @@ export class Terminal {
     const response = await chat.respond({ ...request, text: pressed?.command ?? text });
     this.buttons = response.blocks.flatMap((block) => (block.type === "actions" ? block.actions : []));
     this.print(response);
+    if (response.file) console.log(response.file.content.split(/\r?\n/).map(printable).join("\n"));
   }
 
   /** Answers a line at a time until input ends. A code fence makes one message of several lines. */

@@ -14,9 +14,10 @@ const isUseOf = ({ subject }: Use, { apiVersion, kind }: AddonApi) =>
 /** Why the version is not served at the target. Undefined where an older release of the add-on may still serve it. */
 function whyRemoved({ catalog, inventory, target }: RuleInput, api: AddonApi): string | undefined {
   const lacksIt = ({ version = "0.0" }: { version?: string }) => isTakenAt(api.removedIn, version);
-  const installed = installedAddons(catalog, inventory.uses).filter(
-    ({ name, version }) => name === api.addon && version,
-  );
+  const installed = installedAddons(catalog, [
+    ...inventory.uses,
+    ...(inventory.addonsElsewhere ?? []),
+  ]).filter(({ name, version }) => name === api.addon && version);
   if (installed.length > 0 && installed.every(lacksIt)) return `and ${installed[0]?.version} is installed`;
   if (api.shippedWith)
     return installed.length === 0 && isTakenAt(api.shippedWith, target)

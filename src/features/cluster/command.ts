@@ -1,13 +1,16 @@
 import { groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
+import { clusterNames } from "../../fleet/wording.js";
 import type { Catalog } from "../../model/catalog.js";
 import { type Cluster, clusterProject } from "../../model/cluster.js";
 import { daysUntil, endOfLifeOfCluster, providerPeriodsOf } from "../../model/support.js";
 import { compareVersions, minorOf } from "../../model/versions.js";
 import { CLUSTER_USAGE, readClusterRequest, type TypedCluster } from "../../question/cluster.js";
-import { ageOf, versionOf } from "../../reply/inventory.js";
+import { ageOf, sharedNamespaces, versionOf } from "../../reply/inventory.js";
 import {
+  type Block,
   bold,
+  channelMention,
   counted,
   footnote,
   list,
@@ -24,7 +27,7 @@ import type { Asker } from "../chat.js";
 import { type Context, catalogFor } from "../context.js";
 import type { Command } from "../feature.js";
 import { forget } from "./forget.js";
-import { refuseUnknownVersions, rememberClusters } from "./remember.js";
+import { refuseShared, refuseUnknownVersions, rememberClusters } from "./remember.js";
 import { usesCommand } from "./uses.js";
 
 export const clusterCommand: Command = async (context, request, words) => {
@@ -53,7 +56,14 @@ async function remember(
   clusters: TypedCluster[],
 ): Promise<Reply> {
   refuseUnknownVersions(catalog, clusters);
-  await context.store.exclusively((db) => rememberClusters(db, asker.place, clusters, asker.user));
+  await context.store.exclusively(async (db) => {
+    await refuseShared(
+      db,
+      asker.place,
+      clusters.map(({ name }) => name),
+    );
+    await rememberClusters(db, asker.place, clusters, asker.user);
+  });
   const reply = await listClusters(context, asker, catalog);
   const obstacle = await asker.obstacle?.();
   if (obstacle) reply.blocks.push(paragraph(bold("Reminders cannot reach you yet. "), sentence(obstacle)));
@@ -71,6 +81,20 @@ function extendedSupportOf(catalog: Catalog, { provider, version, endOfLife }: C
   return hasEnded
     ? `; extended support ended too, on ${period.endOfExtended}`
     : `; extended support ends on ${period.endOfExtended}`;
+}
+
+function sharedFootnotes(clusters: readonly Cluster[]): Block[] {
+  const shared = clusters.flatMap(({ name, share }) => (share ? { name, share } : []));
+  return [...groupBy(shared, ({ share }) => `${share.owner} ${share.namespaces}`).values()].map((alike) => {
+    const [{ share }] = alike;
+    const names = clusterNames(alike.map(({ name }) => name));
+    return footnote(
+      channelMention(share.owner),
+      " shares ",
+      sharedNamespaces(share),
+      ` on ${names}, read-only.`,
+    );
+  });
 }
 
 async function listClusters({ store, clock }: Context, { place }: Asker, catalog: Catalog): Promise<Reply> {
@@ -96,7 +120,7 @@ async function listClusters({ store, clock }: Context, { place }: Asker, catalog
   const hasAlerts = (await subscriptionsIn(store.db, workspace, channel)).some(
     ({ topic }) => topic !== "digest",
   );
-  const unknown = clusters.find(({ name }) => !outlines.has(name));
+  const unknown = clusters.find(({ name, share }) => !share && !outlines.has(name));
   const summary = `${counted(clusters.length, "cluster")} here`;
   return {
     summary,
@@ -107,8 +131,9 @@ async function listClusters({ store, clock }: Context, { place }: Asker, catalog
           rich(bold(group.map(({ name }) => name).join(", ")), `: ${state}`),
         ),
       ),
+      ...sharedFootnotes(clusters),
       footnote(
-        "Reminders come 90, 30 and 7 days before end of life. ",
+        clusters.some(({ share }) => !share) && "Reminders come 90, 30 and 7 days before end of life. ",
         sentence(
           hasAlerts
             ? "Alerts here name the clusters that they affect, and say which patches to take."

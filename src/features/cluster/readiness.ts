@@ -3,45 +3,46 @@ import { coverageCaveat } from "../../assessment/coverage.js";
 import { isBlocker, mayBreak } from "../../assessment/finding.js";
 import {
   addonSummary,
-  blockerSummary,
   bySubject,
   findingBlocks,
   findingLines,
   problemSentences,
 } from "../../assessment/wording.js";
+import { capitalised } from "../../base/text.js";
+import { assessedFleet } from "../../fleet/fleet.js";
+import { readinessReply } from "../../fleet/reply.js";
 import type { Catalog } from "../../model/catalog.js";
-import type { Cluster } from "../../model/cluster.js";
+import { type Cluster, isStale } from "../../model/cluster.js";
 import { compareMinors, nextMinor } from "../../model/minors.js";
 import { countOf } from "../../model/use.js";
 import { minorOf } from "../../model/versions.js";
-import { ageOf, howToSendInventory, unseenBlocks, versionOf } from "../../reply/inventory.js";
 import {
-  bold,
-  counted,
-  footnote,
-  list,
-  paragraph,
-  rich,
-  section,
-  sentence,
-  stacked,
-} from "../../reply/reply.js";
+  ageOf,
+  howToSendInventory,
+  sharedNamespaces,
+  unseenBlocks,
+  versionOf,
+} from "../../reply/inventory.js";
+import { bold, counted, footnote, paragraph, rich, section, sentence, stacked } from "../../reply/reply.js";
 import { inventoryOf, type StoredInventory } from "../../store/inventories.js";
 import type { Answerer, Lead } from "../feature.js";
 
-const MOST_CLUSTERS = 20;
 const MOST_PROBLEMS = 3;
 
-function headlineOf(name: string, { verdict, target, findings }: Assessment): string {
+function headlineOf(cluster: Cluster, { verdict, target, findings }: Assessment, isOld: boolean): string {
+  const name = cluster.share ? `your part of ${cluster.name}` : cluster.name;
+  const opening = cluster.share ? capitalised(name) : name;
   const risks = bySubject(findings.filter(mayBreak)).length;
+  if (verdict === "clear" && isOld)
+    return `Whether ${name} is ready for ${target} is not known: its inventory is old, and showed no blocker.`;
   if (verdict === "clear")
     return risks > 0
-      ? `${name} has no known blocker for ${target}, and ${counted(risks, "risk")}.`
+      ? `${opening} has no known blocker for ${target}, and ${counted(risks, "risk")}.`
       : `Nothing that ${name} is known to use breaks in ${target}.`;
   if (verdict === "unjudged") return `Whether ${name} is ready for ${target} is not known.`;
   const blockers = findings.filter(isBlocker);
   const places = countOf(blockers.map(({ use }) => use));
-  return `${name} is not ready for ${target}: ${counted(bySubject(blockers).length, "blocker")} in ${counted(places, "place")}.`;
+  return `${opening} is not ready for ${target}: ${counted(bySubject(blockers).length, "blocker")} in ${counted(places, "place")}.`;
 }
 
 /** The verdict on one cluster, what it rests on, and what it could not see. */
@@ -52,12 +53,18 @@ export function readinessOf(
   target: string,
   now: number,
 ): Lead {
-  const result = assess(catalog, inventory, upgradeOf(cluster, target));
+  if (cluster.share && inventory.objects === 0)
+    return shortAnswer(
+      `The inventory of ${cluster.name} has no object in your namespaces.`,
+      "`shares` lists them. An object whose manifest names no namespace is not shown here.",
+    );
+  const result = assess(catalog, inventory, { ...upgradeOf(cluster, target), now });
   const { findings, problems, warnings } = result;
   const { lead, thread } = findingBlocks(findings.filter(mayBreak));
   const deprecated = findings.filter((finding) => !mayBreak(finding));
   const addons = addonSummary(result);
-  const summary = headlineOf(cluster.name, result) + coverageCaveat(result.coverage, target);
+  const summary =
+    headlineOf(cluster, result, isStale(inventory, now)) + coverageCaveat(result.coverage, target);
   // What was not seen qualifies an all-clear, and is a footnote to a list of blockers.
   const isBlocked = result.verdict === "removed";
   const rest = stacked(
@@ -74,12 +81,14 @@ export function readinessOf(
       ),
       ...lead,
       footnote(
-        `${cluster.name} runs ${versionOf(cluster)}; ${counted(inventory.objects, "object")}, ${ageOf(inventory, now)}. `,
+        `${cluster.name} runs ${versionOf(cluster)}; ${counted(inventory.objects, "object")}`,
+        cluster.share && rich(" in ", sharedNamespaces(cluster.share)),
+        `, ${ageOf(inventory, now)}. `,
         addons && `${addons} `,
         deprecated.length > 0 &&
           `It also uses ${counted(bySubject(deprecated).length, "thing")} that ${target} deprecates. `,
         sentence(
-          `Changes of behaviour are not checked here: \`upgrade ${cluster.name} ${target}\` has the whole plan.`,
+          `Changes of behaviour are not checked here: \`upgrade ${cluster.name} ${target}\` has the whole runbook.`,
         ),
         ...warnings.map((warning) => rich(" ", sentence(warning))),
       ),
@@ -103,7 +112,7 @@ export const answerReadiness: Answerer = async ({ question, catalog, clusters, c
   if (clusters.length === 0) {
     return shortAnswer(
       "That is not known: this channel has no clusters.",
-      `Name one, as in \`cluster prod 1.29.4\`. ${howToSendInventory("prod")}`,
+      `Name one, as in \`cluster prod 1.29.4\`. ${howToSendInventory({ name: "prod" })}`,
     );
   }
   const targetOf = ({ version }: Cluster) => (asked ? minorOf(asked.version) : nextMinor(version));
@@ -120,33 +129,17 @@ export const answerReadiness: Answerer = async ({ question, catalog, clusters, c
     if (inventory) return readinessOf(catalog, cluster, inventory, target, now);
     return shortAnswer(
       `Whether ${name} is ready for ${target} is not known: I have no inventory of it.`,
-      `${howToSendInventory(name)} \`upgrade ${name} ${target}\` lists what can break in any cluster.`,
+      `${howToSendInventory(cluster)} \`upgrade ${name} ${target}\` lists what can break in any cluster.`,
     );
   }
 
-  const lines = [];
-  for (const each of clusters.slice(0, MOST_CLUSTERS)) {
-    const target = targetOf(each);
-    const inventory = await inventoryFor(each);
-    const state =
-      compareMinors(target, each.version) < 0
-        ? `already past ${target}`
-        : inventory
-          ? `${blockerSummary(assess(catalog, inventory, upgradeOf(each, target)))}; ${ageOf(inventory, now)}`
-          : "not known, because it has no inventory";
-    lines.push(rich(bold(each.name), ` (${versionOf(each)}): ${state}`));
-  }
-  return {
-    summary: `Readiness of ${counted(clusters.length, "cluster")}`,
-    blocks: [
-      list(lines),
-      footnote(
-        lines.length < clusters.length && `These are the first ${lines.length} of ${clusters.length}. `,
-        sentence(
-          `Ask about one for its blockers: \`is ${clusters[0]?.name} ready for ${targetOf(clusters[0] as Cluster)}?\``,
-        ),
-      ),
-    ],
-    isComplete: true,
-  };
+  const run = { workspace: channel.place.workspace, catalog, now };
+  const fleet = await assessedFleet(
+    channel.store.db,
+    run,
+    channel.place.channel,
+    clusters,
+    asked && minorOf(asked.version),
+  );
+  return { ...readinessReply(fleet, run), isComplete: true };
 };

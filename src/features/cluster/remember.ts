@@ -5,7 +5,7 @@ import { compareMinors, nextMinor } from "../../model/minors.js";
 import { providerOfVersion } from "../../model/provider.js";
 import { minorOf, readVersion } from "../../model/versions.js";
 import type { TypedCluster } from "../../question/cluster.js";
-import { clustersIn, saveCluster } from "../../store/clusters.js";
+import { clustersIn, ownClustersIn, saveCluster } from "../../store/clusters.js";
 import type { Db } from "../../store/schema.js";
 
 const MOST_CLUSTERS = 200;
@@ -22,6 +22,16 @@ export function refuseUnknownVersions(catalog: Catalog, clusters: readonly Typed
     );
 }
 
+/** A channel cannot change a cluster that is shared with it. */
+export async function refuseShared(db: Db, { workspace, channel }: ChannelRef, names: readonly string[]) {
+  const clusters = await clustersIn(db, workspace, [channel]);
+  const shared = clusters.find(({ name, share }) => share && names.includes(name));
+  if (shared)
+    throw new InputError(
+      `${shared.name} is shared with this channel read-only, so nothing was changed. \`shares\` says which channel owns it, and \`unshare ${shared.name}\` stops seeing it here.`,
+    );
+}
+
 /** Adds or updates clusters, keeping what still holds of what was said before. Call within `exclusively`. */
 export async function rememberClusters(
   db: Db,
@@ -30,7 +40,7 @@ export async function rememberClusters(
   user?: string,
 ): Promise<void> {
   const known = new Map(
-    (await clustersIn(db, workspace, [channel])).map((cluster) => [cluster.name, cluster]),
+    (await ownClustersIn(db, workspace, [channel])).map((cluster) => [cluster.name, cluster]),
   );
   if (new Set([...known.keys(), ...clusters.map(({ name }) => name)]).size > MOST_CLUSTERS) {
     throw new InputError(

@@ -6,11 +6,12 @@ import { keepUnread } from "../../inventory/merge.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { InventoryExport } from "../../model/cluster.js";
 import { subjectKey } from "../../model/subject.js";
+import { lastingName } from "../../model/use.js";
 import { ageOf } from "../../reply/inventory.js";
 import { bold, counted, footnote, paragraph, type Reply, sentence } from "../../reply/reply.js";
 import type { Store } from "../../store/backend.js";
-import { blockersDedupKey } from "../../store/clusters.js";
-import { inventoryOf, type Outline, outlineOf, saveInventory } from "../../store/inventories.js";
+import { blockersDedupKey, ownClustersIn } from "../../store/clusters.js";
+import { inventoryOf, type StoredInventory, saveInventory } from "../../store/inventories.js";
 import { enqueue } from "../../store/outbox.js";
 import { type ScanClaim, updateClaimedScan } from "../../store/scans.js";
 import type { ClusterKey, Db } from "../../store/schema.js";
@@ -22,9 +23,6 @@ export type ScanOutcome = { inventory: InventoryExport } | { error: string };
 /** One or two failures are a restart or a passing fault. */
 const FAILURES_BEFORE_NOTICE = 3;
 const MOST_REMEMBERED = 20_000;
-/** CI systems make up a name for each run of these. */
-const SHORT_LIVED = ["Pod", "Job", "Workflow", "TaskRun"];
-const RANDOM_SUFFIX = /(?:-(?:[bcdfghj-np-tv-xz]{5}|(?=[a-z]*\d)[a-z\d]{5,}))+$/;
 
 /** Stores a scan's outcome with all that the channel is to hear of it, or nothing if its claim has been lost. */
 export function recordScan(
@@ -38,8 +36,10 @@ export function recordScan(
   return store.exclusively(async (db) => {
     const scan = await updateClaimedScan(db, claim, { due_at: nextAt });
     if (!scan) return;
-    const inventory =
-      "inventory" in outcome ? keepUnread(await inventoryOf(db, key), outcome.inventory) : undefined;
+    // Before its first scan, the name may stand for a cluster that another channel shares with this one.
+    const isOwn = (await ownClustersIn(db, workspace, [channel])).some(({ name }) => name === cluster);
+    const last = isOwn ? await inventoryOf(db, key) : undefined;
+    const inventory = "inventory" in outcome ? keepUnread(last, outcome.inventory) : undefined;
     const error =
       "error" in outcome ? outcome.error : inventory?.partial && `It could not see ${inventory.unseen[0]}`;
     const failures = error ? scan.failures + 1 : 0;
@@ -51,7 +51,7 @@ export function recordScan(
       if (catalog) replies.push(...(await newBlockers(db, key, catalog, inventory, inventory.version)));
     }
     if (error && failures === FAILURES_BEFORE_NOTICE)
-      replies.push(failureNotice(cluster, error, await outlineOf(db, key), now));
+      replies.push(failureNotice(cluster, error, inventory ? await inventoryOf(db, key) : last, now));
     await enqueue(
       db,
       workspace,
@@ -63,9 +63,7 @@ export function recordScan(
 
 /** Nodes are replaced all the time, so what they run is identified without them. */
 function identityOf({ use: { subject, object, file }, type }: Finding): string {
-  const name = SHORT_LIVED.includes(object?.kind ?? "")
-    ? object?.name.replace(RANDOM_SUFFIX, "")
-    : object?.name;
+  const name = object && lastingName(object);
   const place =
     type === "skew" || object?.kind === "Node" ? [] : [file, object?.kind, object?.namespace, name];
   return createHash("sha256")
@@ -101,7 +99,12 @@ async function newBlockers(
   return [{ summary, blocks: [paragraph(bold(summary)), ...lead, footer], thread }];
 }
 
-function failureNotice(cluster: string, error: string, last: Outline | undefined, now: number): Reply {
+function failureNotice(
+  cluster: string,
+  error: string,
+  last: StoredInventory | undefined,
+  now: number,
+): Reply {
   const summary = `The last ${FAILURES_BEFORE_NOTICE} scans of ${cluster} have failed.`;
   const kept = last
     ? `Until one succeeds, alerts and answers go by what was seen of it before${last.partial ? "" : ` (${ageOf(last, now)})`}.`

@@ -15,7 +15,7 @@ import {
 } from "../../store/inventories.js";
 import type { Request } from "../chat.js";
 import type { Context } from "../context.js";
-import { clusterAt, refuseUnknownVersions, rememberClusters } from "./remember.js";
+import { clusterAt, refuseShared, refuseUnknownVersions, rememberClusters } from "./remember.js";
 
 export const PENDING_MINUTES = 60;
 /** Fewer are quickly sent again. */
@@ -44,6 +44,7 @@ export async function upload(
   const key = { workspace: place.workspace, channel: place.channel, cluster: name };
   const given = inputs.length > 0 ? await takeInventory(inputs, now, verb === "add") : undefined;
   return store.exclusively(async (db): Promise<Upload> => {
+    await refuseShared(db, place, [name]);
     const pending = await takePendingInventory(db, key, user, now);
     const sent = given ?? pending;
     if (!sent)

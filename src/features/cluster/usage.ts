@@ -1,6 +1,7 @@
 import { assessUse } from "../../assessment/assess.js";
 import { findingSentence, placesOf } from "../../assessment/wording.js";
 import { groupBy, unique } from "../../base/collections.js";
+import { clusterNames } from "../../fleet/wording.js";
 import type { Catalog } from "../../model/catalog.js";
 import { newestMinor, nextMinor } from "../../model/minors.js";
 import type { Subject } from "../../model/subject.js";
@@ -16,6 +17,7 @@ import {
   footnote,
   list,
   paragraph,
+  plainText,
   type Rich,
   rich,
   sentence,
@@ -43,13 +45,17 @@ function lifecycleSentences(catalog: Catalog, use: Use): Rich[] {
 
 /** "Who still uses cephfs?" */
 export const answerUsage: Answerer = async ({ question, catalog, clusters, channel, now }) => {
-  const asked = (question.cluster ? [question.cluster] : clusters).map(({ name }) => name);
+  const named = question.cluster ? [question.cluster] : clusters;
+  const asked = named.map(({ name }) => name);
   if (!channel || asked.length === 0) return undefined;
   const { db } = channel.store;
   const { workspace, channel: here } = channel.place;
   const outlines = (await outlinesIn(db, workspace, [here])).filter(({ cluster }) => asked.includes(cluster));
-  const unknown = asked.filter((name) => !outlines.some(({ cluster }) => cluster === name));
-  const gap = unknown[0] && `I have no inventory of ${namesOf(unknown)}. ${howToSendInventory(unknown[0])}`;
+  const unknown = named.filter(({ name }) => !outlines.some(({ cluster }) => cluster === name));
+  const gap =
+    unknown[0] &&
+    `I have no inventory of ${namesOf(unknown.map(({ name }) => name))}. ${howToSendInventory(unknown[0])}`;
+  const isShared = named.every(({ share }) => share);
   if (outlines.length === 0) return { blocks: [paragraph(bold("That is not known. "), sentence(gap ?? ""))] };
 
   const wanted = wantedBy(question);
@@ -57,10 +63,14 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
     ({ cluster, uses: [use] }) =>
       asked.includes(cluster) && wanted.some((subject) => subject.type === "name" || isUseOf(use, subject)),
   );
-  const ages = outlines
+  const ages = [...groupBy(outlines, (outline) => ageOf(outline, now))]
     .slice(0, MOST_CLUSTERS_NAMED)
-    .map((outline) => `${outline.cluster}: ${ageOf(outline, now)}.`);
-  const basis = footnote(ages.join(" "), gap && rich(" ", sentence(gap)));
+    .map(([age, alike]) => `${namesOf(alike.map(({ cluster }) => cluster))}: ${age}.`);
+  const basis = footnote(
+    ages.join(" "),
+    named.some(({ share }) => share) && " Of a shared cluster, only the shared namespaces were searched.",
+    gap && rich(" ", sentence(gap)),
+  );
   const names = (subjects: Subject[]) => inlineList(unique(subjects.map(({ name }) => name)).map(code), 3);
 
   if (groups.length === 0) {
@@ -69,7 +79,11 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
     const known = namesOf(outlines.map(({ cluster }) => cluster));
     return {
       blocks: [
-        paragraph(bold(`Nothing that I have seen of ${known} uses `), names(wanted), bold(".")),
+        paragraph(
+          bold(`Nothing that I have seen of ${isShared ? "your namespaces on " : ""}${known} uses `),
+          names(wanted),
+          bold("."),
+        ),
         basis,
         ...unseenBlocks({ unseen: unique(outlines.flatMap(({ unseen }) => unseen)).slice(0, 5) }),
       ],
@@ -80,16 +94,15 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
   const users = unique(groups.map(({ cluster }) => cluster)).sort();
   const bySubject = groupBy(groups, ({ uses: [{ subject }] }) => `${subject.name} ${subject.owner}`);
   const subjects = [...bySubject.values()].map(([{ uses }]) => uses[0]);
-  const lines = groups
+  const rows = groups
     .sort((a, b) => a.cluster.localeCompare(b.cluster))
-    .map(({ cluster, uses, count }) =>
-      rich(
-        bold(cluster),
-        subjects.length > 1 && rich(", ", code(uses[0].subject.name)),
-        ": ",
-        placesOf(uses, count),
-      ),
-    );
+    .map(({ cluster, uses, count }) => ({
+      cluster,
+      text: rich(subjects.length > 1 && rich(", ", code(uses[0].subject.name)), ": ", placesOf(uses, count)),
+    }));
+  const lines = [...groupBy(rows, ({ text }) => plainText(text)).values()].map((alike) =>
+    rich(bold(clusterNames(unique(alike.map(({ cluster }) => cluster)))), alike[0].text),
+  );
   return {
     blocks: [
       paragraph(

@@ -52,7 +52,7 @@ export async function usesCommand(
   const cluster = (await clustersIn(store.db, workspace, [channel])).find((known) => known.name === name);
   if (!cluster) throw new InputError(unknownCluster(name));
   const inventory = await inventoryOf(store.db, { workspace, channel, cluster: name });
-  if (!inventory) return say(`I have no inventory of ${name}. ${howToSendInventory(name)}`);
+  if (!inventory) return say(`I have no inventory of ${name}. ${howToSendInventory(cluster)}`);
   const reply = inventoryReply(catalog, cluster, inventory, clock());
   if (!result) return reply;
   if ((await scansIn(store.db, workspace, channel)).some((scan) => scan.cluster === name))
@@ -91,11 +91,13 @@ function inventoryReply(catalog: Catalog, cluster: Cluster, inventory: StoredInv
     rich(bold(`${title}: `), inlineList(names.map(code), NAMES_SHOWN)),
   );
   const titles = andList(sorts.map(({ title }) => title));
-  const summary = `${cluster.name} uses ${titles || "nothing that sigwatch follows"} (${ageOf(inventory, now)}).`;
+  const summary = `${cluster.share ? `Your namespaces on ${cluster.name} use` : `${cluster.name} uses`} ${titles || "nothing that sigwatch follows"} (${ageOf(inventory, now)}).`;
   const { blocks, thread } = readinessOf(catalog, cluster, inventory, nextMinor(cluster.version), now);
   const privacy = footnote(
     sentence(
-      `Only names, versions and gates' settings are kept, for this channel alone. \`cluster forget ${cluster.name}\` deletes them.`,
+      cluster.share
+        ? "This is only what the shared namespaces use."
+        : `Only names, versions and gates' settings are kept, for this channel and the namespaces that it shares. \`cluster forget ${cluster.name}\` deletes them.`,
     ),
   );
   return {

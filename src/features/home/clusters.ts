@@ -1,12 +1,16 @@
 import { setImmediate } from "node:timers/promises";
 import { assess, upgradeOf } from "../../assessment/assess.js";
 import { blockerSummary } from "../../assessment/wording.js";
+import { groupBy } from "../../base/collections.js";
+import { currentFleets, type PlannedFleet } from "../../fleet/fleet.js";
+import { planHeadline } from "../../fleet/reply.js";
+import type { FleetRun } from "../../fleet/update.js";
+import { clusterLines, lateDateBlocks, planSentences, teamLines } from "../../fleet/wording.js";
 import type { Catalog } from "../../model/catalog.js";
-import { type Cluster, clusterCatalog } from "../../model/cluster.js";
+import { type Cluster, clusterCatalog, isStale } from "../../model/cluster.js";
 import { openCves, patchToMoveTo } from "../../model/exposure.js";
-import { daysUntil, endOfLifeOfCluster } from "../../model/support.js";
 import { compareVersions, isMinor } from "../../model/versions.js";
-import { ageOf, versionOf } from "../../reply/inventory.js";
+import { ageOf, sharedNamespaces, supportLeft, versionOf } from "../../reply/inventory.js";
 import { firstLines } from "../../reply/lists.js";
 import {
   type Block,
@@ -16,27 +20,22 @@ import {
   heading,
   joined,
   list,
+  paragraph,
   type Rich,
   rich,
+  section,
   sentence,
 } from "../../reply/reply.js";
-import { clustersIn } from "../../store/clusters.js";
+import { clustersIn, type StoredCluster } from "../../store/clusters.js";
 import { inventoryOf } from "../../store/inventories.js";
 import { scansIn } from "../../store/scans.js";
+import type { Db } from "../../store/schema.js";
+import type { Store } from "../../store/store.js";
 import type { Context } from "../context.js";
 
 const CLUSTERS_SHOWN = 25;
-const DAYS_TO_WORRY = 90;
-
-function supportOf(catalog: Catalog, cluster: Cluster, now: number): Rich {
-  const date = endOfLifeOfCluster(catalog, cluster);
-  if (!date) return rich("end of support not known");
-  const days = daysUntil(date, now);
-  const support = cluster.provider && !cluster.endOfLife ? "standard support" : "support";
-  const text =
-    days < 0 ? `${support} ended ${counted(-days, "day")} ago` : `${counted(days, "day")} of ${support} left`;
-  return rich(days <= DAYS_TO_WORRY ? bold(text) : text);
-}
+const PLANS_SHOWN = 3;
+const PLAN_LINES = 10;
 
 function cvesOf(catalog: Catalog, { version }: Cluster): string {
   if (catalog.cves.length === 0) return "CVEs not known";
@@ -46,45 +45,90 @@ function cvesOf(catalog: Catalog, { version }: Cluster): string {
   return `${isMinor(version) ? "up to " : ""}${counted(open.length, "open CVE")}${patch ? ` (move to ${patch})` : " (no fix released)"}`;
 }
 
-/** The clusters of these channels, oldest version first: their support, open CVEs and blockers for the next minor. */
+async function blockersOf(
+  db: Db,
+  { workspace, catalog, now }: FleetRun,
+  cluster: StoredCluster,
+): Promise<Rich> {
+  const { name, channel, share } = cluster;
+  const inventory = await inventoryOf(db, { workspace, channel, cluster: name });
+  if (!inventory)
+    return sentence(
+      share ? "blockers not known: no inventory" : `blockers not known until \`cluster ${name} uses\``,
+    );
+  const result = assess(catalog, inventory, { ...upgradeOf(cluster), now });
+  const summary =
+    result.verdict === "clear" && isStale(inventory, now) ? "blockers not known" : blockerSummary(result);
+  return rich(
+    result.verdict === "removed" ? bold(summary) : summary,
+    share && rich(" in ", sharedNamespaces(share)),
+    ` (${ageOf(inventory, now)})`,
+  );
+}
+
+async function planBlocks(store: Store, run: FleetRun, clusters: readonly StoredCluster[]): Promise<Block[]> {
+  const blocks: Block[][] = [];
+  for (const [channel, seen] of groupBy(clusters, ({ channel }) => channel)) {
+    if (blocks.length >= PLANS_SHOWN) break;
+    const isShown = ({ clusters }: PlannedFleet) =>
+      seen.some(({ name }) => name === clusters[0]?.cluster.name);
+    for (const fleet of (await currentFleets(store, run, channel)).filter(isShown)) {
+      blocks.push([
+        paragraph(
+          channelMention(channel),
+          " ",
+          bold(planHeadline(fleet, run.now)),
+          planSentences(fleet, run),
+        ),
+        list(firstLines(clusterLines(fleet, run), PLAN_LINES, "not shown.")),
+        ...lateDateBlocks(fleet, run),
+        ...section("By team", firstLines(fleet.shares.length > 0 ? teamLines(fleet) : [], PLAN_LINES)),
+      ]);
+    }
+  }
+  return blocks.length > 0 ? [heading("Upgrade plans"), ...blocks.flat()] : [];
+}
+
+/**
+ * The plans of these channels, then their clusters, oldest version first: support, open CVEs and blockers for the
+ * next minor. Someone who is in a cluster's own channel is not shown a team's part of it as well.
+ */
 export async function clustersAtGlance(
-  { store: { db }, catalogs, clock }: Context,
+  { store, catalogs, clock }: Context,
   workspace: string,
   channels: ReadonlySet<string>,
 ): Promise<Block[]> {
-  const now = clock();
   const catalog = clusterCatalog(await catalogs());
-  const clusters = (await clustersIn(db, workspace))
-    .filter(({ channel }) => channels.has(channel))
+  const clusters = (await clustersIn(store.db, workspace, [...channels]))
+    .filter(({ share }) => !share || !channels.has(share.owner))
     .sort((a, b) => compareVersions(a.version, b.version));
   if (!catalog || clusters.length === 0) return [];
-  const failing = (await scansIn(db, workspace)).filter(({ error }) => error !== null);
+  const run = { workspace, catalog, now: clock() };
+  const failing = (await scansIn(store.db, workspace)).filter(({ error }) => error !== null);
 
-  const lines: Rich[] = [];
+  const rows: { cluster: StoredCluster; text: Rich }[] = [];
   for (const cluster of clusters.slice(0, CLUSTERS_SHOWN)) {
     const { name, channel } = cluster;
-    const inventory = await inventoryOf(db, { workspace, channel, cluster: name });
-    const result = inventory && assess(catalog, inventory, upgradeOf(cluster));
-    const blockers = result
-      ? rich(
-          result.verdict === "removed" ? bold(blockerSummary(result)) : blockerSummary(result),
-          ` (${ageOf(inventory, now)})`,
-        )
-      : sentence(`blockers not known until \`cluster ${name} uses\``);
-    const isFailing = failing.some((scan) => scan.channel === channel && scan.cluster === name);
     const facts = [
-      supportOf(catalog, cluster, now),
+      supportLeft(catalog, cluster, run.now),
       cvesOf(catalog, cluster),
-      blockers,
-      isFailing && bold("its scan fails"),
+      await blockersOf(store.db, run, cluster),
+      failing.some((scan) => scan.channel === channel && scan.cluster === name) && bold("its scan fails"),
     ];
-    lines.push(rich(bold(name), ` ${versionOf(cluster)} in `, channelMention(channel), "\n", joined(facts)));
+    rows.push({
+      cluster,
+      text: rich(` ${versionOf(cluster)} in `, channelMention(channel), "\n", joined(facts)),
+    });
     // Large inventories take some milliseconds each, and Slack's other events should not wait for all of them.
     await setImmediate();
   }
-  const ending = "run the same versions or newer.";
+  const lines = [...groupBy(rows, ({ text }) => JSON.stringify(text)).values()].map((alike) =>
+    rich(bold(alike.map(({ cluster }) => cluster.name).join(", ")), alike[0].text),
+  );
+  const total = lines.length + clusters.length - rows.length;
   return [
+    ...(await planBlocks(store, run, clusters)),
     heading("Clusters in your channels"),
-    list(firstLines(lines, CLUSTERS_SHOWN, ending, clusters.length)),
+    list(firstLines(lines, lines.length, "run the same versions or newer.", total)),
   ];
 }

@@ -63,7 +63,7 @@ function breaksAnywhere(catalog: Catalog, { items }: UpgradeReport, setup: Setup
       items: alphas,
     });
   const remedy = setup.cluster
-    ? howToSendInventory(setup.cluster.name)
+    ? howToSendInventory(setup.cluster)
     : (setup.howToGive ?? "Name a cluster whose manifests you have sent with `cluster NAME uses`.");
   const found = lines.length > 0 ? "These APIs are removed:" : "No API is known to be removed.";
   return { lead: [paragraph(sentence(`What you use is not known. ${remedy} ${found}`))], lines };

@@ -40,12 +40,12 @@ function basisFootnote({ hits, outlines }: ChannelImpact, clusters: readonly Clu
     hits.length > 0
       ? `Matched with ${names}.`
       : `No deprecation or removal here names what is known to be used on ${names}.`,
-    unknown && sentence(` ${unknown.name} has no inventory. ${howToSendInventory(unknown.name)}`),
+    unknown && sentence(` ${unknown.name} has no inventory. ${howToSendInventory(unknown)}`),
   );
 }
 
 export const noInventory = (clusters: readonly Cluster[]) =>
-  `No cluster here has an inventory to match. ${clusters[0] ? "" : "Name one, as in `cluster prod 1.31.2`. "}${howToSendInventory(clusters[0]?.name ?? "prod")}`;
+  `No cluster here has an inventory to match. ${clusters[0] ? "" : "Name one, as in `cluster prod 1.31.2`. "}${howToSendInventory(clusters[0] ?? { name: "prod" })}`;
 
 export function personalPart(
   catalog: Catalog,

@@ -8,6 +8,8 @@ import { createInventoryTables } from "./005-inventories.js";
 import { clearConversations } from "./006-conversations.js";
 import { createPendingInventoryTable } from "./007-pending-inventories.js";
 import { migrateFormat1 } from "./008-format-1.js";
+import { createShareTable } from "./010-shares.js";
+import { createPlanTables } from "./011-plans.js";
 
 /** A released migration never changes; a new format is a new entry. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -18,6 +20,8 @@ export const MIGRATIONS: Record<string, Migration> = {
   "006-conversations": { up: clearConversations },
   "007-pending-inventories": { up: createPendingInventoryTable },
   "008-format-1": { up: migrateFormat1 },
+  "010-shares": { up: createShareTable },
+  "011-plans": { up: createPlanTables },
 };
 
 /** Runs in one transaction, under an advisory lock on PostgreSQL. */

@@ -13,7 +13,7 @@ it.each([
   ["<https://example.com/a/long/path|example.com/a/…/path>", "https://example.com/a/long/path"],
   ["<mailto:a@b.io|a@b.io>", "a@b.io"],
   ["1.28 -&gt; 1.31 &amp;lt; &lt;http://x|y&gt;", "1.28 -> 1.31 &lt; <http://x|y>"],
-  ["<@U2|bob> <#C1|ops> <!here> <!subteam^S1|@sre>", "@bob #ops @here @sre"],
+  ["<@U2|bob> <#C1|ops> <!here> <!subteam^S1|@sre>", "@bob #C1 @here @sre"],
   ["check ```kind: Pod\n\u00a0\u00a0name: a```", "check ```kind: Pod\n  name: a```"],
 ])("reads %j as it was typed", (sent, typed) => {
   expect(typedText(sent, "UBOT")).toBe(typed);

@@ -9,7 +9,7 @@ import { running } from "./harness.js";
 
 const read = (path: string) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");
 const all = Object.keys({ ...NEEDED_SCOPES, ...OPTIONAL_SCOPES });
-const needed = [...Object.keys(NEEDED_SCOPES), "mpim:read"];
+const needed = [...Object.keys(NEEDED_SCOPES), "mpim:read", "files:write"];
 
 it("asks for the scopes that doctor checks, with history as a commented option, and documents each", () => {
   expect(manifest.oauth_config.scopes.bot).toEqual(needed);
@@ -24,6 +24,7 @@ it("asks for no scope that goes unused", async () => {
   await slack.command("subscribe node", { channel: "CGROUP" });
   await slack.mention("help");
   await slack.dm("check 1.25", { files: [slack.upload("pod.yaml", "apiVersion: v1\nkind: Pod\n")] });
+  for (const command of ["cluster prod 1.24.3", "plan 1.25", "plan csv"]) await slack.command(command);
   await slack.openHome();
   expect([...slack.scopesUsed].sort()).toEqual(needed.toSorted());
   expect(slack.calls.filter(({ error }) => error)).toEqual([]);

@@ -237,7 +237,9 @@ describe("questions", () => {
       /^Whether prod is ready for 1.25 is not known.*`pods`/s,
     );
     await bot.say("cluster edge 1.30.1");
-    expect(await bot.say("are we ready for 1.31?")).toMatch(/edge.*not known.*prod.*check is incomplete/s);
+    expect(await bot.say("are we ready for 1.31?")).toMatch(
+      /prod.*not known.*scan was incomplete.*edge.*not known/s,
+    );
   });
 
   it("know a kind by its short name, and a name that no source knows", async () => {

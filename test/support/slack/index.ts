@@ -283,12 +283,13 @@ export class LoopbackSlack extends SlackServer {
   }
 }
 
-/** Slack escapes three characters, and links addresses and whatever looks like a host name. */
+/** Slack escapes three characters, and links channels, addresses and whatever looks like a host name. */
 function asSlackSendsIt(typed: string): string {
   return typed
     .replaceAll("&", "&amp;")
     .replaceAll("<", "&lt;")
     .replaceAll(">", "&gt;")
+    .replace(/#(C[A-Z\d]+)\b/g, "<#$1|>")
     .replace(/(https?:\/\/\S+)|\b[a-z][a-z0-9.-]*\.(?:io|com|org)\b(?:\/[\w/-]+)?/g, (name, address) =>
       address ? linked(address) : `<http://${name}|${name}>`,
     );

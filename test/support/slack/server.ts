@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { text as readBody } from "node:stream/consumers";
+import { buffer, text as readBody } from "node:stream/consumers";
 import { type WebSocket, WebSocketServer } from "ws";
 import { type Args, webApi } from "./web-api.js";
 import { type Message, Refusal, Workspace } from "./workspace.js";
@@ -63,7 +63,11 @@ export class SlackServer extends Workspace {
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly targets = new Map<string, ResponseTarget>();
   private readonly files = new Map<string, (response: ServerResponse) => void>();
-  private readonly methods = webApi(this, (scope) => this.need(scope));
+  private readonly methods = webApi(
+    this,
+    (scope) => this.need(scope),
+    () => this.origin,
+  );
   private readonly http = createServer((request, response) =>
     this.serve(request, response).catch(() => response.destroy()),
   );
@@ -213,6 +217,7 @@ export class SlackServer extends Workspace {
     const path = request.url ?? "";
     const token = request.headers.authorization?.replace("Bearer ", "");
     if (path.startsWith("/files/")) return this.serveFile(path, token, response);
+    if (path.startsWith("/upload/")) return this.takeUpload(path.slice("/upload/".length), request, response);
 
     const isApi = path.startsWith("/api/");
     const call: Call = {
@@ -270,6 +275,16 @@ export class SlackServer extends Workspace {
         : this.store(target.channel, { ...args, thread_ts: undefined }, target.user),
     );
     return {};
+  }
+
+  private async takeUpload(id: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const headers = { "content-type": request.headers["content-type"] ?? "" };
+    const body = new Response(await buffer(request), { headers });
+    const part = headers["content-type"].includes("multipart")
+      ? ((await body.formData()).get("body") as Blob)
+      : body;
+    Object.assign(this.uploads.get(id) ?? {}, { content: Buffer.from(await part.arrayBuffer()).toString() });
+    response.end("OK");
   }
 
   private serveFile(path: string, token: string | undefined, response: ServerResponse): void {

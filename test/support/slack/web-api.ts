@@ -23,6 +23,7 @@ const TRIGGER_LIFE_MS = 3000;
 export function webApi(
   slack: Workspace,
   need: (scope: string) => void,
+  origin: () => string,
 ): Record<string, (args: Args) => object> {
   function visible(id = ""): ChannelState {
     const state = slack.channel(id);
@@ -94,6 +95,24 @@ export function webApi(
       return { file };
     },
 
+    "files.getUploadURLExternal": ({ filename }) => {
+      need("files:write");
+      const id = slack.newId("F");
+      slack.uploads.set(id, { name: String(filename) });
+      return { file_id: id, upload_url: `${origin()}/upload/${id}` };
+    },
+
+    "files.completeUploadExternal": ({ files, channel_id, thread_ts }) => {
+      need("files:write");
+      if (!visible(String(channel_id)).botIsMember) throw new Refusal("not_in_channel");
+      for (const { id } of JSON.parse(String(files))) {
+        const upload = slack.uploads.get(id);
+        if (upload?.content === undefined) throw new Refusal("file_not_found");
+        Object.assign(upload, { channel: channel_id, thread: thread_ts });
+      }
+      return { files: JSON.parse(String(files)) };
+    },
+
     "conversations.history": (args) =>
       history(args, (all) => all.filter(({ thread_ts }) => !thread_ts).reverse()),
 
@@ -108,7 +127,13 @@ export function webApi(
       need(`${family(id)}:read`);
       const state = visible(id);
       return {
-        channel: { id, is_private: state.private, is_archived: state.archived, is_member: state.botIsMember },
+        channel: {
+          id,
+          name: state.name,
+          is_private: state.private,
+          is_archived: state.archived,
+          is_member: state.botIsMember,
+        },
       };
     },
 
@@ -131,10 +156,10 @@ export function webApi(
           wanted.includes(family(id)) &&
           !state.deleted &&
           (state.botIsMember || !state.private) &&
-          (state.members?.includes(args.user ?? "") ?? true),
+          (args.user ? (state.members?.includes(args.user) ?? true) : state.botIsMember),
       );
       const { items, response_metadata } = page(joined, args);
-      return { channels: items.map(([id]) => ({ id })), response_metadata };
+      return { channels: items.map(([id, { name }]) => ({ id, name })), response_metadata };
     },
 
     "users.info": ({ user = "" }) => {

@@ -16,6 +16,7 @@ export const CHANNEL = "C0GENERAL";
 export const directChannel = (user: string) => `DBOT${user}`;
 
 export interface ChannelState {
+  name?: string;
   private: boolean;
   /** A direct message among several people. Its id looks like a channel's. */
   isGroupMessage?: boolean;
@@ -85,6 +86,8 @@ export class Workspace {
   readonly triggers = new Map<string, { user: string; issuedAt: number }>();
   readonly channels = new Map<string, ChannelState>();
   readonly fileInfo = new Map<string, object>();
+  /** The files that the bot has uploaded, by id. One has a channel once its upload is complete. */
+  readonly uploads = new Map<string, { name: string; content?: string; channel?: string; thread?: string }>();
   private readonly timelines = new Map<string, Message[]>();
   private serial = 0;
   private lastMicroseconds = 0;

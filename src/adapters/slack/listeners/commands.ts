@@ -109,6 +109,7 @@ async function answer(
   asked: Pick<Request, "text" | "lookUpOnly">,
 ) {
   const response = await chat.respond({ ...directory.asker(origin.user, origin.channel), ...asked });
+  await replies.upload(response, origin.channel, origin.thread);
   await Promise.all([
     replies.showPrivately(response, origin.user, origin.respond),
     replies.announce(response, origin.channel),

@@ -57,6 +57,7 @@ async function answer(services: Services, heard: Heard, eventId: string, thread:
         files: uploads?.map((upload) => ({ name: nameOf(upload), read: () => readFile(upload) })),
         conversation: isDirectMessage(channel) ? channel : `${channel}/${thread}`,
       });
+      await replies.upload(response, channel, thread);
       await replies.post(response, channel, thread);
       await replies.announce(response, channel);
     },

@@ -1,0 +1,45 @@
+import type { Use } from "./use.js";
+
+/** A channel's upgrade target. */
+export interface Plan {
+  /** New with each target, so that a team gets its list once for each. */
+  id: string;
+  owner: string;
+  /** A minor. */
+  target: string;
+  /** `YYYY-MM-DD`. */
+  date?: string;
+  /** By default every cluster of the channel, also those that it adds later. */
+  clusters?: string[];
+  createdBy: string;
+  createdAt: number;
+}
+
+/** Blockers that are open and fixed, and findings that are only at risk. They count places: one for each object. */
+export interface Counts {
+  open: number;
+  fixed: number;
+  risks: number;
+}
+
+/** The namespace is empty for what is in none. */
+export interface NamespaceCounts extends Counts {
+  namespace: string;
+  /** Where there is no plan: a key for each of its blockers, equal wherever one fix applies. */
+  blockers?: string[];
+}
+
+/** What is open and what has been fixed of one subject in one namespace. A count may exceed its listed places. */
+export interface TrackedSubject<Detail> {
+  key: string;
+  type: string;
+  subject: string;
+  findings: (Detail & { places: Use[]; count: number })[];
+  fixed: number;
+  fixedPlaces: Use[];
+}
+
+/** Why a cluster may have more blockers than were found, or fewer. */
+export type Gap = "incomplete scan" | "older inventory" | "incomplete check" | "unlisted objects";
+
+export const isInPlan = ({ clusters }: Plan, cluster: string) => clusters?.includes(cluster) ?? true;

@@ -1,0 +1,156 @@
+import { createHash } from "node:crypto";
+import { unique } from "../base/collections.js";
+import { DAY, HOUR, MINUTE } from "../base/time.js";
+import { fixesIn } from "../fleet/blockers.js";
+import { countsOf, isOnTarget, type PlannedFleet, plannedFleets, totalOf, unowned } from "../fleet/fleet.js";
+import { combined } from "../fleet/reply.js";
+import { type FleetRun, updateProgress } from "../fleet/update.js";
+import type { Plan } from "../model/plan.js";
+import { daysUntil } from "../model/support.js";
+import { minorOf } from "../model/versions.js";
+import type { Reply } from "../reply/reply.js";
+import { enqueue } from "../store/outbox.js";
+import { pausesIn } from "../store/pauses.js";
+import {
+  claimPlan,
+  deletePlan,
+  duePlans,
+  type PlanPosts,
+  planPostsIn,
+  plansBy,
+  releasePlan,
+  savePlanPosts,
+} from "../store/plans.js";
+import type { Db } from "../store/schema.js";
+import { sharesBy } from "../store/shares.js";
+import type { Store } from "../store/store.js";
+import { forChannels } from "./channels.js";
+import { closingPost, ownerPost, teamPost } from "./plan-wording.js";
+
+const WEEK = 7 * DAY;
+const LEASE_MS = MINUTE;
+/** The date is near at each of these days before it, and once more when it has passed. */
+const REMINDER_DAYS = [14, 7, -1];
+
+type Told = PlanPosts["plans"][string];
+
+/** Changes when the channel has something new to hear. A team hears only of clusters in which it has had work. */
+function toldOf({ plan, clusters, isOwn }: PlannedFleet, now: number): Told {
+  const { open, fixed } = countsOf(clusters);
+  const stage = REMINDER_DAYS.filter((days) => plan.date && daysUntil(plan.date, now) <= days).length;
+  const states = clusters.flatMap((state) => {
+    const { name, version } = state.cluster;
+    const counts = totalOf(state.namespaces);
+    if (isOwn)
+      return [[name, counts.open, counts.fixed, minorOf(version), !!state.unknown && !isOnTarget(state)]];
+    return counts.open + counts.fixed > 0
+      ? [[name, counts.open, counts.fixed, counts.open > 0 && isOnTarget(state)]]
+      : [];
+  });
+  const signature = createHash("sha256")
+    .update(JSON.stringify([plan.date, stage, states]))
+    .digest("base64url");
+  return { signature, open, fixed };
+}
+
+/** The first post of a plan goes out at once. After that a channel gets one a week at most, for all its plans. */
+async function postTo(db: Db, run: FleetRun, channel: string): Promise<number> {
+  const { workspace, now } = run;
+  const last = await planPostsIn(db, { workspace, channel });
+  const fleets = await plannedFleets(db, run, channel);
+  const replies: Reply[] = [];
+  const plans: PlanPosts["plans"] = {};
+  for (const fleet of fleets) {
+    const { plan, isOwn, clusters } = fleet;
+    const [before, told] = [last.plans[plan.id], toldOf(fleet, now)];
+    if (before) plans[plan.id] = before;
+    const isConcerned = isOwn || told.open > 0 || (before?.open ?? 0) > 0;
+    const isDue = !before || (before.signature !== told.signature && now - last.postedAt >= WEEK);
+    if (!isConcerned || !isDue || clusters.some(({ unknown }) => unknown === "not counted yet")) continue;
+    plans[plan.id] = told;
+    replies.push(
+      isOwn
+        ? ownerPost(fleet, run, before, before ? [] : await fixesIn(unowned(fleet)))
+        : teamPost(fleet, run, before, await fixesIn(clusters)),
+    );
+  }
+  const [first, ...others] = replies;
+  if (!first) return 0;
+  await enqueue(db, workspace, [{ channel, reply: combined([first, ...others]) }], now);
+  await savePlanPosts(db, { workspace, channel }, { postedAt: now, plans });
+  return 1;
+}
+
+const teamsOf = async (db: Db, workspace: string, { owner }: Plan) =>
+  unique((await sharesBy(db, workspace, owner)).map(({ team }) => team));
+
+/**
+ * Ends a plan, and tells its channel and each team that was last told of open blockers or has some now.
+ * Without a `user`, every cluster has reached the target. Call within `exclusively`.
+ */
+export async function endPlan(db: Db, run: FleetRun, plan: Plan, user?: string): Promise<number> {
+  const { workspace, now } = run;
+  const postings = [];
+  for (const channel of [plan.owner, ...(await teamsOf(db, workspace, plan))]) {
+    const fleet = (await plannedFleets(db, run, channel)).find((it) => it.plan.id === plan.id);
+    if (!fleet) continue;
+    const told = (await planPostsIn(db, { workspace, channel })).plans[plan.id];
+    const isLeftOpen = !user && countsOf(fleet.clusters).open > 0;
+    if (!fleet.isOwn && !told?.open && !isLeftOpen) continue;
+    const fixes = isLeftOpen ? await fixesIn(fleet.clusters) : [];
+    postings.push({ channel, reply: closingPost(fleet, run, fixes, user) });
+  }
+  await enqueue(db, workspace, postings, now);
+  await deletePlan(db, { workspace, channel: plan.owner });
+  return postings.length;
+}
+
+/** Undefined while the plan goes on. */
+async function endIfDone(db: Db, run: FleetRun, { id, owner }: Plan): Promise<number | undefined> {
+  const [plan] = await plansBy(db, run.workspace, [owner]);
+  if (plan?.id !== id) return 0;
+  const fleet = (await plannedFleets(db, run, owner)).find(({ isOwn }) => isOwn);
+  return !fleet || fleet.clusters.every(isOnTarget) ? endPlan(db, run, plan) : undefined;
+}
+
+async function followPlan(store: Store, run: FleetRun, plan: Plan): Promise<number> {
+  await updateProgress(store, run, plan);
+  const closing = await store.exclusively((db) => endIfDone(db, run, plan));
+  if (closing !== undefined) return closing;
+  // A channel that refuses posts gets the state of the day when it takes them again, not every week's.
+  const paused = new Set((await pausesIn(store.db, run.workspace)).map(({ channel }) => channel));
+  const channels = [plan.owner, ...(await teamsOf(store.db, run.workspace, plan))];
+  let posts = 0;
+  await forChannels(
+    store,
+    channels.filter((channel) => !paused.has(channel)),
+    async (db, [channel]) => {
+      posts += await postTo(db, run, channel as string);
+    },
+    1,
+  );
+  return posts;
+}
+
+/**
+ * Counts new inventories towards the plans that are due, fills the outbox with their posts, and counts those. What a
+ * channel was told is recorded with its post, so a crash or a second replica neither loses nor repeats one.
+ */
+export async function planPlanPosts(store: Store, run: FleetRun): Promise<number> {
+  const { workspace, catalog, now } = run;
+  const failures: unknown[] = [];
+  let posts = 0;
+  for (const due of await duePlans(store.db, workspace, now, catalog.revision)) {
+    const until = now + LEASE_MS;
+    if (!(await claimPlan(store.db, workspace, due, { revision: catalog.revision, until }))) continue;
+    try {
+      posts += await followPlan(store, run, due.plan);
+      await releasePlan(store.db, workspace, due.plan, { until, dueAt: now + HOUR });
+    } catch (error) {
+      // It is tried again when its lease ends, and holds up no other plan.
+      failures.push(error);
+    }
+  }
+  if (failures.length > 0) throw failures[0];
+  return posts;
+}
