@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import MiniSearch from "minisearch";
 import { unique } from "../base/collections.js";
 import { perCatalog } from "../model/catalog.js";
 import type { Change } from "../model/note.js";
@@ -12,20 +13,28 @@ export interface Hits {
 }
 
 /** Notes are short, so a word's presence counts for more than its frequency or the note's length. */
-const BM25 = { k: 0.8, b: 0.45 };
+const BM25 = { k: 0.8, b: 0.45, d: 0 };
+/** A term of more documents is scored ahead, because questions are full of them. */
+const SLOW_TO_SCORE = 250;
 const MOST_REMEMBERED = 20_000;
 const CHANGES_BETWEEN_PAUSES = 250;
-/** The commonest fillers, which pick out no note. */
+/** The commonest fillers, which pick out no note and are a fifth of all that MiniSearch would hold. */
 const NEVER_ASKED = new Set(
   "a an and are as be by for from in is it now of on that the to when with".split(" "),
 );
 const ADDRESS = /https?:\/\/[^\s)>\]]+/g;
 
-/** A catalog's changes, by position. It keeps the order of their words, which ranking needs and search libraries drop. */
+/** A catalog's changes, by position. MiniSearch indexes and scores their terms. It keeps no word order, so that is kept here. */
 export class SearchIndex {
-  /** By term id, the documents that hold it. */
-  private readonly postings: number[][] = [];
-  private totalLength = 0;
+  private readonly miniSearch = new MiniSearch<{ id: number }>({
+    fields: ["id"],
+    // A document's terms are at hand, and joining them into a text to be split again would take longer than indexing.
+    tokenize: (id) => (this.distinct[Number(id)] ?? []).map((term) => this.terms[term] as string),
+    processTerm: (term) => !NEVER_ASKED.has(term) && term,
+    searchOptions: { bm25: BM25, tokenize: (term) => [term] },
+  });
+  /** By term id, the last document that held it. */
+  private readonly lastSeenIn: number[] = [];
   private readonly ids = new Map<string, number>();
   private readonly idsOfChunk = new Map<string, number[]>();
   private readonly found = new Map<Phrase, Hits>();
@@ -48,17 +57,17 @@ export class SearchIndex {
       for (const chunk of chunksOf(wording.replace(ADDRESS, " "))) {
         for (const id of this.idsOfChunk.get(chunk) ?? this.learn(chunk)) {
           sequence.push(id);
-          const documents = this.postings[id] as number[];
-          if (documents[documents.length - 1] === document) continue;
-          this.frequencies[id] = documents.push(document);
+          if (this.lastSeenIn[id] === document) continue;
+          this.lastSeenIn[id] = document;
+          (this.frequencies[id] as number)++;
           distinct.push(id);
         }
       }
       if (distinct.length === terms) sequence.length = length;
     }
-    this.totalLength += distinct.length;
     this.sequences.push(sequence);
     this.distinct.push(distinct);
+    this.miniSearch.add({ id: document });
   }
 
   private learn(chunk: string): number[] {
@@ -68,7 +77,7 @@ export class SearchIndex {
       if (!this.ids.has(term)) {
         this.ids.set(term, this.terms.push(term) - 1);
         this.frequencies.push(0);
-        this.postings.push([]);
+        this.lastSeenIn.push(-1);
       }
       return this.idOf(term);
     });
@@ -107,15 +116,10 @@ export class SearchIndex {
     return hits;
   }
 
-  /** A term counts once in a document, so the shortest documents fit it best. */
   private termHits(term: string): Hits {
-    const lengthOf = (document: number) => (this.distinct[document] as number[]).length;
-    const documents = NEVER_ASKED.has(term) ? [] : (this.postings[this.idOf(term)] ?? []);
-    documents.sort((a, b) => lengthOf(a) - lengthOf(b));
-    const { k, b } = BM25;
-    const fitOf = (document: number) =>
-      (k + 1) / (1 + k * (1 - b + (b * lengthOf(document) * this.size) / this.totalLength));
-    return { documents, fits: documents.map(fitOf) };
+    const results = this.miniSearch.search(term);
+    const rarity = this.rarity(results.length);
+    return { documents: results.map(({ id }) => id), fits: results.map(({ score }) => score / rarity) };
   }
 
   private phraseHits(phrase: Phrase): Hits {
@@ -144,6 +148,15 @@ export const indexOf = perCatalog(async ({ changes }) => {
     index.add(change);
   }
   return index;
+});
+
+/** For a process that will answer many questions. */
+export const prepareSearch = perCatalog(async (catalog) => {
+  const index = await indexOf(catalog);
+  for (const term of index.terms.filter((term) => index.frequencyOf(term) > SLOW_TO_SCORE)) {
+    await setImmediate();
+    index.hitsOf(term);
+  }
 });
 
 /** Where a phrase whose first term is at `start` ends, or -1. One term may come between two of its own. */
