@@ -1,3 +1,4 @@
+import { addons } from "./addons/index.js";
 import { availability } from "./availability/index.js";
 import { check } from "./check/index.js";
 import { cluster } from "./cluster/index.js";
@@ -19,6 +20,7 @@ import { upgrade } from "./upgrade/index.js";
 
 /** All that a message can ask for, besides a search. */
 export const FEATURES: Feature[] = [
+  addons,
   availability,
   check,
   cluster,

@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections.js";
 import { readUses } from "../question/cluster.js";
 import { holdsManifest, readCommands } from "../question/command.js";
 import { deserialize } from "../question/saved.js";
@@ -13,10 +14,19 @@ const more: Command = async (context, request, words) => {
   return question ? ask(context, request, question, Number(page)) : undefined;
 };
 
-const COMMANDS = new Map([
-  ...FEATURES.flatMap(({ commands = {} }) => Object.entries(commands)),
-  ["more", more],
-]);
+const COMMANDS = groupBy(
+  [...FEATURES.flatMap(({ commands = {} }) => Object.entries(commands)), ["more", more] as const],
+  ([verb]) => verb,
+);
+
+/** Features may share a verb. The first whose words fit responds. */
+async function run(verb: string, ...input: Parameters<Command>): ReturnType<Command> {
+  for (const [, command] of COMMANDS.get(verb) ?? []) {
+    const response = await command(...input);
+    if (response) return response;
+  }
+  return undefined;
+}
 
 async function ask(context: Context, request: Request, question: string, page?: number): Promise<Response> {
   const started = performance.now();
@@ -50,15 +60,15 @@ async function runCommands(context: Context, request: Request): Promise<Response
   const typed = lookUpOnly ? [] : readCommands(text);
   const { verb = "", words = "" } = typed[0] ?? {};
   const takesManifests = verb === "check" || (/^clusters?$/.test(verb) && !!readUses(words));
-  if (takesManifests) return COMMANDS.get(verb)?.(context, request, words);
+  if (takesManifests) return run(verb, context, request, words);
   if (holdsManifest(text) || (text.trim() === "" && files.length > 0))
-    return COMMANDS.get("check")?.(context, request, text);
+    return run("check", context, request, text);
   // Only a manifest may be longer than a question.
   if (text.length > LONGEST_QUESTION) return undefined;
 
   const responses: Response[] = [];
   for (const command of typed) {
-    const response = await COMMANDS.get(command.verb)?.(context, request, command.words);
+    const response = await run(command.verb, context, request, command.words);
     if (response) responses.push(response);
   }
   if (responses.length === 0) return undefined;

@@ -3,6 +3,7 @@ import { listsBy } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import { isMinor } from "../model/versions.js";
+import { addonIn } from "./addon.js";
 import { isEnglish, typosBetween } from "./dictionary.js";
 import { glossary } from "./glossary.js";
 import { CLUSTER_LIKE, lex, type Token } from "./lexer.js";
@@ -57,7 +58,11 @@ export class Classifier {
         ? near
         : word;
     };
-    return withOwnVersionsOnly(catalog, lex(catalog, text, clusters, respell));
+    const tokens = withOwnVersionsOnly(catalog, lex(catalog, text, clusters, respell));
+    const own = addonIn(tokens)?.tokens.at(-1);
+    return tokens.map((token) =>
+      token === own && token.type === "version" ? { ...token, type: "word" } : token,
+    );
   }
 
   /** Whether the examples of an intent have this word, other than as their topic. */
@@ -82,7 +87,11 @@ export class Classifier {
   }
 
   symbolsIn(catalog: Catalog, tokens: readonly Token[]): string[] {
-    return tokens.flatMap((token) => this.symbolsOf(catalog, token));
+    const addon = addonIn(tokens);
+    return tokens.flatMap((token) => {
+      if (token === addon?.tokens[0]) return addon.version ? ["<addon>", "<release>"] : ["<addon>"];
+      return addon?.tokens.includes(token) ? [] : this.symbolsOf(catalog, token);
+    });
   }
 
   /** Every intent with its probability, the likeliest first. */

@@ -43,6 +43,8 @@ export function followUp(catalog: Catalog, message: Message, previous: Question)
   const [part, alone] = [questionFrom(catalog, message, "follow-up"), questionFrom(catalog, message)];
   if (part.prs.length + part.keps.length + part.cves.length > 0) return undefined;
   const isFollowUp = message.intents[0] === "follow-up";
+  if (previous.addon && leansOnPrevious({ ...part, topic: part.addon ? "" : part.topic }, alone, isFollowUp))
+    return aboutAddon(previous, part, alone);
   if (OF_SUBSCRIPTIONS.includes(previous.intent))
     return changedAgain(previous, part, isFollowUp ? undefined : alone.intent);
   if (
@@ -109,6 +111,18 @@ function askedOfSameVersion(whole: Question, asked: Question): Question {
     ? { ...asked.scope, ranges: newer(ranges, asked.scope.ranges) }
     : asked.scope;
   return refined({ ...asked, versions, scope, cluster: whole.cluster, provider: whole.provider });
+}
+
+/** "And 1.35?", "what about KEDA?" and "is it end of life?", after a question about an add-on. */
+function aboutAddon(previous: Question, part: Question, alone: Question): Question {
+  const asked =
+    alone.intent === "support" ? "addon-life" : alone.intent === "cves" ? "addon-cves" : previous.intent;
+  const isOfFit = part.versions.length > 0 && previous.cves.length === 0;
+  return {
+    ...merged(previous, part),
+    intent: isOfFit ? "addon-fit" : asked,
+    addon: part.addon ?? previous.addon,
+  };
 }
 
 /** "Actually, make that weekly." `own` is the intent of a message that has one of its own. */

@@ -1,4 +1,5 @@
 import type { Catalog } from "../model/catalog.js";
+import { addonIn } from "./addon.js";
 import type { Classifier } from "./classifier.js";
 import { dictionarySize } from "./dictionary.js";
 import { glossary } from "./glossary.js";
@@ -25,6 +26,10 @@ const ASKS_YES_OR_NO =
 const has = (tokens: readonly Token[], ...types: Token["type"][]) =>
   tokens.some(({ type }) => types.includes(type));
 
+const namesAddon = (tokens: readonly Token[]) => addonIn(tokens) !== undefined;
+
+export const isOfAddons = (intent: string) => intent.startsWith("addon");
+
 /** Every intent that has a file of examples in assets/intents/. */
 export const RULES = {
   search: { hasTopic: true, least: 0.5 },
@@ -43,6 +48,11 @@ export const RULES = {
   "follow-up": { hasTopic: true },
   skew: { needs: (tokens) => partsIn(textOf(tokens)).length > 0 || /\bskew\b/.test(textOf(tokens)) },
   cves: {},
+  nodes: { hasTopic: true, least: 0.5 },
+  "addon-fit": { needs: namesAddon },
+  "addon-life": { needs: namesAddon },
+  "addon-cves": { needs: namesAddon },
+  addons: { needs: (tokens) => namesAddon(tokens) || /\badd.?ons?\b/.test(textOf(tokens)) },
   support: {},
   release: {},
   readiness: {},
@@ -78,7 +88,10 @@ export function unknownTokens(
     classifier.explains(intent, word) ||
     CLUSTER_LIKE.test(word) ||
     (intent === "skew" && word.replace(PART_WORDS, "") === "");
-  return ofType(tokens, "word").filter(({ word }) => /[\p{L}\d]/u.test(word) && !isKnown(word));
+  const named = (isOfAddons(intent) && addonIn(tokens)?.tokens) || [];
+  return ofType(tokens, "word").filter(
+    (token) => /[\p{L}\d]/u.test(token.word) && !isKnown(token.word) && !named.includes(token),
+  );
 }
 
 /** Those of them that say what it is about. An everyday word does only where a topic stands: "changes around eviction". */

@@ -6,8 +6,9 @@ import type { Program } from "../model/programs.js";
 import { type Provider, providerOfVersion } from "../model/provider.js";
 import type { Subject } from "../model/subject.js";
 import { isMinor } from "../model/versions.js";
+import { addonIn, type NamedAddon } from "./addon.js";
 import { type Asking, askingIn, describing, isOfEnd } from "./asking.js";
-import type { LearnedIntent } from "./intents.js";
+import { isOfAddons, type LearnedIntent } from "./intents.js";
 import { ofType, type Token, textOf } from "./lexer.js";
 import { type Message, readMessage } from "./message.js";
 import { partsIn, withOwners } from "./programs.js";
@@ -42,6 +43,7 @@ export interface Question extends SearchTerms {
   provider?: Provider;
   /** The one of the channel's that it names. */
   cluster?: Cluster;
+  addon?: NamedAddon;
   subscription?: SubscriptionChange;
   /** Whether the scope was given as `sig:node`, which leaves no room for a misreading. */
   hasFilters: boolean;
@@ -141,6 +143,7 @@ function partsOf(catalog: Catalog, { typed, tokens }: Message, intent: LearnedIn
     programs: unique(partsIn(text).flatMap(({ name }) => (name === "control-plane" ? [] : name))),
     provider: ofType(tokens, "provider")[0]?.value ?? providerOfVersion(textOf(ofType(tokens, "version"))),
     cluster: ofType(tokens, "cluster")[0]?.value,
+    addon: isOfAddons(intent) || intent === "cves" || intent === "follow-up" ? addonIn(tokens) : undefined,
     subscription: WITH_SUBSCRIPTION.includes(intent) ? subscriptionChangeIn(catalog, tokens) : undefined,
   };
 }

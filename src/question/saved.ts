@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
+import { ADDONS } from "../model/known-addons.js";
 import { PROGRAMS } from "../model/programs.js";
 import { PROVIDERS } from "../model/provider.js";
 import { type SubjectType, subjectKey } from "../model/subject.js";
@@ -52,6 +53,7 @@ const SAVED = z.object({
   programs: list(z.enum(PROGRAMS)),
   provider: z.enum(PROVIDERS).optional(),
   cluster: z.string().optional(),
+  addon: z.object({ name: z.enum(Object.keys(ADDONS)), version: version.optional() }).optional(),
   subscription: SUBSCRIPTION_CHANGE.optional(),
   topic: z.string().default(""),
   noteTypes: list(z.enum(Object.keys(NOTE_TYPES) as (keyof typeof NOTE_TYPES)[])),

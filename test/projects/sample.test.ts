@@ -8,11 +8,12 @@ import { corpus, inCorpus } from "../support/corpus.js";
 const SAMPLE = "assets/sample/mirror";
 const NEXT_RELEASE = "assets/sample/next-release";
 
-/** Reads every document, each from the first folder that has it. One that is missing or unreadable throws. */
+/** Reads every document, each from the first folder that has it. One that is unreadable, or missing and not optional, throws. */
 function notesIn(...folders: string[]) {
   const readAll = (facts: Partial<Facts>) =>
-    kubernetes.documents(facts).map(({ url, read }) => {
+    kubernetes.documents(facts).flatMap(({ url, read, optional }) => {
       const path = folders.map((folder) => mirrorPath(folder, url)).find((file) => existsSync(file));
+      if (optional && !path) return [];
       return read(readFileSync(path ?? url, "utf8"), {});
     });
   return readAll(mergeFacts(readAll({}).map(({ facts }) => facts ?? {})))

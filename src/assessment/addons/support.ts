@@ -5,6 +5,7 @@ import { compareMinors, shifted } from "../../model/minors.js";
 import { daysUntil } from "../../model/support.js";
 import { isTakenAt } from "../../model/timeline.js";
 import { compareVersions, minorOf } from "../../model/versions.js";
+import { openAddonCves } from "./cves.js";
 import { covers, isAbove, isBelow, rangeByRule, rangeOf, rangesOf } from "./ranges.js";
 import { rowsOf } from "./table.js";
 
@@ -47,17 +48,29 @@ export function endOfLifeOf(
     : { date: endOfLife, hasPassed: daysUntil(endOfLife, now) < 0, url };
 }
 
-/** The nearest release that lists the target. One that can be installed beforehand and is maintained comes first. */
-function bestOf(
+/** The newest patch of the nearest minor that lists the target. One that can be installed beforehand comes first. */
+export function bestRelease(
   catalog: Catalog,
-  candidates: AddonRange[],
+  name: string,
+  listed: AddonRange[],
   { target, finalTarget = target, now }: SupportQuestion,
 ) {
+  const byRule = [shifted(target, -1), target].flatMap((minor) => rangeByRule(name, minor) ?? []);
   const merit = (range: AddonRange) =>
-    4 * Number(covers(range, shifted(target, -1))) +
-    2 * Number(covers(range, finalTarget)) +
-    Number(!endOfLifeOf(catalog, range.addon, range.version, now)?.hasPassed);
-  return candidates.filter((range) => covers(range, target)).sort((a, b) => merit(b) - merit(a))[0];
+    8 * Number(covers(range, shifted(target, -1))) +
+    4 * Number(covers(range, finalTarget)) +
+    2 * Number(!endOfLifeOf(catalog, name, range.version, now)?.hasPassed) +
+    Number(openAddonCves(catalog, name, range.version).length === 0);
+  const ranked = [...byRule, ...listed]
+    .filter((range) => covers(range, target))
+    .sort((a, b) => merit(b) - merit(a));
+  const [best] = ranked;
+  return (
+    best &&
+    ranked.findLast(
+      (range) => merit(range) === merit(best) && compareMinors(range.version, best.version) === 0,
+    )
+  );
 }
 
 export function addonSupport(
@@ -83,8 +96,7 @@ export function addonSupport(
   if (own && covers(own, target)) return { ...unknown, fit: "supported", range: own };
 
   const later = ranges.filter((range) => !isTakenAt(range.version, version));
-  const byRule = [shifted(target, -1), target].flatMap((minor) => rangeByRule(name, minor) ?? []);
-  const successor = bestOf(catalog, [...byRule, ...later], question);
+  const successor = bestRelease(catalog, name, later, question);
   // A patch that has no row lists no newer minor than a later patch of its own.
   const sibling = later.find(
     (range) => compareMinors(range.version, version) === 0 && isAbove(range, target),

@@ -2,6 +2,7 @@ import { shortList } from "../../base/text.js";
 import type { AddonRange, RangeBasis } from "../../model/addon.js";
 import { addonNamed } from "../../model/known-addons.js";
 import { compareMinors, shifted } from "../../model/minors.js";
+import { isTakenAt } from "../../model/timeline.js";
 import { newestOf } from "../../model/versions.js";
 import { inlineList } from "../../reply/lists.js";
 import { bold, counted, joined, link, type Rich, rich } from "../../reply/reply.js";
@@ -30,15 +31,15 @@ function spanOf({ oldest, newest }: AddonRange): string {
 }
 
 /** "supports 1.29 to 1.33". */
-export const rangePhrase = (range: AddonRange) =>
-  `${VERBS[addonNamed(range.addon)?.basis ?? "supported"]} ${spanOf(range)}`;
+export const rangePhrase = (range: AddonRange, noun = "") =>
+  `${VERBS[addonNamed(range.addon)?.basis ?? "supported"]} ${noun}${spanOf(range)}`;
 
 export const rangeLink = ({ addon, url }: AddonRange) =>
   link(addonNamed(addon)?.rangeRule?.type === "skew" ? "skew policy" : "compatibility table", url);
 
 function whyUnknown({ name, version, range, listed, target }: AddonSupport): string {
   if (!version) return "its version is not known";
-  if (!listed) return "no table of the Kubernetes versions that it supports is known";
+  if (!listed) return "I have no table of the versions that it supports";
   if (range && addonNamed(name)?.basis === "built for")
     return `it ${rangePhrase(range)}, and lists no other minor`;
   if (range) return `it ${rangePhrase(range)}, and no release lists ${target} yet`;
@@ -51,11 +52,13 @@ export function fitPhrase(support: AddonSupport): Rich {
   if (fit === "unknown" || !range)
     return rich("is ", bold(`not known to fit Kubernetes ${target}`), `: ${whyUnknown(support)}`);
   if (fit === "supported") return rich(bold(`fits Kubernetes ${target}`), `: it ${rangePhrase(range)}`);
+  // A patch without a row is judged by a later one.
+  const subject = isTakenAt(range.version, support.version ?? "") ? "it" : `the later ${range.version}`;
   const isTested = range.alsoTested?.includes(target) && `, and is only tested on ${target}`;
   return rich(
     "is ",
     bold(`${fit.replace("-", " ")} for Kubernetes ${target}`),
-    `: it ${rangePhrase(range)}`,
+    `: ${subject} ${rangePhrase(range)}`,
     isTested,
   );
 }
@@ -80,6 +83,24 @@ export function cvesPhrase(open: readonly AddonExposure[], adjective = "open"): 
     CVES_NAMED,
   );
   return rich(`${counted(open.length, `${adjective} CVE`)}: `, ids, fix && `, fixed by ${fix}`);
+}
+
+/** "is past its end of life and has 2 open CVEs". Empty for a release that is maintained and has none. */
+export const upkeepPhrase = (
+  support: Pick<AddonSupport, "endOfLife">,
+  open: readonly AddonExposure[],
+): Rich =>
+  joined(
+    [
+      support.endOfLife?.hasPassed && rich("is ", endOfLifePhrase(support)),
+      open.length > 0 && rich("has ", cvesPhrase(open)),
+    ],
+    " and ",
+  );
+
+export function upkeepSentence(...of: Parameters<typeof upkeepPhrase>): Rich {
+  const phrase = upkeepPhrase(...of);
+  return phrase.length > 0 ? rich("It ", phrase, ".") : [];
 }
 
 const LEAVE_RETIRED = "Plan a move to another project, since it gets no more releases.";

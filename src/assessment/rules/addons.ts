@@ -10,12 +10,12 @@ import { isAbove } from "../addons/ranges.js";
 import type { AddonSupport } from "../addons/support.js";
 import {
   addonTitle,
-  cvesPhrase,
-  endOfLifePhrase,
   fitPhrase,
   moveAdvice,
   rangeLink,
   upkeepAdvice,
+  upkeepPhrase,
+  upkeepSentence,
 } from "../addons/wording.js";
 import type { Finding, Rule, RuleInput } from "../finding.js";
 
@@ -33,13 +33,9 @@ const isOutOfRange = ({ name, fit, range, moveTo }: AddonSupport) =>
 function judge({ catalog }: RuleInput, support: AddonSupport): Omit<Finding, "use"> | undefined {
   const { name, version, range, listed, fit, target, endOfLife, moveTo } = support;
   const open = openAddonCves(catalog, name, version);
-  const hasEnded = endOfLife?.hasPassed ?? false;
+  const upkeep = upkeepPhrase(support, open);
   const isOutside = isOutOfRange(support);
-  if (!isOutside && !hasEnded && open.length === 0) return undefined;
-  const upkeep = joined(
-    [hasEnded && rich("is ", endOfLifePhrase(support)), open.length > 0 && rich("has ", cvesPhrase(open))],
-    " and ",
-  );
+  if (!isOutside && upkeep.length === 0) return undefined;
   const source = range ?? listed?.[0];
   const outsideSince = range?.newest && isAbove(range, target) ? nextMinor(range.newest) : target;
   return {
@@ -48,10 +44,12 @@ function judge({ catalog }: RuleInput, support: AddonSupport): Omit<Finding, "us
     availableIn: fit === "too-new" ? range?.oldest : undefined,
     replacement: moveTo && { name: moveTo.version, available: true },
     name: rich(bold(addonTitle(support))),
-    description: isOutside ? joined([fitPhrase(support), upkeep], ". It ") : upkeep,
+    description: isOutside ? fitPhrase(support) : upkeep,
     sources: rich(isOutside && source && rangeLink(source)),
     sourceUrl: endOfLife?.url ?? open[0]?.cve.url,
-    advice: isOutside ? moveAdvice(support) : upkeepAdvice(support),
+    advice: isOutside
+      ? joined([upkeepSentence(support, open), moveAdvice(support)], " ")
+      : upkeepAdvice(support),
   };
 }
 

@@ -27,11 +27,19 @@ const SURE = 0.8;
 
 const clustersFor = ({ project }: Catalog, { clusters }: Setting) =>
   (project.runsOnClusters && clusters) || [];
-const answererOf = (intent: Intent) => FEATURES.map(({ answers }) => answers?.[intent]).find(Boolean);
 const coverageOf = ({ searched }: Attempt) => searched?.coverage ?? 1;
 
 const catalogOf = (catalogs: readonly Catalog[], saved?: SavedQuestion) =>
   catalogs.find(({ project }) => project.name === saved?.project) ?? (catalogs[0] as Catalog);
+
+/** The first feature that has an answer gives it. */
+async function leadFor(intent: Intent, asked: Asked): Promise<Lead | undefined> {
+  for (const { answers } of FEATURES) {
+    const lead = await answers?.[intent]?.(asked);
+    if (lead) return lead;
+  }
+  return undefined;
+}
 
 /** The search runs only if it is wanted, so a verdict does not wait for the index. */
 async function attempt(catalog: Catalog, question: Question, setting: Setting): Promise<Attempt> {
@@ -45,8 +53,8 @@ async function attempt(catalog: Catalog, question: Question, setting: Setting): 
     search: searchOnce,
   };
   const lead =
-    (await answererOf(question.intent)?.(asked)) ??
-    (question.intent === "availability" ? await answererOf("timeline")?.(asked) : undefined);
+    (await leadFor(question.intent, asked)) ??
+    (question.intent === "availability" ? await leadFor("timeline", asked) : undefined);
   const searched = lead?.isComplete ? undefined : await searchOnce();
   const answered = lead ? !lead.isSmallTalk : !searched?.doubt && searched?.changes.length !== 0;
   return { catalog, question, lead, searched: lead && searched?.doubt ? undefined : searched, answered };
@@ -89,6 +97,9 @@ export async function bestAttempt(
     if (whole) return attempt(last, whole, setting);
   }
   const named = catalogs.find((catalog) => catalog.project === project) ?? main;
+  // An add-on's own notes do not say which Kubernetes versions it supports.
+  const ofAddon = named !== main && readIn(main).addon ? await attemptIn(main) : undefined;
+  if (ofAddon?.lead) return ofAddon;
   const first = await attemptIn(named);
   if (named === main && (first.answered || first.lead)) return first;
   const isOfMain = speaksOf(main.project, (await queryOf(named, first.question)).reading.phrases);

@@ -72,10 +72,10 @@ describe.skipIf(!kubeBinaries)("on a real API server", () => {
     expect(lists.filter(({ requestURI }) => !requestURI.includes("limit="))).toEqual([]);
     const deprecated = lists.filter(({ annotations }) => annotations["k8s.io/deprecated"]);
     expect(deprecated.map(({ objectRef }) => objectRef.resource)).toEqual(["podsecuritypolicies"]);
-    // The Prometheus operator is not installed here.
+    // No add-on is installed here.
     const granted = SCAN_ROLE.rules
-      .flatMap(({ resources = [] }) => resources)
-      .filter((name) => name !== "prometheusrules");
+      .filter(({ apiGroups = [] }) => !/coreos|fluxcd|argoproj|karpenter|snapshot/.test(apiGroups.join()))
+      .flatMap(({ resources = [] }) => resources);
     expect(new Set(lists.map(({ objectRef }) => objectRef.resource))).toEqual(new Set(granted));
     expect(granted).not.toContain("secrets");
   });
@@ -197,6 +197,61 @@ describe.skipIf(!kubeBinaries)("on a real API server", () => {
     expect((await inventoryAs("reader")).unseen.join()).not.toMatch(lead);
     await server.send("GET", "/apis/discovery.k8s.io/v1beta1/endpointslices");
     expect((await inventoryAs("reader")).unseen.join()).toMatch(lead);
+  });
+
+  it("names add-ons from images, Helm and Flux, and is complete without the right to read Flux's", async () => {
+    const group = "helm.toolkit.fluxcd.io";
+    const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
+    const inShop = (apiVersion, kind, name, spec) => ({
+      apiVersion,
+      kind,
+      metadata: { name, namespace: "shop" },
+      spec,
+    });
+    server.kubectl("create -f -", {
+      apiVersion: "apiextensions.k8s.io/v1",
+      kind: "CustomResourceDefinition",
+      metadata: { name: `helmreleases.${group}` },
+      spec: {
+        group,
+        scope: "Namespaced",
+        names: { plural: "helmreleases", kind: "HelmRelease" },
+        versions: [{ name: "v2", served: true, storage: true, schema }],
+      },
+    });
+    server.kubectl(`wait --for=condition=established crd/helmreleases.${group}`);
+    const rules = SCAN_ROLE.rules.filter(({ apiGroups }) => apiGroups?.[0] !== group);
+    server.kubectl(
+      "create -f -",
+      inShop(`${group}/v2`, "HelmRelease", "keda", { chart: { spec: { chart: "keda", version: "2.8.1" } } }),
+      inShop("v1", "Pod", "certs", {
+        containers: [{ name: "main", image: "mirror.test/jetstack/cert-manager-controller:v1.9.1" }],
+      }),
+      inShop("policy/v1", "PodDisruptionBudget", "stuck", { maxUnavailable: 0, selector: {} }),
+      helmRevision("policies", 1, "deployed", "batch/v1", "shop", {
+        name: "kyverno",
+        version: "2.6.0",
+        appVersion: "v1.8.0",
+      }),
+      { ...SCAN_ROLE, metadata: { name: "without-flux" }, rules },
+    );
+    const { addons, findings } = JSON.parse(
+      (await scan("admin", "--target", "1.25", "--helm", "--json")).stdout,
+    );
+    expect(addons.map(({ name, version, fit }) => `${name} ${version} ${fit}`)).toEqual(
+      expect.arrayContaining([
+        "cert-manager 1.9.1 too-old",
+        "keda 2.8.1 supported",
+        "kyverno 1.8.0 supported",
+      ]),
+    );
+    expect(findings).toContainEqual(
+      expect.objectContaining({ name: "stuck", type: "node", status: "at-risk" }),
+    );
+
+    server.kubectl("create clusterrolebinding without-flux --clusterrole=without-flux --user=stranger");
+    const { partial, unseen } = await inventoryAs("stranger");
+    expect([partial, unseen.filter((gap) => gap.includes(group)).length]).toEqual([undefined, 1]);
   });
 
   it("reads past the first page, and counts what it does not list", async () => {

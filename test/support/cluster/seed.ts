@@ -59,9 +59,11 @@ export function helmRevision(
   status: string,
   apiVersion: string,
   storage = "shop",
+  chart?: object,
 ) {
   const release = {
     namespace: "shop",
+    chart: { metadata: chart },
     config: { password: SECRET_VALUE },
     manifest: `---\n${stringify(cronJob(apiVersion, name))}`,
   };
