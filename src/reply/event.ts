@@ -9,8 +9,7 @@ import type { Replacement } from "../model/replacement.js";
 import type { Subject } from "../model/subject.js";
 import { noteLink } from "./change.js";
 import { inlineList } from "./lists.js";
-import { markdownToRich } from "./markdown.js";
-import { cited, code, joined, link, type Rich, rich, type Span } from "./reply.js";
+import { cited, code, joined, link, type Rich, rich, type Span, sentence } from "./reply.js";
 
 /** A version that only pluto gives may be its guess, so it is always attributed. */
 const SOURCES = {
@@ -65,9 +64,12 @@ export function subjectNames(subjects: readonly Subject[], most = subjects.lengt
   return joined([listed(owners), noun, listed(names.map(code))], " ");
 }
 
+/** Advice is one line beside a link to its source, so it needs no Markdown parser, which `check` would wait for. */
+const LINK_OR_BOLD = /\[([^\]]*)\]\([^)]*\)|\*\*/g;
+
 /** One sentence on what to move to; nothing where no source says. */
 export function replacementAdvice({ name, since, until, available, advice }: Replacement): Rich {
-  if (advice) return markdownToRich(advice);
+  if (advice) return sentence(advice.replace(LINK_OR_BOLD, "$1"));
   if (!name) return [];
   if (!available) return rich("Its replacement ", code(name), ` is only available from ${since}.`);
   return rich(

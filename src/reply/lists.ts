@@ -1,6 +1,7 @@
+import { withCommas } from "../base/text.js";
 import { joined, type Rich, rich, type Span } from "./reply.js";
 
-const more = (count: number) => `${count.toLocaleString("en")} more`;
+const more = (count: number) => `${withCommas(count)} more`;
 
 /** `a, b and 3 more`. `total` also counts items that the caller does not hold. */
 export function inlineList(

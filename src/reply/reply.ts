@@ -1,3 +1,4 @@
+import { withCommas } from "../base/text.js";
 import type { Subject } from "../model/subject.js";
 
 /** A run of text in one style. `text` is literal, never markup, and may hold line breaks. */
@@ -91,7 +92,8 @@ export const section = (title: string, items: Rich[]): Block[] =>
 export const cited = (sources: Part): Rich => (rich(sources).length > 0 ? rich(" (", sources, ")") : []);
 
 /** `A, B and C`. */
-export const andList = (items: readonly string[]) => new Intl.ListFormat("en-GB").format(items);
+export const andList = (items: readonly string[]) =>
+  items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join("");
 
 export function plainText(text: Rich): string {
   return text.map((span) => span.text).join("");
@@ -108,7 +110,7 @@ export function say(text: string): Reply {
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+  return `${withCommas(count)} ${count === 1 ? noun : plural}`;
 }
 
 export const channelMention = (id: string): Span => ({ text: `#${id}`, mention: { type: "channel", id } });

@@ -1,7 +1,11 @@
 import { servedApis } from "../../assessment/served-apis.js";
 import { type CheckResult, checkManifests, EXIT_CODES, readUpgrade } from "../../features/check/check.js";
+import { toJson } from "../../features/check/json.js";
+import { checkReport } from "../../features/check/reply.js";
+import { toSarif } from "../../features/check/sarif.js";
 import { readPaths } from "../../inventory/repository/index.js";
 import type { Catalog } from "../../model/catalog.js";
+import { layOut } from "../terminal/layout.js";
 
 export interface CheckOptions {
   target: string;
@@ -14,17 +18,17 @@ export interface CheckOptions {
 const PLACES_LISTED = 10;
 
 async function formatted(result: CheckResult, { json, sarif, all }: CheckOptions): Promise<string> {
-  if (json) return JSON.stringify((await import("../../features/check/json.js")).toJson(result));
-  if (sarif) return JSON.stringify((await import("../../features/check/sarif.js")).toSarif(result));
-  const { checkReport } = await import("../../features/check/reply.js");
-  const { renderText, textOptionsFor } = await import("../terminal/render.js");
-  const options = textOptionsFor(process.stdout);
+  if (json) return JSON.stringify(toJson(result));
+  if (sarif) return JSON.stringify(toSarif(result));
+  const { isTTY } = process.stdout;
   const report = checkReport(result, {
     mostPlaces: all ? Number.POSITIVE_INFINITY : PLACES_LISTED,
     wayToAll: "(--all lists them)",
-    showsAddresses: !options.colour,
+    showsAddresses: !isTTY || !process.stdout.hasColors(),
   });
-  return renderText(report, options);
+  if (!isTTY) return layOut(report);
+  const { renderText, textOptionsFor } = await import("../terminal/render.js");
+  return renderText(report, textOptionsFor(process.stdout));
 }
 
 /** Prints the result of a check or a scan, and sets the exit code. */

@@ -3,7 +3,8 @@ import type { Sender } from "../../delivery/sender.js";
 import type { Chat } from "../../features/chat.js";
 import { printable } from "../../reply/printable.js";
 import { type Action, footnote, type Reply } from "../../reply/reply.js";
-import { renderText, textOptionsFor, typedFor } from "./render.js";
+import { typedFor } from "./layout.js";
+import { renderText, textOptionsFor } from "./render.js";
 
 export interface TerminalOptions {
   /** Shown above everything that the bot says. */

@@ -1,4 +1,5 @@
 import { groupBy, unique } from "../../base/collections.js";
+import { compareNames } from "../../base/text.js";
 import type { Catalog } from "../../model/catalog.js";
 import { addonNamed } from "../../model/known-addons.js";
 import type { Inventory, Use } from "../../model/use.js";
@@ -36,7 +37,7 @@ export function installedAddons(catalog: Catalog, uses: readonly Use[]): Install
         other.version !== version &&
         (!version || version === minorOf(other.version)),
     );
-  return all.filter((addon) => !isVaguer(addon)).sort((a, b) => a.name.localeCompare(b.name));
+  return all.filter((addon) => !isVaguer(addon)).sort((a, b) => compareNames(a.name, b.name));
 }
 
 export type InstalledSupport = AddonSupport & Pick<InstalledAddon, "uses">;

@@ -2,7 +2,7 @@ import { CHECKED, type Coverage, coverageCaveat } from "../../assessment/coverag
 import { isBlocker, STATUSES } from "../../assessment/finding.js";
 import { addonSummary } from "../../assessment/wording.js";
 import { groupBy } from "../../base/collections.js";
-import { shortList } from "../../base/text.js";
+import { shortList, withCommas } from "../../base/text.js";
 import { DAY } from "../../base/time.js";
 import { andList, counted } from "../../reply/reply.js";
 import type { CheckResult } from "./check.js";
@@ -27,7 +27,7 @@ function verdictSentence(result: CheckResult): string {
   const counts = STATUSES.flatMap((status) => {
     const count = caused.filter((finding) => finding.status === status).length;
     return count > 0 || status === "removed" || status === "deprecated"
-      ? `${count.toLocaleString("en")} ${status.replace("-", " ")}`
+      ? `${withCommas(count)} ${status.replace("-", " ")}`
       : [];
   });
   if (caused.length < findings.length)
