@@ -3,6 +3,7 @@ import { cached, groupBy } from "../../src/base/collections.js";
 import type { Catalog } from "../../src/model/catalog.js";
 import { changesCitedBy } from "../../src/model/citations.js";
 import type { Event } from "../../src/model/event.js";
+import { renamesOf } from "../../src/model/gates.js";
 import { subjectKey } from "../../src/model/subject.js";
 import { isPrerelease } from "../../src/model/versions.js";
 import { history } from "../../src/projects/kubernetes/history.js";
@@ -33,6 +34,9 @@ export function packCatalog(catalog: Catalog, date: string): ShippedFacts {
     date,
     tablesHash: tablesHash(),
     facts: { supportPeriods, providerPeriods },
+    renamedGates: Object.fromEntries(
+      renamesOf(catalog).map(({ former, later }) => [former.name, later.name]),
+    ),
     releases: releases.map(({ version, date }) => ({ version, date })),
     subjects: [...groupBy(catalog.events, ({ subject }) => subjectKey(subject)).values()].map((events) => [
       events[0].subject,

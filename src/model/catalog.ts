@@ -19,6 +19,8 @@ export interface Catalog {
   project: Project;
   /** Only in the shipped catalog, which has no notes: the day on which its sources were taken. */
   shippedAsOf?: string;
+  /** Only there too, in place of the gates' reference pages: the later name of each gate that was renamed. */
+  renamedGates?: Record<string, string>;
   /** Rises whenever a sync stores something for this project. */
   revision: number;
   /** By version, newest first, and the parts of a monorepo after the project itself. */

@@ -58,10 +58,11 @@ export const gatesOf = perCatalog((catalog): Gate[] => {
 });
 
 /** The pairs of a gate's old and new name: one went unfinished as the other came, and a page of either names both. */
-const renamesOf = perCatalog((catalog) => {
+export const renamesOf = perCatalog((catalog) => {
   const gates = gatesOf(catalog);
   const arriving = groupBy(gates, ({ subject }) => eventsOf(catalog, subject)[0]?.version);
-  const names = (gate: Gate, other: Gate) => gate.description?.text.includes(`\`${other.name}\``);
+  const names = (gate: Gate, other: Gate) =>
+    gate.description?.text.includes(`\`${other.name}\``) ?? catalog.renamedGates?.[gate.name] === other.name;
   return gates.flatMap((former) => {
     const events = eventsOf(catalog, former.subject);
     const end = events.at(-1);

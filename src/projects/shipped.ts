@@ -14,13 +14,15 @@ export interface ShippedFacts {
   /** Of the shipped tables that went into it, so that a test notices when it must be made again. */
   tablesHash: string;
   facts: Pick<Catalog["facts"], "supportPeriods" | "providerPeriods">;
+  renamedGates: Catalog["renamedGates"];
   releases: Release[];
   /** Each source is a position in `sources`. */
   subjects: [Subject, ...(Omit<Event, "subject" | "source"> & { source: number })[]][];
   sources: Event["source"][];
 }
 
-export function unpackCatalog({ project, date, facts, releases, subjects, sources }: ShippedFacts): Catalog {
+export function unpackCatalog(shipped: ShippedFacts): Catalog {
+  const { project, date, facts, renamedGates, releases, subjects, sources } = shipped;
   const events: Event[] = [];
   for (const [subject, ...steps] of subjects)
     for (const step of steps)
@@ -28,6 +30,7 @@ export function unpackCatalog({ project, date, facts, releases, subjects, source
   return {
     project,
     shippedAsOf: date,
+    renamedGates,
     revision: 0,
     releases: new Map(releases.map((release) => [release.version, release])),
     events,

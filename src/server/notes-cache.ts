@@ -22,7 +22,8 @@ export interface Snapshot {
 }
 
 const SYNC_EVERY_MS = HOUR;
-const RETRY_AFTER_MS = MINUTE;
+/** While syncs leave the notes incomplete, the wait doubles from the first to the last. */
+const RETRY_MS = { first: MINUTE, last: 16 * MINUTE };
 const LOOK_EVERY_MS = 5 * MINUTE;
 
 /**
@@ -34,20 +35,21 @@ export class NotesCache {
   private readonly stopping = new AbortController();
   private opened?: Promise<{ store: Store; catalogs(): Promise<Catalog[]> }>;
   private syncing?: Promise<void>;
-  private lastSync?: { endedAt: number; failure?: string };
+  private lastSync?: { endedAt: number; waitMs: number; failure?: string };
   private timer?: NodeJS.Timeout;
 
   constructor(
     private readonly settings: Settings,
     private readonly log: Logger,
-    private readonly clock = Date.now,
+    /** Where the database was named, for error messages. */
+    private readonly setting: string,
   ) {
     this.sources = configuredSources(settings);
   }
 
   start(): void {
     this.timer = setInterval(() => this.read(), LOOK_EVERY_MS);
-    void this.read();
+    void this.read().then(({ failure }) => failure && this.log.error(failure));
   }
 
   /** Starts a sync if one is due. It never rejects. */
@@ -58,6 +60,7 @@ export class NotesCache {
       const { store, catalogs } = await opened;
       const states = await Promise.all(this.sources.map(({ project }) => this.stateOf(store, project.name)));
       if (states.some(({ isDue }) => isDue)) this.startSync();
+      else if (this.lastSync && !this.syncing) this.lastSync = undefined;
       // Taken first: if the sync ends meanwhile, its notes are in the catalogs.
       const progress = { isSyncing: this.syncing !== undefined, failure: this.lastSync?.failure };
       return {
@@ -81,7 +84,7 @@ export class NotesCache {
   }
 
   private async open() {
-    const store = await openStore(this.settings.databaseUrl, "--database");
+    const store = await openStore(this.settings.databaseUrl, this.setting);
     const projects = this.sources.map(({ project }) => project);
     return { store, catalogs: catalogCache(store.db, projects) };
   }
@@ -100,14 +103,15 @@ export class NotesCache {
       ({ role, tried_at, read_at }) => tried_at === null || (role === "notes" && read_at === null),
     );
     const isDue =
-      isIncomplete || this.clock() - lastTried >= SYNC_EVERY_MS || (await needsPublishing(db, project));
+      isIncomplete || Date.now() - lastTried >= SYNC_EVERY_MS || (await needsPublishing(db, project));
     return { documents, isDue };
   }
 
   private startSync(): void {
-    const { settings, log, clock, lastSync } = this;
+    const { settings, log, lastSync } = this;
     const { signal } = this.stopping;
-    if (this.syncing || signal.aborted || (lastSync && clock() - lastSync.endedAt < RETRY_AFTER_MS)) return;
+    if (this.syncing || signal.aborted || (lastSync && Date.now() - lastSync.endedAt < lastSync.waitMs))
+      return;
     // It waits for another process's sync, and so takes over if that one is stopped.
     this.syncing = syncInChild({ settings, request: { scope: scheduledScope(settings) } }, { signal, log })
       .then((reports = []) => {
@@ -117,7 +121,8 @@ export class NotesCache {
       }, messageOf)
       .then((failure) => {
         if (failure && !signal.aborted) log.error({ cause: failure }, "The sync failed");
-        this.lastSync = { endedAt: clock(), failure };
+        const waitMs = lastSync ? Math.min(2 * lastSync.waitMs, RETRY_MS.last) : RETRY_MS.first;
+        this.lastSync = { endedAt: Date.now(), waitMs, failure };
         this.syncing = undefined;
       });
   }

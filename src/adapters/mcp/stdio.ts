@@ -16,9 +16,11 @@ const LARGEST_MESSAGE_BYTES = 3 * LARGEST_MANIFEST_BYTES;
  * A client starts the server in the folder and the environment of whatever project is open. `.env` and a
  * DATABASE_URL that names a server or a relative path are likely to be that project's, and must not get our tables.
  */
-function databaseUrlFrom({ DATABASE_URL: url = "" }: Record<string, string | undefined>): string {
-  if (isAbsolute(sqlitePath(url) ?? "")) return url;
-  return `file:${join(envPaths("sigwatch", { suffix: "" }).cache, "notes.db")}`;
+function chooseDatabase(option: string | undefined, inherited = ""): { url: string; setting: string } {
+  if (option) return { url: option, setting: "--database" };
+  if (isAbsolute(sqlitePath(inherited) ?? "")) return { url: inherited, setting: "DATABASE_URL" };
+  const { cache } = envPaths("sigwatch", { suffix: "" });
+  return { url: `file:${join(cache, "notes.db")}`, setting: "the cache folder (`--database` names another)" };
 }
 
 /** `serveStdio` takes `onclose` for itself. */
@@ -34,12 +36,13 @@ class Transport extends StdioServerTransport {
 
 export async function runMcp(version: string, { database }: { database?: string }): Promise<void> {
   const env = processEnvironment();
-  const settings = { ...readSettings(env), databaseUrl: database ?? databaseUrlFrom(env) };
+  const { url, setting } = chooseDatabase(database, env.DATABASE_URL);
+  const settings = { ...readSettings(env), databaseUrl: url };
   const log = createLogger("info");
-  if (!database && env.DATABASE_URL && env.DATABASE_URL !== settings.databaseUrl)
+  if (!database && env.DATABASE_URL && env.DATABASE_URL !== url)
     log.info("DATABASE_URL is ignored, since it may be another program's. To use it, pass it as --database.");
 
-  const cache = new NotesCache(settings, log);
+  const cache = new NotesCache(settings, log, setting);
   const transport = new Transport(process.stdin, process.stdout, { maxBufferSize: LARGEST_MESSAGE_BYTES });
   // The error's message may quote what the client sent.
   const onerror = ({ name }: Error) => log.warn({ error: name }, "A message could not be read or sent");

@@ -60,6 +60,12 @@ it("answers from the shipped facts while two servers share a first sync, and lea
   ])
     for (const mcp of [first, second]) expect(await mcp.call(name, input)).toMatchObject({ answered, data });
 
+  expect(
+    await first.call("feature_status", { feature: "PodHasNetworkCondition", version: "1.30" }),
+  ).toMatchObject({
+    verdict: { gate: "PodReadyToStartContainersCondition", stage: "beta" },
+  });
+
   release();
   for (const mcp of [first, second]) {
     await mcp.idle();

@@ -130,6 +130,11 @@ it.each([
   });
 });
 
+it("takes many checks at once", async () => {
+  const checks = Array.from({ length: 20 }, () => mcp.call("check_manifests", CALLS.check_manifests[0]));
+  expect((await Promise.all(checks)).map(({ verdict }) => verdict)).toEqual(Array(20).fill("removed"));
+});
+
 describe("a long result", () => {
   it("comes in pages that say so, and hold every change once", async () => {
     const pages = await mcp.pages("list_changes", { version: "1.41.1" });

@@ -52,8 +52,8 @@ export const checkManifestsTool = defineTool({
   },
   lists: { findings: findingSchema, problems: problemSchema },
   async run({ manifests, target }, { catalog }) {
-    const input = { name: "manifests", read: async () => Buffer.from(manifests) };
-    const result = await checkManifests(catalog, [input], readTarget(target));
+    const input = { name: "manifests", isLocal: true, read: async () => Buffer.from(manifests) };
+    const result = await checkManifests(catalog, [input], readTarget(target), Number.POSITIVE_INFINITY);
     const { findings: _, problems, ...fields } = toJson({ ...result, findings: [] });
     const rowsOf = (isWanted: typeof isBlocker) =>
       result.findings.filter(isWanted).map((finding) => () => {
