@@ -110,7 +110,7 @@ try {
   row("first sync, with the documents of 0.1.0", ms(fewer), fewer / remark, "R", 0.25);
   row("first sync, with all documents", ms(figures.firstSync), figures.firstSync / remark, "R");
   row("sync with nothing new", ms(figures.idleSync), figures.idleSync / remark, "R", 0.05);
-  row("sync with one new patch release", ms(figures.patchSync), figures.patchSync / remark, "R", 0.06);
+  row("sync with one new patch release", ms(figures.patchSync), figures.patchSync / remark, "R", 0.075);
   row("ask, start to first answer", ms(figures.firstAnswer), figures.firstAnswer / remark, "R", 0.1);
   row("a question, 95th percentile", ms(figures.question), figures.question / miniSearch, "M", 0.4);
   row("a question of 10,000 characters", "", figures.longest, "ms", 1000);

@@ -5,10 +5,11 @@ import type { Event } from "../model/event.js";
 import type { Facts } from "../model/facts.js";
 import type { Note, Release } from "../model/note.js";
 import { compareVersions, ownVersions } from "../model/versions.js";
-import { type Analyses, withAnalyses } from "./analyses.js";
+import { type Analyses, analysesIn, withAnalyses } from "./analyses.js";
 import { deriveCves } from "./cves.js";
 import { noteEvents } from "./events.js";
 import { mergeEvidence } from "./evidence.js";
+import { type Cache, unchangedGroups } from "./grouping/cache.js";
 import { groupNotes } from "./grouping/groups.js";
 import { inferredRemovals } from "./inferred-removals.js";
 import { withLabels } from "./labels.js";
@@ -28,9 +29,10 @@ type Joined = Pick<Content, "releases" | "notes" | "groups">;
 
 /** Orders, dates, labels and groups what a project's documents say, each of which was read alone. */
 export function joinReleases(
-  read: readonly (Release & { notes: Note[] })[],
+  read: readonly (Release & { notes: Note[]; hash?: string })[],
   { labels = [], dates = [] }: Partial<Facts>,
-): Joined {
+  cache?: Cache,
+): Joined & Cache & { known?: Analyses } {
   const own = new Set(ownVersions(read.map(({ version }) => version)));
   const newestFirst = read.toSorted(
     (a, b) =>
@@ -43,7 +45,10 @@ export function joinReleases(
     date: date ?? dateOf.get(version),
   }));
   const notes = withLabels(concatenated(newestFirst.map((release) => release.notes)), labels);
-  return { releases, notes, groups: groupNotes(notes) };
+  const layout = newestFirst.map(({ version, hash, notes }) => ({ version, hash, size: notes.length }));
+  const earlier = cache && { ...cache, groups: unchangedGroups(cache, layout) };
+  const known = earlier && analysesIn({ notes, groups: earlier.groups });
+  return { releases, notes, layout, known, ...groupNotes(notes, earlier) };
 }
 
 /** Adds what the notes and the tables tell. `known` only saves work. */

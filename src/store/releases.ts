@@ -3,6 +3,9 @@ import type { Db } from "./schema.js";
 import { dedupKeyOf, POST_TYPES } from "./sent.js";
 import { upsert } from "./upsert.js";
 
+/** In place of a release's hash, when its notes are not just what its text gives. It is parsed at every change. */
+export const MERGED = "pieced";
+
 export interface StoredRelease extends Release {
   document: string;
   hash: string;

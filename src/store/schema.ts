@@ -54,6 +54,8 @@ export interface CatalogRow {
   /** Its format. */
   build: string;
   content: string;
+  /** What saves work when the next revision is derived. */
+  cache: string | null;
 }
 
 export interface SubscriptionRow {

@@ -2,7 +2,7 @@ import { shortList } from "../base/text.js";
 import type { Note } from "../model/note.js";
 import { compareVersions } from "../model/versions.js";
 import type { ParsedDocument, ParsedRelease } from "../projects/source.js";
-import type { StoredRelease } from "../store/releases.js";
+import { MERGED, type StoredRelease } from "../store/releases.js";
 import { FORMAT, isOlder } from "./format.js";
 import { hashOf } from "./hash.js";
 import { afterEdit, afterRereading, withoutNotesOf } from "./losses.js";
@@ -24,9 +24,6 @@ export interface Comparison {
   /** Sentences on notes that cannot be read as they could before. */
   losses: string[];
 }
-
-/** In place of a release's hash, when its notes are not just what its text gives. It is parsed at every change. */
-const MERGED = "pieced";
 
 const textHash = ({ source, url = "", date = "" }: ParsedRelease, ...salt: string[]) =>
   hashOf(...salt, source, url, date);

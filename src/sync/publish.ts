@@ -1,8 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import { batchesOf } from "../base/batches.js";
 import { concatenated } from "../base/collections.js";
-import { analysesIn, analyzeAhead } from "../derive/analyses.js";
+import { analyzeAhead } from "../derive/analyses.js";
 import { type Content, deriveContent, joinReleases } from "../derive/catalog.js";
+import type { Cache } from "../derive/grouping/cache.js";
 import type { Catalog, News } from "../model/catalog.js";
 import { changesOf } from "../model/changes.js";
 import type { Change, Project } from "../model/note.js";
@@ -10,7 +11,7 @@ import type { Source } from "../projects/source.js";
 import { bumpRevision, catalogColumns, saveCatalog, storedRevision } from "../store/catalogs.js";
 import { storedFacts } from "../store/documents.js";
 import { newsOf } from "../store/news.js";
-import { storedReleases } from "../store/releases.js";
+import { MERGED, storedReleases } from "../store/releases.js";
 import type { Db } from "../store/schema.js";
 import { allFacts } from "./facts.js";
 import { FORMAT, isOlder } from "./format.js";
@@ -51,25 +52,23 @@ export async function needsPublishing(db: Db, project: string): Promise<boolean>
 export async function publish(db: Db, source: Source): Promise<void> {
   const { project } = source;
   if (!(await needsPublishing(db, project.name))) return;
-  const previous = await catalogColumns(db, project.name, ["build", "content"]);
+  const previous = await catalogColumns(db, project.name, ["build", "cache"]);
   // A running bot loads a catalog only when its revision has risen.
   if (previous && isOlder(previous.build)) await bumpRevision(db, project.name);
   const revision = await storedRevision(db, project.name);
   const releases = await storedReleases(db, project.name);
-  const known =
-    previous?.build === String(FORMAT)
-      ? analysesIn(JSON.parse(previous.content))
-      : analyzeAhead(concatenated(releases.map(({ notes }) => notes)));
+  const cache = previous?.build === String(FORMAT) && previous.cache ? JSON.parse(previous.cache) : undefined;
+  const analyses = cache ? undefined : analyzeAhead(concatenated(releases.map(({ notes }) => notes)));
   const facts = allFacts(source, await storedFacts(db, project.name));
-  const stored: Stored = {
-    ...deriveContent(joinReleases(releases, facts), facts, await known),
-    news: await newsOf(db, project.name),
-  };
+  const hashed = releases.map((it) => (it.hash === MERGED ? { ...it, hash: undefined } : it));
+  const { layout, wordCounts, known, ...joined } = joinReleases(hashed, facts, cache);
+  const content = deriveContent(joined, facts, known ?? (await analyses));
   await saveCatalog(db, {
     project: project.name,
     revision,
     build: String(FORMAT),
-    content: JSON.stringify(stored),
+    content: JSON.stringify({ ...content, news: await newsOf(db, project.name) } satisfies Stored),
+    cache: JSON.stringify({ layout, wordCounts, groups: content.groups } satisfies Cache),
   });
 }
 

@@ -4,7 +4,14 @@ import { advisoryHeadingOf, cvesIn } from "../../model/cves.js";
 import type { Note } from "../../model/note.js";
 import { compareVersions, isPatch, minorOf } from "../../model/versions.js";
 import { markReverts } from "./reverts.js";
-import { contradict, similarity, type Word, type Wording, wordingReader } from "./wording.js";
+import {
+  contradict,
+  similarity,
+  type Word,
+  type WordCounts,
+  type Wording,
+  wordingReader,
+} from "./wording.js";
 
 interface Entry {
   position: number;
@@ -17,6 +24,8 @@ interface Entry {
 /** Entries known to be one change. Joining moves them all into one bucket and leaves the other empty. */
 interface Bucket {
   entries: Entry[];
+  /** It is an earlier group, and so has been compared with the other such buckets. */
+  isKept?: boolean;
 }
 
 /** One PR can have two bullets in a release. Below this similarity they are two changes. */
@@ -31,27 +40,74 @@ const SAME_YEAR_IN_PRS = 7000;
 const RAREST_WORDS = 4;
 const MOST_CANDIDATES = 40;
 
-export function groupNotes(notes: readonly Note[]): Group[] {
-  const read = wordingReader();
-  const entries = notes.map((note, position) => {
+export interface Grouping {
+  groups: Group[];
+  wordCounts: WordCounts;
+}
+
+/** `earlier` has groups that were made of some of these notes. They stay, unless a new note may belong inside one. */
+export function groupNotes(notes: readonly Note[], earlier?: Grouping): Grouping {
+  const scope = earlier && regroupingScope(notes, earlier.groups);
+  const { added = [...notes.keys()], reopened = [], nearby = [], distant = [] } = scope ?? {};
+  const { read, counts } = wordingReader(scope && earlier?.wordCounts);
+  const entryAt = (position: number, isCounted: boolean): Entry => {
+    const note = notes[position] as Note;
     const { text, version } = note;
-    return { position, note, wording: read(text), minor: minorOf(version), patch: isPatch(version) };
-  });
-  const buckets = concatenated([...groupBy(entries, identityOf).values()].map(splitBullets));
+    return {
+      position,
+      note,
+      wording: read(text, isCounted),
+      minor: minorOf(version),
+      patch: isPatch(version),
+    };
+  };
+  const kept = nearby.map((group) => ({ entries: group.notes.map((at) => entryAt(at, true)), isKept: true }));
+  const entries = [...reopened.map((at) => entryAt(at, true)), ...added.map((at) => entryAt(at, false))];
+  entries.sort((a, b) => a.position - b.position);
+  const buckets = concatenated([...[...groupBy(entries, identityOf).values()].map(splitBullets), kept]);
   joinCopies(buckets);
   joinRewordings(buckets.filter(({ entries }) => entries.length > 0));
-  const groups = buckets
-    .filter(({ entries }) => entries.length > 0)
-    .map(({ entries }) => ({ notes: entries.map(({ position }) => position).sort((a, b) => a - b) }));
-  return markReverts(groups, notes);
+  const groups = [
+    ...buckets.map(({ entries }) => entries.map(({ position }) => position)),
+    ...distant.map((group) => group.notes),
+  ]
+    .filter(({ length }) => length > 0)
+    .map((positions) => ({ notes: positions.sort((a, b) => a - b) }));
+  // Changes are listed newest first.
+  if (scope) groups.sort((a, b) => (a.notes[0] ?? 0) - (b.notes[0] ?? 0));
+  return { groups: markReverts(groups, notes), wordCounts: counts() };
+}
+
+/** Which notes and groups have to be compared. Undefined means all: a new note has only its words to go by. */
+function regroupingScope(notes: readonly Note[], groups: readonly Group[]) {
+  const isGrouped = new Uint8Array(notes.length);
+  for (const group of groups) for (const position of group.notes) isGrouped[position] = 1;
+  const added = [...notes.keys()].filter((position) => !isGrouped[position]);
+  const idAt = (position: number) => idOf(notes[position] as Note);
+  const ids = new Set(added.map(idAt));
+  if (ids.has(undefined)) return undefined;
+  const sharingId = groupBy(groups, (group) => group.notes.some((position) => ids.has(idAt(position))));
+  const reopened = sharingId.get(true)?.flatMap((group) => group.notes) ?? [];
+  const prs = [...added, ...reopened]
+    .flatMap((position) => notes[position]?.prs[0] ?? [])
+    .sort((a, b) => a - b);
+  const [lowest, highest] = [(prs[0] ?? 0) - SAME_YEAR_IN_PRS, (prs.at(-1) ?? 0) + SAME_YEAR_IN_PRS];
+  const isNear = (position: number) => {
+    const pr = notes[position]?.prs[0] ?? lowest;
+    return prs.length > 0 && lowest <= pr && pr <= highest;
+  };
+  const others = groupBy(sharingId.get(false) ?? [], (group) => group.notes.some(isNear));
+  return { added, reopened, nearby: others.get(true), distant: others.get(false) };
+}
+
+function idOf(note: Note): string | number | undefined {
+  const advisory = note.kinds.includes("security") && advisoryHeadingOf(note);
+  return advisory ? cvesIn(advisory).join() : note.prs[0];
 }
 
 /** What makes notes one change without comparing them: the PR, the advisory, or the text within one x.y.0. */
-function identityOf({ note, wording, minor, patch }: Entry): string | number {
-  const advisory = note.kinds.includes("security") && advisoryHeadingOf(note);
-  if (advisory) return cvesIn(advisory).join();
-  return note.prs[0] ?? `${patch ? note.version : minor} ${wording.fingerprint}`;
-}
+const identityOf = ({ note, wording, minor, patch }: Entry) =>
+  idOf(note) ?? `${patch ? note.version : minor} ${wording.fingerprint}`;
 
 /** Parts the different bullets of one release; notes of other releases go with the bullet most like them. */
 function splitBullets(entries: Entry[]): Bucket[] {
@@ -85,7 +141,7 @@ function distance(a: Bucket, b: Bucket): number {
 
 /** A change lands once on a branch, in one x.y.0 at most, and is backported only to older branches. */
 function canJoin(a: Bucket, b: Bucket): boolean {
-  if (a === b || a.entries.length === 0 || b.entries.length === 0) return false;
+  if (a === b || (a.isKept && b.isKept) || a.entries.length === 0 || b.entries.length === 0) return false;
   if (distance(a, b) > SAME_YEAR_IN_PRS) return false;
   return a.entries.every((one) =>
     b.entries.every((other) => {
@@ -114,6 +170,7 @@ function joinPairs(pairs: Pair[]): void {
     const [a, b] = [current(pair.a), current(pair.b)];
     if (!canJoin(a, b)) continue;
     a.entries.push(...b.entries.splice(0));
+    a.isKept = false;
     joinedTo.set(b, a);
   }
 }

@@ -28,10 +28,15 @@ const SMALL_WORDS = new Set(
   ),
 );
 
-/** Reads each text once, and counts words over all of them. */
-export function wordingReader(): (text: string) => Wording {
+/** How many wordings have each stem. */
+export type WordCounts = [stem: string, uses: number][];
+
+/** Reads each text once, and counts words over all of them, starting from the counts of texts read earlier. */
+export function wordingReader(earlier: WordCounts = []) {
   const wordings = new Map<string, Wording>();
-  const byStem = new Map<string, Word>();
+  const byStem = new Map<string, Word>(
+    earlier.map(([stem, uses], id) => [stem, { id, exact: false, uses, lastUser: undefined }]),
+  );
   const bySpelling = new Map<string, Word | null>();
 
   function wordOf(spelling: string): Word | null {
@@ -50,7 +55,7 @@ export function wordingReader(): (text: string) => Wording {
     return word;
   }
 
-  return (text) => {
+  function read(text: string, isCounted = false): Wording {
     let wording = wordings.get(text);
     if (wording) return wording;
     const unlinked = text.replace(LINK_TARGET, "");
@@ -64,13 +69,15 @@ export function wordingReader(): (text: string) => Wording {
       low = Math.imul(low + word.id, 0x5bd1e995) ^ (low >>> 13);
       if (word.lastUser === wording) continue;
       word.lastUser = wording;
-      word.uses++;
+      if (!isCounted) word.uses++;
       wording.words.push(word);
     }
     wording.fingerprint = (high >>> 12) * 2 ** 32 + (low >>> 0);
     wordings.set(text, wording);
     return wording;
-  };
+  }
+
+  return { read, counts: (): WordCounts => [...byStem].map(([stem, { uses }]) => [stem, uses]) };
 }
 
 /** Rare words say more. The scale is fixed, so a short changelog is judged like a long one. */

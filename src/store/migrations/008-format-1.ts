@@ -25,6 +25,7 @@ export function upgradeFacts({ apiRows = [], featureGates = [], ...facts }: Form
 /** Format 1 kept no bodies to derive from, so what it stored serves until a sync has fetched the documents again. */
 export async function migrateFormat1(db: Db): Promise<void> {
   await db.schema.alterTable("catalogs").dropColumn("search_index").execute();
+  await db.schema.alterTable("catalogs").addColumn("cache", "text").execute();
   // In place of a format's number it wrote a hash of its code, and salted the hash of each release with that.
   await sql`update releases set hash = '1:' || reader || ':' || releases.hash from documents
     where documents.project = releases.project and documents.url = releases.document
