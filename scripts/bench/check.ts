@@ -9,7 +9,7 @@ const BASELINES = fileURLToPath(new URL("baselines.mjs", import.meta.url));
 const RUNS = 3;
 
 /** One in fifty selects nodes by a deprecated label, so there are lines to find. */
-const deployment = (number: number) => `apiVersion: apps/v1
+export const deployment = (number: number) => `apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: shop-${number}

@@ -2,9 +2,12 @@ import { union } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { LARGEST_MANIFEST_BYTES, LARGEST_MANIFEST_MB } from "../base/limits.js";
 import { type Manifest, type ReadOptions, readManifestBytes } from "./manifest.js";
-import { readInWorker, SMALL_BYTES } from "./worker.js";
+import { readInWorker } from "./worker.js";
 
 export const TOO_LARGE = `This is over the limit of ${LARGEST_MANIFEST_MB} MB. Split it into smaller files.`;
+
+/** A local file up to this size cannot use up the heap, and is read sooner than a thread starts. */
+const LARGEST_IN_PROCESS = 4 * 2 ** 20;
 
 /** Bounds what one message can make the bot hold. */
 const MOST_USES = 200_000;
@@ -35,7 +38,7 @@ async function manifestOf(input: ManifestInput, options: ReadOptions): Promise<M
   try {
     const bytes = await input.read();
     if (bytes.length > LARGEST_MANIFEST_BYTES) throw new InputError(TOO_LARGE);
-    if (input.isLocal && bytes.length <= SMALL_BYTES) return readManifestBytes(bytes, options);
+    if (input.isLocal && bytes.length <= LARGEST_IN_PROCESS) return readManifestBytes(bytes, options);
     return await readInWorker(bytes, options);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

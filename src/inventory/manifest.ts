@@ -1,6 +1,7 @@
 import { YAMLException } from "js-yaml";
 import { decodeText } from "../base/decode.js";
 import { isWorthJudging, type ObjectName, type Problem, type Use } from "../model/use.js";
+import { withoutPlainSchemas } from "./crd-schemas.js";
 import { findSubject, lineCounter } from "./lines.js";
 import { Node } from "./node.js";
 import { UNCLEAR, visitObjects } from "./objects.js";
@@ -61,7 +62,7 @@ export function readManifest(
   pasted: string,
   { file, mayBeOther, isFragment, keys, most = Number.POSITIVE_INFINITY }: ReadOptions = {},
 ): Manifest {
-  const text = plainText(pasted);
+  const text = withoutPlainSchemas(plainText(pasted));
   const manifest: Manifest = { objects: 0, kinds: new Map(), uses: [], problems: [], unseen: [] };
   if (text.includes("\0")) {
     const isOther = mayBeOther && !/apiVersion|KUBE/.test(text.replaceAll("\0", ""));

@@ -1,4 +1,5 @@
 import { servedApis } from "../../assessment/served-apis.js";
+import { compileForShortRun } from "../../base/compiler.js";
 import { type CheckResult, checkManifests, EXIT_CODES, readUpgrade } from "../../features/check/check.js";
 import { toJson } from "../../features/check/json.js";
 import { checkReport } from "../../features/check/reply.js";
@@ -42,6 +43,7 @@ export async function runCheck(
   paths: string[],
   options: CheckOptions & { exclude?: string[]; render?: boolean },
 ): Promise<void> {
+  compileForShortRun();
   const upgrade = readUpgrade(options.target, options.from);
   const render = options.render ? { version: upgrade.to, ...servedApis(catalog, upgrade.to) } : undefined;
   const { inputs, summary } = await readPaths(paths, { exclude: options.exclude, render });
