@@ -73,6 +73,21 @@ describe.skipIf(!corpus)("on the recorded messages, it answers as the command li
     }
   });
 
+  it("addon_support", async () => {
+    const cases = [
+      ["cert-manager", "1.12.3", "1.33"],
+      ["istio", "1.24", "1.30"],
+      ["cilium", "1.17", "1.25"],
+    ];
+    const questions = cases.map(([addon, version, target]) => `does ${addon} ${version} support ${target}?`);
+    const expected = await printed(["ask"], questions.join("\n"));
+    for (const [position, [addon, version, target]] of cases.entries()) {
+      const result = await mcp.call("addon_support", { addon, version, target });
+      expect({ type: "addon", ...result }).toMatchObject(expected[position].verdict);
+      expect(expected[position].text).toContain(result.text);
+    }
+  });
+
   it("list_changes", async () => {
     for (const version of ["1.25", "1.31"]) {
       const { stdout } = await run(["start"], env, `digest node ${version}\n`);

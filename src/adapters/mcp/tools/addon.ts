@@ -1,18 +1,11 @@
 import { z } from "zod";
-import { openAddonCves } from "../../../assessment/addons/cves.js";
 import { addonSupport, addonToJson } from "../../../assessment/addons/support.js";
-import {
-  addonTitle,
-  cvesPhrase,
-  endOfLifePhrase,
-  fitPhrase,
-  moveAdvice,
-  rangeLink,
-} from "../../../assessment/addons/wording.js";
+import { addonTitle } from "../../../assessment/addons/wording.js";
 import { NotKnownError } from "../../../base/errors.js";
+import { fitSentences } from "../../../features/addons/fit.js";
 import { ADDONS, addonCalled } from "../../../model/known-addons.js";
 import { minorOf } from "../../../model/versions.js";
-import { cited, paragraph, stacked } from "../../../reply/reply.js";
+import { paragraph, rich } from "../../../reply/reply.js";
 import { anyVersion, kubernetesVersion, plainVersion, words } from "../inputs.js";
 import { defineTool } from "../tool.js";
 
@@ -41,16 +34,9 @@ export const addonSupportTool = defineTool({
     if (!name) throw new NotKnownError(`The known add-ons are ${Object.keys(ADDONS).join(", ")}.`);
     const at = minorOf(plainVersion(target));
     const support = addonSupport(catalog, name, plainVersion(version), { target: at, now });
-    const source = support.range ?? support.listed?.[0];
-    const open = openAddonCves(catalog, name, support.version);
     return {
       answered: support.fit !== "unknown",
-      lead: stacked(
-        paragraph(`${addonTitle(support)} `, fitPhrase(support), cited(source && rangeLink(source)), "."),
-        support.fit !== "supported" && paragraph(moveAdvice(support)),
-        support.endOfLife && paragraph("It is ", endOfLifePhrase(support), "."),
-        open.length > 0 && paragraph("It has ", cvesPhrase(open), "."),
-      ),
+      lead: [paragraph(fitSentences(catalog, rich(addonTitle(support)), support))],
       fields: { ...addonToJson(support), at },
     };
   },

@@ -10,6 +10,8 @@ import { kubernetesVersion } from "../inputs.js";
 import { defineTool } from "../tool.js";
 import { addonFields } from "./addon.js";
 
+const PATH = /^[^\s={]{1,4096}$/;
+
 const findingSchema = z.looseObject({
   line: z.number().optional(),
   apiVersion: z.string(),
@@ -37,6 +39,10 @@ export const checkManifestsTool = defineTool({
     manifests: z
       .string({ error: "Give the manifests as one string of YAML or JSON." })
       .regex(/\S/, "It is empty. Give the text of the manifests.")
+      .refine(
+        (text) => !PATH.test(text),
+        "This tool reads no files. Give the file's text in place of its path.",
+      )
       .describe("The text itself, not a path: YAML documents separated by `---`, or JSON."),
     target: kubernetesVersion.describe('The version that they must work on, such as "1.33".'),
   },

@@ -4,6 +4,9 @@ import { answer } from "../../../features/answer/answer.js";
 import { kubernetesVersion, words } from "../inputs.js";
 import { defineTool } from "../tool.js";
 
+/** The answer would be for this version, and not the one that was asked for. */
+const MINOR = /\bv?1\.\d\d\b/;
+
 export const featureStatusTool = defineTool({
   name: "feature_status",
   title: "A feature's status in a version",
@@ -11,7 +14,9 @@ export const featureStatusTool = defineTool({
     "Say whether a Kubernetes feature can be used in a version: its stage, whether it is on by default, and its " +
     "feature gate. Check that the gate in the answer is the feature that you mean.",
   input: {
-    feature: words(200).describe('A feature gate, or a few words such as "sidecar containers".'),
+    feature: words(200)
+      .refine((text) => !MINOR.test(text), "Give the Kubernetes version in `version` alone.")
+      .describe('A feature gate, or a few words such as "sidecar containers".'),
     version: kubernetesVersion.describe('Such as "1.30".'),
   },
   fields: {

@@ -9,7 +9,7 @@ import { changeDetails, noteLink } from "../../../reply/change.js";
 import { excerpt, withoutUrgencyMark } from "../../../reply/excerpt.js";
 import { markdownToRich } from "../../../reply/markdown.js";
 import { releasesPhrase } from "../../../reply/mentions.js";
-import { counted, list, paragraph, rich } from "../../../reply/reply.js";
+import { counted, list, paragraph, rich, stacked } from "../../../reply/reply.js";
 import { byImportance } from "../../../search/look-up.js";
 import { kubernetesVersion, optional, plainVersion, words } from "../inputs.js";
 import { type Row, splitReply } from "../paging.js";
@@ -61,7 +61,7 @@ export const searchNotesTool = defineTool({
     const { lead, continued } = splitReply(reply);
     return {
       answered,
-      lead,
+      lead: stacked(lead, !answered && found.length > 0 && paragraph("The results are only near matches.")),
       fields: { verdict },
       rows: [...continued, ...found.map((change) => () => changeRow(catalogs, change))],
       pageSize: continued.length === 0 ? RESULTS_PER_PAGE : undefined,
@@ -79,7 +79,7 @@ export const listChangesTool = defineTool({
     version: kubernetesVersion.describe('A minor such as "1.33", or one release such as "1.33.2".'),
     sig: optional(words(100)).describe("Such as node, network, storage, auth, apps or api-machinery."),
     kind: optional(words(100)).describe(
-      "Such as deprecation (which includes removals), security, api-change, feature, bug or regression.",
+      "Such as deprecation or removal (either gives both), security, api-change, feature, bug or regression.",
     ),
   },
   fields: {
