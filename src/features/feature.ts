@@ -45,6 +45,8 @@ export interface Lead {
   verdict?: Verdict;
   /** What it took the question to be about, which a follow-up keeps. */
   subjects?: Subject[];
+  /** The teams and namespaces that it found in the question, which a follow-up keeps too. */
+  names?: string[];
   /** Search results would add nothing. */
   isComplete?: boolean;
   /** How many notes fit below it on the first page. Three by default. */

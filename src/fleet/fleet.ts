@@ -4,7 +4,7 @@ import { groupBy, sum } from "../base/collections.js";
 import { type Cluster, isStale } from "../model/cluster.js";
 import { compareMinors, nextMinor } from "../model/minors.js";
 import { type Counts, type Gap, isInPlan, type NamespaceCounts, type Plan } from "../model/plan.js";
-import { ALL_CLUSTERS, namespaceMatcher, type Share } from "../model/share.js";
+import type { Share } from "../model/share.js";
 import { plainText } from "../reply/reply.js";
 import { storedAs } from "../store/boundary.js";
 import { clustersIn, type StoredCluster } from "../store/clusters.js";
@@ -88,7 +88,7 @@ export async function currentFleets(store: Store, run: FleetRun, channel: string
 }
 
 /** A channel's clusters without a plan: assessed now, for a target or else each for its next minor. */
-export async function assessedFleet(
+async function assessedFleet(
   db: Db,
   run: FleetRun,
   channel: string,
@@ -102,10 +102,12 @@ export async function assessedFleet(
     const target = asked ?? nextMinor(cluster.version);
     const stored = await inventoryOf(db, { workspace, channel, cluster: cluster.name });
     const assessment = stored && assessFor(run, cluster, stored, target);
-    const namespaces = nextProgress([], assessment?.findings ?? [], "withdrawn").map((progress) => {
-      const open = progress.subjects.flatMap(({ findings }) => findings.filter(isBlocker));
-      return { ...progress, blockers: open.map(({ sentence }) => plainText(sentence)) };
-    });
+    const namespaces = nextProgress([], assessment?.findings ?? [], { missing: "withdrawn" }).map(
+      (progress) => {
+        const open = progress.subjects.flatMap(({ findings }) => findings.filter(isBlocker));
+        return { ...progress, blockers: open.map(({ sentence }) => plainText(sentence)) };
+      },
+    );
     const inventory = stored && { origin: stored.origin, takenAt: stored.takenAt };
     const unknown = unknownOf(inventory, assessment && gapOf(stored, assessment), now);
     const progress = async (wanted: readonly string[]) => {
@@ -117,51 +119,21 @@ export async function assessedFleet(
   return { clusters: states, shares: await sharesBy(db, workspace, channel) };
 }
 
-/** The clusters with only those of their namespaces that `keeps` accepts. */
-export const narrowed = (
-  clusters: readonly ClusterState[],
-  keeps: (namespace: string, state: ClusterState) => boolean,
-): ClusterState[] =>
-  clusters.map((state) => ({
-    ...state,
-    namespaces: state.namespaces.filter(({ namespace }) => keeps(namespace, state)),
-  }));
-
-/** Tests whether these shares cover a namespace of a cluster, or with no namespace, any of it. */
-export function coveredBy(shares: readonly Share[]) {
-  const matchers = new Map(
-    [...groupBy(shares, ({ cluster }) => cluster)].map(([cluster, alike]) => [
-      cluster,
-      namespaceMatcher(alike.flatMap(({ namespaces }) => namespaces)),
-    ]),
-  );
-  return ({ cluster }: ClusterState, namespace?: string) =>
-    !cluster.share &&
-    [ALL_CLUSTERS, cluster.name].some((name) =>
-      namespace === undefined ? matchers.has(name) : matchers.get(name)?.(namespace),
-    );
-}
-
-export interface Team {
-  channel: string;
-  name?: string;
-  /** Those shared with it, with its namespaces alone. */
-  clusters: ClusterState[];
-}
-
-export function teamsOf({ clusters, shares }: Fleet): Team[] {
-  return [...groupBy(shares, ({ team }) => team)].flatMap(([channel, own]) => {
-    const covers = coveredBy(own);
-    const shared = narrowed(
-      clusters.filter((state) => covers(state)),
-      (namespace, state) => covers(state, namespace),
-    );
-    return shared.length > 0 ? { channel, name: own[0].teamName, clusters: shared } : [];
-  });
-}
-
-/** What is shared with no team, which leaves it to the cluster's own channel. */
-export function unowned({ clusters, shares }: Fleet): ClusterState[] {
-  const covers = coveredBy(shares);
-  return narrowed(clusters, (namespace, state) => !covers(state, namespace));
+/** The plan, if one covers the target and the clusters that are named. Otherwise they are assessed for this once. */
+export async function fleetFor(
+  store: Store,
+  run: FleetRun,
+  channel: string,
+  named: readonly Cluster[],
+  target?: string,
+): Promise<Fleet> {
+  const isAsked = ({ name }: Cluster) => named.length === 0 || named.some((cluster) => cluster.name === name);
+  const all = await currentFleets(store, run, channel);
+  const planned = all.filter(({ plan }) => plan.target === (target ?? all[0]?.plan.target));
+  const clusters = planned.flatMap((fleet) => fleet.clusters).filter(({ cluster }) => isAsked(cluster));
+  const [first] = planned;
+  if (first && clusters.length >= named.length)
+    return { plan: first.plan, clusters, shares: planned.flatMap(({ shares }) => shares) };
+  const visible = await clustersIn(store.db, run.workspace, [channel]);
+  return assessedFleet(store.db, run, channel, visible.filter(isAsked), target);
 }

@@ -25,6 +25,12 @@ export type Progress = NamespaceProgress<Detail>;
  */
 export type Missing = "fixed" | "open" | "withdrawn";
 
+export interface Step {
+  missing: Missing;
+  /** When the inventory was taken. Absent for a cluster's first count, in which nothing is new. */
+  at?: number;
+}
+
 /** A Helm release and its live object are one place, and so is an object whose manifest moves to another file. */
 const identityOf = ({ object, file }: Use) =>
   object ? `${object.kind} ${lastingName(object)}` : `file ${file}`;
@@ -91,8 +97,16 @@ function heldOpen(last: readonly OpenFinding[], present: readonly OpenFinding[])
   return held.filter(({ count }) => count > 0);
 }
 
-function nextSubject(last: Tracked, present: OpenFinding[], missing: Missing): Tracked {
+function nextSubject(last: Tracked, found: OpenFinding[], { missing, at }: Step): Tracked {
   const { findings: before, fixed, fixedPlaces } = last;
+  const dates = new Map(placesIn(before).map((use) => [identityOf(use), use.at]));
+  // Where not all were listed, a name that is new to the list may have been there all along.
+  const newAt = placesIn(before).length === openIn(before) ? at : undefined;
+  const dated = (use: Use) => ({
+    ...use,
+    at: dates.has(identityOf(use)) || !isLasting(use) ? dates.get(identityOf(use)) : newAt,
+  });
+  const present = found.map((finding) => ({ ...finding, places: finding.places.map(dated) }));
   const findings = missing === "open" ? [...present, ...heldOpen(before, present)] : present;
   if (!before.some(isBlocker) && fixed === 0) return { ...last, findings };
   const listed = new Set(placesIn(findings).map(identityOf));
@@ -107,7 +121,14 @@ function nextSubject(last: Tracked, present: OpenFinding[], missing: Missing): T
     };
   // A name that is no longer listed may only have moved among the unlisted, so then the numbers decide.
   const isWhole = placesIn(findings).length === openIn(findings);
-  const gone = isWhole ? [...stillFixed, ...placesIn(before).filter(isGone)] : stillFixed;
+  const gone = isWhole
+    ? [
+        ...stillFixed,
+        ...placesIn(before)
+          .filter(isGone)
+          .map((use) => ({ ...use, at })),
+      ]
+    : stillFixed;
   const byNumber = fixed + openIn(before) - openIn(findings);
   return { ...last, findings, fixed: Math.max(byNumber, gone.length), fixedPlaces: gone };
 }
@@ -118,7 +139,7 @@ const keyOf = ({ finding }: Placed) => `${isBlocker(finding)} ${subjectKey(findi
 export function nextProgress(
   last: readonly Progress[],
   findings: readonly Finding[],
-  missing: Missing,
+  step: Step,
 ): Progress[] {
   const present = groupBy(findings.filter(mayBreak).flatMap(placed), ({ namespace }) => namespace);
   const before = new Map(last.map(({ namespace, subjects }) => [namespace, subjects]));
@@ -131,7 +152,7 @@ export function nextProgress(
     }
     const subjects = [...known.values()]
       .sort((a, b) => (a.key < b.key ? -1 : 1))
-      .map((subject) => nextSubject(subject, openFindings(found.get(subject.key) ?? []), missing))
+      .map((subject) => nextSubject(subject, openFindings(found.get(subject.key) ?? []), step))
       .filter(({ findings, fixed }) => findings.length > 0 || fixed > 0);
     const all = subjects.flatMap(({ findings }) => findings);
     const open = openIn(all.filter(isBlocker));

@@ -1,9 +1,9 @@
-import { compareMinors } from "../model/minors.js";
 import { firstLines } from "../reply/lists.js";
 import {
   type Block,
   bold,
   channelMention,
+  code,
   counted,
   footnote,
   list,
@@ -15,7 +15,7 @@ import {
   stacked,
 } from "../reply/reply.js";
 import { type Fix, fixBlocks } from "./blockers.js";
-import { countsOf, type Fleet, type PlannedFleet } from "./fleet.js";
+import { countsOf, type Fleet, isOnTarget, type PlannedFleet } from "./fleet.js";
 import type { FleetRun } from "./update.js";
 import {
   areUnknown,
@@ -82,27 +82,37 @@ export function planReply(fleet: PlannedFleet, run: FleetRun, fixes: readonly Fi
 }
 
 /** Which of several clusters are ready. */
-export function readinessReply(fleet: Fleet, run: FleetRun): Reply {
+export function readinessReply(fleet: Fleet, run: FleetRun, fixes: readonly Fix[]): Reply {
   const { clusters } = fleet;
-  const waiting = clusters.filter(({ cluster, target }) => compareMinors(cluster.version, target) <= 0);
+  const waiting = clusters.filter((state) => !isOnTarget(state));
   const blocked = waiting.filter((state) => countsOf([state]).open > 0);
   const clear = waiting.filter((state) => !state.unknown && !blocked.includes(state));
   const where = clusters.every(({ cluster }) => cluster.share) ? " in your namespaces" : "";
   const tally = [
-    blocked.length > 0 && `${blocked.length} not ready, with ${tallyOf(blocked, false)}${where}`,
+    blocked.length > 0 && `${blocked.length} not ready, with ${tallyOf(blocked, !!fleet.plan)}${where}`,
     clear.length > 0 && `${clear.length} with no known blocker${where}`,
     waiting.length > blocked.length + clear.length &&
       `${waiting.length - blocked.length - clear.length} not known`,
-    waiting.length < clusters.length && `${clusters.length - waiting.length} already past it`,
+    waiting.length < clusters.length && `${clusters.length - waiting.length} already there`,
   ];
   const headline = `${counted(clusters.length, "cluster")}, for ${targetOf(clusters)}: ${tally.filter(Boolean).join("; ")}.`;
   const caveats = coverageCaveats(clusters, run.catalog);
-  const { lead, thread } = fleetBlocks(fleet, run);
-  const [first = clusters[0]] = blocked;
-  const hint = `Ask about one cluster for its blockers: \`is ${first?.cluster.name} ready for ${first?.target}?\``;
+  const screen = fleetBlocks(fleet, run);
+  const listed = fixBlocks(fixes);
+  const thread = stacked(screen.thread, listed.thread);
+  const isOneTarget = clusters.every(({ target }) => target === clusters[0]?.target);
+  const command = `plan blockers${isOneTarget ? ` ${targetOf(clusters)}` : ""}`;
   return {
     summary: headline + caveats,
-    blocks: [paragraph(bold(headline), caveats), ...lead, footnote(sentence(hint))],
+    blocks: stacked(
+      paragraph(bold(headline), caveats),
+      screen.lead,
+      listed.lead.length > 0 && paragraph(bold("To fix")),
+      listed.lead,
+      blocked.length > 0 &&
+        fixes.length === 0 &&
+        footnote(code(command), " lists the blockers with their fixes."),
+    ),
     thread: thread.length > 0 ? thread : undefined,
   };
 }

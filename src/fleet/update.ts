@@ -59,7 +59,10 @@ async function updateCluster(db: Db, run: FleetRun, { id, owner }: Plan, name: s
   const isOlder = inventory.takenAt < takenAt;
   const closesNothing = inventory.partial || isOlder || assessment.problems.some(({ isFatal }) => isFatal);
   const missing = closesNothing ? "open" : last?.basis ? "withdrawn" : "fixed";
-  const namespaces = nextProgress(await progressOf<Detail>(db, key), assessment.findings, missing);
+  const namespaces = nextProgress(await progressOf<Detail>(db, key), assessment.findings, {
+    missing,
+    at: last && takenAt,
+  });
   const gap = isOlder ? "older inventory" : gapOf(inventory, assessment);
   await saveProgress(db, key, { basis, takenAt, gap }, namespaces);
 }

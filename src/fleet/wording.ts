@@ -20,7 +20,8 @@ import {
   type Rich,
   rich,
 } from "../reply/reply.js";
-import { type ClusterState, countsOf, type Fleet, isOnTarget, teamsOf, totalOf, unowned } from "./fleet.js";
+import { type ClusterState, countsOf, type Fleet, isOnTarget, totalOf } from "./fleet.js";
+import { teamsOf, unowned } from "./teams.js";
 import type { FleetRun } from "./update.js";
 
 const CLUSTERS_NAMED = 12;
@@ -94,6 +95,7 @@ function stateOf(state: ClusterState, isPlanned: boolean, now: number): string {
   const seen = hasCounts([state]);
   if (isPlanned && isOnTarget(state)) return `upgraded${seen ? `; ${tally}` : ""}`;
   if (compareMinors(cluster.version, target) > 0) return `already past ${target}`;
+  if (isOnTarget(state)) return `already on ${target}${seen ? `; ${tally}` : ""}`;
   const at = isPlanned ? "" : ` for ${target}`;
   if (unknown) return `not known${at} (${whyUnknown(state, now)})${seen ? `; last seen ${tally}` : ""}`;
   const isBlocked = countsOf([state]).open > 0;

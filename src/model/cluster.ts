@@ -21,7 +21,7 @@ export interface Cluster {
 export type InventoryExport = Inventory & { takenAt: number; listed?: string[] };
 
 /** A cluster changes every day, so an inventory older than this cannot show that it is ready. */
-const STALE_AFTER_DAYS = 14;
+export const STALE_AFTER_DAYS = 14;
 
 export const isStale = ({ takenAt }: { takenAt: number }, now: number) =>
   now - takenAt > STALE_AFTER_DAYS * DAY;

@@ -29,14 +29,17 @@ export interface NamespaceCounts extends Counts {
   blockers?: string[];
 }
 
+/** `at` is when the inventory was taken that showed it as fixed, or as new. What was open from the start has none. */
+export type DatedUse = Use & { at?: number };
+
 /** What is open and what has been fixed of one subject in one namespace. A count may exceed its listed places. */
 export interface TrackedSubject<Detail> {
   key: string;
   type: string;
   subject: string;
-  findings: (Detail & { places: Use[]; count: number })[];
+  findings: (Detail & { places: DatedUse[]; count: number })[];
   fixed: number;
-  fixedPlaces: Use[];
+  fixedPlaces: DatedUse[];
 }
 
 /** Why a cluster may have more blockers than were found, or fewer. */

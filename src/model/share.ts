@@ -34,3 +34,15 @@ export function namespaceMatcher(patterns: readonly string[]): (namespace: strin
 
 export const coversCluster = ({ cluster }: Pick<Share, "cluster">, name: string) =>
   cluster === ALL_CLUSTERS || cluster === name;
+
+/** Stands in a list of names for what is shared with no team. No namespace can have this name. */
+export const UNOWNED = "(unowned)";
+
+/** The words of a message that may be names of teams or namespaces. */
+export interface Naming {
+  words: string[];
+  /** Those that can be nothing else, so that an answer which left them out would mislead. */
+  sure: string[];
+  /** What the message calls them. */
+  noun?: "team" | "namespace";
+}

@@ -1,6 +1,8 @@
+import { isoDay } from "../base/time.js";
 import { blockerCountOf, type Fix, fixBlocks } from "../fleet/blockers.js";
-import { countsOf, isOnTarget, type PlannedFleet, teamsOf, totalOf } from "../fleet/fleet.js";
+import { countsOf, isOnTarget, type PlannedFleet, totalOf } from "../fleet/fleet.js";
 import { fleetBlocks, planHeadline } from "../fleet/reply.js";
+import { teamsOf } from "../fleet/teams.js";
 import type { FleetRun } from "../fleet/update.js";
 import {
   blockersPhrase,
@@ -142,7 +144,7 @@ export function closingPost(
     );
     return post(summary, [paragraph(bold(summary), by, tally)]);
   }
-  const today = new Date(now).toISOString().slice(0, 10);
+  const today = isoDay(now);
   const summary = `The upgrade to ${plan.target} is done: ${namesOf(clusters)} ${clusters.length === 1 ? "is" : "are"} upgraded.`;
   const { lead, thread } = fixBlocks(fixes);
   const timing = isOwn && plan.date && ` The plan ends today, ${today}; its date was ${plan.date}.`;

@@ -106,10 +106,17 @@ export function readClusterRequest(words: string): ClusterRequest | undefined {
 
 const ABOUT_USE =
   wordSet(`who uses used still anything anyone anybody anywhere here rely relies relying depend depends depending
-  gate gates plugin plugins volume volumes label annotation taint field admission workloads pods`);
+  gate gates plugin plugins volume volumes label annotation taint field admission workloads pods team teams namespace namespaces`);
 
 /** The one name in "who still uses my_metric?", which may be in an inventory though no source knows it. */
-export function nameAskedAbout({ topic, cluster }: Pick<Question, "topic" | "cluster">): string | undefined {
-  const words = unexplained(wordsIn(topic), ABOUT_USE, wordsIn(cluster?.name ?? ""));
+export function nameAskedAbout(
+  { topic, clusters }: Pick<Question, "topic" | "clusters">,
+  others: string[] = [],
+): string | undefined {
+  const words = unexplained(
+    wordsIn(topic),
+    ABOUT_USE,
+    wordsIn([...clusters.map(({ name }) => name), ...others].join(" ")),
+  );
   return words.length === 1 ? words[0] : undefined;
 }

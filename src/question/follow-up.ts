@@ -22,12 +22,16 @@ const MOST_WORDS = 3;
 
 const OF_SUBJECTS: Intent[] = ["search", "availability", "timeline", "usage", "backport"];
 const OF_SUBSCRIPTIONS: Intent[] = ["subscribe", "unsubscribe"];
+const OF_FLEETS: Intent[] = ["blockers", "progress", "plan-changes"];
 const OF_VERSIONS: Intent[] = [
   "cves",
   "support",
   "release",
   "upgrade",
   "readiness",
+  "blockers",
+  "progress",
+  "plan-changes",
   "skew",
   "set-cluster",
   ...LISTS,
@@ -53,6 +57,11 @@ export function followUp(catalog: Catalog, message: Message, previous: Question)
   )
     return undefined;
 
+  if (isFollowUp || CONTINUES.test(textOf(part.tokens))) {
+    const ofFleet = aboutFleet(previous, part);
+    if (ofFleet) return ofFleet;
+  }
+
   const whole = merged(previous, part);
   const place = placeIn(part, previous);
   if (place !== undefined) return aboutEntries(catalog, whole, part, place);
@@ -62,6 +71,18 @@ export function followUp(catalog: Catalog, message: Message, previous: Question)
   const namesNotes = part.scope.kinds.length + part.scope.sigs.length > 0 && previous.intent !== "skew";
   if (namesNotes && previous.intent !== "cves") return askedOfSameVersion(whole, { ...part, intent: "list" });
   return previous.intent === "set-cluster" || part.topic ? undefined : whole;
+}
+
+/** "And the storage team?" names no SIG, and "what about staging?" keeps the team and the version. */
+function aboutFleet(previous: Question, part: Question): Question | undefined {
+  const { tokens } = part;
+  const isPlaceOfUse =
+    previous.intent === "usage" &&
+    part.versions.length + part.subjects.length === 0 &&
+    /\b(?:in|team|namespace)\b/.test(textOf(tokens));
+  if (!OF_FLEETS.includes(previous.intent) && !isPlaceOfUse) return undefined;
+  const versions = newer(part.versions, previous.versions);
+  return { ...previous, tokens, versions, clusters: newer(part.clusters, previous.clusters) };
 }
 
 function leansOnPrevious(part: Question, alone: Question, isFollowUp: boolean): boolean {
@@ -110,7 +131,14 @@ function askedOfSameVersion(whole: Question, asked: Question): Question {
   const scope = LISTS.includes(asked.intent)
     ? { ...asked.scope, ranges: newer(ranges, asked.scope.ranges) }
     : asked.scope;
-  return refined({ ...asked, versions, scope, cluster: whole.cluster, provider: whole.provider });
+  return refined({
+    ...asked,
+    versions,
+    scope,
+    cluster: whole.cluster,
+    clusters: whole.clusters,
+    provider: whole.provider,
+  });
 }
 
 /** "And 1.35?", "what about KEDA?" and "is it end of life?", after a question about an add-on. */
@@ -189,6 +217,7 @@ function merged(previous: Question, part: Question): Question {
           : kept.versions,
       ),
     cluster: part.cluster ?? (versions.length > 0 ? undefined : previous.cluster),
+    clusters: newer(part.clusters, versions.length > 0 ? [] : previous.clusters),
     provider: /\bupstream\b/.test(text)
       ? undefined
       : (part.provider ?? (part.cluster ? undefined : previous.provider)),

@@ -1,3 +1,4 @@
+import { sum } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
 import { addonIn } from "./addon.js";
 import type { Classifier } from "./classifier.js";
@@ -30,6 +31,9 @@ const namesAddon = (tokens: readonly Token[]) => addonIn(tokens) !== undefined;
 
 export const isOfAddons = (intent: string) => intent.startsWith("addon");
 
+/** Its only topic is the name of a team or a namespace, which may be any word. */
+const WITH_NAMES: Rule = { hasTopic: true, needs: (_, others) => others.length <= MOST_UNKNOWN_WORDS };
+
 /** Every intent that has a file of examples in assets/intents/. */
 export const RULES = {
   search: { hasTopic: true, least: 0.5 },
@@ -56,6 +60,14 @@ export const RULES = {
   support: {},
   release: {},
   readiness: {},
+  blockers: { ...WITH_NAMES, least: 0.4 },
+  progress: { ...WITH_NAMES, least: 0.4 },
+  "plan-changes": { ...WITH_NAMES, least: 0.45 },
+  inventories: { ...WITH_NAMES, least: 0.45 },
+  "set-plan": { ...WITH_NAMES, least: 0.45 },
+  "end-plan": { least: 0.4 },
+  shares: {},
+  share: { ...WITH_NAMES, least: 0.45 },
   upgrade: {},
   subscribe: { least: 0.4 },
   unsubscribe: { least: 0.4 },
@@ -116,13 +128,23 @@ export function topicTokens(
   });
 }
 
+/** These ask nearly the same, and so divide a message's probability among them. */
+const OF_FLEETS = ["readiness", "blockers", "progress", "plan-changes"];
+
+/** Gives the likeliest of the fleet's intents the probability of them all. */
+function pooled(ranked: ReturnType<Classifier["rank"]>) {
+  const alike = ranked.filter(({ intent }) => OF_FLEETS.includes(intent));
+  const chance = sum(alike.map((it) => it.chance));
+  return ranked.map((it) => (it === alike[0] ? { ...it, chance } : it)).sort((a, b) => b.chance - a.chance);
+}
+
 /** The intents that a message may have, the likeliest first. The last is always a search. */
 export function intentsIn(
   classifier: Classifier,
   catalog: Catalog,
   tokens: readonly Token[],
 ): LearnedIntent[] {
-  const fitting = classifier.rank(catalog, tokens).filter(({ intent, chance }) => {
+  const fitting = pooled(classifier.rank(catalog, tokens)).filter(({ intent, chance }) => {
     const { hasTopic, needs, least = USUAL_LEAST }: Rule = RULES[intent as LearnedIntent];
     if (chance < least) return false;
     const others = unknownTokens(classifier, intent as LearnedIntent, tokens);

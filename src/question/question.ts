@@ -8,6 +8,7 @@ import type { Subject } from "../model/subject.js";
 import { isMinor } from "../model/versions.js";
 import { addonIn, type NamedAddon } from "./addon.js";
 import { type Asking, askingIn, describing, isOfEnd } from "./asking.js";
+import { clustersNamedIn } from "./cluster-names.js";
 import { isOfAddons, type LearnedIntent } from "./intents.js";
 import { ofType, type Token, textOf } from "./lexer.js";
 import { type Message, readMessage } from "./message.js";
@@ -44,6 +45,10 @@ export interface Question extends SearchTerms {
   /** The one of the channel's that it names. */
   cluster?: Cluster;
   addon?: NamedAddon;
+  /** All of the channel's that it names. */
+  clusters: Cluster[];
+  /** The teams and namespaces that the question before it named. */
+  names: string[];
   subscription?: SubscriptionChange;
   /** Whether the scope was given as `sig:node`, which leaves no room for a misreading. */
   hasFilters: boolean;
@@ -66,6 +71,9 @@ export const LISTS: Intent[] = ["list", "highlights", "regressions"];
 
 const WITH_SUBJECT: Intent[] = ["search", "availability", "usage", "follow-up"];
 const WITH_SUBSCRIPTION: Intent[] = ["subscribe", "unsubscribe", "follow-up"];
+/** The team or the namespace in which a use is looked for. */
+const PLACE_OF_USE =
+  /\S+ (?:team|namespace)s?\b|\b(?:namespace|ns) \S+|\bin (?:the )?(?!use\b)[a-z][\w-]*(?= |$)|(?<=^does )[a-z-]+(?= (?:still )?use )/g;
 const USE_WORDS =
   /(?<![\w-])(?:who|uses|used|any(?:thing|one|body|where)|rel(?:y|ies|ying)|depend(?:s|ing)?)(?![\w-])/g;
 
@@ -107,7 +115,7 @@ export function questionFrom(
 }
 
 /** What the question is about, and where. */
-function partsOf(catalog: Catalog, { typed, tokens }: Message, intent: LearnedIntent) {
+function partsOf(catalog: Catalog, { typed, tokens, clusters }: Message, intent: LearnedIntent) {
   const mentions = mentionsIn(tokens);
   const placing = new Set<Token>([
     ...mentions.flatMap((mention) => mention.tokens),
@@ -127,7 +135,7 @@ function partsOf(catalog: Catalog, { typed, tokens }: Message, intent: LearnedIn
   const hasSubject = WITH_SUBJECT.includes(intent);
   const naming =
     intent === "usage"
-      ? text.replace(USE_WORDS, " ")
+      ? text.replace(PLACE_OF_USE, " ").replace(USE_WORDS, " ")
       : isOfEnd(asking)
         ? `${rest} deprecated`
         : asking.claim
@@ -144,6 +152,8 @@ function partsOf(catalog: Catalog, { typed, tokens }: Message, intent: LearnedIn
     provider: ofType(tokens, "provider")[0]?.value ?? providerOfVersion(textOf(ofType(tokens, "version"))),
     cluster: ofType(tokens, "cluster")[0]?.value,
     addon: isOfAddons(intent) || intent === "cves" || intent === "follow-up" ? addonIn(tokens) : undefined,
+    clusters: clustersNamedIn(tokens, clusters),
+    names: [],
     subscription: WITH_SUBSCRIPTION.includes(intent) ? subscriptionChangeIn(catalog, tokens) : undefined,
   };
 }

@@ -54,6 +54,9 @@ const SAVED = z.object({
   provider: z.enum(PROVIDERS).optional(),
   cluster: z.string().optional(),
   addon: z.object({ name: z.enum(Object.keys(ADDONS)), version: version.optional() }).optional(),
+  clusters: list(z.string()),
+  /** Only those that were found in the channel's shares or inventories. */
+  names: list(z.string()),
   subscription: SUBSCRIPTION_CHANGE.optional(),
   topic: z.string().default(""),
   noteTypes: list(z.enum(Object.keys(NOTE_TYPES) as (keyof typeof NOTE_TYPES)[])),
@@ -90,6 +93,7 @@ export function savedOf(catalog: Catalog, question: Question, words: string[]): 
     ...question,
     project: catalog.project.name,
     cluster: question.cluster?.name,
+    clusters: question.clusters.map(({ name }) => name),
     topic: words.join(" "),
     // A bare number may be a PIN.
     prs: question.prs.filter((pr) => catalog.changes.some(({ prs }) => prs.includes(pr))),
@@ -113,6 +117,7 @@ export function questionOf(catalog: Catalog, saved: SavedQuestion, clusters: rea
     feature: saved.subjects.length > 0 ? [] : words,
     versions: versions as Question["versions"],
     cluster: clusters.find(({ name }) => name === saved.cluster),
+    clusters: clusters.filter(({ name }) => saved.clusters.includes(name) || name === saved.cluster),
   };
 }
 

@@ -24,3 +24,12 @@ export async function lastQuestion(db: Db, workspace: string, id: string): Promi
 export function saveQuestion(db: Db, workspace: string, id: string, subject: string, now: number) {
   return upsert(db, "conversations", ["workspace", "id"], [{ workspace, id, subject, asked_at: now }]);
 }
+
+/** Those of a channel's threads, or of a direct message. They may name clusters and namespaces. */
+export async function deleteQuestions(db: Db, workspace: string, channel: string): Promise<void> {
+  await db
+    .deleteFrom("conversations")
+    .where("workspace", "=", workspace)
+    .where((eb) => eb.or([eb("id", "=", channel), eb("id", "like", `${channel}/%`)]))
+    .execute();
+}

@@ -82,7 +82,9 @@ export class Directory {
       if (!channel.obstacle || /\d/.test(idOrName)) return channel;
     }
     const name = idOrName.toLowerCase();
-    const found = (await this.channelsOf()).find((channel) => channel.name === name);
+    const found = (await this.channelsOf()).find((channel) =>
+      [channel.name, channel.id?.toLowerCase()].includes(name),
+    );
     return found?.id ? this.channelWithId(found.id) : undefined;
   }
 

@@ -47,6 +47,10 @@ const SETUP: Intent[] = [
   "set-cluster",
   "forget-cluster",
   "clusters",
+  "shares",
+  "share",
+  "set-plan",
+  "end-plan",
   "status",
   "help",
   "sigs",
@@ -85,6 +89,7 @@ export async function answer(
     catalog,
     {
       ...question,
+      names: lead?.names ?? [],
       subjects: isOfLead ? (lead?.subjects ?? question.subjects) : [],
       // "And the second one?" after "the first one" still counts in the list.
       shown: question.scope.among && changes.length === 1 ? question.shown : shown,

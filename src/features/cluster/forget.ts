@@ -2,6 +2,7 @@ import { groupBy, unique } from "../../base/collections.js";
 import { InputError } from "../../base/errors.js";
 import type { ChannelRef } from "../../delivery/sender.js";
 import { channelMention, paragraph, type Reply, say, sentence, userMention } from "../../reply/reply.js";
+import { deleteQuestions } from "../../store/chat-memory.js";
 import { clustersIn, deleteClusters, ownClustersIn } from "../../store/clusters.js";
 import { inventoryOf } from "../../store/inventories.js";
 import { enqueue, rewriteReplies } from "../../store/outbox.js";
@@ -75,6 +76,7 @@ async function removeFromTeams(db: Db, { place, user }: Asker, names: string[], 
       clusters.map(({ name }) => name),
       patterns,
     );
+    await deleteQuestions(db, workspace, channel);
     await enqueue(db, workspace, [{ channel, reply: teamNotice(owner, user, clusters.length) }], now);
   }
 }
@@ -113,6 +115,7 @@ export async function forget(
     await removeFromTeams(db, asker, wanted, clock());
     const patterns = (await sharesBy(db, workspace, channel)).flatMap(({ namespaces }) => namespaces);
     await removeFromReplies(db, place, wanted, patterns);
+    await deleteQuestions(db, workspace, channel);
     await deleteClusters(db, workspace, channel, wanted);
     return removeFromPlan(db, place, wanted);
   });

@@ -9,13 +9,11 @@ import {
   problemSentences,
 } from "../../assessment/wording.js";
 import { capitalised } from "../../base/text.js";
-import { assessedFleet } from "../../fleet/fleet.js";
-import { readinessReply } from "../../fleet/reply.js";
 import type { Catalog } from "../../model/catalog.js";
 import { type Cluster, isStale } from "../../model/cluster.js";
 import { compareMinors, nextMinor } from "../../model/minors.js";
+import { isInPlan } from "../../model/plan.js";
 import { countOf } from "../../model/use.js";
-import { minorOf } from "../../model/versions.js";
 import {
   ageOf,
   howToSendInventory,
@@ -25,7 +23,9 @@ import {
 } from "../../reply/inventory.js";
 import { bold, counted, footnote, paragraph, rich, section, sentence, stacked } from "../../reply/reply.js";
 import { inventoryOf, type StoredInventory } from "../../store/inventories.js";
+import { plansBy } from "../../store/plans.js";
 import type { Answerer, Lead } from "../feature.js";
+import { answerFleet, fleetRequestOf, missingClusters } from "../fleet-question.js";
 
 const MOST_PROBLEMS = 3;
 
@@ -105,41 +105,31 @@ const shortAnswer = (headline: string, remedy: string): Lead => ({
   isComplete: true,
 });
 
-/** "Is prod ready for 1.32?" Without a version, for its next minor; without a name, each of the channel's. */
-export const answerReadiness: Answerer = async ({ question, catalog, clusters, channel, now }) => {
-  const [asked] = question.versions;
+/** "Is prod ready for 1.32?" Without a version, for the plan's target or else the next minor. */
+export const answerReadiness: Answerer = async (asked) => {
+  const { catalog, clusters, channel, now } = asked;
   if (!channel) return undefined;
-  if (clusters.length === 0) {
-    return shortAnswer(
-      "That is not known: this channel has no clusters.",
-      `Name one, as in \`cluster prod 1.29.4\`. ${howToSendInventory({ name: "prod" })}`,
-    );
-  }
-  const targetOf = ({ version }: Cluster) => (asked ? minorOf(asked.version) : nextMinor(version));
-  const inventoryFor = ({ name }: Cluster) =>
-    inventoryOf(channel.store.db, { ...channel.place, cluster: name });
-
-  const cluster = question.cluster ?? (clusters.length === 1 ? clusters[0] : undefined);
-  if (cluster) {
-    const { name, version } = cluster;
-    const target = targetOf(cluster);
-    if (compareMinors(target, version) < 0)
-      return shortAnswer(`${name} is already past ${target}.`, `It runs ${versionOf(cluster)}.`);
-    const inventory = await inventoryFor(cluster);
-    if (inventory) return readinessOf(catalog, cluster, inventory, target, now);
-    return shortAnswer(
-      `Whether ${name} is ready for ${target} is not known: I have no inventory of it.`,
-      `${howToSendInventory(cluster)} \`upgrade ${name} ${target}\` lists what can break in any cluster.`,
-    );
+  const missing = missingClusters(asked);
+  if (missing) return missing;
+  const request = fleetRequestOf(asked, "readiness");
+  const [cluster, another] = request.clusters.length > 0 ? request.clusters : clusters;
+  const { db } = channel.store;
+  const { workspace } = channel.place;
+  if (!cluster || another || request.naming.words.length > 0) {
+    const lead = await answerFleet(asked, channel, request);
+    if (!cluster || another || lead.names?.length !== 0) return lead;
   }
 
-  const run = { workspace: channel.place.workspace, catalog, now };
-  const fleet = await assessedFleet(
-    channel.store.db,
-    run,
-    channel.place.channel,
-    clusters,
-    asked && minorOf(asked.version),
+  const { name, version, share } = cluster;
+  const [plan] = await plansBy(db, workspace, [share?.owner ?? channel.place.channel]);
+  const isPlanned = plan && isInPlan(plan, share?.cluster ?? name) && compareMinors(version, plan.target) < 0;
+  const target = request.target ?? (isPlanned ? plan.target : nextMinor(version));
+  if (compareMinors(target, version) < 0)
+    return shortAnswer(`${name} is already past ${target}.`, `It runs ${versionOf(cluster)}.`);
+  const inventory = await inventoryOf(db, { ...channel.place, cluster: name });
+  if (inventory) return readinessOf(catalog, cluster, inventory, target, now);
+  return shortAnswer(
+    `Whether ${name} is ready for ${target} is not known: I have no inventory of it.`,
+    `${howToSendInventory(cluster)} \`upgrade ${name} ${target}\` lists what can break in any cluster.`,
   );
-  return { ...readinessReply(fleet, run), isComplete: true };
 };

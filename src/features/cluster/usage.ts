@@ -1,12 +1,15 @@
 import { assessUse } from "../../assessment/assess.js";
 import { findingSentence, placesOf } from "../../assessment/wording.js";
 import { groupBy, unique } from "../../base/collections.js";
+import { unknownNameReply, whosePhrase } from "../../fleet/blockers-reply.js";
+import { whoseIn } from "../../fleet/whose.js";
 import { clusterNames } from "../../fleet/wording.js";
 import type { Catalog } from "../../model/catalog.js";
 import { newestMinor, nextMinor } from "../../model/minors.js";
 import type { Subject } from "../../model/subject.js";
-import { isUseOf, type Use } from "../../model/use.js";
+import { countOf, isUseOf, type Use } from "../../model/use.js";
 import { nameAskedAbout } from "../../question/cluster.js";
+import { namingIn } from "../../question/fleet.js";
 import type { Question } from "../../question/question.js";
 import { ageOf, howToSendInventory, unseenBlocks } from "../../reply/inventory.js";
 import { firstLines, inlineList } from "../../reply/lists.js";
@@ -23,6 +26,7 @@ import {
   sentence,
 } from "../../reply/reply.js";
 import { groupsNamed, outlinesIn } from "../../store/inventories.js";
+import { sharesBy } from "../../store/shares.js";
 import type { Answerer } from "../feature.js";
 
 const MOST_LINES = 20;
@@ -31,8 +35,8 @@ const MOST_CLUSTERS_NAMED = 10;
 const namesOf = (names: string[]) =>
   names.length > MOST_CLUSTERS_NAMED ? `${names.length} clusters` : andList(names);
 
-function wantedBy(question: Question): Subject[] {
-  const name = nameAskedAbout(question);
+function wantedBy(question: Question, names: string[]): Subject[] {
+  const name = nameAskedAbout(question, names);
   return question.subjects.length === 0 && name ? [{ type: "name", name }] : question.subjects;
 }
 
@@ -45,7 +49,7 @@ function lifecycleSentences(catalog: Catalog, use: Use): Rich[] {
 
 /** "Who still uses cephfs?" */
 export const answerUsage: Answerer = async ({ question, catalog, clusters, channel, now }) => {
-  const named = question.cluster ? [question.cluster] : clusters;
+  const named = question.clusters.length > 0 ? question.clusters : clusters;
   const asked = named.map(({ name }) => name);
   if (!channel || asked.length === 0) return undefined;
   const { db } = channel.store;
@@ -55,14 +59,23 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
   const gap =
     unknown[0] &&
     `I have no inventory of ${namesOf(unknown.map(({ name }) => name))}. ${howToSendInventory(unknown[0])}`;
-  const isShared = named.every(({ share }) => share);
   if (outlines.length === 0) return { blocks: [paragraph(bold("That is not known. "), sentence(gap ?? ""))] };
 
-  const wanted = wantedBy(question);
-  const groups = (await groupsNamed(db, workspace, [here], wanted)).filter(
-    ({ cluster, uses: [use] }) =>
-      asked.includes(cluster) && wanted.some((subject) => subject.type === "name" || isUseOf(use, subject)),
-  );
+  const naming = namingIn(catalog, question);
+  const shares = await sharesBy(db, workspace, here);
+  const whose = await whoseIn(db, channel.place, { clusters: named, shares, namespaces: [] }, naming);
+  if ("unknown" in whose)
+    return { ...unknownNameReply(named, whose.unknown), isComplete: true, isSmallTalk: true };
+  const where = whosePhrase(whose, named, shares);
+
+  const wanted = wantedBy(question, whose.type === "all" ? [] : naming.words);
+  const groups = (await groupsNamed(db, workspace, [here], wanted)).flatMap((group) => {
+    const cluster = named.find(({ name }) => name === group.cluster);
+    const uses = group.uses.filter(({ object }) => cluster && whose.covers(cluster, object?.namespace ?? ""));
+    const [first, ...others] = uses;
+    const isWanted = first && wanted.some((subject) => subject.type === "name" || isUseOf(first, subject));
+    return isWanted ? { ...group, uses: [first, ...others] as const, count: countOf(uses) } : [];
+  });
   const ages = [...groupBy(outlines, (outline) => ageOf(outline, now))]
     .slice(0, MOST_CLUSTERS_NAMED)
     .map(([age, alike]) => `${namesOf(alike.map(({ cluster }) => cluster))}: ${age}.`);
@@ -80,13 +93,16 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
     return {
       blocks: [
         paragraph(
-          bold(`Nothing that I have seen of ${isShared ? "your namespaces on " : ""}${known} uses `),
+          bold("Nothing that I have seen of "),
+          where.length > 0 && rich(where, " on "),
+          bold(`${known} uses `),
           names(wanted),
           bold("."),
         ),
         basis,
         ...unseenBlocks({ unseen: unique(outlines.flatMap(({ unseen }) => unseen)).slice(0, 5) }),
       ],
+      names: whose.names,
       isComplete: true,
     };
   }
@@ -108,6 +124,7 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
       paragraph(
         bold(`${namesOf(users)} ${users.length === 1 ? "uses" : "use"} `),
         names(subjects.map(({ subject }) => subject)),
+        whose.type !== "all" && rich(" in ", where),
         bold("."),
       ),
       list(firstLines(lines, MOST_LINES)),
@@ -118,6 +135,7 @@ export const answerUsage: Answerer = async ({ question, catalog, clusters, chann
         ),
       basis,
     ],
+    names: whose.names,
     isComplete: true,
   };
 };

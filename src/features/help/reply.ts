@@ -25,7 +25,8 @@ const CLUSTER_EXAMPLES: Examples = [
     "`cluster prod 1.31.2`, then `cluster prod uses` with its manifests",
     "`can we use sidecars?`, `are we affected by CVE-2024-5321?`, `is prod ready for 1.32?`",
     "`subscribe deprecations, security` for alerts that open with what you use, and advice on patches",
-    "`upgrade prod 1.33` for a plan, hop by hop, and `check 1.32` with any manifest",
+    "`upgrade prod 1.33` for a runbook, hop by hop, and `check 1.32` with any manifest",
+    "`share prod payments with #payments` and `plan 1.33` to give each team its own blockers and follow the progress",
   ],
 ];
 

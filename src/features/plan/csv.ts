@@ -2,28 +2,31 @@ import { setImmediate } from "node:timers/promises";
 import { stringify } from "csv-stringify/sync";
 import { isBlocker } from "../../assessment/finding.js";
 import { groupBy } from "../../base/collections.js";
-import { type ClusterState, coveredBy, type Fleet } from "../../fleet/fleet.js";
+import { isoDay } from "../../base/time.js";
+import type { ClusterState, Fleet } from "../../fleet/fleet.js";
 import type { Tracked } from "../../fleet/progress.js";
+import { coveredBy } from "../../fleet/teams.js";
 import { whyUnknown } from "../../fleet/wording.js";
-import type { Use } from "../../model/use.js";
+import type { DatedUse } from "../../model/plan.js";
 import { plainText } from "../../reply/reply.js";
 
 const COLUMNS = [
   ...["cluster", "version", "target", "team", "namespace", "kind", "name", "state", "count"],
-  ...["type", "subject", "breaks_in", "finding", "source", "writer", "file", "inventory_taken"],
+  ...["type", "subject", "breaks_in", "finding", "source", "writer", "file", "changed_on", "inventory_taken"],
 ];
 
 /** A spreadsheet would read `1.30` as the number 1.3. */
 const asText = (version: string) => `v${version}`;
 
 /** A row for each listed place, and one that counts the rest. */
-function placeRows(places: readonly Use[], count: number, shared: object) {
-  const rows = places.map(({ object, writer, file }) => ({
+function placeRows(places: readonly DatedUse[], count: number, shared: object) {
+  const rows = places.map(({ object, writer, file, at }) => ({
     kind: object?.kind,
     name: object?.name,
     writer,
     file,
     count: 1,
+    changed_on: at && isoDay(at),
   }));
   return [...rows, ...(count > rows.length ? [{ count: count - rows.length }] : [])].map((row) => ({
     ...shared,
@@ -83,7 +86,7 @@ export async function findingsCsv(fleets: readonly Fleet[], now: number): Promis
     for (const state of clusters) {
       await setImmediate();
       const teamOf = (namespace: string) =>
-        teams.flatMap(({ name, covers }) => (covers(state, namespace) ? name : [])).join(" ");
+        teams.flatMap(({ name, covers }) => (covers(state.cluster, namespace) ? name : [])).join(" ");
       parts.push(stringify(await clusterRows(state, teamOf, now), options));
     }
   }

@@ -1,4 +1,5 @@
 import { InputError } from "../../base/errors.js";
+import { isoDay } from "../../base/time.js";
 import { fixesIn } from "../../fleet/blockers.js";
 import { countsOf, currentFleets, type PlannedFleet } from "../../fleet/fleet.js";
 import { namesIn } from "../../fleet/names.js";
@@ -6,20 +7,24 @@ import { combined, planReply } from "../../fleet/reply.js";
 import type { FleetRun } from "../../fleet/update.js";
 import { countsPhrase } from "../../fleet/wording.js";
 import { clusterProject } from "../../model/cluster.js";
+import { UNOWNED } from "../../model/share.js";
+import { minorOf, readVersion } from "../../model/versions.js";
 import { endPlan } from "../../notifications/plan-posts.js";
 import { bold, paragraph, type Reply, say, sentence } from "../../reply/reply.js";
 import { plansBy } from "../../store/plans.js";
 import type { Request, Response } from "../chat.js";
 import { type Context, catalogFor, clustersOf } from "../context.js";
 import type { Command, Feature } from "../feature.js";
+import { answerFleet } from "../fleet-question.js";
 import { staleWarnings } from "../stale.js";
-import { fleetFor, listBlockers } from "./blockers.js";
 import { findingsCsv } from "./csv.js";
+import { answerChanges, answering, offerEnd, offerPlan } from "./questions.js";
 import { readPlan } from "./read.js";
 import { setPlan } from "./set.js";
-import { whoseIn } from "./whose.js";
 
 type Fleets = [PlannedFleet, ...PlannedFleet[]];
+
+const LINKING_WORDS = new Set("all for in namespace namespaces of on team the".split(" "));
 
 async function noPlan(context: Context, request: Request): Promise<Reply> {
   const clusters = await clustersOf(context, request);
@@ -51,7 +56,7 @@ async function show(fleets: Fleets, run: FleetRun): Promise<Response> {
 
 async function csv(fleets: Fleets, { now }: FleetRun): Promise<Response> {
   const [{ plan }] = fleets;
-  const name = `upgrade-${plan.target}-${new Date(now).toISOString().slice(0, 10)}.csv`;
+  const name = `upgrade-${plan.target}-${isoDay(now)}.csv`;
   const counts = countsPhrase(countsOf(fleets.flatMap(({ clusters }) => clusters)));
   return {
     ...say(`The findings are in \`${name}\`: ${counts}.`),
@@ -72,20 +77,29 @@ async function end({ store }: Context, run: FleetRun, { place, user }: Request):
   return say(`Ended the plan for ${ended.target}. Its progress is deleted, and what is shared stays shared.`);
 }
 
-async function blockers(context: Context, run: FleetRun, request: Request, names: string): Promise<Response> {
-  const { store } = context;
-  const known = (await clustersOf(context, request)).map(({ name }) => name);
-  if (known.length === 0) return noPlan(context, request);
-  const fleet = await fleetFor(store, run, request.place, {
-    names: namesIn(names).filter((name) => known.includes(name)),
-  });
-  const reply = await listBlockers(fleet, await whoseIn(store.db, request.place, fleet, names, true), run);
-  return { ...reply, shareCommand: `plan blockers ${names}`.trim() };
+/** `plan blockers`, with any of a version, clusters, teams and namespaces. */
+async function blockers(context: Context, run: FleetRun, request: Request, typed: string): Promise<Response> {
+  const all = await clustersOf(context, request);
+  if (all.length === 0) return noPlan(context, request);
+  const words = namesIn(typed.replace(/\b(?:no owner|unowned)\b/i, UNOWNED)).filter(
+    (word) => !LINKING_WORDS.has(word),
+  );
+  const clusters = all.filter(({ name }) => words.includes(name));
+  const version = words.map(readVersion).find(Boolean);
+  const names = words.filter((word) => !readVersion(word) && !clusters.some(({ name }) => name === word));
+  const naming = { words: names, sure: names };
+  const asked = { wants: "blockers", target: version && minorOf(version), clusters, naming } as const;
+  const { summary, blocks, thread } = await answerFleet(
+    run,
+    { store: context.store, place: request.place },
+    asked,
+  );
+  return { summary, blocks, thread, shareCommand: `plan blockers ${typed}`.trim() };
 }
 
 const planCommand: Command = async (context, request, words) => {
   const project = clusterProject(context.projects);
-  const asked = project && readPlan(words);
+  const asked = project && readPlan(words, context.clock());
   if (!project || !asked) return undefined;
   const { store, clock } = context;
   const run = {
@@ -106,4 +120,13 @@ const planCommand: Command = async (context, request, words) => {
   return { ...reply, blocks: [...(await staleWarnings(context, [project])), ...reply.blocks] };
 };
 
-export const plan: Feature = { commands: { plan: planCommand, plans: planCommand } };
+export const plan: Feature = {
+  commands: { plan: planCommand, plans: planCommand },
+  answers: {
+    blockers: answering("blockers"),
+    progress: answering("progress"),
+    "plan-changes": answerChanges,
+    "set-plan": offerPlan,
+    "end-plan": offerEnd,
+  },
+};

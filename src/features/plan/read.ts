@@ -1,7 +1,7 @@
-import { DateTime } from "luxon";
 import { InputError } from "../../base/errors.js";
 import { cleaned, namesIn } from "../../fleet/names.js";
 import { minorOf, readVersion } from "../../model/versions.js";
+import { readDay } from "../../question/dates.js";
 
 export interface PlanSettings {
   target: string;
@@ -21,14 +21,10 @@ const ACTIONS = {
   csv: /^(?:as )?csv$|^export$/i,
   end: /^(?:end|stop|cancel)$/i,
 };
-/** Only forms that mean the same day in every country. */
-const DATE_FORMATS = ["yyyy-M-d", "yyyy/M/d", "d MMMM yyyy", "d MMM yyyy", "MMMM d yyyy", "MMM d yyyy"];
 
-function readDate(typed: string): string | null {
+function readDate(typed: string, now: number): string | null {
   if (/^(?:none|never|no date)$/i.test(typed)) return null;
-  const text = typed.replace(/(?<=\d)(?:st|nd|rd|th)\b|,/gi, "").replace(/\s+/g, " ");
-  const dates = DATE_FORMATS.map((format) => DateTime.fromFormat(text, format, { locale: "en-US" }));
-  const date = dates.find(({ isValid }) => isValid)?.toISODate();
+  const date = readDay(typed, now);
   if (date) return date;
   throw new InputError(
     `I cannot read \`${typed.slice(0, 80)}\` as one day. Write it year first, as in \`by 2027-03-31\`. Nothing was changed.`,
@@ -36,7 +32,7 @@ function readDate(typed: string): string | null {
 }
 
 /** What follows the word `plan`. Undefined for a sentence that only starts like the command. */
-export function readPlan(words: string): PlanRequest | undefined {
+export function readPlan(words: string, now: number): PlanRequest | undefined {
   const text = cleaned(words);
   const action = (["show", "csv", "end"] as const).find((name) => ACTIONS[name].test(text));
   if (action) return { action };
@@ -49,7 +45,7 @@ export function readPlan(words: string): PlanRequest | undefined {
   const settings: PlanSettings = { target: minorOf(version) };
   for (const clause of clauses) {
     const value = clause.replace(/^\S+\s+/, "");
-    if (!/^for/i.test(clause)) settings.date = readDate(value);
+    if (!/^for/i.test(clause)) settings.date = readDate(value, now);
     else settings.clusters = /^(?:all|every)(?: clusters?)?$/i.test(value) ? null : namesIn(value);
   }
   return { action: "set", ...settings };

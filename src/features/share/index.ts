@@ -13,6 +13,8 @@ import type { Channel, Request } from "../chat.js";
 import { bare } from "../commands.js";
 import { clustersOf } from "../context.js";
 import type { Command, Feature } from "../feature.js";
+import { asCommand } from "../leads.js";
+import { offerShare } from "./question.js";
 import { readShare, type ShareRequest } from "./read.js";
 import { endedReply, SHARE_USAGE, type ShareChange, sharesReply, startedReply } from "./reply.js";
 import { share, unshare } from "./share.js";
@@ -125,4 +127,5 @@ export const sharing: Feature = {
       return sharesReply({ given: await sharesBy(db, workspace, channel), received });
     }),
   },
+  answers: { shares: asCommand("shares"), share: offerShare },
 };

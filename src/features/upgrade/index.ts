@@ -10,6 +10,7 @@ import { inventoryOf } from "../../store/inventories.js";
 import { report } from "../commands.js";
 import { catalogFor, clustersOf } from "../context.js";
 import type { Answerer, Asked, Feature } from "../feature.js";
+import { answerForTeam } from "../fleet-question.js";
 import { upgradeSummary } from "./checklist.js";
 import { runbookReply } from "./reply.js";
 import { upgradeReport } from "./report.js";
@@ -53,6 +54,8 @@ async function replyTo(
 
 /** "What breaks going from 1.28 to 1.30?" */
 const answerUpgrade: Answerer = async (asked) => {
+  const ofTeam = await answerForTeam(asked);
+  if (ofTeam) return ofTeam;
   const { question, catalog, clusters } = asked;
   const ends = endsAsked(catalog, question, clusters);
   if (!ends) {
