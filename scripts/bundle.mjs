@@ -47,6 +47,8 @@ await build({
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
+  minifyWhitespace: true,
+  lineLimit: 200,
   plugins: [besideDist],
   logLevel: "warning",
 });

@@ -23,7 +23,7 @@ export function packCatalog(catalog: Catalog, date: string): ShippedFacts {
       ...rest,
       advice: ownAdvice.has(advice) ? advice : undefined,
       pr: changesCitedBy(catalog, event)[0]?.prs[0],
-      source: cached(positions, JSON.stringify(source), () => sources.push(source) - 1),
+      cites: cached(positions, JSON.stringify(source), () => sources.push(source) - 1),
     };
   }
 
@@ -38,10 +38,10 @@ export function packCatalog(catalog: Catalog, date: string): ShippedFacts {
       renamesOf(catalog).map(({ former, later }) => [former.name, later.name]),
     ),
     releases: releases.map(({ version, date }) => ({ version, date })),
-    subjects: [...groupBy(catalog.events, ({ subject }) => subjectKey(subject)).values()].map((events) => [
-      events[0].subject,
-      ...events.map(pack),
-    ]),
+    subjects: [...groupBy(catalog.events, ({ subject }) => subjectKey(subject)).values()].map((events) => ({
+      subject: events[0].subject,
+      steps: events.map(pack),
+    })),
     sources,
   };
 }

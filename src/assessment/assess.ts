@@ -1,8 +1,9 @@
+import { unique } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import { nextMinor, shifted, upgradesBetween } from "../model/minors.js";
 import type { Provider } from "../model/provider.js";
-import { subjectKey } from "../model/subject.js";
+import { type SubjectType, subjectKey } from "../model/subject.js";
 import { type Inventory, type Problem, placeKey, type Use } from "../model/use.js";
 import { minorOf } from "../model/versions.js";
 import { addonsIn, type InstalledSupport } from "./addons/installed.js";
@@ -43,6 +44,8 @@ export interface Assessment {
   /** What a live cluster does not show. */
   unseen: string[];
   coverage: Coverage;
+  /** The types of subject that are in use, which tell how far `coverage` matters. */
+  usedTypes: SubjectType[];
 }
 
 const keyOf = ({ use }: Finding) =>
@@ -134,6 +137,7 @@ export function assess(
         : [],
     unseen: inventory.unseen,
     coverage,
+    usedTypes: inventory.usedTypes ?? unique(uses.map(({ subject }) => subject.type)),
   };
 }
 

@@ -1,8 +1,11 @@
+import { groupBy } from "../base/collections.js";
 import { type Catalog, perCatalog } from "../model/catalog.js";
 import { compareMinors, newestMinor, nextMinor } from "../model/minors.js";
+import type { SubjectType } from "../model/subject.js";
 import { coveredThrough } from "../model/timeline.js";
 import type { Problem } from "../model/use.js";
 import { newestOf } from "../model/versions.js";
+import { andList } from "../reply/reply.js";
 
 export const CHECKED = {
   api: "API versions",
@@ -51,10 +54,24 @@ export function uncoveredTarget({ api, notes }: Coverage, target: string): Probl
   ];
 }
 
-/** For a verdict's first line: what it rests on, where no table covers the target. */
-export function coverageCaveat({ api, notes }: Coverage, target: string): string {
-  if (!api || compareMinors(target, api) <= 0) return "";
-  return notes && compareMinors(target, notes) <= 0
-    ? ` Only release notes cover ${target}: the API tables end at ${api}.`
-    : ` Only announced removals are known for ${target}: the API tables end at ${api}.`;
+/** For a verdict's first line: what it rests on, where no table covers the target for the types that are in use. */
+export function coverageCaveat(
+  coverage: Coverage,
+  target: string,
+  used: readonly SubjectType[] = [],
+): string {
+  const { api, notes } = coverage;
+  if (!api) return "";
+  const hasNotes = notes && compareMinors(target, notes) <= 0;
+  if (compareMinors(target, api) > 0)
+    return hasNotes
+      ? ` Only release notes cover ${target}: the API tables end at ${api}.`
+      : ` Only announced removals are known for ${target}: the API tables end at ${api}.`;
+  const past = (Object.keys(CHECKED) as (keyof typeof CHECKED)[]).filter(
+    (type) => used.includes(type) && compareMinors(target, coverage[type] ?? target) > 0,
+  );
+  const parts = [...groupBy(past, (type) => coverage[type])].map(
+    ([end, types]) => `${andList(types.map((type) => CHECKED[type]))} after ${end}`,
+  );
+  return parts.length > 0 ? ` Only release notes cover ${parts.join(", and ")}.` : "";
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections.js";
+import { cached, groupBy } from "../base/collections.js";
 import { type Catalog, perCatalog } from "../model/catalog.js";
 import type { Event } from "../model/event.js";
 import type { Subject } from "../model/subject.js";
@@ -6,12 +6,9 @@ import { isTakenAt } from "../model/timeline.js";
 import { matchKey, subjectsOf } from "../model/use.js";
 import { compareVersions } from "../model/versions.js";
 
-const byKey = perCatalog(({ events }) =>
-  groupBy(
-    events.toSorted((a, b) => compareVersions(a.version, b.version)),
-    ({ subject }) => matchKey(subject),
-  ),
-);
+const byKey = perCatalog(({ events }) => groupBy(events, ({ subject }) => matchKey(subject)));
+
+const oldestFirst = (a: Event, b: Event) => compareVersions(a.version, b.version);
 
 /** A metric's first word, or a flag's program. */
 const familyOf = ({ type, name, owner }: Subject) =>
@@ -25,15 +22,15 @@ const tabledFamilies = perCatalog(
 /** The events of a used subject, oldest first. One that names no owner counts only where no table reaches. */
 export function historyOf(catalog: Catalog, subject: Subject): readonly Event[] {
   // Kubernetes once had an `http_requests_total` too, and a note on "the `--mode` flag" may be of any program.
-  const isFamiliar = tabledFamilies(catalog).has(familyOf(subject));
-  if (subject.type === "metric" && !isFamiliar) return [];
+  const isFamiliar = () => tabledFamilies(catalog).has(familyOf(subject));
+  if (subject.type === "metric" && !isFamiliar()) return [];
   const [alike = [], ...others] = subjectsOf({ subject }).map(
-    (known) => byKey(catalog).get(matchKey(known)) ?? [],
+    (known) => byKey(catalog).get(matchKey(known))?.toSorted(oldestFirst) ?? [],
   );
   // A gate has been renamed by its case alone.
   const exact = alike.filter((event) => event.subject.name === subject.name);
   const own = exact.length > 0 ? exact : alike;
-  if (subject.type === "flag" && !isFamiliar) return own;
+  if (subject.type === "flag" && !isFamiliar()) return own;
   const isCovered = ({ version }: Event) =>
     own.some((event) => isTakenAt(version, event.knownThrough ?? event.version));
   const vague = others.find((events) => events.length > 0) ?? [];
@@ -42,12 +39,14 @@ export function historyOf(catalog: Catalog, subject: Subject): readonly Event[] 
 
 /** The match keys of all that could give a finding at the target, and of the labels that take over. */
 export function keysAtRisk({ events }: Catalog, target: string): Set<string> {
-  const atRisk = events.filter(
-    ({ step, version }) =>
-      ["deprecated", "ineffective", "removed"].includes(step) || !isTakenAt(version, target),
-  );
-  const subjects = atRisk.flatMap(({ subject, replacements = [] }) =>
-    subject.type === "label" ? [subject, ...replacements.map(({ name }) => ({ ...subject, name }))] : subject,
-  );
-  return new Set(subjects.map(matchKey));
+  const isAhead = new Map<string, boolean>();
+  const keys = new Set<string>();
+  events.forEach(({ subject, step, version, replacements }) => {
+    const isEnding = step === "deprecated" || step === "ineffective" || step === "removed";
+    if (!isEnding && !cached(isAhead, version, () => !isTakenAt(version, target))) return;
+    keys.add(matchKey(subject));
+    if (subject.type === "label")
+      for (const { name } of replacements ?? []) keys.add(matchKey({ ...subject, name }));
+  });
+  return keys;
 }

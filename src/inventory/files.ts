@@ -1,7 +1,7 @@
 import { union } from "../base/collections.js";
 import { InputError } from "../base/errors.js";
 import { LARGEST_MANIFEST_BYTES, LARGEST_MANIFEST_MB } from "../base/limits.js";
-import { type Manifest, type ReadOptions, readManifestBytes } from "./manifest.js";
+import { emptyManifest, type Manifest, type ReadOptions, readManifestBytes } from "./manifest.js";
 import { readInWorker } from "./worker.js";
 
 export const TOO_LARGE = `This is over the limit of ${LARGEST_MANIFEST_MB} MB. Split it into smaller files.`;
@@ -42,7 +42,7 @@ async function manifestOf(input: ManifestInput, options: ReadOptions): Promise<M
     return await readInWorker(bytes, options);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { objects: 0, kinds: new Map(), uses: [], unseen: [], problems: [{ message: error.message }] };
+    return { ...emptyManifest(), problems: [{ message: error.message }] };
   }
 }
 
@@ -51,17 +51,10 @@ export async function readFiles(
   inputs: readonly ManifestInput[],
   { keys, most = MOST_USES }: Omit<ReadOptions, "file"> = {},
 ): Promise<FileInventory> {
-  const inventory: FileInventory = {
-    uses: [],
-    objects: 0,
-    kinds: new Map(),
-    unseen: [],
-    problems: [],
-    skipped: [],
-  };
+  const inventory: FileInventory = { ...emptyManifest(), skipped: [] };
   for (const input of inputs) {
     const file = input.name;
-    const { objects, kinds, uses, problems, unseen } = await manifestOf(input, {
+    const { objects, kinds, uses, usedTypes, problems, unseen } = await manifestOf(input, {
       file,
       mayBeOther: input.mayBeOther,
       isFragment: input.isFragment,
@@ -71,6 +64,7 @@ export async function readFiles(
     inventory.objects += objects;
     for (const [kind, count] of kinds) inventory.kinds.set(kind, (inventory.kinds.get(kind) ?? 0) + count);
     if (input.isRendered) for (const placed of [...uses, ...problems]) placed.line = undefined;
+    inventory.usedTypes = union(inventory.usedTypes, usedTypes);
     inventory.unseen = union(inventory.unseen, unseen);
     inventory.problems.push(...problems.map((problem) => ({ file, ...problem })));
     for (const use of uses) inventory.uses.push(use);

@@ -1,5 +1,6 @@
 import { YAMLException } from "js-yaml";
 import { decodeText } from "../base/decode.js";
+import type { SubjectType } from "../model/subject.js";
 import { isWorthJudging, type ObjectName, type Problem, type Use } from "../model/use.js";
 import { withoutPlainSchemas } from "./crd-schemas.js";
 import { findSubject, lineCounter } from "./lines.js";
@@ -21,9 +22,20 @@ export interface Manifest {
   /** How many objects there are of each `apiVersion kind`, without the configs. */
   kinds: Map<string, number>;
   uses: Use[];
+  /** Also of the uses that `keys` leaves out. */
+  usedTypes: SubjectType[];
   problems: Problem[];
   unseen: string[];
 }
+
+export const emptyManifest = (): Manifest => ({
+  objects: 0,
+  kinds: new Map(),
+  uses: [],
+  usedTypes: [],
+  problems: [],
+  unseen: [],
+});
 
 export interface ReadOptions {
   /** Its name, which may tell whose env file it is. */
@@ -63,7 +75,7 @@ export function readManifest(
   { file, mayBeOther, isFragment, keys, most = Number.POSITIVE_INFINITY }: ReadOptions = {},
 ): Manifest {
   const text = withoutPlainSchemas(plainText(pasted));
-  const manifest: Manifest = { objects: 0, kinds: new Map(), uses: [], problems: [], unseen: [] };
+  const manifest = emptyManifest();
   if (text.includes("\0")) {
     const isOther = mayBeOther && !/apiVersion|KUBE/.test(text.replaceAll("\0", ""));
     return { ...manifest, problems: isOther ? [] : [{ message: NOT_TEXT }] };
@@ -73,6 +85,8 @@ export function readManifest(
 
   function add(uses: RawUse[], spanOf: (node: Node) => { start: number; end: number }, object?: ObjectName) {
     manifest.objects++;
+    for (const { subject } of uses)
+      if (!manifest.usedTypes.includes(subject.type)) manifest.usedTypes.push(subject.type);
     const wanted = keys ? uses.filter(({ subject }) => isWorthJudging(subject, keys)) : uses;
     for (const { subject, value, evidence, writer, at } of distinct(wanted)) {
       if (manifest.uses.length >= most) {

@@ -1,4 +1,4 @@
-import { isApi, type Subject } from "./subject.js";
+import { isApi, type Subject, type SubjectType } from "./subject.js";
 
 export interface ObjectName {
   apiVersion: string;
@@ -52,6 +52,8 @@ export interface Inventory {
   uses: Use[];
   /** In a team's part of a cluster: the add-ons that run in the rest, without their places. They get no findings. */
   addonsElsewhere?: Use[];
+  /** Where uses that cannot matter were left out: the types of all that were found. */
+  usedTypes?: SubjectType[];
   /** How many objects were read. */
   objects: number;
   /** Of a live control plane, as it gives it: `v1.30.4-eks-a737599`. */

@@ -54,7 +54,7 @@ export function compareVersions(a: string, b: string): number {
 
 export const newestFirst = (a: string, b: string) => compareVersions(b, a);
 
-export const newestOf = (versions: readonly string[]) => versions.toSorted(compareVersions).at(-1);
+export const newestOf = (versions: readonly string[]) => [...new Set(versions)].sort(compareVersions).at(-1);
 
 /** Later than any release. */
 export const FAR_FUTURE = "9999.0";

@@ -16,17 +16,22 @@ export interface ShippedFacts {
   facts: Pick<Catalog["facts"], "supportPeriods" | "providerPeriods">;
   renamedGates: Catalog["renamedGates"];
   releases: Release[];
-  /** Each source is a position in `sources`. */
-  subjects: [Subject, ...(Omit<Event, "subject" | "source"> & { source: number })[]][];
+  /** `cites` is a position in `sources`. */
+  subjects: { subject: Subject; steps: (Omit<Event, "subject" | "source"> & { cites: number })[] }[];
   sources: Event["source"][];
 }
 
 export function unpackCatalog(shipped: ShippedFacts): Catalog {
   const { project, date, facts, renamedGates, releases, subjects, sources } = shipped;
   const events: Event[] = [];
-  for (const [subject, ...steps] of subjects)
-    for (const step of steps)
-      events.push(Object.assign(step, { subject, source: sources[step.source] }) as Event);
+  // In place, since copying thousands of events shows in a check's time.
+  subjects.forEach(({ subject, steps }) => {
+    steps.forEach((step: Partial<Event> & { cites: number }) => {
+      step.subject = subject;
+      step.source = sources[step.cites];
+      events.push(step as Event);
+    });
+  });
   return {
     project,
     shippedAsOf: date,

@@ -77,7 +77,7 @@ export function toSarif(result: CheckResult) {
   const { findings, problems, warnings, unseen, coverage, target } = result;
   const rules = [...Array.from(groupBy(findings, ruleIdOf), ruleOf), NOT_JUDGED];
   const notifications = [
-    coverageCaveat(coverage, target).trim(),
+    coverageCaveat(coverage, target, result.usedTypes).trim(),
     factsSentence(result) ?? "",
     ...warnings,
     ...unseen,

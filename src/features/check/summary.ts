@@ -58,7 +58,9 @@ function elsewhereSentence({ counts, folders }: CheckResult): string {
 
 /** The verdict, with all that limits it. */
 export const headline = (result: CheckResult) =>
-  verdictSentence(result) + coverageCaveat(result.coverage, result.target) + elsewhereSentence(result);
+  verdictSentence(result) +
+  coverageCaveat(result.coverage, result.target, result.usedTypes) +
+  elsewhereSentence(result);
 
 /** What an all-clear rests on. */
 function coverageSentence(coverage: Coverage): string {

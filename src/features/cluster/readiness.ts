@@ -64,7 +64,8 @@ export function readinessOf(
   const deprecated = findings.filter((finding) => !mayBreak(finding));
   const addons = addonSummary(result);
   const summary =
-    headlineOf(cluster, result, isStale(inventory, now)) + coverageCaveat(result.coverage, target);
+    headlineOf(cluster, result, isStale(inventory, now)) +
+    coverageCaveat(result.coverage, target, result.usedTypes);
   // What was not seen qualifies an all-clear, and is a footnote to a list of blockers.
   const isBlocked = result.verdict === "removed";
   const rest = stacked(

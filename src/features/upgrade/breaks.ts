@@ -98,7 +98,11 @@ function breaksHere(assessment: Assessment, { setup, presentFindings, steps }: R
     ...warnings,
   ];
   return {
-    lead: [paragraph(joined([bold(verdict + coverageCaveat(coverage, target)), ...remarks], " "))],
+    lead: [
+      paragraph(
+        joined([bold(verdict + coverageCaveat(coverage, target, assessment.usedTypes)), ...remarks], " "),
+      ),
+    ],
     lines: findingLines(presentFindings),
   };
 }

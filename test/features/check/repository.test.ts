@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { runCheck } from "../../../src/adapters/cli/check.js";
+import { nextMinor } from "../../../src/model/minors.js";
 import { shippedCatalog } from "../../../src/projects/shipped.js";
 import { run } from "../../support/command.js";
 import { isInstalled } from "../../support/tools.js";
@@ -161,6 +162,16 @@ it("says what was really judged", async () => {
     /1 built-in object and parts of 2 custom resources checked.* of 1 HelmRelease\./,
   );
   expect(output).toContain("Skipped 1 file");
+});
+
+it("says where only release notes cover a type that is in use", async () => {
+  const { reach } = await repository({ "map.yaml": SOUND }).check();
+  const warningsOf = async (files) =>
+    (await repository(files).check({ target: nextMinor(reach.flag) })).warnings.join();
+  expect(await warningsOf({ "kubelet.env": "KUBELET_ARGS=--v=2" })).toMatch(
+    /^Only (?:release notes|announced)/,
+  );
+  expect(await warningsOf({ "map.yaml": SOUND })).not.toContain("flags");
 });
 
 it("says a repeated finding once, above its places", async () => {
