@@ -32,6 +32,11 @@ export async function evaluateChecks(catalog: Catalog, corpusFolder: string): Pr
     `Reported breakages and look-alikes that check gets right: ${cases - wrong.length} of ${cases}`,
   );
   for (const file of wrong) console.log(`  wrong ${file}`);
+  await evaluateProbes(
+    "Own probes of values",
+    catalog,
+    probesIn(new URL("own-values.jsonl", import.meta.url)),
+  );
   await evaluateProbes("Probes", catalog, probesIn(join(corpusFolder, "eval/probes.jsonl")));
   report("The real binaries' refusals", await scoreRefusals(catalog));
   const [old] = await openCatalogs(IN_MEMORY, [{ ...kubernetes, shipped: () => history(CUT) }]);

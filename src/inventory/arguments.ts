@@ -1,6 +1,7 @@
 import { PROGRAMS } from "../model/programs.js";
 import type { Node } from "./node.js";
 import { labelUse } from "./readers/labels.js";
+import { valuesInFlags } from "./readers/values.js";
 import type { RawUse } from "./resource.js";
 import { commandsIn, Variables } from "./shell.js";
 
@@ -96,13 +97,15 @@ function flagsIn(words: readonly Word[]): { name: string; at: Node; value?: Word
 /** The flags in a program's arguments, and what they list. */
 export function readArguments(program: string, words: readonly Word[], where: string): RawUse[] {
   const evidence = `${where} of ${program}`;
-  return flagsIn(words).flatMap(({ name, at, value }) => {
+  const flags = flagsIn(words);
+  const uses = flags.flatMap(({ name, at, value }) => {
     const flag: RawUse = { subject: { type: "flag", name, owner: program }, evidence, at };
     const readItem = LIST_FLAGS[name];
     if (!readItem || !value) return withChoice(flag, value?.text);
     const items = value.text.replace(/["'\\\s]/g, "").split(",");
     return [flag, ...items.flatMap((item) => readItem(item, evidence, value.at))];
   });
+  return [...uses, ...valuesInFlags(program, flags, evidence)];
 }
 
 /** Arguments in one value, of which the first may lack its dashes. */

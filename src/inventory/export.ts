@@ -34,7 +34,10 @@ const isKeptValue = (subject: Subject, value: unknown): value is string =>
   typeof value === "string" &&
   (subject.type === "field"
     ? kindNamed(value, subject.owner ?? "") !== undefined
-    : (isSoftware(subject) ? /^\d{1,4}(?:\.\d{1,4}){1,2}$/ : /^(?:true|false)$/).test(value));
+    : (isSoftware(subject) || subject.type === "value"
+        ? /^\d{1,4}(?:\.\d{1,4}){1,2}$/
+        : /^(?:true|false)$/
+      ).test(value));
 
 const USE = z
   .object({
@@ -48,6 +51,7 @@ const USE = z
         "plugin",
         "label",
         "config",
+        "value",
         "addon",
         "node",
         "chart",

@@ -7,6 +7,7 @@ export type SubjectType =
   | "plugin"
   | "label"
   | "config"
+  | "value"
   | "addon"
   | "node"
   | "chart"
@@ -22,6 +23,7 @@ export type SubjectType =
  * | field | `spec.loadBalancerIP` | the kind; `Pod` for any pod template |
  * | flag | `--cloud-provider` | the program |
  * | plugin | `glusterfs` | `admission`, `volume`, `auth` or `scheduler` |
+ * | value | `spec.schedule with TZ or CRON_TZ`, as the table of values names it | the kind or the program |
  * | addon | `cert-manager` | the chart or component whose own version the use has, if any |
  * | chart | its `kubeVersion`: `>=1.25.0-0` | the chart |
  * | node | `kernel`, `Ubuntu 20.04` | none |

@@ -116,7 +116,7 @@ export const isPreviewApi = ({ type, name }: Subject) =>
 export function isWorthJudging(subject: Subject, keys: ReadonlySet<string>): boolean {
   return (
     isSoftware(subject) ||
-    ["chart", "field", "gate"].includes(subject.type) ||
+    ["chart", "field", "gate", "value"].includes(subject.type) ||
     isPreviewApi(subject) ||
     subjectsOf({ subject }).some((known) => keys.has(matchKey(known)))
   );

@@ -46,6 +46,7 @@ export const SUBJECT_NOUNS = {
   label: "label",
   metric: "metric",
   chart: "chart",
+  value: "value",
   addon: "add-on",
   node: "node",
 };

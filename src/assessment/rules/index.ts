@@ -8,11 +8,13 @@ import { nodes } from "./nodes.js";
 import { previewApis } from "./preview-apis.js";
 import { schema } from "./schema.js";
 import { skew } from "./skew.js";
+import { values } from "./values.js";
 
 /** Where two rules find fault with one use, the more serious finding stands, or else the earlier rule's. */
 export const RULES: readonly Rule[] = [
   lifecycle,
   schema,
+  values,
   previewApis,
   skew,
   nodes,

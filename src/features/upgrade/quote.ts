@@ -25,13 +25,14 @@ export function wholeSentences(markdown: string, length: number): Rich {
     : sentences.findIndex((sentence) => ADVICE.test(sentence));
   const kept = new Set([0, Math.max(0, advice)]);
   const lengthOf = (positions: number[]) => visibleLength(positions.map((at) => sentences[at]).join(" "));
+  // A sentence that ends in a colon says nothing without the one after it.
+  const announces = (position: number) => /:\W*$/.test(sentences[position] ?? "");
   for (let next = 1; next < sentences.length; next++) {
-    // A sentence that ends in a colon says nothing without the one after it.
-    const isAnnounced = /:\W*$/.test(sentences[next - 1] ?? "");
-    if (!kept.has(next) && !isAnnounced && lengthOf([...kept, next]) > length) break;
+    if (!kept.has(next) && !announces(next - 1) && lengthOf([...kept, next]) > length) break;
     kept.add(next);
   }
-  const chosen = sentences.filter((_, position) => kept.has(position));
+  const isDangling = (position: number) => position > 0 && announces(position) && !kept.has(position + 1);
+  const chosen = sentences.filter((_, position) => kept.has(position) && !isDangling(position));
   return joined(
     chosen.map((sentence) => quoted(sentence, LONGEST_SENTENCE)),
     " ",

@@ -10,6 +10,7 @@ import { readLabels } from "./labels.js";
 import { readMetrics } from "./metrics.js";
 import { readNodes } from "./nodes.js";
 import { readKubeconfig, readSchedulerPlugins } from "./plugins.js";
+import { readValues } from "./values.js";
 import { readVolumes } from "./volumes.js";
 
 export const OBJECT_READERS: readonly Reader[] = [
@@ -18,6 +19,7 @@ export const OBJECT_READERS: readonly Reader[] = [
   readExtraArgs,
   readFeatureGates,
   readFields,
+  readValues,
   readVolumes,
   readLabels,
   readMetrics,
