@@ -6,7 +6,7 @@ import { kubernetes } from "../../src/projects/kubernetes/index.js";
 import { IN_MEMORY } from "../../src/store/store.js";
 import { openCatalogs } from "../support.js";
 import { scoreCases } from "./cases.js";
-import { evaluateProbes, probesIn } from "./probes.js";
+import { evaluateProbes, OWN_PROBES, probesIn } from "./probes.js";
 import { scoreRefusals } from "./refusals.js";
 
 const CUT = "1.32";
@@ -38,6 +38,7 @@ export async function evaluateChecks(catalog: Catalog, corpusFolder: string): Pr
     probesIn(new URL("own-values.jsonl", import.meta.url)),
   );
   await evaluateProbes("Probes", catalog, probesIn(join(corpusFolder, "eval/probes.jsonl")));
+  await evaluateProbes("Own probes of fields", catalog, probesIn(OWN_PROBES));
   report("The real binaries' refusals", await scoreRefusals(catalog));
   const [old] = await openCatalogs(IN_MEMORY, [{ ...kubernetes, shipped: () => history(CUT) }]);
   report(

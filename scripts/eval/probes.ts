@@ -5,7 +5,8 @@ import { checkManifests } from "../../src/features/check/check.js";
 import type { Catalog } from "../../src/model/catalog.js";
 import { plainText } from "../../src/reply/reply.js";
 
-export const OUTCOMES = ["refused", "dropped", "warned", "accepted"] as const;
+/** `unknown` is a field that every build refuses: a typo, or newer than all of them. */
+export const OUTCOMES = ["refused", "dropped", "warned", "unknown", "accepted"] as const;
 
 export type Outcome = (typeof OUTCOMES)[number];
 
@@ -13,10 +14,12 @@ export type Outcome = (typeof OUTCOMES)[number];
 export interface Probe {
   name: string;
   text: string;
-  /** What a finding must name. */
-  subject: string;
+  /** What a finding must name, in all minors or in each. */
+  subject: string | Record<string, string>;
   truth: Record<string, Outcome>;
 }
+
+export const OWN_PROBES = new URL("own-probes.jsonl", import.meta.url);
 
 export const probesIn = (file: string | URL): Probe[] =>
   readFileSync(file, "utf8")
@@ -31,7 +34,8 @@ export async function scoreProbes(catalog: Catalog, probes: readonly Probe[]) {
     for (const [minor, outcome] of Object.entries(truth)) {
       const input = { name: "probe.yaml", read: async () => Buffer.from(text) };
       const { findings } = await checkManifests(catalog, [input], minor);
-      const naming = findings.filter((finding) => plainText(findingSentence(finding)).includes(subject));
+      const word = typeof subject === "string" ? subject : subject[minor];
+      const naming = findings.filter((finding) => plainText(findingSentence(finding)).includes(word));
       const isRight =
         outcome === "accepted"
           ? !findings.some(isBlocker)
@@ -48,9 +52,11 @@ export async function evaluateProbes(
   probes: readonly Probe[],
 ): Promise<void> {
   const results = await scoreProbes(catalog, probes);
-  const scores = OUTCOMES.map((outcome) => {
+  const scores = OUTCOMES.flatMap((outcome) => {
     const some = results.filter((result) => result.outcome === outcome);
-    return `${outcome} ${some.filter(({ isRight }) => isRight).length} of ${some.length}`;
+    return some.length > 0
+      ? `${outcome} ${some.filter(({ isRight }) => isRight).length} of ${some.length}`
+      : [];
   });
   console.log(`${title}, judged as the real builds did: ${scores.join(", ")}`);
   for (const { label, outcome } of results.filter(({ isRight }) => !isRight))

@@ -32,7 +32,7 @@ const pages = await fetchPages(fetcher).finally(() => fetcher.close());
 const answers = await askBuilds(versions.map(buildOf), pages);
 const newestBuild = answers[answers.length - 1].minor;
 
-const head = `# What came and went in Kubernetes. \`npm run history\` writes this file: see docs/history.md.
+const head = `# What came and went in Kubernetes. \`npm run history\` writes this file: see docs/facts.md.
 # Builds: ${versions.join(" ")}
 # Pages: kubernetes.io and the code's lists, up to ${pages.newest}
 #
@@ -49,7 +49,7 @@ const head = `# What came and went in Kubernetes. \`npm run history\` writes thi
 const text = [
   head,
   sectionText("gate", pages.newest, gateRows(answers, pages)),
-  sectionText("api", newestBuild, apiRows(answers, pages)),
+  sectionText("api", newestBuild, apiRows(answers)),
   sectionText("config", newestBuild, [...datedByNotes(configRows(answers)), ...TOLD_ROWS.config]),
   sectionText("field", newestBuild, [...fieldRows(answers), ...TOLD_ROWS.field]),
   sectionText("flag", newestBuild, [

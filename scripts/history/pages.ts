@@ -25,7 +25,6 @@ export interface Pages {
   programs: Map<string, Record<string, string>>;
   metrics: Map<string, string>;
   gateLists: Map<string, string>;
-  discovery: Map<string, string>;
 }
 
 export function minorsFrom(first: string, last: string): string[] {
@@ -58,7 +57,6 @@ export async function fetchPages(fetcher: Fetcher): Promise<Pages> {
     programs: new Map(),
     metrics: new Map(),
     gateLists: new Map(),
-    discovery: new Map(),
   };
   for (const minor of minorsFrom("1.26", newest)) {
     const site = `${RAW}/website/${minor === newest ? "main" : `release-${minor}`}/${REFERENCE}`;
@@ -73,9 +71,8 @@ export async function fetchPages(fetcher: Fetcher): Promise<Pages> {
       gateLists: ["compatibility_lifecycle/reference", "featuregates_linter/test_data"].map(
         (folder) => `${code}/test/${folder}/versioned_feature_list.yaml`,
       ),
-      discovery: ["v2", "v2beta1"].map((form) => `${code}/api/discovery/aggregated_${form}.json`),
     };
-    for (const name of ["metrics", "gateLists", "discovery"] as const) {
+    for (const name of ["metrics", "gateLists"] as const) {
       const body = await firstOf(...optional[name]);
       if (body) pages[name].set(minor, body);
     }

@@ -55,7 +55,7 @@ function descriptionOf(judgement: Judgement): Rich {
       return rich(
         "is ",
         bold("unknown"),
-        ` to ${kind.apiVersion} in every minor up to ${lastMinorOfFields()}`,
+        `: no minor up to ${lastMinorOfFields()} has it in ${kind.apiVersion} ${kind.kind}`,
         isRefused ? `, and from ${since} ${effectOf(judgement)}` : kind.strictFrom ? "" : effect,
       );
   }

@@ -9,6 +9,8 @@ export interface Member {
   name: string;
   /** The full name of its type, or of the type of its items or values. */
   typeName?: string;
+  /** Read it through `typeOf`. */
+  type: FieldType | undefined;
   isList: boolean;
   /** Its keys are the user's own. */
   isMap: boolean;
@@ -72,6 +74,7 @@ function readMember([name = "", ...words]: string[], ownPackage: string): Member
   return {
     name,
     typeName: type && (type.includes(".") ? type : `${ownPackage}.${type}`),
+    type: undefined,
     isList: written?.[0] === "[",
     isMap: written?.[0] === "{",
     steps: words
@@ -119,6 +122,12 @@ export function typeNamed(name?: string): FieldType | Kind | undefined {
   const type = readType(text, start);
   if (!types.has(type.name)) types.set(type.name, type);
   return types.get(type.name);
+}
+
+/** Kept on the member, since a walk asks for each field of each object. */
+export function typeOf(member: Member): FieldType | undefined {
+  member.type ??= typeNamed(member.typeName);
+  return member.type;
 }
 
 const asKind = (type?: FieldType | Kind) => (type && "kind" in type ? type : undefined);

@@ -1,5 +1,6 @@
 import { dump } from "js-yaml";
 import { describe, expect, it } from "vitest";
+import { OWN_PROBES, probesIn, scoreProbes } from "../../scripts/eval/probes.js";
 import { assess, subjectsChangedIn } from "../../src/assessment/assess.js";
 import { findingToJson } from "../../src/assessment/json.js";
 import { checkManifests } from "../../src/features/check/check.js";
@@ -154,6 +155,11 @@ describe("a field of a config", () => {
     ]);
   });
 
+  it("is not advised for a minor in which all that it holds is fatal", async () => {
+    const config = kubelet({ crashLoopBackOff: { maxContainerRestartPeriod: "10s" } });
+    expect(await findingsOf("1.31", config)).toMatchObject([{ advice: "Use it once kubelet runs 1.35." }]);
+  });
+
   it("needs no gate at its default, and follows the gates of its own file", async () => {
     const defaults = {
       cpuCFSQuotaPeriod: "100ms",
@@ -226,6 +232,24 @@ describe("an inventory", () => {
     expect(assess(catalog, inventory, { to: "1.33" }).findings).toHaveLength(1);
     expect(assess(catalog, { ...inventory, version: "v1.32.3" }, { to: "1.33" }).findings).toEqual([]);
   });
+});
+
+it("agrees with what real builds did with each gated field", async () => {
+  const results = await scoreProbes(catalog, probesIn(OWN_PROBES));
+  expect(results.length).toBeGreaterThan(400);
+  expect(results.filter(({ isRight }) => !isRight)).toEqual([]);
+});
+
+it("fills in the APIs, configs and gates of minors without a build", async () => {
+  const kubeadm = { apiVersion: "kubeadm.k8s.io/v1beta3", kind: "ClusterConfiguration" };
+  expect(await verdicts("1.36", kubeadm)).toEqual(["deprecated kubeadm.k8s.io/v1beta3"]);
+  expect(await verdicts("1.37", kubeadm)).toEqual(["removed kubeadm.k8s.io/v1beta3"]);
+  const claim = object("resource.k8s.io/v1alpha1", "ResourceClaim", {});
+  expect(await verdicts("1.26", claim)).toEqual([]);
+  expect(await verdicts("1.27", claim)).toEqual(["removed resource.k8s.io/v1alpha1"]);
+  expect(await verdicts("1.35", kubelet({ featureGates: { PodIndexLabel: true } }))).toEqual([
+    "removed PodIndexLabel",
+  ]);
 });
 
 it("has a table whose every type and gate exists", () => {

@@ -186,3 +186,15 @@ it("does not fail a check for what already held at the running version", async (
     findings: [{ already: true }, { already: false, breaksIn: "1.32" }],
   });
 });
+
+it("brings a field that a release makes fatal to every view, and to that release's alert", async () => {
+  const { views, alerted } = await setUp();
+  const apiVersion = "kubelet.config.k8s.io/v1beta1";
+  const subject = { type: "field", name: "imageMaximumGCAge", owner: "KubeletConfiguration" };
+  const uses = [
+    use("", subject, { value: apiVersion, ...inObject(apiVersion, subject.owner, "obj-config") }),
+  ];
+  expect(await views(uses, { from: "1.28", to: "1.29" })).toEqual(everywhere(["obj-config"]));
+  expect(await alerted(uses, "1.29.0")).toMatchObject([{ breaks: true, uses: [{ subject }] }]);
+  expect(await alerted(uses, "1.30.0")).toEqual([]);
+});

@@ -21,8 +21,14 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-/** Runs kube-apiserver and etcd on loopback, with every API switched on, for as long as `use` takes. */
-export async function withServer<T>(build: Build, use: (ask: Ask) => Promise<T>): Promise<T> {
+const EVERYTHING_ON = { "runtime-config": "api/all=true", "feature-gates": "AllAlpha=true,AllBeta=true" };
+
+/** Runs kube-apiserver and etcd on loopback for as long as `use` takes. */
+export async function withServer<T>(
+  build: Build,
+  use: (ask: Ask) => Promise<T>,
+  settings: Record<string, string> = EVERYTHING_ON,
+): Promise<T> {
   const folder = mkdtempSync(join(WORK, "server-"));
   const log = build.write("server.log", "");
   const output = openSync(log, "a");
@@ -59,8 +65,7 @@ export async function withServer<T>(build: Build, use: (ask: Ask) => Promise<T>)
       "service-account-signing-key-file": key,
       "token-auth-file": build.write("tokens.csv", `${token},probe,probe,system:masters\n`),
       "disable-admission-plugins": "ServiceAccount",
-      "runtime-config": "api/all=true",
-      "feature-gates": "AllAlpha=true,AllBeta=true",
+      ...settings,
     }),
   ];
   const ended = children.map((child) => once(child, "exit"));

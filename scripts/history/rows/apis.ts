@@ -1,24 +1,7 @@
 import { unique } from "../../../src/base/collections.js";
 import { compareMinors } from "../../../src/model/minors.js";
 import type { Answers } from "../answers.js";
-import type { Pages } from "../pages.js";
 import { comingsAndGoings, marked, narrowed, plans, type Row, type RowStep } from "./steps.js";
-
-interface Discovery {
-  items: {
-    metadata: { name: string };
-    versions: { version: string; resources?: { responseKind?: { kind: string } }[] }[];
-  }[];
-}
-
-const discovered = ({ items }: Discovery) =>
-  items.flatMap(({ metadata, versions }) =>
-    versions.flatMap(({ version, resources = [] }) =>
-      resources.flatMap(({ responseKind }) =>
-        responseKind?.kind ? `${metadata.name}/${version} ${responseKind.kind}` : [],
-      ),
-    ),
-  );
 
 /** Kubernetes' own order: v1 above v1beta2 above v1beta1 above v1alpha1. */
 function maturityOf(apiVersion: string): number {
@@ -38,15 +21,9 @@ export function successorOf(apiVersion: string, versions: string[]): string | un
 const withReplacement = (steps: RowStep[], replacement?: string) =>
   steps.map((step) => (step.step === "added" ? step : { ...step, replacement }));
 
-export function apiRows(answers: Answers[], pages: Pages): Row[] {
+export function apiRows(answers: Answers[]): Row[] {
   const newest = answers[answers.length - 1];
-  const listings = [...pages.discovery]
-    .filter(([minor]) => !answers.some((build) => build.minor === minor))
-    .map(([minor, body]) => ({ minor, apis: discovered(JSON.parse(body)) }));
-  const all = unique([
-    ...answers.flatMap(({ apis }) => Object.keys(apis)),
-    ...listings.flatMap(({ apis }) => apis),
-  ]);
+  const all = unique(answers.flatMap(({ apis }) => Object.keys(apis)));
   return all.map((api) => {
     const [name, kind] = api.split(" ");
     const serving = answers.filter(({ apis }) => api in apis);
@@ -58,15 +35,9 @@ export function apiRows(answers: Answers[], pages: Pages): Row[] {
     const endIn = (build?: Answers) =>
       build && (warned(/unavailable in v([\d.]+)/, build)[1] ?? compiled(build).removed);
 
-    const steps = comingsAndGoings([
-      ...answers.map(({ minor, apis }) => ({ version: minor, value: api in apis })),
-      // The discovery files lack the core group.
-      ...(name === "v1" ? [] : listings).map(({ minor, apis }) => ({
-        version: minor,
-        value: apis.includes(api),
-        by: "code" as const,
-      })),
-    ]).map((step) =>
+    const steps = comingsAndGoings(
+      answers.map(({ minor, apis }) => ({ version: minor, value: api in apis })),
+    ).map((step) =>
       step.step === "added"
         ? narrowed(step, name.includes("alpha") ? undefined : lifecycle.introduced)
         : narrowed(step, isBeta ? (endIn(serving.at(-1)) ?? lifecycle.removed) : undefined),

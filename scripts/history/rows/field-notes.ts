@@ -46,7 +46,7 @@ export const CORRECTIONS: Record<string, Correction> = {
   "v1.PodSpec.hostUsers": needs("UserNamespacesStatelessPodsSupport", "UserNamespacesSupport"),
   "v1.ProcMountType.Unmasked": { gates: ["ProcMountType"], whileOff: "dropped" },
   "v1.VolumeProjection.podCertificate": needs("PodCertificateRequest"),
-  "apiextensions.k8s.io/*.ValidationRule.optionalOldSelf": needs("CRDValidationRatcheting"),
+  "apiextensions.k8s.io/*.ValidationRule.optionalOldSelf": refusedWithout("CRDValidationRatcheting"),
 
   // Without the field, the object is invalid.
   "autoscaling/*.MetricSpec.containerResource": refusedWithout("HPAContainerMetrics"),

@@ -9,6 +9,7 @@ const REMOVALS = [
     by: "#112120",
   },
   { names: /^kubeadm\.k8s\.io\/v1beta2$/, version: "1.27", by: "#114540" },
+  { names: /^--(?:identity-lease-.*|udp-timeout)$/, version: "1.26", by: "code" },
   { names: /^--master-service-namespace$/, owner: "kube-apiserver", version: "1.27", by: "#114446" },
 ] as const;
 

@@ -1,5 +1,5 @@
 import { unique } from "../../../src/base/collections.js";
-import { compareMinors } from "../../../src/model/minors.js";
+import { compareMinors, nextMinor } from "../../../src/model/minors.js";
 import { isTakenAt } from "../../../src/model/timeline.js";
 import type { GateState } from "../probes/help.js";
 import { isConfigType, type Schemas } from "../types/schemas.js";
@@ -112,9 +112,13 @@ function lastState({ steps }: Row): GateState | null {
   return { stage, onByDefault: words.includes("on"), locked: words.includes("locked") };
 }
 
+/** The first minor with the list of gates in its present place. */
+const FIRST_GATE_LIST = "1.33";
+
 const extendGates: Extend = (rows, through, all) => {
-  const minors = all.map(({ minor }) => minor).filter((minor) => isAfter(minor, through));
-  const lists = new Map([through, ...minors].map((minor) => [minor, gateListOf(minor)]));
+  const listedMinors = all.map(({ minor }) => minor).filter((minor) => isTakenAt(FIRST_GATE_LIST, minor));
+  const lists = new Map(listedMinors.map((minor) => [minor, gateListOf(minor)]));
+  const minors = listedMinors.filter((minor) => isAfter(minor, through));
   const known = new Map(rows.map((row) => [row.name, row]));
   const listed = new Set([...lists.values()].flatMap((list) => [...list.keys()]));
   return unique([...known.keys(), ...listed]).map((name) => {
@@ -131,7 +135,11 @@ const extendGates: Extend = (rows, through, all) => {
     });
     const before = { version: through, value: row.steps.length > 0 ? lastState(row) : null };
     const steps = gateSteps([before, ...later]).filter(({ version }) => version !== through);
-    return { name, steps: [...row.steps, ...steps] };
+    const lastListed = listedMinors.findLast((minor) => lists.get(minor)?.has(name)) ?? through;
+    const dated = row.steps.map((step) =>
+      step.step === "removed" ? narrowed(step, nextMinor(lastListed), "code") : step,
+    );
+    return { name, steps: [...dated, ...steps] };
   });
 };
 

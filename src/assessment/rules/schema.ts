@@ -52,15 +52,18 @@ function gateOff(input: RuleInput, { gates }: Member, use: Use): string | undefi
   return gates.find((gate) => isOffAt(input.target, gate) && !(running && isOffAt(running, gate)));
 }
 
-/** The first later minor in which the whole path works with the gates as they are set. */
+/** The first later minor in which the field, its parents and something inside it work with the gates as they are set. */
 function worksFrom(input: RuleInput, { members }: FieldPath, use: Use): string | undefined {
+  const type = typeNamed(members.at(-1)?.typeName);
+  const inside = type && !type.hasValues ? [...type.members.values()] : [];
   for (
     let target = nextMinor(input.target);
     isTakenAt(target, lastMinorOfFields());
     target = nextMinor(target)
   ) {
-    if (members.every((member) => !absenceOf(member, target) && !gateOff({ ...input, target }, member, use)))
-      return target;
+    const works = (member: Member) =>
+      !absenceOf(member, target) && !gateOff({ ...input, target }, member, use);
+    if (members.every(works) && (inside.length === 0 || inside.some(works))) return target;
   }
 }
 

@@ -6,7 +6,7 @@ import {
   type Kind,
   kindNamed,
   type Member,
-  typeNamed,
+  typeOf,
 } from "../../model/fields.js";
 import { withChoice } from "../arguments.js";
 import { isRecord, Node } from "../node.js";
@@ -19,7 +19,7 @@ const WORD = /^(?=.{1,50}$)[A-Za-z][A-Za-z_-]*\d{0,3}[A-Za-z]*$/;
 const NOT_SENT = /^(?:\$.*|sops)$/;
 /** The server fills these in, so in its own output they are in every object and tell nothing. */
 const FILLED_IN = new Set(
-  `status managedFields clusterIPs ipFamilies ipFamilyPolicy internalTrafficPolicy allocateLoadBalancerNodePorts
+  `status managedFields selfLink clusterIPs ipFamilies ipFamilyPolicy internalTrafficPolicy allocateLoadBalancerNodePorts
   completionMode suspend podReplacementPolicy persistentVolumeClaimRetentionPolicy maxSurge`.split(/\s+/),
 );
 const READ_ELSEWHERE = new Set(["apiVersion", "kind", "featureGates"]);
@@ -57,7 +57,7 @@ class FieldWalk {
       else if (member.varies || member.typeName || kind.isConfig)
         this.visitField(new Node(value[key], key, node), member, kind, type, path);
     }
-    if (type.name.endsWith(".PluginConfig")) {
+    if (kind.isConfig && type.name.endsWith(".PluginConfig")) {
       const args = kindNamed(kind.apiVersion, `${node.get("name").text}Args`);
       if (args) this.visit(node.get("args"), args);
     }
@@ -68,7 +68,7 @@ class FieldWalk {
     const name = path + member.name;
     // A cluster has few configs, and any release's notes may deprecate one of their settings.
     if (member.varies || (kind.isConfig && !READ_ELSEWHERE.has(name))) this.addField(at, member, kind, name);
-    const type = typeNamed(member.typeName);
+    const type = typeOf(member);
     // Every minor refuses a map in place of a list, and its keys are no fields.
     if (!type || (member.isList && !Array.isArray(at.value))) return;
     if (type.hasValues) {
@@ -78,7 +78,8 @@ class FieldWalk {
     else {
       // A CRD's schema holds itself at any depth, under the user's own names.
       const inner = type === parent ? path : `${name}.`;
-      for (const item of member.isMap ? at.children : [at]) this.visit(item, kind, type, inner);
+      if (member.isMap) for (const item of at.children) this.visit(item, kind, type, inner);
+      else this.visit(at, kind, type, inner);
     }
   }
 
