@@ -17,6 +17,8 @@ export interface Snapshot {
   catalogs: Catalog[];
   documents: DocumentState[];
   isSyncing: boolean;
+  /** Documents have been read that are not in the catalogs yet. */
+  isUnpublished?: boolean;
   /** Why the database cannot be read, or else why the last sync failed. */
   failure?: string;
 }
@@ -65,6 +67,7 @@ export class NotesCache {
       const progress = { isSyncing: this.syncing !== undefined, failure: this.lastSync?.failure };
       return {
         ...progress,
+        isUnpublished: states.some(({ isUnpublished }) => isUnpublished),
         documents: states.flatMap(({ documents }) => documents),
         catalogs: await catalogs(),
       };
@@ -102,9 +105,9 @@ export class NotesCache {
     const isIncomplete = documents.some(
       ({ role, tried_at, read_at }) => tried_at === null || (role === "notes" && read_at === null),
     );
-    const isDue =
-      isIncomplete || Date.now() - lastTried >= SYNC_EVERY_MS || (await needsPublishing(db, project));
-    return { documents, isDue };
+    const isUnpublished = await needsPublishing(db, project);
+    const isDue = isIncomplete || isUnpublished || Date.now() - lastTried >= SYNC_EVERY_MS;
+    return { documents, isDue, isUnpublished };
   }
 
   private startSync(): void {

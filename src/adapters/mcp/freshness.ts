@@ -30,7 +30,8 @@ function whyNoNotes({ isSyncing, failure, documents }: Snapshot): string {
     : "No Kubernetes release notes are stored. Put `kubernetes` in SIGWATCH_SOURCES.";
 }
 
-function syncedAge({ project }: Catalog, { documents: all, failure, isSyncing }: Snapshot, now: number) {
+function syncedAge({ project }: Catalog, snapshot: Snapshot, now: number) {
+  const { documents: all, failure, isSyncing, isUnpublished } = snapshot;
   const documents = all.filter((document) => document.project === project.name);
   // New releases appear in the changelogs that every sync checks.
   const checked = documents.filter(({ role, refresh }) => role === "notes" && refresh === "tick");
@@ -41,6 +42,7 @@ function syncedAge({ project }: Catalog, { documents: all, failure, isSyncing }:
   const cause = isSyncing ? "A sync is running." : (failure ?? checked.find(({ error }) => error)?.error);
   const warnings = [
     now - asOf >= DAY && ["These notes are stale, so newer releases may be missing.", cause],
+    isUnpublished && "A sync has found changes that this answer does not include yet.",
     unread[0] && `${counted(unread.length, "changelog")} could not be read, such as ${unread[0].title}.`,
   ];
   return { asOf, warning: warnings.flat().filter(Boolean).join(" ") || undefined };

@@ -19,8 +19,8 @@ const LARGEST_MESSAGE_BYTES = 3 * LARGEST_MANIFEST_BYTES;
 function chooseDatabase(option: string | undefined, inherited = ""): { url: string; setting: string } {
   if (option) return { url: option, setting: "--database" };
   if (isAbsolute(sqlitePath(inherited) ?? "")) return { url: inherited, setting: "DATABASE_URL" };
-  const { cache } = envPaths("sigwatch", { suffix: "" });
-  return { url: `file:${join(cache, "notes.db")}`, setting: "the cache folder (`--database` names another)" };
+  const path = join(envPaths("sigwatch", { suffix: "" }).cache, "notes.db");
+  return { url: `file:${path}`, setting: `${path} (a cache: delete it, or name another with --database)` };
 }
 
 /** `serveStdio` takes `onclose` for itself. */

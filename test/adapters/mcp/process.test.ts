@@ -6,7 +6,7 @@ import { openStore } from "../../../src/store/store.js";
 import { scratchFolder } from "../../support/bot.js";
 import { freshDatabase } from "../../support/database.js";
 import { eventually, launch, run } from "../../support/process.js";
-import { serveMirror, Upstream } from "../../support/upstream.js";
+import { CVE_FEED, serveMirror, Upstream } from "../../support/upstream.js";
 import { connect } from "./client.js";
 
 const CHECK = { manifests: "apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: a}", target: "1.25" };
@@ -95,7 +95,16 @@ it("answers from old notes while it syncs, and syncs only when that is due", asy
     text: expect.stringContaining("stale"),
     data: { ageHours: 48, syncing: true },
   });
+
+  // The changelogs are read, and the sync cannot end.
+  const feeds = [];
   release();
+  mirror.intercept = (path, response) => path === CVE_FEED && feeds.push(response);
+  await eventually(
+    async () => feeds.length > 0 && (await mcp.data()).warning?.includes("does not include yet"),
+  );
+  mirror.intercept = undefined;
+  for (const response of feeds) response.destroy();
   await mcp.idle();
   const data = await mcp.data();
   expect([data.newestRelease, data.ageHours, data.warning]).toEqual(["1.42.1", 0, undefined]);
