@@ -103,12 +103,19 @@ export function totals(outcomes: Outcome[]) {
   };
 }
 
-/** Misses of the set that is set aside are counted and never listed, so that its figure stays true. */
+const own = (name: string) => new URL(`own-conversations${name}.jsonl`, import.meta.url);
+
+/** Of the set that is set aside only totals are ever shown, so that they stay true. */
+export const conversationSets = (corpusFolder: string) => ({
+  tuned: { corpus: join(corpusFolder, "eval", "conversations.jsonl"), own: own("") },
+  setAside: own("-set-aside"),
+});
+
 export async function evaluateConversations(
   catalogs: readonly Catalog[],
   corpusFolder: string,
 ): Promise<void> {
-  const tuned = { corpus: join(corpusFolder, "eval", "conversations.jsonl") };
+  const { tuned, setAside } = conversationSets(corpusFolder);
   const rows: Record<string, object> = {};
   console.log("Misses among the conversations that were tuned on:");
   for (const [name, file] of Object.entries(tuned)) {
@@ -117,5 +124,6 @@ export async function evaluateConversations(
       if (faults.length > 0) console.log(`  ${kind.padEnd(9)} ${say.join(" / ")}`);
     rows[`${name}, tuned on`] = totals(outcomes);
   }
+  rows["own, set aside"] = totals(await outcomesOf(catalogs, setAside));
   console.table(rows);
 }

@@ -29,6 +29,8 @@ export interface Request extends Asker {
   files?: { name: string; read(): Promise<Uint8Array> }[];
   /** Names a thread or direct message, in which a follow-up keeps the last question's subject. */
   conversation?: string;
+  /** The id of the post that its thread hangs under, as the `Sender` gave it. */
+  under?: string;
   /** The text is someone else's message: look it up, and never run it as a command. */
   lookUpOnly?: boolean;
 }

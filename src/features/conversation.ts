@@ -3,9 +3,16 @@ import { readMessage } from "../question/message.js";
 import { plainQuestion } from "../question/paste.js";
 import { splitProject } from "../question/project.js";
 import { questionFrom } from "../question/question.js";
-import { deserialize, type SavedQuestion, savedOf, serialize } from "../question/saved.js";
+import {
+  deserialize,
+  pageCommand,
+  type SavedQuestion,
+  savedListOf,
+  savedOf,
+  serialize,
+} from "../question/saved.js";
 import type { Reply } from "../reply/reply.js";
-import { lastQuestion, saveQuestion } from "../store/chat-memory.js";
+import { lastQuestion, postedReply, saveQuestion } from "../store/chat-memory.js";
 import type { Request } from "./chat.js";
 import { type Context, catalogFor, clustersOf } from "./context.js";
 
@@ -18,18 +25,25 @@ const MORE =
 const INTENTS: Record<string, LearnedIntent | undefined> = {
   subscribe: "subscribe",
   unsubscribe: "unsubscribe",
+  subscriptions: "subscriptions",
   digest: "list",
   deprecations: "list",
   upgrade: "upgrade",
   cluster: "set-cluster",
 };
 
-/** The last request of a thread or a direct message. */
+/** The last request of a thread or a direct message. Until there is one, the post that the thread hangs under. */
 export async function recall(
   { store }: Context,
-  { place, conversation }: Request,
+  { place, conversation, under }: Request,
 ): Promise<SavedQuestion | undefined> {
-  return conversation ? deserialize(await lastQuestion(store.db, place.workspace, conversation)) : undefined;
+  const lastIn = async (id?: string) =>
+    id ? deserialize(await lastQuestion(store.db, place.workspace, id)) : undefined;
+  const last = await lastIn(conversation);
+  if (last || !under) return last;
+  const post: Reply | undefined = await postedReply(store.db, place, under);
+  // A thread in a direct message goes on from what was said outside it.
+  return savedListOf(post?.listed ?? []) ?? lastIn(place.channel);
 }
 
 export async function remember(
@@ -46,7 +60,7 @@ export async function rememberCommand(
   context: Context,
   request: Request,
   { verb, words }: { verb: string; words: string },
-  _reply: Reply,
+  { listed = [] }: Reply,
 ): Promise<void> {
   if (!request.conversation) return;
   const intent = INTENTS[verb];
@@ -61,11 +75,15 @@ export async function rememberCommand(
     plainQuestion(verb === "deprecations" ? `${verb} ${rest}` : rest),
     await clustersOf(context, request),
   );
-  return remember(context, request, savedOf(catalog, questionFrom(catalog, message, intent), []));
+  return remember(
+    context,
+    request,
+    savedListOf(listed, savedOf(catalog, questionFrom(catalog, message, intent), [])),
+  );
 }
 
 /** The button of the last reply that "yes" or "more" stands for. */
-export function commandMeant(text: string, { offer, page, ...question }: SavedQuestion): string | undefined {
-  if (offer && YES.test(text)) return offer;
-  return page && MORE.test(text) ? `more ${page + 1} ${serialize(question)}` : undefined;
+export function commandMeant(text: string, previous: SavedQuestion): string | undefined {
+  if (previous.offer && YES.test(text)) return previous.offer;
+  return previous.page && MORE.test(text) ? pageCommand(previous.page + 1, previous) : undefined;
 }

@@ -51,8 +51,10 @@ export interface Lead {
   isComplete?: boolean;
   /** How many notes fit below it on the first page. Three by default. */
   room?: number;
-  /** Words of the question that it does not cover. Notes on them go above it. */
-  unexplained?: string[];
+  /** It leaves words of the question out, so a follow-up gets no yes or no either. */
+  isPartial?: boolean;
+  /** Notes on those words, which go above it. */
+  better?: Change[];
   /** The command that it asks to have confirmed. */
   offer?: string;
   /** It answers no question, so the thread keeps its subject. */

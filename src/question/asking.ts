@@ -1,4 +1,5 @@
 import { glossary } from "./glossary.js";
+import { CLUSTER_LIKE } from "./lexer.js";
 import type { Stage } from "./scope.js";
 import { unexplained, wordSet, wordsIn } from "./sentence.js";
 
@@ -10,15 +11,17 @@ const CLAIMS = {
   skips: [/\b(?:skip\w*|straight|directly|in (?:one|a single) (?:go|step|hop|jump|shot|upgrade)|jump)\b/g],
   stepwise: [
     /\b(?:have to|has to|need to|must|required)\b/g,
-    /\b(?:(?:go|pass|step) (?:through|via)|stop (?:at|on)|at a time|one by one|every minor|each minor|in between)\b/g,
+    /\b(?:(?:go|pass|step|upgrade|move) (?:through|via)|stop (?:at|on)|at a time|one by one|every minor|each minor|in between)\b/g,
   ],
   gated: [
     /\b(?:needs?|needed|have to|has to|must|requires?|required|necessary|behind|(?=opt.?in|gated))/g,
     /\b(?:(?:to )?(?:be )?(?:enabl\w+|activat\w+|(?:turn|switch|flip)\w*(?: (?:it|anything|something))?(?: on)?|opt(?:ed)?.?in(?:to)?)|gated|(?:set(?:ting)? )?(?:(?:an?|the|any) )?(?:feature.?(?:gate|flag)|gate)s?)\b/g,
   ],
-  off: [/\b(?:(?:(?:turned|switched) )?off|disabled) by default\b|\bdefaults? (?:to )?(?:off|false)\b/g],
+  off: [
+    /\b(?:(?:(?:turned|switched) )?off|disabled) by default\b|\bdefaults? (?:to )?(?:off|false)\b|(?<=^(?:is|are) .{1,60})\b(?:disabled|(?:turned|switched) off)\b/g,
+  ],
   default: [
-    /\b(?:(?:(?:turned|switched) )?on |enabled |active )?(?:by default|out of the box|without (?:\w+ing )?(?:an?|any|the) (?:\w+ )?(?:gate|flag)s?)\b|\bdefaults? (?:to )?(?:on|true)\b/g,
+    /\b(?:(?:(?:turned|switched) )?on |enabled |active )?(?:by default|out of the box|without (?:\w+ing (?:on )?)?(?:(?:an?|any|the) )?(?:\w+ )?(?:gate|flag)s?|without (?:enabling|turning on|flipping|opting in)(?: anything)?)\b|\bdefaults? (?:to )?(?:on|true)\b|(?<=^(?:is|are|was) .{1,60})\b(?:enabled|(?:turned|switched) on)\b/g,
   ],
   stable: [
     /\b(?:(?:go(?:es|ne|ing)?|went|bec[oa]mes?|reach\w*|hit|(?:graduated?|promoted) to) )?(?:ga(?:d|ed)?|stable|general(?:ly)? availab\w+)\b|\b(?:graduat\w+(?! to beta)|out of beta|prod(?:uction)?.ready|ready for prod\w*)\b/g,
@@ -30,10 +33,10 @@ const CLAIMS = {
   ],
   deprecated: [/\b(?:marked (?:as )?)?deprecated?\b/g],
   gone: [
-    /\b(?:removed|(?<=\bdid .{1,40})(?:remove|drop)|dropped|gone|dead|killed|retired|(?:ripped|taken) out|unsupported|eol|end.of.(?:life|support)|expired|out of (?=(?:\w+ ){0,3}support)(?:(?:\w+ ){0,3}support)|too (?:old|new|far \w+)|no longer (?:\w+ )?(?:works?|served|supported|available|exists?|accepted)|stop(?:s|ped)? (?:working|being \w+))\b/g,
+    /\b(?:removed|(?<=\b(?:did|does|will) (?!we|i\b|you).{0,40})(?:remove|drop|kill)(?: support)?|dropped|gone|dead|killed|retired|(?:ripped|taken) out|unsupported|eol|end.of.(?:life|support)|expired|lapsed|(?<=support .{0,20})(?:ended|over|run out)|deleted|disappeared|out of (?=(?:\w+ ){0,3}support)(?:(?:\w+ ){0,3}support)|too (?:old|new|far \w+)|no longer (?:\w+ )?(?:works?|served|supported|available|exists?|accepted)|stop(?:s|ped)? (?:working|being \w+))\b/g,
   ],
   fixed: [
-    /\b(?:back.?ported|cherry.?picked|fixed|patched|included|(?:have|has|got|get|contains?|includes?) (?:the|that|this) fix)\b/g,
+    /\b(?:back.?ported|cherry.?picked|fixed|patched|(?<=\bfix .{0,60})included|(?<=^(?:is|does|do|did|has|was) (?!.*\b(?:there|a|any) fix).{0,60})fix)\b/g,
   ],
   works: [
     /\b(?:can|could|able to|possible|available|usable|works?|working|support(?:s|ed)?|served?|exists?|around|accepted|valid|allowed|maintained|compatible|ok|okay|fine|(?:is|are) there|still there|still a thing|(?<=\b(?:does|do|will) (?:\w+ )?(?:still )?)have|get(?:s|ting)? (?:\w+ )?(?:patches|updates|fixes))\b/g,
@@ -68,12 +71,13 @@ export interface Asking {
 
 const OPENING = "(?:^|[,.:;?-] |^(?:(?:on|in|with|for|so|hey|hi|and|but|ok|btw) )+)";
 const AUXILIARY = new RegExp(
-  String.raw`${OPENING}(?:is|are|was|were|do|does|did|has|have|will|would|can|could|am)\b|\b(?:know|wondering|check|confirm|tell me) (?:if|whether)\b`,
+  String.raw`${OPENING}(?:is|are|was|were|do|does|did|has|have|will|would|can|could|am|must)\b|\b(?:know|wondering|check|confirm|tell me) (?:if|whether)\b`,
 );
+const ASKS_IF_USABLE = /\b(?:can|could|able|available|usable|works?|and)\b/;
 const OPEN_QUESTION = /\b(?:what|whats|which|when|where|why|how|who)\b/;
 /** These turn a question round, offer a choice or ask for advice. */
 const UNCLEAR =
-  /\b(?:not|no|never|nor|or|(?:is|are|was|were|do|does|did|has|have|wo|ca|would|could|should)nt|cannot|should|only|unless|until|need|needs|sure)\b/;
+  /(?<![\w-])(?:not|no|never|nor|or|(?:is|are|was|were|do|does|did|has|have|wo|ca|would|could|should)nt|cannot|should|only|unless|until|need|needs|sure)(?![\w-])/;
 const PASTED_ERROR =
   /\b(?:error|err|errors|fail\w*|fatal|panic|warning|unknown|unrecogni[sz]ed|invalid|forbidden|unable|crash\w*)\b/;
 const WHEN =
@@ -81,14 +85,23 @@ const WHEN =
 const REPLACEMENT =
   /\b(?:replac\w+|alternatives?|successor|instead|in (?:its|their) place|(?:migrate|move|switch) to|substitute|new name|renamed)\b/;
 
-/** Words of a question of yes or no that do not change what it asks. */
+/** The ways of saying "use", and other words of a question of yes or no that do not change what it asks. */
 const HARMLESS =
-  wordSet(`use used using run running cluster clusters api feature anymore right correct true officially
-  natively native kube current longer as well quick stuff upgrade upgrading upgraded move go after once all completely
-  fully entirely good confirm check wondering been latest newest day days nodes`);
+  wordSet(`use uses used using run runs running ship ships shipped accept accepts include includes included
+  serve serves mount pass passing set take takes apply create deploy specify keep call configure define rely honor honors
+  honour respect recognize recognise understand expose exposes emit emits export scrape provide provides offer offers
+  submit put reach reached remain remains present upgrade upgrading upgraded move go after once cluster clusters nodes
+  anymore right correct true officially natively native kube current longer as well quick stuff all completely fully
+  entirely totally altogether formally outright good confirm check wondering been latest newest day days already builtin
+  built-in safe safely chance enable turn future eventually soon manifests yaml objects resources argument arg`);
+/** These are harmless too, but tell what type of thing is meant. */
+const TYPES = wordSet("api apis feature flag flags gate gates feature-gate");
+/** "…, don't they?" makes a question of a statement, and denies nothing. */
+const TAG = / (?:, )?(?:is|are|was|do|does|did|has|have|wo|ca)nt (?:it|they|we|i)(?: \?)?$/;
 
 /** `text` is in lower case and without versions. `claimWords` are those that the subject must explain for a yes or no. */
-export function askingIn(text: string): { asking: Asking; rest: string; claimWords: string[] } {
+export function askingIn(typed: string): { asking: Asking; rest: string; claimWords: string[] } {
+  const text = typed.replace(TAG, " ?");
   let rest = text;
   const claims = CLAIM_NAMES.filter((name) => {
     const patterns = CLAIMS[name];
@@ -96,11 +109,15 @@ export function askingIn(text: string): { asking: Asking; rest: string; claimWor
     rest = patterns.reduce((left, pattern) => left.replace(pattern, " "), rest);
     return true;
   });
-  // "Can we use it without a gate?" asks one thing.
+  // "Can we use it without a gate?" and "is swap support stable?" ask one thing.
   const isAbsorbed = (name: Claim) =>
-    name === "works" && claims.some((other) => ["default", "gated", "skips", "stepwise"].includes(other));
+    name === "works" &&
+    claims.some(
+      (other) =>
+        ["default", "gated", "skips", "stepwise", "fixed"].includes(other) ||
+        (other !== name && !ASKS_IF_USABLE.test(text)),
+    );
   const [only, second] = claims.filter((name) => !isAbsorbed(name));
-  const isFragment = /\?|\bright$/.test(text) && !/\b(?:is|are|do|does|did|will|has|have)\b/.test(text);
   const isClosed = AUXILIARY.test(text) || /\?|\bright$/.test(text);
   const isClear =
     isClosed && !second && !OPEN_QUESTION.test(text) && !UNCLEAR.test(rest) && !PASTED_ERROR.test(text);
@@ -108,7 +125,8 @@ export function askingIn(text: string): { asking: Asking; rest: string; claimWor
     .flatMap((name) => (name === "off" || name === "gated" ? "default" : name))
     .filter(isStage);
   const asking = {
-    claim: isClear ? (only ?? (isFragment ? "works" : undefined)) : undefined,
+    // "Is swap in 1.30?" has no word for what it asks. Any that it does have is left unexplained.
+    claim: isClear ? (only ?? "works") : undefined,
     // "Is it alpha or beta?" asks for neither.
     stage: stages.length === 1 ? stages[0] : undefined,
     when: WHEN.test(text),
@@ -121,7 +139,11 @@ export function askingIn(text: string): { asking: Asking; rest: string; claimWor
     replacement: REPLACEMENT.test(text),
   };
   const claimWords = wordsIn(rest).filter(
-    (word) => !HARMLESS.has(word) && !glossary().lists.filler.has(word),
+    (word) =>
+      !HARMLESS.has(word) &&
+      !TYPES.has(word) &&
+      !CLUSTER_LIKE.test(word) &&
+      !glossary().lists.filler.has(word),
   );
   return { asking, rest, claimWords };
 }
@@ -138,6 +160,13 @@ const ASKING =
   supports supported natively native built built-in builtin safe allowed needed required require requires behind let
   lets allow allows option ability functionality new doable mature maturity offer offers thinking opt opt-in gated
   gone dead deprecated around`);
+
+/** The rest of a question of yes or no, for finding its subject. */
+export const withoutHarmless = (rest: string) =>
+  rest
+    .split(" ")
+    .filter((word) => !HARMLESS.has(word))
+    .join(" ");
 
 export function describing(text: string): string[] {
   // "Run" and "API" are no topic alone, but tell features apart.

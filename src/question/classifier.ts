@@ -48,9 +48,13 @@ export class Classifier {
     const respell = (word: string) => {
       if (word.length < SHORTEST_RESPELLED || /[^a-z]/.test(word) || this.vocabulary.has(termOf(word)))
         return word;
+      // The z of `statusz` and `healthz` is no typo.
       const near = this.byInitial
         .get(word.charAt(0))
-        ?.find((known) => known.length >= SHORTEST_RESPELLED && typosBetween(word, known) === 1);
+        ?.find(
+          (known) =>
+            known.length >= SHORTEST_RESPELLED && typosBetween(word, known) === 1 && word !== `${known}z`,
+        );
       return near &&
         !isEnglish(word) &&
         !isTechnical(catalog, word) &&

@@ -1,6 +1,6 @@
 import type { Catalog } from "../model/catalog.js";
 import { shifted } from "../model/minors.js";
-import { textOf } from "./lexer.js";
+import { ofType, textOf } from "./lexer.js";
 import type { Message } from "./message.js";
 import { type Intent, LISTS, type Question, questionFrom, refined } from "./question.js";
 import { aboutEntries, aboutSubject, placeIn } from "./referent.js";
@@ -12,16 +12,19 @@ import type { AskedVersion } from "./versions.js";
 const CONTINUES =
   /^(?:(?:and|but|ok|okay|so|hmm|thanks|cool) (?:, )?)*(?:(?:what|how) about|and|also|only|just|same)\b/;
 const REFERS_BACK = /\b(?:it|its|that|this|they|them|those|these|there|ones?)\b/;
+const ASKS_OF_IT =
+  /^(?:\w+ ){0,3}(?:is|are|was|were|do|does|did|will|has|have|can) (?:(?:i|we) \w+ )?(?:it|that|they|them|those|these)\b/;
 const NARROWS = /\b(?:in|on|for|with|without|when|if|since|before|after|only|just|any)\b/;
 const EARLIER =
   /\b(?:(?:one|release|version|minor) (?:before|earlier|prior)|(?:previous|prior|earlier) (?:one|release|version|minor)|before that)\b/;
 const LATER =
   /\b(?:(?:one|release|version|minor) (?:after|later)|(?:next|following) (?:one|release|version|minor)|after that)\b/;
-const UNDOES = /\b(?:undo|scratch|cancel|revert|reverse)\b/;
+const UNDOES = /\b(?:undo|scratch|revert|reverse)\b/;
+const ENDS = /\b(?:cancel|remove|delete|drop|stop|kill|rid|off)\b/;
 const MOST_WORDS = 3;
 
 const OF_SUBJECTS: Intent[] = ["search", "availability", "timeline", "usage", "backport"];
-const OF_SUBSCRIPTIONS: Intent[] = ["subscribe", "unsubscribe"];
+const OF_SUBSCRIPTIONS: Intent[] = ["subscribe", "unsubscribe", "subscriptions"];
 const OF_FLEETS: Intent[] = ["blockers", "progress", "plan-changes"];
 const OF_VERSIONS: Intent[] = [
   "cves",
@@ -88,39 +91,31 @@ function aboutFleet(previous: Question, part: Question): Question | undefined {
 function leansOnPrevious(part: Question, alone: Question, isFollowUp: boolean): boolean {
   const text = textOf(part.tokens);
   const isShort = wordsIn(part.topic).length <= MOST_WORDS;
-  if (isFollowUp) return isShort;
+  if (isFollowUp || (CONTINUES.test(text) && alone.intent !== "set-cluster"))
+    return isShort && [...OF_SUBJECTS, ...OF_VERSIONS].includes(alone.intent);
   if (OF_SUBJECTS.includes(alone.intent)) {
-    const isAboutNothing = alone.feature.length + alone.subjects.length === 0;
-    return (
-      isAboutNothing ||
-      (isShort &&
-        (CONTINUES.test(text) ||
-          (REFERS_BACK.test(text) &&
-            alone.subjects.length === 0 &&
-            /\b(?:is|was|does|did|will|has|can|are|do) (?:it|that|this|they)\b/.test(text))))
-    );
+    if (alone.subjects.length > 0) return false;
+    const lacksSubject =
+      !part.topic && part.scope.sigs.length === 0 && (REFERS_BACK.test(text) || part.asking.replacement);
+    return alone.feature.length === 0 || lacksSubject || (isShort && ASKS_OF_IT.test(text));
   }
   const isPlaced = part.versions.length > 0 || part.cluster !== undefined;
   const isBare = part.tokens.every(({ type }) => type !== "word" && type !== "kind");
   return (
     OF_VERSIONS.includes(alone.intent) &&
     alone.intent !== "set-cluster" &&
-    (!isPlaced || isBare || CONTINUES.test(text) || /\b(?:it|that|those|these|them)\b/.test(text))
+    (!isPlaced || isBare || ASKS_OF_IT.test(text))
   );
 }
 
 /** "Any CVEs?" asks something else of the same version, while "1.35?" and "only the urgent ones" ask the same again. */
-function asksSomethingElse(alone: Question, previous: Question): boolean {
-  if (!LISTS.includes(alone.intent))
-    return (
-      OF_VERSIONS.includes(alone.intent) &&
-      alone.intent !== previous.intent &&
-      !(OF_SUBJECTS.includes(previous.intent) && REFERS_BACK.test(textOf(alone.tokens)))
-    );
+function asksSomethingElse({ intent, tokens }: Question, previous: Question): boolean {
+  if (!OF_VERSIONS.includes(intent) || intent === previous.intent) return false;
+  // "Is it still supported?" after a question about a flag is about the flag.
+  if (OF_SUBJECTS.includes(previous.intent) && REFERS_BACK.test(textOf(tokens))) return false;
   return (
-    !LISTS.includes(previous.intent) &&
-    alone.tokens.some(({ type }) => type === "word") &&
-    !REFERS_BACK.test(textOf(alone.tokens).replace(OF_VERSIONS.includes(previous.intent) ? /.*/ : /^$/, ""))
+    !LISTS.includes(intent) ||
+    (!LISTS.includes(previous.intent) && ofType(tokens, "word").length > 0 && !CONTINUES.test(textOf(tokens)))
   );
 }
 
@@ -155,12 +150,22 @@ function aboutAddon(previous: Question, part: Question, alone: Question): Questi
 
 /** "Actually, make that weekly." `own` is the intent of a message that has one of its own. */
 function changedAgain(previous: Question, part: Question, own?: Intent): Question | undefined {
-  if (!previous.subscription || !part.subscription || (own ? !OF_SUBSCRIPTIONS.includes(own) : part.topic))
+  if (
+    !previous.subscription ||
+    !part.subscription ||
+    (own ? own !== "subscribe" && own !== "unsubscribe" : part.topic)
+  )
     return undefined;
   const text = textOf(part.tokens);
   const subscription = amended(previous.subscription, part.subscription, /\bsame\b/.test(text));
-  const opposite = previous.intent === "subscribe" ? "unsubscribe" : "subscribe";
-  const intent = own ?? (UNDOES.test(text) ? opposite : subscription && previous.intent);
+  const opposite = previous.intent === "unsubscribe" ? "subscribe" : "unsubscribe";
+  const intent =
+    own ??
+    (UNDOES.test(text)
+      ? opposite
+      : ENDS.test(text)
+        ? "unsubscribe"
+        : subscription && (previous.intent === "unsubscribe" ? "unsubscribe" : "subscribe"));
   return intent && { ...part, intent, subscription: subscription ?? previous.subscription };
 }
 
@@ -171,9 +176,10 @@ function merged(previous: Question, part: Question): Question {
   const isList = LISTS.includes(previous.intent);
   // "When did it go GA?" asks about the subject, whatever version was asked about before.
   const kept =
-    part.cluster || (!isList && part.asking.when)
+    part.cluster || (OF_SUBJECTS.includes(previous.intent) && part.asking.when)
       ? { versions: [], hints: [], scope: { ranges: [] } }
       : previous;
+  const isAmongThose = /\b(?:these|those|them|ones|only|just)\b/.test(text);
   const isLimit = isList || !isUnlimited(previous.scope);
   // "And 1.34?" asks the same again, though it reads like "does 1.34 work?".
   const repeats =
@@ -188,7 +194,7 @@ function merged(previous: Question, part: Question): Question {
   const about = isNewSubject
     ? {
         subjects: part.subjects,
-        feature: words,
+        feature: part.feature,
         claimWords: words,
         topic: part.topic,
         prs: [],
@@ -227,7 +233,16 @@ function merged(previous: Question, part: Question): Question {
       sigs: isList || part.hasFilters ? newer(part.scope.sigs, previous.scope.sigs) : previous.scope.sigs,
       kinds: isList || part.hasFilters ? newer(part.scope.kinds, previous.scope.kinds) : previous.scope.kinds,
       ranges: ranges.length > 0 ? (isLimit ? ranges : []) : kept.scope.ranges,
-      among: ranges.length > 0 ? undefined : previous.scope.among,
+      alsoKinds:
+        part.scope.kinds.length === 0
+          ? previous.scope.alsoKinds
+          : isAmongThose
+            ? previous.scope.kinds
+            : undefined,
+      among:
+        ranges.length > 0 || (part.scope.sigs.length > 0 && previous.scope.sigs.length > 0)
+          ? undefined
+          : previous.scope.among,
     },
     problem: part.problem,
   };

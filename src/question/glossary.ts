@@ -8,7 +8,16 @@ export type Phrase = string;
 export type Relation = "same" | "close" | "implies";
 
 const RELATIONS = ["same", "close", "implies"] as const;
-const LISTS = ["sidelines", "field", "jargon", "versioned", "other software", "filler", "weak"] as const;
+const LISTS = [
+  "sidelines",
+  "field",
+  "jargon",
+  "versioned",
+  "other software",
+  "monitoring",
+  "filler",
+  "weak",
+] as const;
 type ListName = (typeof LISTS)[number];
 
 export interface Glossary {

@@ -19,10 +19,17 @@ interface Rule {
 
 const USUAL_LEAST = 0.3;
 const MOST_UNKNOWN_WORDS = 4;
+const MOST_CLAUSES = 5;
 /** The size of the dictionary of everyday words. */
 const EVERYDAY = 35;
 const ASKS_YES_OR_NO =
   /^(?:is|are|was|were|do|does|did|has|have|will|would|can|could|should|if) (?!you\b|u\b)/;
+
+const ASKS_OR_RETELLS =
+  /\b(?:what|whats|why|how|when|where|who|if|whether|would|they|their|says?|said|which (?!is|runs)|, (?:is|are|does|do|can|will|should|any\w*) (?!you))\b/;
+const CLAUSE_END = /^(?:[,.;:!]|-|so|because|since|therefore|hence)$/;
+/** A clause that is this surely a request stands for its message, whatever reason is given beside it. */
+const SURE = 0.8;
 
 const has = (tokens: readonly Token[], ...types: Token["type"][]) =>
   tokens.some(({ type }) => types.includes(type));
@@ -69,13 +76,19 @@ export const RULES = {
   shares: {},
   share: { ...WITH_NAMES, least: 0.45 },
   upgrade: {},
-  subscribe: { least: 0.4 },
+  subscribe: {
+    least: 0.4,
+    needs: (tokens) => !/^(?:\S+ [.,] )?(?:what|why|which|who)\b(?! about| dont)/.test(textOf(tokens)),
+  },
   unsubscribe: { least: 0.4 },
   subscriptions: {},
   "set-cluster": {
     hasTopic: true,
     least: 0.45,
-    needs: (tokens) => has(tokens, "version", "provider", "date") && !ASKS_YES_OR_NO.test(textOf(tokens)),
+    needs: (tokens) =>
+      has(tokens, "version", "provider", "date") &&
+      !ASKS_YES_OR_NO.test(textOf(tokens)) &&
+      !ASKS_OR_RETELLS.test(textOf(tokens)),
   },
   "forget-cluster": { least: 0.45 },
   clusters: {},
@@ -113,7 +126,8 @@ export function topicTokens(
   intent: LearnedIntent,
   tokens: readonly Token[],
 ): Token[] {
-  return unknownTokens(classifier, intent, tokens).filter((token) => {
+  const unknown = unknownTokens(classifier, intent, tokens).filter(({ word }) => !/^\d+$/.test(word));
+  const topical = unknown.filter((token) => {
     const at = tokens.indexOf(token);
     const standsAsTopic =
       /\b(?:about|around|regarding|for|on|with|what|which)(?: the)?$/.test(
@@ -125,6 +139,48 @@ export function topicTokens(
       (dictionarySize(token.word) ?? Infinity) > EVERYDAY ||
       (standsAsTopic && isInGlossary)
     );
+  });
+  // "User" belongs with "namespaces".
+  return unknown.filter(
+    (token) => topical.includes(token) || topical.includes(tokens[tokens.indexOf(token) + 1] as Token),
+  );
+}
+
+function fittingIntents(
+  classifier: Classifier,
+  catalog: Catalog,
+  tokens: readonly Token[],
+  floor = 0,
+): LearnedIntent[] {
+  return pooled(classifier.rank(catalog, tokens)).flatMap(({ intent: name, chance }) => {
+    const intent = name as LearnedIntent;
+    const { hasTopic, needs, least = USUAL_LEAST }: Rule = RULES[intent];
+    if (chance < Math.max(least, floor)) return [];
+    const others = unknownTokens(classifier, intent, tokens);
+    // The less like the examples a message is, the fewer other words it may have.
+    const isPlain =
+      others.length <= Math.ceil(MOST_UNKNOWN_WORDS * chance ** 2) &&
+      !others.some(({ word }) => isTechnical(catalog, word));
+    return (hasTopic || isPlain) && needs?.(tokens, others) !== false ? intent : [];
+  });
+}
+
+/** "We own the CSI drivers now, so sign us up for storage." Not where anything else is asked or denied. */
+function requestInClause(
+  classifier: Classifier,
+  catalog: Catalog,
+  tokens: readonly Token[],
+): LearnedIntent[] {
+  const ends = [-1, ...tokens.flatMap(({ word }, at) => (CLAUSE_END.test(word) ? at : [])), tokens.length];
+  const clauses = ends.slice(1).map((end, at) => tokens.slice((ends[at] as number) + 1, end));
+  if (clauses.length < 2 || clauses.length > MOST_CLAUSES) return [];
+  return clauses.flatMap((clause) => {
+    const rest = textOf(tokens.filter((token) => !clause.includes(token)));
+    const [intent] =
+      clause.length > 2 && !/\?|\b(?:what|why|how|when|which|did|does)\b/.test(rest)
+        ? fittingIntents(classifier, catalog, clause, SURE)
+        : [];
+    return intent === "subscribe" || intent === "unsubscribe" ? intent : [];
   });
 }
 
@@ -144,15 +200,7 @@ export function intentsIn(
   catalog: Catalog,
   tokens: readonly Token[],
 ): LearnedIntent[] {
-  const fitting = pooled(classifier.rank(catalog, tokens)).filter(({ intent, chance }) => {
-    const { hasTopic, needs, least = USUAL_LEAST }: Rule = RULES[intent as LearnedIntent];
-    if (chance < least) return false;
-    const others = unknownTokens(classifier, intent as LearnedIntent, tokens);
-    if (needs?.(tokens, others) === false) return false;
-    return (
-      hasTopic ||
-      (others.length <= MOST_UNKNOWN_WORDS && !others.some(({ word }) => isTechnical(catalog, word)))
-    );
-  });
-  return [...fitting.map(({ intent }) => intent as LearnedIntent), "search"];
+  const fitting = fittingIntents(classifier, catalog, tokens);
+  const isUnclear = [undefined, "search", "availability"].includes(fitting[0]);
+  return [...(isUnclear ? requestInClause(classifier, catalog, tokens) : []), ...fitting, "search"];
 }

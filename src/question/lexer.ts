@@ -96,7 +96,7 @@ function meaningOf(catalog: Catalog, phrase: string, before?: Token): Meaning | 
   }
   const provider = PROVIDERS.find((name) => name === PROVIDER.exec(phrase)?.[1]);
   if (provider) return { type: "provider", value: provider };
-  const period = PERIOD.exec(phrase);
+  const period = PERIOD.exec(phrase.replaceAll("-", " "));
   if (period) return { type: "period", value: period[1] ? "daily" : "weekly" };
   const weekday = WEEKDAYS.indexOf(WEEKDAY.exec(phrase)?.[1] ?? "");
   if (weekday >= 0) return { type: "weekday", value: weekday + 1 };

@@ -37,7 +37,7 @@ export function readMessage(
   const { rest, ...filters } = takeFilters(catalog, unreferenced);
   const sentence = rest
     .replace(CLOUD, (_, amazon, google) => (amazon ? "eks" : google ? "gke" : "aks"))
-    .replace(/(?<=\w)-(?=related|specific|only|wise)/g, " ");
+    .replace(/(?<=\w)-(?=related|specific|wise)/g, " ");
   const tokens = reader.tokensOf(catalog, sentence, clusters);
   const intents = intentsIn(reader, catalog, tokens);
   return { typed, namesProject: typed !== text, tokens, references, filters, intents, clusters };

@@ -7,7 +7,7 @@ import { type Provider, providerOfVersion } from "../model/provider.js";
 import type { Subject } from "../model/subject.js";
 import { isMinor } from "../model/versions.js";
 import { addonIn, type NamedAddon } from "./addon.js";
-import { type Asking, askingIn, describing, isOfEnd } from "./asking.js";
+import { type Asking, askingIn, describing, isOfEnd, withoutHarmless } from "./asking.js";
 import { clustersNamedIn } from "./cluster-names.js";
 import { isOfAddons, type LearnedIntent } from "./intents.js";
 import { ofType, type Token, textOf } from "./lexer.js";
@@ -57,6 +57,10 @@ export interface Question extends SearchTerms {
   keps: number[];
   /** What its answer listed, in order, which "the first one" counts in. */
   shown?: Entry[];
+  /** The words that a follow-up adds. Notes that have them come first. */
+  focus?: string[];
+  /** It reads as a follow-up, and nothing came before it. */
+  lacksSubject?: boolean;
   /** Why it cannot be searched for as put, with the remedy. Backticks mark code. */
   problem?: string;
 }
@@ -65,12 +69,13 @@ export interface Question extends SearchTerms {
 export interface Entry {
   changes: string[];
   subjects?: Subject[];
+  cves?: string[];
 }
 
 export const LISTS: Intent[] = ["list", "highlights", "regressions"];
 
 const WITH_SUBJECT: Intent[] = ["search", "availability", "usage", "follow-up"];
-const WITH_SUBSCRIPTION: Intent[] = ["subscribe", "unsubscribe", "follow-up"];
+const WITH_SUBSCRIPTION: Intent[] = ["subscribe", "unsubscribe", "subscriptions", "follow-up"];
 /** The team or the namespace in which a use is looked for. */
 const PLACE_OF_USE =
   /\S+ (?:team|namespace)s?\b|\b(?:namespace|ns) \S+|\bin (?:the )?(?!use\b)[a-z][\w-]*(?= |$)|(?<=^does )[a-z-]+(?= (?:still )?use )/g;
@@ -109,6 +114,16 @@ export function questionFrom(
     ...partsOf(catalog, message, intent),
     problem: filters.problem ?? unknownVersion(catalog, terms.scope),
   };
+  const isWithoutParts =
+    tokens.every(({ type }) => type === "word" || type === "mark") && !filters.hasFilters;
+  if (
+    intent === "search" &&
+    message.intents[0] === "follow-up" &&
+    isWithoutParts &&
+    Object.values(references).flat().length === 0 &&
+    !listTermsIn(catalog, message, "follow-up").topic
+  )
+    return { ...question, lacksSubject: true };
   const isLookUp = references.prs.length + references.keps.length > 0;
   if (isLookUp && question.asking.claim === "fixed") return { ...question, intent: "backport" };
   return isLookUp || (filters.hasFilters && intent === "search") ? question : refined(question);
@@ -137,11 +152,14 @@ function partsOf(catalog: Catalog, { typed, tokens, clusters }: Message, intent:
     intent === "usage"
       ? text.replace(PLACE_OF_USE, " ").replace(USE_WORDS, " ")
       : isOfEnd(asking)
-        ? `${rest} deprecated`
+        ? `${withoutHarmless(rest)} deprecated`
         : asking.claim
-          ? rest
+          ? withoutHarmless(rest)
           : text;
-  const asksLifecycle = intent === "usage" || intent === "availability" || asking.claim !== undefined;
+  const asksLifecycle =
+    intent === "usage" ||
+    intent === "availability" ||
+    (asking.claim !== undefined && (asking.isExplicit || asking.isStill));
   return {
     subjects: hasSubject ? subjectsIn(catalog, typed, naming, asksLifecycle) : [],
     feature: hasSubject ? describing(text) : [],
@@ -161,6 +179,9 @@ function partsOf(catalog: Catalog, { typed, tokens, clusters }: Message, intent:
 /** The question, with the intent that its parts make of a broad one. */
 export function refined(question: Question): Question {
   const { intent } = question;
+  // Nodes can skip minors, as far as the skew allows.
+  if (intent === "upgrade" && question.asking.claim === "skips" && question.programs.includes("kubelet"))
+    return { ...question, intent: "skew", versions: [] };
   if (LISTS.includes(intent)) return { ...question, intent: listIntent(question) };
   return ["search", "availability", "timeline"].includes(intent)
     ? { ...question, intent: subjectIntent(question) }
@@ -195,16 +216,18 @@ function listIntent({
   return isWhole && isOfMinor && (!asksForAll || kind) ? "highlights" : "list";
 }
 
-function subjectIntent({ intent, subjects, versions, cluster, asking }: Question): Intent {
+function subjectIntent({ intent, subjects, versions, cluster, asking, tokens }: Question): Intent {
   const isOfGateItself = asking.isOfGate && isOfEnd(asking);
+  const isClosed =
+    asking.claim === "works" || tokens.some(({ word }) => /^(?:can|could|possible)$/.test(word));
   const asksIfUsable =
-    asking.stage !== undefined || (asking.claim === "works" && Boolean(versions[0] ?? cluster));
+    asking.stage !== undefined || (isClosed && Boolean(versions[0] ?? cluster) && !asking.isStill);
   // A mere name or field is often just a word of the description.
   const isOfFeature =
     intent === "availability" || (intent === "search" && asksIfUsable && subjects.length === 0)
       ? subjects.every(({ type }) => type === "gate" || type === "name" || type === "field")
       : subjects.length > 0 &&
         subjects.every(({ type }) => type === "gate") &&
-        Boolean(versions[0] ?? cluster ?? asking.claim);
+        Boolean(versions[0] ?? cluster ?? (asking.isExplicit && asking.claim));
   return isOfFeature && !isOfGateItself ? "availability" : subjects.length > 0 ? "timeline" : "search";
 }

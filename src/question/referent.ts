@@ -4,6 +4,7 @@ import { distinctSubjects, type Subject } from "../model/subject.js";
 import { subjectsNamed } from "../model/timeline.js";
 import { textOf } from "./lexer.js";
 import { type Entry, type Question, refined } from "./question.js";
+import { wordsIn } from "./sentence.js";
 import { chunksOf, wordsOf } from "./words.js";
 
 const ORDINALS = ["first|1st|top", "second|2nd", "third|3rd", "fourth|4th", "fifth|5th"].map(
@@ -82,10 +83,11 @@ export function aboutEntries(catalog: Catalog, whole: Question, part: Question, 
     versions: part.versions,
     scope: NO_SCOPE,
   };
-  const subjects = subjectsOf(catalog, [entry]);
+  if (entry.cves) return { ...one, intent: "cves", cves: entry.cves, versions: whole.versions };
+  const subjects = entry.subjects?.length ? entry.subjects : subjectsOf(catalog, [entry]);
   if (ASKS_FOR_FIX.test(text) && entry.changes[0])
     return { ...one, intent: "backport", scope: { ...NO_SCOPE, among: entry.changes } };
-  if (subjects.length > 0 && (asksOfSubject(part) || !entry.changes[0]))
+  if (subjects.length > 0 && (asksOfSubject(part) || (entry.subjects && entry.changes.length !== 1)))
     return refined({ ...one, intent: "search", subjects });
   return { ...one, intent: "list", subjects: [], scope: { ...NO_SCOPE, among: entry.changes } };
 }
@@ -109,6 +111,7 @@ export function aboutSubject(catalog: Catalog, whole: Question, part: Question):
       intent: "search",
       subjects: [],
       topic: topic.includes(words) ? topic : `${topic} ${words}`,
+      focus: wordsIn(part.topic),
       noteTypes: words === "bug" ? ["fix"] : [],
     };
   }

@@ -9,7 +9,7 @@ import { subjectsNamed } from "../model/timeline.js";
 import { readVersion } from "../model/versions.js";
 import { CLAIM_NAMES } from "./asking.js";
 import { NOTE_TYPES } from "./note-types.js";
-import type { Intent, Question } from "./question.js";
+import { type Entry, type Intent, LISTS, type Question } from "./question.js";
 import { STAGES } from "./scope.js";
 import { SUBSCRIPTION_CHANGE } from "./subscription-change.js";
 
@@ -43,6 +43,7 @@ const SAVED = z.object({
         isOurs: flag,
         isOfFixes: flag,
         isStill: flag,
+        isExplicit: flag,
         replacement: flag,
       },
     })
@@ -64,6 +65,7 @@ const SAVED = z.object({
     sigs: list(z.string()),
     kinds: list(z.string()),
     ranges: list(range),
+    alsoKinds: z.array(z.string()).optional(),
     among: z.array(z.string()).optional(),
   }),
   hasFilters: z.boolean().default(false),
@@ -75,7 +77,11 @@ const SAVED = z.object({
   shown: list(
     z.preprocess(
       (entry) => (typeof entry === "string" ? { changes: [entry] } : entry),
-      z.object({ changes: list(z.string()), subjects: z.array(subject).optional() }),
+      z.object({
+        changes: list(z.string()),
+        subjects: z.array(subject).optional(),
+        cves: z.array(z.string()).optional(),
+      }),
     ),
   ),
   /** The command that its answer offered, which "yes" runs. */
@@ -134,4 +140,20 @@ export function deserialize(text = ""): SavedQuestion | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The command for a page of its answer. Only a search needs what the first page showed. */
+export function pageCommand(page: number, { offer, page: _, ...question }: SavedQuestion): string {
+  return `more ${page} ${serialize({ ...question, shown: LISTS.includes(question.intent) ? [] : question.shown })}`;
+}
+
+/** A digest or an alert, as the list that a follow-up under it is about. */
+export function savedListOf(
+  listed: readonly (Entry & { project: string })[],
+  asked?: SavedQuestion,
+): SavedQuestion | undefined {
+  const project = listed[0]?.project;
+  const entries = listed.filter((entry) => entry.project === project);
+  const scope = { ...asked?.scope, among: entries.flatMap(({ changes }) => changes) };
+  return project ? SAVED.parse({ ...asked, project, intent: "list", scope, shown: entries }) : asked;
 }

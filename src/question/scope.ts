@@ -15,6 +15,8 @@ export interface Scope {
   sigs: string[];
   kinds: string[];
   ranges: VersionRange[];
+  /** It must have one of these too: "which of those deprecations need action?". */
+  alsoKinds?: string[];
   /** The ids of the only changes that count: those of the post or the answer that a follow-up is about. */
   among?: string[];
 }
@@ -58,7 +60,7 @@ function hasKind(change: Change, kind: string): boolean {
 
 /** A test for the changes within a scope. It compares each version once, however many changes carry it. */
 export function within(
-  { sigs, kinds, ranges, among }: Scope,
+  { sigs, kinds, alsoKinds = [], ranges, among }: Scope,
   versions: Iterable<string>,
 ): (change: Change) => boolean {
   const allowed = new Set(
@@ -71,7 +73,7 @@ export function within(
     (!ids || ids.has(change.id)) &&
     (ranges.length === 0 || change.versions.some((version) => allowed.has(version))) &&
     (sigs.length === 0 || change.sigs.some((sig) => sigs.includes(sig))) &&
-    (kinds.length === 0 || kinds.some((kind) => hasKind(change, kind)));
+    [kinds, alsoKinds].every((any) => any.length === 0 || any.some((kind) => hasKind(change, kind)));
 }
 
 export function newestStable(versions: Iterable<string>): string | undefined {

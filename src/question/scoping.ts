@@ -43,19 +43,25 @@ export function takeFilters(catalog: Catalog, text: string) {
 /** Words that ask for a sort of note, with its kind. */
 const KIND_WORDS: [RegExp, string][] = [
   [
-    /\b(?:breaking|breaks?|action[ -]required|urgent|critical|(?:needs?|requires?|requiring|needing|take) (?:\w+ )?(?:action|attention)|act on|actionable)\b/,
+    /\b(?:breaking|breaks?|action[ -]required|urgent|critical|scary|upgrade notes|must.read|worry|(?:needs?|requires?|requiring|needing|take) (?:\w+ )?(?:action|attention)|act on|actionable)\b/,
     "action-required",
   ],
   [/\bdeprecat\w+/, "deprecation"],
-  [/\b(?:removed|removals?|drop(?:s|ped)?|gone|go(?:es|ing) away|(?:did|does) \S+ remove)\b/, "removal"],
+  [
+    /\b(?:removed|removals?|axed?|cut|killed|retired|sunset|ripped out|no longer|drop(?:s|ped)?|gone|go(?:es|ing) away|(?:did|does|will) (?:\S+ ){1,3}(?:remove|kill|delete))\b/,
+    "removal",
+  ],
   [/(?<!sig )\b(?:security(?: fix(?:es)?)?|cves?|vulnerabilit\w+)\b/, "security"],
   [/\bknown (?:issues?|problems?|bugs?)\b/, "known-issue"],
   [/\bapi changes?\b/, "api-change"],
-  [/\bregress\w+/, "regression"],
-  [/\b(?:ga|stable|graduat\w+|promot\w+|general(?:ly)? availab\w+)\b(?! (?:to|into) beta)/, "stable"],
-  [/\bbetas?\b/, "beta"],
-  [/\b(?:alphas?|experimental)\b/, "alpha"],
-  [/\bby default\b/, "default"],
+  [/\bregress\w+|\b(?:broke|broken|bugs .{0,20}introduced)\b/, "regression"],
+  [
+    /\b(?:ga|stable|stabili[sz]\w+|(?:left|out of) beta|graduat\w+|promot\w+|general(?:ly)? availab\w+)\b(?! (?:to|into) beta)/,
+    "stable",
+  ],
+  [/(?<!left |out of )\bbetas?\b|\b(?:left|out of) alpha/, "beta"],
+  [/(?<!left |out of )\b(?:alphas?|experimental)\b/, "alpha"],
+  [/\bby default\b|\b(?:turned|switched|flipped(?: to)?) on\b/, "default"],
 ];
 /** These only repeat another kind, as in "features that went stable" and "which CVEs were fixed". */
 const BROAD_KIND_WORDS: [RegExp, string][] = [

@@ -1,6 +1,7 @@
 import type { Catalog } from "../model/catalog.js";
 import { minorOf } from "../model/versions.js";
 import { classifier } from "./classifier.js";
+import { glossary } from "./glossary.js";
 import { type LearnedIntent, topicTokens } from "./intents.js";
 import { ofType, type Token, textOf } from "./lexer.js";
 import type { Message } from "./message.js";
@@ -9,6 +10,7 @@ import { isUnlimited, newestStable, type Scope, type VersionRange } from "./scop
 import { kindsIn, sigTokensIn } from "./scoping.js";
 import { contentWords } from "./sentence.js";
 import { mentionsIn, NEWEST } from "./versions.js";
+import { termOf, wholeOf } from "./words.js";
 
 /** What to search for, and among which notes. */
 export interface SearchTerms {
@@ -35,10 +37,18 @@ function newestIn(catalog: Catalog, text: string): VersionRange[] {
   return newest ? [only(newest)] : [];
 }
 
+/** "Grafana shows the kubelet's memory growing" is about the kubelet. */
+function monitoringIn({ project }: Catalog, tokens: readonly Token[]): Token[] {
+  const { monitoring, field } = glossary(project).lists;
+  const termIn = ({ word }: Token) => termOf(wholeOf(word));
+  const isOfProject = tokens.some((token) => field.has(termIn(token)) || /^[a-z]+_\w+_\w+$/.test(token.word));
+  return isOfProject ? tokens.filter((token) => monitoring.has(termIn(token))) : [];
+}
+
 /** In a request for a list every version, SIG and kind is a filter. With none, it is of the newest minor. */
 export function listTermsIn(
   catalog: Catalog,
-  { tokens, filters }: Message,
+  { tokens, filters, clusters }: Message,
   intent: LearnedIntent,
 ): SearchTerms {
   const text = textOf(tokens);
@@ -48,7 +58,10 @@ export function listTermsIn(
     topicTokens(classifier(), catalog, intent, tokens).filter((token) => !bounding.includes(token)),
   );
   const ranges = [...filters.scope.ranges, ...mentions.map(({ range }) => range), ...newestIn(catalog, text)];
-  const usual = ofType(tokens, "cluster")[0]?.value.version ?? newestStable(catalog.releases.keys());
+  const own =
+    ofType(tokens, "cluster")[0]?.value ??
+    (/\b(?:our|my) (?:current )?(?:version|cluster|release|minor)\b/.test(text) ? clusters[0] : undefined);
+  const usual = own?.version ?? newestStable(catalog.releases.keys());
   if (intent === "list" && ranges.length === 0 && !topic && !filters.hasFilters && usual)
     ranges.push(only(minorOf(usual)));
   const sigs = [...filters.scope.sigs, ...sigTokensIn(tokens).map(({ value }) => value)];
@@ -65,7 +78,11 @@ export function searchTermsIn(catalog: Catalog, { tokens, filters }: Message): S
   const text = textOf(tokens);
   const mentions = mentionsIn(tokens);
   const sigs = sigTokensIn(tokens, true);
-  const scoping = new Set([...mentions.flatMap((mention) => mention.tokens), ...sigs]);
+  const scoping = new Set([
+    ...mentions.flatMap((mention) => mention.tokens),
+    ...sigs,
+    ...monitoringIn(catalog, tokens),
+  ]);
   const isPlace = (token: Token, at: number) =>
     token.type === "cluster" && /^(?:on|in|for)$/.test(tokens[at - 1]?.word ?? "");
   const kept = tokens

@@ -19,10 +19,10 @@ const LIFECYCLE = wordSet(`
 `);
 /** Words that say what type of thing a name is. */
 const TYPE_WORDS = wordSet(
-  "plugin plugins volume volumes admission auth authentication in-tree label annotation taint field support supported flag flags metric mode option setting provider",
+  "plugin plugins volume volumes admission auth authentication in-tree label annotation taint field support supported flag flags metric mode option setting provider config",
 );
 
-/** kubectl's short names, for the kinds that people call by them. */
+/** What people call things for short, mostly as kubectl does. */
 const SHORT_NAMES: Record<string, string> = {
   podsecuritypolicy: "psp",
   horizontalpodautoscaler: "hpa",
@@ -30,6 +30,7 @@ const SHORT_NAMES: Record<string, string> = {
   customresourcedefinition: "crd",
   certificatesigningrequest: "csr",
   networkpolicy: "netpol",
+  dockershim: "docker",
 };
 /** Kinds that are everyday words too. */
 const EVERYDAY = wordSet("Event Role Lease Policy Deployment");
@@ -52,14 +53,20 @@ function spellingsOf(subject: Subject): string[] {
     return kinds.flatMap((kind) => [kind, `${kind}s`, `${kind}es`, kind.replace(/y$/, "ies")]);
   }
   const spelt = type === "flag" ? name : name.replaceAll("-", "");
-  return [spelt.toLowerCase(), ...(type === "field" ? spelt.toLowerCase().split(".").slice(-1) : [])];
+  return [
+    spelt.toLowerCase(),
+    ...(type === "name" && Object.hasOwn(SHORT_NAMES, name) ? [SHORT_NAMES[name] as string] : []),
+    ...(type === "field" ? spelt.toLowerCase().split(".").slice(-1) : []),
+  ];
 }
 
 const known = perCatalog(({ events }) => {
   const all = [...groupBy(events, ({ subject }) => subjectKey(subject)).values()].map(
     ([{ subject }]) => subject,
   );
-  return { apis: all.filter(isApi), bySpelling: listsBy(all, spellingsOf) };
+  const apis = all.filter(isApi);
+  const groups = new Set(apis.flatMap(({ name }) => /^[a-z]+(?=[./])/.exec(name) ?? []));
+  return { apis, groups, bySpelling: listsBy(all, spellingsOf) };
 });
 
 const isEnding = (catalog: Catalog, subject: Subject) =>
@@ -90,9 +97,15 @@ function apisIn(catalog: Catalog, { typed, asksLifecycle, isOnlyAbout, ...senten
   const words = sentence.words.flatMap(
     (word) => /([\w.]+\/v\d\w*)\/(?:.*\/)?(\w+)$/.exec(word.slice(0, 200))?.slice(1) ?? word,
   );
-  const versions = words.filter((word) => API_VERSION.test(word));
   const kinds = spelled(catalog, words, "api", "config");
-  const isBare = isOnlyAbout(kinds.words);
+  // "kubeadm v1beta3" and "scheduler v1beta3" name a group, where no kind is named.
+  const labelFor = (word: string) =>
+    [word, `kube${word.replace(/^kube-/, "")}`].find((label) => known(catalog).groups.has(label));
+  const group = kinds.words.length > 0 ? undefined : words.find(labelFor);
+  const versions = words
+    .filter((word) => API_VERSION.test(word))
+    .map((word) => (group && !word.includes("/") ? `${labelFor(group)}/${word}` : word));
+  const isBare = isOnlyAbout([...kinds.words, group ?? ""]);
   const ofKind = kinds.subjects.filter((api) => isEnding(catalog, api));
 
   // People shorten `flowcontrol.apiserver.k8s.io/v1beta2` to `flowcontrol/v1beta2`, or to `v1beta2` beside a kind.
@@ -161,8 +174,11 @@ function othersIn(catalog: Catalog, { text, words, asksLifecycle, isOnlyAbout }:
   const others = spelled(catalog, words, "label", "plugin", "field", "name");
   // "The gcp auth plugin of kubectl" only says where the thing is.
   const isBare = isOnlyAbout([...others.words, ...wordsIn(text.match(PROGRAM_WORDS)?.join(" ") ?? "")]);
-  const isMeant = ({ type }: Subject) =>
-    (asksLifecycle || type === "label") && (type === "plugin" ? isBare : isOnlyAbout(others.words));
+  const isMeant = ({ type, owner = "" }: Subject) =>
+    (asksLifecycle || type === "label") &&
+    (type === "plugin"
+      ? isBare
+      : isOnlyAbout([...others.words, owner.toLowerCase(), `${owner.toLowerCase()}s`]));
   return [...metrics, ...others.subjects.filter((subject) => isMeant(subject) && isEnding(catalog, subject))];
 }
 
@@ -213,12 +229,15 @@ export function subjectsIn(catalog: Catalog, typed: string, text: string, asksFe
   const asksForApi = words.some(
     (word) => API_VERSION.test(word) || /^(?:api|served|deprecat|remov)/.test(word),
   );
-  if (apis.length > 0 && (asksForApi || gates.length === 0)) return apis;
+  if (apis.length > 0 && (asksForApi || (gates.length === 0 && !words.includes("gates")))) return apis;
   const subjects = unique([
     ...flagsIn(catalog, sentence),
     ...gates,
     ...othersIn(catalog, { ...sentence, asksLifecycle: sentence.asksLifecycle || asksFeature }),
   ]);
   const names = unique(subjects.map(({ name }) => name)).slice(0, MOST_NAMES);
-  return subjects.filter(({ name }) => names.includes(name));
+  // A note's "GlusterFS" is the plugin that the tables have.
+  const isTabled = (name: string) =>
+    subjects.some((other) => other.type !== "name" && other.name.toLowerCase() === name.toLowerCase());
+  return subjects.filter(({ type, name }) => names.includes(name) && !(type === "name" && isTabled(name)));
 }

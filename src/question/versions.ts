@@ -71,13 +71,18 @@ export function mentionsIn(tokens: readonly Token[]): Mention[] {
     });
     const isSkipped =
       /^(?:skip|skipping|over|via)$/.test(before) ||
-      /\b(?:(?:go|pass|step) through|stop\w* at)$/.test(textOf(tokens.slice(Math.max(0, at - 2), at)));
+      /\b(?:(?:go|pass|step|upgrade|move) through|stop\w* at)$/.test(
+        textOf(tokens.slice(Math.max(0, at - 2), at)),
+      );
     const role = isSkipped ? "skipped" : !bound && (before === "from" || before === "to") ? before : "at";
     mentions.push({
       versions: [asked(token, role)],
-      range: bound?.range ?? { from: token.value, to: token.isOnward ? undefined : token.value },
+      range: (isSkipped ? undefined : bound?.range) ?? {
+        from: token.value,
+        to: token.isOnward ? undefined : token.value,
+      },
       isLimit: isLimit || bound !== undefined,
-      tokens: [token, ...(bound?.words ?? [])],
+      tokens: [token, ...((!isSkipped && bound?.words) || [])],
     });
   }
   return mentions;
@@ -91,7 +96,10 @@ export function withOwnVersionsOnly(catalog: Catalog, tokens: readonly Token[]):
     if (token.type !== "version") return token;
     const before = tokens[at - 1];
     const owner = before?.type === "word" || before?.type === "sig" ? termOf(wholeOf(before.word)) : "";
-    const isForeign = versioned.has(owner) || otherSoftware.has(owner) || before?.word === "=";
+    const isForeign =
+      versioned.has(owner) ||
+      otherSoftware.has(owner) ||
+      (before?.word === "=" && /^-|[._]|version|tag/.test(tokens[at - 2]?.word ?? ""));
     return isForeign || !majors.has(Number.parseInt(token.value, 10)) ? { ...token, type: "word" } : token;
   });
 }

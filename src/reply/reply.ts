@@ -40,6 +40,7 @@ export interface Listed {
   /** Their ids. An entry that only a table gives has none. */
   changes: string[];
   subjects?: Subject[];
+  cves?: string[];
 }
 
 /** What the bot says, as JSON that belongs to no chat system. */

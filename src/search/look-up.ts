@@ -1,8 +1,10 @@
 import { listsBy } from "../base/collections.js";
 import { type Catalog, perCatalog } from "../model/catalog.js";
+import { endsOnlyGates } from "../model/citations.js";
 import { cvesIn } from "../model/cves.js";
 import { kindRank } from "../model/kinds.js";
-import type { Change } from "../model/note.js";
+import { type Change, isBreaking } from "../model/note.js";
+import { NOTE_TYPES } from "../question/note-types.js";
 import type { Question } from "../question/question.js";
 
 const KEP_REFERENCE =
@@ -20,6 +22,8 @@ const byKep = indexedBy(({ keps, notes }) =>
 );
 
 const MOST_LOOKED_UP = 20;
+/** On the scale of `kindRank`, where a deprecation is 3, an API change 4 and a feature 7. */
+const URGENCY = { action: 0.5, stable: 3.3, beta: 3.6, retiredGate: 8, manySigs: 2 };
 
 /** The changes of each PR, CVE and KEP that a question names. */
 export function lookUp(catalog: Catalog, { prs, cves, keps }: Question): Map<string, Change[]> {
@@ -33,11 +37,18 @@ export function lookUp(catalog: Catalog, { prs, cves, keps }: Question): Map<str
   ]);
 }
 
-/** For a list that has no words to rank by: what needs action first, then by kind, then the newest. */
+/** For a list that has no words to rank by: what needs action first, then promotions among the kinds, then the newest. */
 export function byImportance(changes: readonly Change[]): Change[] {
-  const urgency = ({ actionRequired, kinds, sigs }: Change) =>
+  const urgency = (change: Change) => {
+    const { actionRequired, kinds, sigs } = change;
+    if (actionRequired) return URGENCY.action;
+    if (endsOnlyGates(change) && isBreaking(change)) return URGENCY.retiredGate;
+    const stage = (["stable", "beta"] as const).find((name) => NOTE_TYPES[name].fits(change));
     // Notes with many SIGs are mostly dependency bumps.
-    (actionRequired ? 0.5 : kindRank(kinds)) + (sigs.length >= 5 && !actionRequired ? 4 : 0);
+    return (
+      Math.min(kindRank(kinds), stage ? URGENCY[stage] : Infinity) + (sigs.length >= 5 ? URGENCY.manySigs : 0)
+    );
+  };
   return changes
     .map((change) => ({ change, urgency: urgency(change) }))
     .sort((a, b) => a.urgency - b.urgency)

@@ -3,6 +3,7 @@ import type { Catalog } from "../model/catalog.js";
 import type { Change } from "../model/note.js";
 import type { Question } from "../question/question.js";
 import { isUnlimited, within } from "../question/scope.js";
+import { termOf, wholeOf } from "../question/words.js";
 import { type Doubt, doubtAbout } from "./confidence.js";
 import { byImportance, lookUp } from "./look-up.js";
 import type { Match } from "./matching.js";
@@ -20,6 +21,8 @@ export interface SearchResult extends Query {
   doubt?: Doubt;
   /** The share of the question that the best change covers. */
   coverage: number;
+  /** By how much the best change leads the next, in log-odds. */
+  margin?: number;
 }
 
 /** A change this far below the best in rank is thousands of times less likely to be the answer. */
@@ -28,8 +31,8 @@ const FAR_BEHIND = 9;
 const NEAR = 0.4;
 /** Beside the best change, one is shown if it has this share as much of the topic and is not far behind. */
 const SHOWN = { onTopic: 0.5, behind: 7 };
-/** A list on a topic holds the changes that have this much of it. */
-const LISTED = 0.75;
+/** A list on a topic holds the changes that have this much of it, and of what the best one has. */
+const LISTED = { least: 0.4, ofBest: 0.6 };
 const WORDS_BESIDE_A_PR = 3;
 /** Matches within a scope that cover this much are good enough; else those outside it must cover this much more. */
 const SCOPED = { enough: 0.7, margin: 0.25 };
@@ -68,7 +71,12 @@ export async function search(catalog: Catalog, question: Question): Promise<Sear
   }
 
   if (question.intent === "list") {
-    const onTopic = rank(query, inScope).filter(({ match }) => query.topic.shareIn(match) >= LISTED);
+    const shares = rank(query, inScope).map(({ change, match }) => ({
+      change,
+      share: query.topic.shareIn(match),
+    }));
+    const best = Math.max(LISTED.least, ...shares.map(({ share }) => share));
+    const onTopic = shares.filter(({ share }) => share >= Math.max(LISTED.least, best * LISTED.ofBest));
     const changes = onTopic.map(({ change }) => change);
     if (changes.length > 0 || question.scope.among)
       return {
@@ -85,7 +93,15 @@ export async function search(catalog: Catalog, question: Question): Promise<Sear
     const kept = ranked.filter(({ rank, match }) => rank >= floor && (!doubt || isNear(match)));
     const coverage = ranked[0]?.match.coverage ?? 0;
     const changes = kept.map(({ change }) => change);
-    return { ...found, type, changes, offTopic: offTopicAmong(kept), doubt, coverage };
+    return {
+      ...found,
+      type,
+      changes,
+      offTopic: offTopicAmong(kept),
+      doubt,
+      coverage,
+      margin: (ranked[0]?.rank ?? 0) - (ranked[1]?.rank ?? -Infinity),
+    };
   };
   const scoped = judge(rank(query, inScope), "matches");
   if (
@@ -100,6 +116,24 @@ export async function search(catalog: Catalog, question: Question): Promise<Sear
   );
   const isBetter = !anywhere.doubt && (scoped.doubt || anywhere.coverage > scoped.coverage + SCOPED.margin);
   return isBetter ? anywhere : scoped;
+}
+
+/** Those of these changes that have every one of these words, or another name for it. */
+export function withWords(
+  { catalog, index, reading }: Query,
+  changes: readonly Change[],
+  words: readonly string[],
+): Change[] {
+  const spellings = words.map((word) => [
+    termOf(wholeOf(word)),
+    ...(reading.concepts.find((concept) => concept.word === word)?.alternatives.keys() ?? []),
+  ]);
+  return changes.filter((change) => {
+    const document = catalog.changes.indexOf(change);
+    return spellings.every((phrases) =>
+      phrases.some((phrase) => phrase.split(" ").every((term) => index.holds(document, term))),
+    );
+  });
 }
 
 function offTopicAmong([best, ...others]: Ranked[]): Change[] {

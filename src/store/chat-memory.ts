@@ -33,3 +33,18 @@ export async function deleteQuestions(db: Db, workspace: string, channel: string
     .where((eb) => eb.or([eb("id", "=", channel), eb("id", "like", `${channel}/%`)]))
     .execute();
 }
+
+/** What the outbox posted as this message, for as long as it keeps finished deliveries. */
+export async function postedReply<Reply>(
+  db: Db,
+  { workspace, channel }: { workspace: string; channel: string },
+  thread: string,
+): Promise<Reply | undefined> {
+  const row = await db
+    .selectFrom("outbox")
+    .innerJoin("replies", "replies.hash", "outbox.reply")
+    .select("replies.content")
+    .where((eb) => eb.and({ workspace, channel, thread }))
+    .executeTakeFirst();
+  return row && JSON.parse(row.content);
+}

@@ -21,12 +21,16 @@ export class Terminal {
   /** Those of the last reply. */
   private buttons: Action[] = [];
 
+  /** What is said after a digest or an alert is said under it. */
+  private lastPost?: string;
+
   readonly sender: Sender<Reply> = {
     workspace: PLACE.workspace,
     paceMs: 0,
     render: (reply) => [reply],
     post: async (reply, { id }) => {
       this.interject(reply);
+      if (reply.listed?.length) this.lastPost = id;
       return id;
     },
     find: async () => undefined,
@@ -43,7 +47,13 @@ export class Terminal {
   async respond(chat: Chat, text: string): Promise<void> {
     const zone = async () => Intl.DateTimeFormat().resolvedOptions().timeZone;
     const pressed = this.buttons.find((button) => typedFor(button) === text.trim().toLowerCase());
-    const request = { place: PLACE, user: "you", conversation: PLACE.channel, zone };
+    const request = {
+      place: PLACE,
+      user: "you",
+      conversation: this.lastPost ?? PLACE.channel,
+      under: this.lastPost,
+      zone,
+    };
     const response = await chat.respond({ ...request, text: pressed?.command ?? text });
     this.buttons = response.blocks.flatMap((block) => (block.type === "actions" ? block.actions : []));
     this.print(response);

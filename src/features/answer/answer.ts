@@ -5,12 +5,11 @@ import type { Change } from "../../model/note.js";
 import type { Verdict } from "../../model/verdict.js";
 import { plainQuestion } from "../../question/paste.js";
 import type { Intent } from "../../question/question.js";
-import { type SavedQuestion, savedOf, serialize } from "../../question/saved.js";
-import { termOf } from "../../question/words.js";
+import { pageCommand, type SavedQuestion, savedOf } from "../../question/saved.js";
 import type { Reply } from "../../reply/reply.js";
 import { knownWords } from "../../search/query.js";
-import type { SearchResult } from "../../search/search.js";
-import { attemptAgain, bestAttempt, type Setting } from "./attempt.js";
+import { withWords } from "../../search/search.js";
+import { type Attempt, attemptAgain, bestAttempt, type Setting } from "./attempt.js";
 import { nextStep } from "./next-step.js";
 import { answerReply } from "./reply.js";
 
@@ -64,49 +63,31 @@ export async function answer(
   if (catalogs.length === 0)
     throw new InputError("There are no release notes yet. Run `sigwatch sync`, or wait for the first sync.");
   const message = typeof asked === "string" ? plainQuestion(asked) : "";
-  const { catalog, question, lead, searched, answered } =
+  const attempt =
     typeof asked === "string"
       ? await bestAttempt(catalogs, message, setting, previous)
       : await attemptAgain(catalogs, asked, setting);
+  const { catalog, question, lead, searched, answered } = attempt;
   const found = searched?.changes ?? lead?.changes ?? [];
-  const listed = searched?.doubt ? [] : found.filter((change) => !searched?.offTopic.includes(change));
-  // Where the lead leaves words of the question out, the notes on those words are the better answer.
-  const onWords =
-    (searched && lead?.unexplained?.length && notesOn(searched, listed, lead.unexplained)) || [];
-  const changes = unique([...onWords, ...listed]);
-
-  const usualRoom = lead
-    ? (lead.room ?? SHOWN.underLead)
-    : searched?.type === "list"
-      ? SHOWN.list
-      : SHOWN.matches;
-  const onFirstPage = room ?? usualRoom;
+  const changes = changesShown(attempt);
+  const onFirstPage =
+    room ?? lead?.room ?? SHOWN[lead ? "underLead" : searched?.type === "list" ? "list" : "matches"];
   const start = page === 1 ? 0 : onFirstPage + (page - 2) * SHOWN.later;
   const end = page === 1 ? onFirstPage : start + SHOWN.later;
-  const shown = changes.slice(0, onFirstPage).map(({ id }) => ({ changes: [id] }));
-  const isOfLead = !lead?.unexplained?.length;
-  const kept = savedOf(
-    catalog,
-    {
-      ...question,
-      names: lead?.names ?? [],
-      subjects: isOfLead ? (lead?.subjects ?? question.subjects) : [],
-      // "And the second one?" after "the first one" still counts in the list.
-      shown: question.scope.among && changes.length === 1 ? question.shown : shown,
-    },
-    searched ? knownWords(searched) : [],
-  );
-  // A name that only an inventory has is not saved, so that answer cannot be given again.
+
+  const kept = toSave(attempt, changes.slice(0, onFirstPage));
   const isFromNotes = !lead?.isSmallTalk && !SETUP.includes(question.intent);
+  // A name that only an inventory has is not saved, so that answer cannot be given again.
   const isRepeatable = answered && isFromNotes && (kept.intent !== "usage" || kept.subjects.length > 0);
   const commandFor = (page: number) =>
-    [`more ${page} ${serialize(kept)}`].find(({ length }) => isRepeatable && length <= LONGEST_COMMAND);
-  const hasMore = end < changes.length && !(lead?.isComplete && end <= SHOWN.underLead);
-  const more = hasMore && commandFor(page + 1);
+    [pageCommand(page, kept)].find(({ length }) => isRepeatable && length <= LONGEST_COMMAND);
+  const more = end < changes.length && !(lead?.isComplete && end <= SHOWN.underLead) && commandFor(page + 1);
   const reply = answerReply({
     ...{ catalog, message, lead, searched, page },
+    notesFirst: Boolean(lead?.better?.length),
     changes: changes.slice(start, end),
-    notesFirst: onWords.length > 0 && question.asking.claim !== undefined,
+    isDetailed:
+      question.asking.replacement || (!lead && changes.length === 1 && searched?.type !== "matches"),
     showProject: catalogs.length > 1,
     action: more
       ? { label: "More results", command: more }
@@ -114,29 +95,36 @@ export async function answer(
         ? nextStep(catalog, searched)
         : undefined,
   });
-  const saved = lead?.isSmallTalk
-    ? previous && { ...previous, offer: undefined }
-    : { ...kept, offer: lead?.offer, page: end < changes.length ? page : undefined };
-  const results = (page === 1 ? found : changes).slice(start, start + MOST_RESULTS);
   return {
-    answered,
-    isFromNotes,
-    reply,
+    ...{ answered, isFromNotes, reply, found },
     verdict: lead?.verdict,
-    results,
-    found,
-    saved,
+    results: (page === 1 ? found : changes).slice(start, start + MOST_RESULTS),
+    saved: lead?.isSmallTalk
+      ? previous && { ...previous, offer: undefined }
+      : { ...kept, offer: lead?.offer, page: end < changes.length ? page : undefined },
     again: commandFor(page),
   };
 }
 
-/** Those of the best changes that have all of these words. */
-function notesOn(
-  { catalog, index }: SearchResult,
-  changes: readonly Change[],
-  words: readonly string[],
-): Change[] {
-  return changes
-    .slice(0, MOST_RESULTS)
-    .filter((change) => words.every((word) => index.holds(catalog.changes.indexOf(change), termOf(word))));
+/** First come the notes on words that the lead leaves out, or that a follow-up added. */
+function changesShown({ question: { focus }, lead, searched }: Attempt): Change[] {
+  if (!searched) return lead?.changes ?? [];
+  const found = searched.doubt ? [] : searched.changes;
+  const first =
+    lead?.better ?? (focus?.length ? withWords(searched, found.slice(0, MOST_RESULTS), focus) : []);
+  return unique([...first, ...found.filter((change) => !searched.offTopic.includes(change))]);
+}
+
+/** The question as a follow-up takes it up. A subject that does not explain all of it would get a yes or no next time. */
+function toSave({ catalog, question, lead, searched }: Attempt, changes: readonly Change[]): SavedQuestion {
+  const subjects = lead?.subjects ?? question.subjects;
+  const asking = lead?.isPartial ? { ...question.asking, claim: undefined } : question.asking;
+  // "And the second one?" after "the first one" still counts in the list.
+  const isOfOneEntry = (question.scope.among || question.cves[0]) && changes.length <= 1 && question.shown;
+  const shown = isOfOneEntry || lead?.listed || changes.map(({ id }) => ({ changes: [id] }));
+  return savedOf(
+    catalog,
+    { ...question, subjects, asking, shown, names: lead?.names ?? [] },
+    searched ? knownWords(searched) : [],
+  );
 }

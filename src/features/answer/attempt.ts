@@ -27,19 +27,25 @@ const SURE = 0.8;
 
 const clustersFor = ({ project }: Catalog, { clusters }: Setting) =>
   (project.runsOnClusters && clusters) || [];
+/** What a question is taken for when the features have no answer to what it seemed to ask. */
+const FALLBACKS: Partial<Record<Intent, Intent[]>> = { availability: ["timeline", "search"] };
+
+/** The first feature that has an answer gives it. */
+async function leadFor(asked: Asked): Promise<Lead | undefined> {
+  const { intent } = asked.question;
+  for (const name of [intent, ...(FALLBACKS[intent] ?? [])]) {
+    for (const { answers } of FEATURES) {
+      const lead = await answers?.[name]?.(asked);
+      if (lead) return lead;
+    }
+  }
+  return undefined;
+}
+
 const coverageOf = ({ searched }: Attempt) => searched?.coverage ?? 1;
 
 const catalogOf = (catalogs: readonly Catalog[], saved?: SavedQuestion) =>
   catalogs.find(({ project }) => project.name === saved?.project) ?? (catalogs[0] as Catalog);
-
-/** The first feature that has an answer gives it. */
-async function leadFor(intent: Intent, asked: Asked): Promise<Lead | undefined> {
-  for (const { answers } of FEATURES) {
-    const lead = await answers?.[intent]?.(asked);
-    if (lead) return lead;
-  }
-  return undefined;
-}
 
 /** The search runs only if it is wanted, so a verdict does not wait for the index. */
 async function attempt(catalog: Catalog, question: Question, setting: Setting): Promise<Attempt> {
@@ -52,9 +58,7 @@ async function attempt(catalog: Catalog, question: Question, setting: Setting): 
     clusters: clustersFor(catalog, setting),
     search: searchOnce,
   };
-  const lead =
-    (await leadFor(question.intent, asked)) ??
-    (question.intent === "availability" ? await leadFor("timeline", asked) : undefined);
+  const lead = await leadFor(asked);
   const searched = lead?.isComplete ? undefined : await searchOnce();
   const answered = lead ? !lead.isSmallTalk : !searched?.doubt && searched?.changes.length !== 0;
   return { catalog, question, lead, searched: lead && searched?.doubt ? undefined : searched, answered };

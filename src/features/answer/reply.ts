@@ -29,11 +29,13 @@ export interface AnswerPage {
   showProject: boolean;
   /** The changes answer better than the lead does. */
   notesFirst: boolean;
+  /** The first change is what was asked for, and is given in full. */
+  isDetailed?: boolean;
   /** For the next page, or the next step. */
   action?: Action;
 }
 
-const ONLY_LENGTH = 1_500;
+const FULL_LENGTH = 1_500;
 const FIRST_LENGTH = 450;
 const OTHER_LENGTH = 200;
 const SUMMARY_LENGTH = 140;
@@ -46,6 +48,7 @@ export function answerReply({
   changes,
   showProject,
   notesFirst,
+  isDetailed,
   action,
   ...rest
 }: AnswerPage): Reply {
@@ -60,17 +63,12 @@ export function answerReply({
   // A lead gives a security advisory in full.
   const isInLead = (change: Change) =>
     lead?.changes?.includes(change) && change.kinds.includes("security") && change.prs.length === 0;
-  const isList = searched?.type === "list";
-  const isOnly = !lead && changes.length === 1 && (isList || searched?.type === "look-up");
+  const firstLength = isDetailed ? FULL_LENGTH : searched?.type === "list" ? OTHER_LENGTH : FIRST_LENGTH;
   const entries = changes
     .filter((change) => !isInLead(change))
     .map((change, place) =>
       changeEntry(catalog, change, {
-        length: isOnly
-          ? ONLY_LENGTH
-          : place === 0 && (!isList || changes.length === 1)
-            ? FIRST_LENGTH
-            : OTHER_LENGTH,
+        length: place === 0 ? firstLength : OTHER_LENGTH,
         isMatch,
         showProject,
       }),

@@ -25,7 +25,9 @@ function rangeWords({ from, to, exclusive }: VersionRange): string {
 function scopeParts({ catalog, question: { scope } }: SearchResult): string[] {
   return [
     scope.sigs.map((sig) => sigTitle(catalog, sig)),
-    scope.kinds.map((kind) => KIND_PHRASES[kind] ?? kindNoun([kind]).many),
+    ...[scope.alsoKinds ?? [], scope.kinds].map((kinds) =>
+      kinds.map((kind) => KIND_PHRASES[kind] ?? kindNoun([kind]).many),
+    ),
     scope.ranges.map(rangeWords),
   ].flatMap((choices) => unique(choices).join(" or ") || []);
 }
@@ -49,6 +51,7 @@ export function readAs(result: SearchResult, text: string): string[] {
   if (type === "look-up" || type === "list" || doubt) return [];
   return [
     ...[...reading.repairs]
+      .filter(([typed]) => reading.concepts.some(({ word, isPart }) => word === typed && !isPart))
       .slice(0, MOST_NAMES_SHOWN)
       .map(([typed, word]) => `${word} (for “${asTyped(typed, text)}”)`),
     ...(type === "elsewhere" ? [] : scopeParts(result).map((part) => `only ${part}`)),

@@ -1,8 +1,11 @@
 import { groupBy, unique } from "../../base/collections.js";
 import { type Gate, gateIn, gatesOf } from "../../model/gates.js";
 import { newestMinor } from "../../model/minors.js";
+import type { Change } from "../../model/note.js";
 import type { Provider } from "../../model/provider.js";
 import { compareVersions, minorOf } from "../../model/versions.js";
+import { isOfEnd } from "../../question/asking.js";
+import { withWords } from "../../search/search.js";
 import type { Asked } from "../feature.js";
 import { gatesDescribed } from "./find.js";
 import { wordsBeside } from "./signals.js";
@@ -25,22 +28,35 @@ export interface Availability {
   isNamed: boolean;
   /** Whether it named them, or described them beyond doubt. */
   isSure: boolean;
-  /** Words of the question that nothing about the features accounts for: the "cgroup v1" beside "swap". */
-  unexplained: string[];
+  /** Whether the features account for every word of the question. They do not for the "cgroup v1" beside "swap". */
+  isExplained: boolean;
+  /** The notes on those other words. */
+  notesOnWords: Change[];
 }
+
+const NOTES_READ = 10;
 
 type Inputs = Pick<Asked, "catalog" | "question" | "clusters" | "search">;
 
 /** The versions asked about, or else the channel's clusters, oldest first, or else the newest release. */
-function targetsOf({ question: { versions, cluster, provider }, clusters, catalog }: Inputs): Target[] {
+function targetsOf({
+  question: { versions, cluster, provider, asking },
+  clusters,
+  catalog,
+}: Inputs): Target[] {
   if (versions.length > 0) return versions.map(({ version }) => ({ version, provider }));
   const running = (cluster ? [cluster] : clusters).toSorted((a, b) => compareVersions(a.version, b.version));
-  if (running.length === 0) return [{ version: newestMinor(catalog) ?? "", provider, isNewest: true }];
-  return [...groupBy(running, (one) => `${minorOf(one.version)} ${one.provider}`).values()].map((alike) => ({
-    version: alike[0].version,
-    provider: provider ?? alike[0].provider,
-    clusters: alike.map(({ name }) => name),
-  }));
+  const newest = { version: newestMinor(catalog) ?? "", provider, isNewest: true };
+  const own = [...groupBy(running, (one) => `${minorOf(one.version)} ${one.provider}`).values()].map(
+    (alike) => ({
+      version: alike[0].version,
+      provider: provider ?? alike[0].provider,
+      clusters: alike.map(({ name }) => name),
+    }),
+  );
+  // "Is swap GA?" is about the feature before it is about the channel.
+  const isGeneral = !cluster && !asking.isOurs && asking.claim !== undefined && asking.claim !== "works";
+  return own.length === 0 || isGeneral ? [newest, ...own] : own;
 }
 
 /** Undefined where no gate fits. The notes are searched only for a description that leaves a doubt. */
@@ -68,14 +84,21 @@ export async function availabilityOf(inputs: Inputs): Promise<Availability | und
     gate,
     statuses: targets.map(({ version }) => featureStatus(catalog, gate, version)) as [FeatureStatus],
   }));
-  const unexplained = unique(
-    gates.flatMap((gate) =>
-      wordsBeside(
-        catalog,
-        gate,
-        question.claimWords.filter((word) => question.feature.includes(word)),
-      ),
-    ),
-  );
-  return { features, targets, isNamed, isSure: described.isSure, unexplained };
+  // "Does draining a node page anyone?" may be in a gate's own words, and still not ask whether it is there.
+  const isOfBehaviour = !described.isSure && !question.asking.isExplicit && !question.asking.isStill;
+  const unexplained = unique(gates.flatMap((gate) => wordsBeside(catalog, gate, question.claimWords)));
+  // "Is the AppArmor annotation deprecated?" is not about the gate's feature.
+  if (unexplained.length > 0 && isOfEnd(question.asking)) return undefined;
+  const isClosed = question.asking.claim !== undefined;
+  const result = isClosed && unexplained.length > 0 ? await search() : undefined;
+  const notesOnWords =
+    result && !result.doubt ? withWords(result, result.changes.slice(0, NOTES_READ), unexplained) : [];
+  return {
+    features,
+    targets,
+    isNamed,
+    isSure: described.isSure,
+    isExplained: unexplained.length === 0 && !isOfBehaviour,
+    notesOnWords,
+  };
 }

@@ -14,7 +14,7 @@ function canBeUsed({ stage, onByDefault, state }: FeatureStatus, service?: strin
 /** Yes or no to what was asked, in its direction: a beta can be used, is not GA, and needs no gate. */
 export function answerTo(
   status: FeatureStatus,
-  { claim, isStill }: Asking,
+  { claim, isStill, isOfGate }: Asking,
   service?: string,
 ): string | undefined {
   const { stage, onByDefault, state } = status;
@@ -24,7 +24,7 @@ export function answerTo(
   const yesIf = (isSo: boolean) => (isSo ? "Yes" : "No");
   switch (claim) {
     case "works":
-      return canBeUsed(status, service);
+      return isOfGate && state.removed ? "No, the gate is gone" : canBeUsed(status, service);
     case "default":
       return yesIf(onByDefault);
     case "off":

@@ -58,7 +58,7 @@ export function gatesDescribed(
 ): { gates: Gate[]; isSure: boolean } {
   const { feature, versions, cluster, asking } = question;
   const version = (versions[0] ?? cluster)?.version;
-  const needs = version || asking.stage ? NEEDS.plain : NEEDS.loose;
+  const needs = version || asking.stage || asking.isOfGate ? NEEDS.plain : NEEDS.loose;
   const scored = candidatesFor(catalog, feature, found.slice(0, RESULTS_READ))
     .filter(({ gate }) => !NEGATES.test(gate.name) || feature.some((word) => NEGATES.test(word)))
     .map(({ signals, ...candidate }) => {

@@ -203,12 +203,12 @@ function verdictOf(catalog: Catalog, status: FeatureStatus): Verdict | undefined
 
 export function availabilityLead(
   catalog: Catalog,
-  { features, targets, isNamed, isSure, unexplained }: Availability,
+  { features, targets, isNamed, isSure, isExplained, notesOnWords }: Availability,
   asked: Asking,
 ): Lead {
   const asking = {
     ...asked,
-    claim: unexplained.length > 0 ? undefined : asked.claim,
+    claim: isExplained ? asked.claim : undefined,
     isOfStep: asked.isOfStep && !targets[0].isNewest && !targets[0].clusters,
   };
   const shown = features.map(({ statuses }) =>
@@ -223,7 +223,10 @@ export function availabilityLead(
         verdictSentence(catalog, status, {
           target,
           isSure,
-          asking: { ...asking, when: asking.when && at === 0 },
+          asking:
+            at === 0
+              ? asking
+              : { ...asking, when: false, claim: targets[0].isNewest ? undefined : asking.claim },
         }),
         at === 0 && nextSteps(status),
       ),
@@ -246,7 +249,8 @@ export function availabilityLead(
     subjects: features.map(({ gate }) => gate.subject),
     room: features.length > 1 ? 0 : NOTES_SHOWN,
     verdict: agree ? verdictOf(catalog, first) : undefined,
-    unexplained,
-    isComplete: isSure && ofStage.length > 0 && unexplained.length === 0,
+    isPartial: !isExplained,
+    better: notesOnWords,
+    isComplete: isSure && ofStage.length > 0 && notesOnWords.length === 0,
   };
 }

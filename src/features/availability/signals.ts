@@ -135,10 +135,7 @@ export function wordsBeside(catalog: Catalog, gate: Gate, words: readonly string
   if (others.length === 0) return [];
   const described = profilesOf(catalog).byGate.get(gate)?.described;
   return conceptsOf(catalog, words)
-    .filter(
-      ({ word }) =>
-        !gate.name.toLowerCase().includes(word) && !glossary(catalog.project).lists.weak.has(termOf(word)),
-    )
+    .filter(({ word }) => !gate.name.toLowerCase().includes(word))
     .filter(({ keys }) => ![...keys.keys()].some((key) => pairsOf(key).every((pair) => described?.has(pair))))
     .map(({ word }) => word);
 }

@@ -10,8 +10,20 @@ import {
 } from "../../model/exposure.js";
 import { isUpcoming, newestMinor } from "../../model/minors.js";
 import { compareVersions } from "../../model/versions.js";
+import { textOf } from "../../question/lexer.js";
+import type { Question } from "../../question/question.js";
 import { cveEntries, cveVerdictLines } from "../../reply/cves.js";
-import { footnote, list, paragraph, plainText, sentence, stacked } from "../../reply/reply.js";
+import {
+  bold,
+  footnote,
+  list,
+  paragraph,
+  plainText,
+  type Rich,
+  rich,
+  sentence,
+  stacked,
+} from "../../reply/reply.js";
 import type { Asked, Feature, Lead } from "../feature.js";
 import { saying } from "../leads.js";
 import { caveats, exposureSentence, openList } from "./open.js";
@@ -28,7 +40,18 @@ function targetsOf({ question, clusters }: Asked): readonly Target[] {
   return question.cluster ? [question.cluster] : clusters;
 }
 
-function aboutNamed(catalog: Catalog, cves: Cve[], targets: readonly Target[]): Lead {
+/** Yes or no to "are we affected?" and to its opposite, "is it fixed?". */
+function answerTo({ asking, tokens }: Question, isAffected: boolean): Rich | undefined {
+  const text = textOf(tokens);
+  const [asksIfAffected, asksIfSafe] = [
+    /\b(?:affect|vulnerable|exposed|impact|appl[yi])/.test(text),
+    /\b(?:fix|patched|safe|protected)/.test(text),
+  ];
+  if (!asking.claim || asksIfAffected === asksIfSafe) return undefined;
+  return rich(bold(isAffected === asksIfAffected ? "Yes" : "No"), ". ");
+}
+
+function aboutNamed({ catalog, question }: Asked, cves: Cve[], targets: readonly Target[]): Lead {
   const [only] = targets.length === 1 ? targets : [];
   const isJudged =
     only &&
@@ -38,11 +61,14 @@ function aboutNamed(catalog: Catalog, cves: Cve[], targets: readonly Target[]): 
         exposureOf(cve, only.version).state !== "unknown",
     );
   const open = only ? openCves(catalog, only.version).filter(({ cve }) => cves.includes(cve)) : [];
+  const state = isJudged && cves.length === 1 && cves[0] && exposureOf(cves[0], only.version).state;
+  const answer =
+    state && state !== "patch-unknown" && state !== "older" && answerTo(question, open.length > 0);
   const moveTo = furthestFix(open) ?? null;
   return {
     blocks: [
       ...cves.flatMap((cve) => [
-        ...cveVerdictLines(cve, targets).map((line) => paragraph(line)),
+        ...cveVerdictLines(cve, targets).map((line) => paragraph(answer, line)),
         ...cveEntries(catalog, cve.id, []),
       ]),
       ...(targets.length > 0
@@ -109,6 +135,7 @@ function aboutOpen(catalog: Catalog, targets: readonly Target[]): Lead | undefin
       rest.length > 0 && paragraph(`${rest.length} more follow.`),
       caveats(catalog, version),
     ),
+    listed: open.map(({ cve }) => ({ project: catalog.project.name, changes: [], cves: [cve.id] })),
     thread: rest.length > 0 ? [openList(rest)] : undefined,
     verdict:
       targets.length === 1
@@ -127,7 +154,7 @@ function answerCves(asked: Asked): Lead | undefined {
   const { catalog, question } = asked;
   if (question.cves.length === 0) return aboutOpen(catalog, targetsOf(asked));
   const known = question.cves.slice(0, MOST_NAMED).flatMap((id) => findCve(catalog, id) ?? []);
-  return known.length > 0 ? aboutNamed(catalog, known, targetsOf(asked)) : undefined;
+  return known.length > 0 ? aboutNamed(asked, known, targetsOf(asked)) : undefined;
 }
 
 export const cves: Feature = { answers: { cves: answerCves } };

@@ -1,5 +1,5 @@
 import type { Feature } from "../feature.js";
-import { backportLead, backportOf } from "./backport.js";
+import { backportLead, backportOf, fixDescribed } from "./backport.js";
 import { regressionsIn, regressionsLead } from "./regressions.js";
 
 export const fixes: Feature = {
@@ -7,6 +7,10 @@ export const fixes: Feature = {
     backport(asked) {
       const found = backportOf(asked);
       return found && backportLead(asked.catalog, found, asked.question.asking.claim === "fixed");
+    },
+    async search(asked) {
+      const found = asked.question.asking.claim === "fixed" && (await fixDescribed(asked));
+      return found ? backportLead(asked.catalog, found, true) : undefined;
     },
     regressions({ catalog, question, clusters }) {
       const version = (question.versions[0] ?? question.cluster ?? clusters[0])?.version;

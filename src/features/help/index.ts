@@ -20,6 +20,12 @@ export const help: Feature = {
     help: asCommand("help"),
     sigs: answerSigs,
     greeting: ({ catalog }) => smallTalk(greeting(catalog)),
+    search: ({ question }) =>
+      question.lacksSubject
+        ? smallTalk(
+            "I do not know what that refers to. Ask it in full, as in `what replaced PodSecurityPolicy?`.",
+          )
+        : undefined,
     thanks: () => smallTalk("You're welcome."),
     remark: () => smallTalk("OK. Nothing has changed, and `help` shows what you can ask."),
   },

@@ -1,13 +1,22 @@
 import { unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { changesCitedBy } from "../../model/citations.js";
-import { compareMinors, newestMinor, upgradesBetween } from "../../model/minors.js";
+import type { Event } from "../../model/event.js";
+import { compareMinors, upgradesBetween } from "../../model/minors.js";
+import type { Change } from "../../model/note.js";
 import { isApi, type Subject } from "../../model/subject.js";
 import { eventsOf, type State, stateAt, subjectsOfType } from "../../model/timeline.js";
-import type { Asking } from "../../question/asking.js";
 import { PROGRAM_WORDS } from "../../question/programs.js";
 import type { Question } from "../../question/question.js";
 import { API_VERSION, isWordOf } from "../../question/subjects.js";
+
+/** A thing at one version, with its whole history and the notes that tell it. */
+interface Life {
+  version: string;
+  state?: State;
+  events: readonly Event[];
+  changes: readonly Change[];
+}
 
 /** A deprecation that only a note tells of may have ended in a removal that none does, once it is this many minors old. */
 const MINORS_OF_GRACE = 3;
@@ -20,57 +29,47 @@ export function unexplainedBy({ subjects, claimWords }: Question): string[] {
   );
 }
 
-/** Whether a source would have shown it, had the subject gone by this version. */
-function isSurelyThere(catalog: Catalog, subject: Subject, state: State, version: string): boolean {
-  const events = eventsOf(catalog, subject);
+/** Whether a source would have shown it, had the thing gone by this version. */
+function isSurelyThere({ version, state, events }: Life): boolean {
+  if (!state?.exists || state.ineffective) return false;
   const isWatched = events.some(({ source }) => source.type !== "note") && state.certainty !== "beyond";
-  const goesLater = events.some(
-    ({ step, version: at }) => step === "removed" && compareMinors(at, version) > 0,
+  const endsLater = events.some(
+    ({ step, version: at }) =>
+      (step === "removed" || step === "deprecated") && compareMinors(at, version) > 0,
   );
   return (
     isWatched ||
-    goesLater ||
+    endsLater ||
     (state.last !== undefined && upgradesBetween(state.last.version, version) <= MINORS_OF_GRACE)
   );
 }
 
-function answerAt(
-  catalog: Catalog,
-  subject: Subject,
-  version: string,
-  { claim, isOfStep }: Asking,
-  isNamed: boolean,
-): string | undefined {
-  const state = stateAt(catalog, subject, version);
+/** Yes or no in the direction of the question, or neither where the sources leave a doubt. */
+export function answerFrom(life: Life, { asking, versions }: Question): string | undefined {
+  const { version, state, events, changes } = life;
   if (!state || state.certainty === "span" || state.certainty === "forecast") return undefined;
   const end = state.removed ?? state.ineffective;
-  const isThere = state.exists && !end && isSurelyThere(catalog, subject, state, version);
   // "Was it removed in 1.25?" of what went in 1.24 would mislead either way.
-  const yesSince = (step: { version: string }) =>
-    isOfStep && isNamed && compareMinors(step.version, version) !== 0 ? undefined : "Yes";
-  const events = eventsOf(catalog, subject);
-  switch (claim) {
+  const yesBy = (step: Event) =>
+    asking.isOfStep && versions[0] && compareMinors(step.version, version) !== 0 ? undefined : "Yes";
+  const isGone = end ? yesBy(end) : isSurelyThere(life) ? "No" : undefined;
+  switch (asking.claim) {
     case "gone":
-      return end ? yesSince(end) : isThere ? "No" : undefined;
+      return isGone;
     case "works":
-      return end || state.arrives
-        ? "No"
-        : !isThere
-          ? undefined
-          : state.deprecated
-            ? "Yes, but it is deprecated"
-            : "Yes";
+      if (end || state.arrives) return "No";
+      return isSurelyThere(life) ? `Yes${state.deprecated ? ", but it is deprecated" : ""}` : undefined;
     case "deprecated":
-      if (state.deprecated) return yesSince(state.deprecated);
+      if (state.deprecated) return yesBy(state.deprecated);
       return !end && events.some(({ step }) => step === "deprecated") ? "No" : undefined;
-    case "ending": {
-      if (isNamed) return end ? yesSince(end) : isThere ? "No" : undefined;
+    case "ending":
+      if (versions[0]) return isGone;
       if (end) return "Yes, it is already gone";
       if (events.some(({ step }) => step === "removed")) return "Yes";
-      const stays =
-        state.deprecated && changesCitedBy(catalog, state.deprecated).some(({ text }) => STAYS.test(text));
-      return stays ? "No, but it is deprecated" : state.deprecated && "Yes";
-    }
+      return (
+        state.deprecated &&
+        (changes.some(({ text }) => STAYS.test(text)) ? "No, but it is deprecated" : "Yes")
+      );
     default:
       return undefined;
   }
@@ -79,36 +78,32 @@ function answerAt(
 /** "Is CronJob gone?" is not answered by the end of `batch/v1beta1`. */
 function livesOn(catalog: Catalog, { subjects, claimWords }: Question, version: string): boolean {
   const kinds = subjects.filter(isApi).map(({ owner }) => owner);
-  if (
-    kinds.length === 0 ||
-    claimWords.length === 0 ||
-    claimWords.some((word) => API_VERSION.test(word) || /\/v\d/.test(word))
-  )
+  if (claimWords.length === 0 || claimWords.some((word) => API_VERSION.test(word) || /\/v\d/.test(word)))
     return false;
-  const others = [...subjectsOfType(catalog, "api"), ...subjectsOfType(catalog, "config")].filter(
-    (api) => kinds.includes(api.owner) && !subjects.includes(api),
+  return [...subjectsOfType(catalog, "api"), ...subjectsOfType(catalog, "config")].some(
+    (api) => kinds.includes(api.owner) && !subjects.includes(api) && stateAt(catalog, api, version)?.exists,
   );
-  return others.some((api) => stateAt(catalog, api, version)?.exists);
 }
 
-/** Yes or no, where every subject gives the same answer at every version. With no version, at the newest. */
+/** The subjects that decide. Of a kind's versions, one that is still served stands for the kind. */
+function deciding(catalog: Catalog, subjects: readonly Subject[], version: string): readonly Subject[] {
+  const served = subjects.filter((subject) => isApi(subject) && stateAt(catalog, subject, version)?.exists);
+  return served.length > 0 && unique(subjects.map(({ owner }) => owner)).length === 1 ? served : subjects;
+}
+
+/** Yes or no, where every subject gives the same answer at every version. */
 export function answerTo(
   catalog: Catalog,
   question: Question,
   versions: readonly string[],
 ): string | undefined {
-  const targets = versions.length > 0 ? versions : [newestMinor(catalog) ?? ""];
-  if (targets.some((version) => livesOn(catalog, question, version))) return undefined;
-  const isNamed = question.versions.length > 0;
-  const answers = targets.flatMap((version) => {
-    // Of a kind's versions, one that is still served is the kind.
-    const served = question.subjects.filter(
-      (subject) => isApi(subject) && stateAt(catalog, subject, version)?.exists,
-    );
-    const isOneKind = unique(question.subjects.map(({ owner }) => owner)).length === 1;
-    return (served.length > 0 && isOneKind ? served : question.subjects).map((subject) =>
-      answerAt(catalog, subject, version, question.asking, isNamed),
-    );
-  });
+  if (versions.some((version) => livesOn(catalog, question, version))) return undefined;
+  const answers = versions.flatMap((version) =>
+    deciding(catalog, question.subjects, version).map((subject) => {
+      const events = eventsOf(catalog, subject);
+      const changes = events.flatMap((event) => changesCitedBy(catalog, event));
+      return answerFrom({ version, state: stateAt(catalog, subject, version), events, changes }, question);
+    }),
+  );
   return unique(answers).length === 1 ? answers[0] : undefined;
 }

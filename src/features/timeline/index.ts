@@ -1,24 +1,38 @@
-import { bold, rich } from "../../reply/reply.js";
+import { unique } from "../../base/collections.js";
+import { newestMinor } from "../../model/minors.js";
+import { stateAfter } from "../../model/timeline.js";
+import { isOfEnd } from "../../question/asking.js";
+import { andList, bold, paragraph, rich } from "../../reply/reply.js";
 import { timelineOf } from "../../reply/timeline.js";
 import type { Asked, Feature, Lead } from "../feature.js";
-import { answerTo, unexplainedBy } from "./claims.js";
+import { answerFrom, answerTo, unexplainedBy } from "./claims.js";
+import { endStatedIn } from "./from-notes.js";
 
 const NOTES_SHOWN = { complete: 1, open: 3 };
 
-export function answerTimeline({ question, catalog, clusters }: Asked): Lead | undefined {
-  const { subjects, versions, cluster, asking } = question;
+/** The versions that a question names or, where it asks what works for "us", the channel's clusters'. */
+function versionsAsked({ question: { versions, cluster, asking }, clusters }: Asked): string[] {
+  const own = asking.isOurs && (asking.claim === "works" || asking.claim === "gone") ? clusters : [];
+  return (versions.length > 0 ? versions : cluster ? [cluster] : own).map(({ version }) => version);
+}
+
+const orNewest = ({ catalog }: Asked, versions: string[]) =>
+  versions.length > 0 ? versions : [newestMinor(catalog) ?? ""];
+
+export function answerTimeline(asked: Asked): Lead | undefined {
+  const { question, catalog } = asked;
+  const { subjects, asking } = question;
   if (subjects.length === 0) return undefined;
-  const own =
-    asking.isOurs && asking.claim && !["deprecated", "ending"].includes(asking.claim) ? clusters : [];
-  const targets = (versions.length > 0 ? versions : cluster ? [cluster] : own).map(({ version }) => version);
-  const { blocks, changes } = timelineOf(catalog, subjects, targets.at(-1));
-  const unexplained = unexplainedBy(question);
-  const answer = unexplained.length === 0 ? answerTo(catalog, question, targets) : undefined;
+  const versions = versionsAsked(asked);
+  const { blocks, changes } = timelineOf(catalog, subjects, versions.at(-1));
+  const isExplained = unexplainedBy(question).length === 0;
+  // "Is the AppArmor annotation deprecated?" is not about the gate.
+  if (!isExplained && isOfEnd(asking) && subjects.every(({ type }) => type === "gate")) return undefined;
+  const answer = isExplained && answerTo(catalog, question, orNewest(asked, versions));
   const [first, ...rest] = blocks;
   // Many notes mention a component or a plugin in passing, and a search cannot tell them from its own.
   const isEverydayName = subjects.every(({ type }) => type === "name" || type === "plugin");
-  const isComplete =
-    changes.length > 0 && (isEverydayName || (unexplained.length === 0 && asking.isExplicit));
+  const isComplete = changes.length > 0 && (isEverydayName || (isExplained && asking.isExplicit));
   return {
     blocks:
       answer && first?.type === "text"
@@ -30,4 +44,30 @@ export function answerTimeline({ question, catalog, clusters }: Asked): Lead | u
   };
 }
 
-export const timeline: Feature = { answers: { timeline: answerTimeline } };
+/** "Is ipvs deprecated?" No table lists it, so the answer needs a note that says so of exactly that. */
+async function answerFromNotes(asked: Asked): Promise<Lead | undefined> {
+  const { question, search } = asked;
+  if (!isOfEnd(question.asking) && question.asking.claim !== "works") return undefined;
+  const stated = endStatedIn((await search()).changes, question.claimWords);
+  const [events, changes] = [stated.map(({ event }) => event), stated.map(({ change }) => change).reverse()];
+  if (events.length === 0) return undefined;
+  const [answer, ...others] = unique(
+    orNewest(asked, versionsAsked(asked)).map((version) =>
+      answerFrom({ version, state: stateAfter(events, version), events, changes }, question),
+    ),
+  );
+  if (!answer || others.length > 0) return undefined;
+  const steps = unique(events.map(({ step, version }) => `${step} from ${version}`));
+  return {
+    blocks: [
+      paragraph(
+        bold(answer),
+        `. By the release notes it is ${andList(steps)}${events.some(({ step }) => step === "removed") ? "" : ", and not removed"}.`,
+      ),
+    ],
+    changes,
+    isComplete: true,
+  };
+}
+
+export const timeline: Feature = { answers: { timeline: answerTimeline, search: answerFromNotes } };

@@ -55,7 +55,8 @@ async function answer(services: Services, heard: Heard, eventId: string, thread:
         ...directory.asker(user, channel),
         text: typedText(heard.text ?? "", botUserId),
         files: uploads?.map((upload) => ({ name: nameOf(upload), read: () => readFile(upload) })),
-        conversation: isDirectMessage(channel) ? channel : `${channel}/${thread}`,
+        conversation: thread ? `${channel}/${thread}` : channel,
+        under: heard.thread_ts,
       });
       await replies.upload(response, channel, thread);
       await replies.post(response, channel, thread);
