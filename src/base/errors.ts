@@ -1,4 +1,4 @@
-/** A failure that the person at hand can mend. Its message names the cause and the remedy, and is shown as it is. */
+/** A failure that the user can fix. Its message names the cause and the remedy, and is shown as it is. */
 export class InputError extends Error {}
 
 /** The request is well formed, and no source covers it. */

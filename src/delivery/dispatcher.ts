@@ -19,7 +19,7 @@ export interface DispatcherOptions {
   store: Store;
   sender: Sender;
   clock(): number;
-  /** Told of every post: `error` is absent when it went through. */
+  /** Called for every post: `error` is absent when it went through. */
   onOutcome?(channel: string, error?: unknown): void;
 }
 
@@ -74,15 +74,15 @@ export class Dispatcher {
     return claims.length;
   }
 
-  /** Waits for the posts in hand. */
-  async settle(): Promise<void> {
+  /** Waits for the posts in flight. */
+  async idle(): Promise<void> {
     await Promise.all(this.inFlight);
     await this.recordConfirmed().catch(() => {});
   }
 
   /** Posts until nothing is due. */
   async drain(): Promise<void> {
-    do await this.settle();
+    do await this.idle();
     while ((await this.dispatch()) > 0);
   }
 

@@ -11,7 +11,7 @@ const AT_RUN_TIME =
 
 export function alertsOf(note: ParsedNote & { version?: string }): AlertType[] {
   const { text, kinds, authors, version, actionRequired } = note;
-  // A security section tells of old versions and mitigations, which announces nothing.
+  // A security section describes old versions and mitigations, which announces nothing.
   if (kinds.includes("security") && text.startsWith("#")) return ["security"];
 
   const isMarkedBreaking =
@@ -29,7 +29,7 @@ export function alertsOf(note: ParsedNote & { version?: string }): AlertType[] {
   if (note.isChore && !isMarkedBreaking) alerts.delete("removal");
   if (kinds.includes("removal")) alerts.add("removal");
   // Kubernetes files removals under Deprecation too, so the wording has the first say.
-  // A contributor's label is sometimes a slip and needs a word to back it; an editor's heading does not.
+  // A contributor's label is sometimes a mistake and needs a word to back it; an editor's heading does not.
   const isCredible = authors.length === 0 || CUE.test(text) || /disabl|legacy/i.test(text);
   if (kinds.includes("deprecation") && alerts.size === 0 && isCredible) alerts.add("deprecation");
   if (kinds.includes("security") || (cvesIn(text).length > 0 && cvesIn(withoutEarlierFixes(text)).length > 0))

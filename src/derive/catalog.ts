@@ -51,7 +51,7 @@ export function joinReleases(
   return { releases, notes, layout, known, ...groupNotes(notes, earlier) };
 }
 
-/** Adds what the notes and the tables tell. `known` only saves work. */
+/** Adds what the notes and the tables say. `known` only saves work. */
 export function deriveContent(
   { releases, ...grouped }: Joined,
   all: Partial<Facts>,

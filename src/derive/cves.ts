@@ -72,7 +72,7 @@ function cveOf(id: string, { advisory, records, changes }: Evidence, releases: R
   );
   const isAbove = (fixes: string[]) => (version: string) =>
     fixes.every((fix) => compareMinors(version, fix) > 0);
-  // An announcement names every branch that it fixes, so a database's fix for an older one is a slip.
+  // An announcement names every branch that it fixes, so a database's fix for an older one is a mistake.
   // Both databases have errors. Where they differ the later fix counts, so that neither gives a false all-clear.
   const recorded = lastOnEachBranch(own.flatMap((record) => record.fixed));
   const listed = byPrecedence(announced, recorded.filter(isAbove(announced)));

@@ -114,7 +114,7 @@ function timelineOf(unordered: Claim[]): Event[] {
 
     const same = events.find((event) => event.step === step && event.version === version);
     const lastDefault = events.findLast((event) => event.onByDefault !== undefined)?.onByDefault;
-    if (same?.told?.every((told) => told.change !== change.id))
+    if (same?.told?.every((citation) => citation.change !== change.id))
       same.told.push({ change: change.id, sentence: statement.sentence });
     if (same && claim.locked) same.locked = true;
     if (isNew(claim, events)) events.push(eventOf(claim));

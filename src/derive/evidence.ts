@@ -72,11 +72,11 @@ function mergeSubject(events: readonly Event[]): Event[] {
   const kept: Event[] = [];
   let knownThrough = "0.0";
 
-  /** Keeps the event unless one of the better ones tells the same step, or a better source would have seen it. */
+  /** Keeps the event unless one of the better ones has the same step, or a better source would have seen it. */
   function merge(event: Event, better: readonly Event[]): void {
     const alike = better.filter(({ step }) => step === event.step);
     const duplicate = alike.find((other) => overlap(other, event));
-    // Only the pages tell of a default that changed in a patch.
+    // Only the pages record a default that changed in a patch.
     const isInPatch = event.step === "default" && event.source.type === "page" && isPatch(event.version);
     const workedLonger = better.some(
       ({ step, earliest, version }) =>

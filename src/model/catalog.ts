@@ -4,7 +4,7 @@ import type { Facts } from "./facts.js";
 import type { Change, Note, Project, Release } from "./note.js";
 import { minorOf, ownVersions } from "./versions.js";
 
-/** A release, or a CVE, that channels have to hear of. */
+/** A release, or a CVE, that is to be posted to channels. */
 export interface News {
   /** Rises in the order of discovery, across projects. */
   id: number;

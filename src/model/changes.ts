@@ -26,7 +26,7 @@ export function bestOf(unordered: readonly Note[]): Note {
   return notes.find(({ version }) => !isPatch(version) && !isPrerelease(version)) ?? (notes.at(-1) as Note);
 }
 
-/** The change that these notes tell. There must be at least one. */
+/** The change that these notes describe. There must be at least one. */
 export function changeOf(unordered: readonly Note[]): Change {
   const notes = unordered.toSorted(byVersion);
   const oldest = notes[0] as Note;

@@ -4,7 +4,7 @@ import type { Event } from "./event.js";
 import { arrivalOf, isAhead } from "./minors.js";
 import type { Change } from "./note.js";
 import type { Statement } from "./reading.js";
-import { type Subject, subjectKey } from "./subject.js";
+import { distinctSubjects, type Subject } from "./subject.js";
 import { subjectsNamed } from "./timeline.js";
 
 const changesById = perCatalog(
@@ -36,8 +36,7 @@ export function subjectsEndedBy(catalog: Catalog, change: Change): Subject[] {
         (known) => known.owner === owner || (!owner && known.type === type && type !== "flag"),
       ),
     );
-  const subjects = [...citing.map(({ subject }) => subject), ...named];
-  return [...new Map(subjects.map((subject) => [subjectKey(subject), subject])).values()];
+  return distinctSubjects([...citing.map(({ subject }) => subject), ...named]);
 }
 
 /** The minor for which a change announces a removal. One that had passed when it was written is an abandoned plan. */

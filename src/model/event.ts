@@ -47,11 +47,11 @@ export interface Event {
   source: EventSource;
   /** In the shipped catalog, in place of `told`: the PR of the first note. */
   pr?: number;
-  /** The notes that tell of it, whichever source dates it: a change's id and its sentence, in Markdown. */
+  /** The notes that cite it, whichever source dates it: a change's id and its sentence, in Markdown. */
   told?: { change: string; sentence: string }[];
 }
 
-/** What to move to from a subject, whichever source tells of its end. */
+/** What to move to from a subject, whichever source records its end. */
 export type KnownReplacement = Pick<Event, "subject" | "replacements" | "advice">;
 
 type Dated = Pick<Event, "version" | "earliest">;
@@ -66,5 +66,5 @@ export const overlap = (a: Dated, b: Dated) => startsBy(a, b) && startsBy(b, a);
 /** The `earliest` of a step that was taken before its source begins. */
 export const BEGINNING = "1.0";
 
-/** Tells only that the subject was there when its source begins, which is no news of that version. */
+/** Tells only that the subject was there when its source begins, which is not a change in that version. */
 export const isOpening = ({ step, earliest }: Event) => step === "added" && earliest === BEGINNING;

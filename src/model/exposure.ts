@@ -8,7 +8,7 @@ export interface Cve extends CveRecord {
   changes: Change[];
 }
 
-/** Every known CVE by its id, gravest first and then newest. */
+/** Every known CVE by its id, most severe first and then newest. */
 export const cvesOf = perCatalog(({ cves, changes }): ReadonlyMap<string, Cve> => {
   const named = new Set(cves.flatMap((cve) => cve.changeIds));
   const byId = new Map(changes.filter(({ id }) => named.has(id)).map((change) => [change.id, change]));
@@ -70,7 +70,7 @@ export interface OpenCve {
   fix?: string;
 }
 
-/** The project's own CVEs that a version has, gravest first. A minor counts as its `.0`. */
+/** The project's own CVEs that a version has, most severe first. A minor counts as its `.0`. */
 export function openCves(catalog: Catalog, version: string): OpenCve[] {
   return [...cvesOf(catalog).values()].flatMap((cve): OpenCve[] => {
     if (cve.fixes !== "listed" && cve.fixes !== "unfixed") return [];

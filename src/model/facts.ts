@@ -15,7 +15,7 @@ export interface Label {
 
 /** Everything that documents give besides notes. Each is a list, so several documents can add to it. */
 export interface Facts extends LifecycleFacts, AddonFacts {
-  /** As each document states them; `Catalog.events` has them settled. */
+  /** As each document states them; `Catalog.events` has them merged. */
   events: Event[];
   replacements: KnownReplacement[];
   /** Minors that have a changelog. */

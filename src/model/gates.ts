@@ -34,8 +34,8 @@ export const gatesOf = perCatalog((catalog): Gate[] => {
 
   return subjectsOfType(catalog, "gate").map((subject) => {
     const key = subject.name.toLowerCase();
-    const told = eventsOf(catalog, subject).flatMap((event) => changesCitedBy(catalog, event));
-    const changes = unique([...told.reverse(), ...(naming.get(key) ?? [])]);
+    const citing = eventsOf(catalog, subject).flatMap((event) => changesCitedBy(catalog, event));
+    const changes = unique([...citing.reverse(), ...(naming.get(key) ?? [])]);
     // Later KEPs list the gates that they build on. The one that the notes link to, or else the first, is its own.
     const linked = ({ number }: Proposal) => linking.get(number) ?? [];
     const listing = proposed.get(key) ?? [];

@@ -6,7 +6,7 @@ import type { Change, Note } from "./note.js";
 export interface Mention {
   change: Change;
   notes: Note[];
-  /** The reader has been told of the change before. */
+  /** The change has been posted to this channel before. */
   seen?: boolean;
 }
 

@@ -35,7 +35,7 @@ export interface ParsedNote {
   actionRequired: boolean;
   /** The address of the first PR, where the project has no `pullUrl`. */
   prUrl?: string;
-  /** It tells of work on the code or the documents, so what it removes or renames is none of a user's. */
+  /** It describes work on the code or the documents, so what it removes or renames is none of a user's. */
   isChore?: true;
 }
 
@@ -49,7 +49,7 @@ export interface Note extends ParsedNote {
   alerts: AlertType[];
   /** The alerts as first read, where an edit has changed them since: an edit is never news. */
   firstAlerts?: AlertType[];
-  /** It came of reading old words another way, so it is no news to a channel that has had the release. */
+  /** A new format or layout made it of old text, so it is not posted to a channel that has had the release. */
   quiet?: boolean;
 }
 
@@ -61,7 +61,7 @@ export interface Release {
   date?: string;
 }
 
-/** The notes that tell one story, across pre-releases, the final release and backports. */
+/** The notes that describe one change, across pre-releases, the final release and backports. */
 export interface Change {
   /** The `noteId` of its oldest note. */
   id: string;

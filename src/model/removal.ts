@@ -37,13 +37,9 @@ export const isTabledRemoval = ({ step, source }: Event) => step === "removed" &
 /** Every API removal in the tables, oldest first. Kinds of one version share a line, and so do versions of the same kinds. */
 export const apiRemovals = perCatalog((catalog): Removals[] => {
   const all = catalog.events.filter((event) => isTabledRemoval(event) && isApi(event.subject));
-  const keyOf = ({ subject, version }: Event) => `${subject.name} ${version}`;
-  const listed = new Set(all.filter(({ source }) => source.type !== "table").map(keyOf));
-  // Where a better source lists the kinds of a removal, a further one in someone else's table is a slip.
-  const trusted = all.filter((event) => event.source.type !== "table" || !listed.has(keyOf(event)));
   const outcome = ({ subject, version }: Event) =>
     `${version} ${JSON.stringify(replacementAt(catalog, subject, version), ["name", "until"])}`;
-  const byName = [...groupBy(trusted, (event) => `${outcome(event)} ${event.subject.name}`).values()];
+  const byName = [...groupBy(all, (event) => `${outcome(event)} ${event.subject.name}`).values()];
   const kindsOf = (events: Removals) => events.map(({ subject }) => subject.owner).sort();
   return [...groupBy(byName, (events) => `${outcome(events[0])} ${kindsOf(events)}`).values()]
     .map((groups) => groups.flat() as Removals)

@@ -31,7 +31,7 @@ function sourceAt(name: string, { address, patchesFrom, ...known }: Preset, hasT
     return patchesFrom ? withGithubReleases(source, { name, repository: patchesFrom, hasToken }) : source;
   }
   const repository = /^github:([\w-]+\/(?!\.+$)[\w.-]+)$/.exec(address)?.[1];
-  if (!repository) throw refusal(`"${name}" names no repository. Write ${name}=github:OWNER/REPO.`);
+  if (!repository) throw refusal(`"${name}" does not name a repository. Write ${name}=github:OWNER/REPO.`);
   return githubReleases({ ...known, name, repository, hasToken });
 }
 
@@ -44,10 +44,10 @@ function sourceFrom(entry: string, hasToken: boolean): Source {
   }
   if (rest.length === 0) {
     if (name === kubernetes.project.name) return kubernetes;
-    if (!Object.hasOwn(PRESETS, name)) throw refusal(`"${name}" is no preset. ${FORMS}`);
+    if (!Object.hasOwn(PRESETS, name)) throw refusal(`"${name}" is not a preset. ${FORMS}`);
     return sourceAt(name, PRESETS[name] as Preset, hasToken);
   }
-  if (!location) throw refusal(`"${name}=" names no changelog. ${FORMS}`);
+  if (!location) throw refusal(`"${name}=" has no address. ${FORMS}`);
   if (name === kubernetes.project.name) {
     throw refusal(
       '"kubernetes" is the built-in source. Choose another name, or set SIGWATCH_MIRROR to read a copy of it.',
@@ -71,7 +71,7 @@ function withToken(source: Source, token: string | undefined): Source {
 /** The sources that a `SIGWATCH_SOURCES` value names, in its order. */
 export function sourcesFrom(setting: string, { githubToken }: { githubToken?: string }): Source[] {
   const entries = setting.split(",").filter((entry) => entry.trim() !== "");
-  if (entries.length === 0) throw refusal(`it names no project. ${FORMS}`);
+  if (entries.length === 0) throw refusal(`it is empty. ${FORMS}`);
   const sources = entries.map((entry) => withToken(sourceFrom(entry, Boolean(githubToken)), githubToken));
   const names = sources.map(({ project }) => project.name);
   const repeated = names.find((name, place) => names.indexOf(name) !== place);

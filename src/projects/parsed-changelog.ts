@@ -1,7 +1,9 @@
 import { plainText } from "../derive/markdown/inline.js";
-import type { ReleaseText } from "../derive/markdown/release.js";
 import { compareVersions, minorOf } from "../model/versions.js";
-import type { ParsedDocument } from "./source.js";
+import type { ParsedDocument, ParsedRelease } from "./source.js";
+
+/** A release's part of a changelog, with the fragment that GitHub gives its heading. */
+export type ReleaseText = ParsedRelease & { anchor: string };
 
 const TOP_HEADING = /^(?:#{1,2} |\*\*|<h[12]).{1,200}$/gm;
 const FULL_VERSION = /(?<![\d.])\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)\.\d+)?/;
@@ -27,7 +29,7 @@ interface Changelog {
   isLeftOut?(title: string): boolean;
 }
 
-/** Links each release to its heading, and tells of headings that may be a release's. */
+/** Links each release to its heading, and lists the headings that may be a release's. */
 export function parsedChangelog(
   releases: readonly ReleaseText[],
   { body, page, isLeftOut }: Changelog,

@@ -31,7 +31,7 @@ export interface SourceDocument {
   refresh: "tick" | "hourly" | "daily" | "weekly" | "once";
   /** What its folder's listing says of its content. With one, it is fetched only when that changes. */
   digest?: string;
-  /** Until it has been read once, its absence is no failure. */
+  /** Until it has been read once, its absence is not a failure. */
   optional?: boolean;
   /** Joins its new facts to those that it gave before. By default they replace them. */
   mergeFacts?(earlier: Partial<Facts>, read: Partial<Facts>): Partial<Facts>;

@@ -90,7 +90,7 @@ export function removalPhrase(catalog: Catalog, change: Change): Rich {
   const isOwnWord =
     removal?.source.type === "note" && removal.told?.some((citation) => citation.change === change.id);
   return rich(
-    isForecast ? `removal planned for ${removedIn}` : `gone from ${removedIn}`,
+    isForecast ? `removal planned for ${removedIn}` : `removed in ${removedIn}`,
     forecast && forecast !== removedIn && `, not ${forecast} as the note says`,
     removal && !isOwnWord && cited(evidenceOf(catalog, removal)),
     isForecast && !isUpcoming(catalog, removedIn) && " and not confirmed",

@@ -68,11 +68,11 @@ function statusAt(
   if (!removal || !state || compareMinors(removal.version, target) === 0) return false;
   if (state.certainty === "span" || state.certainty === "forecast")
     return `Whether ${target} has it is not known.`;
-  if (state.removed) return `It is gone in ${target}.`;
+  if (state.removed) return `It is not available in ${target}.`;
   return state.exists ? `It is not yet removed in ${target}.` : `${target} does not have it yet.`;
 }
 
-/** Where a subject stands, in a sentence or two. Several are APIs that share their end. */
+/** A subject's status, in a sentence or two. Several are APIs that share their end. */
 export function headlineOf(
   catalog: Catalog,
   subjects: readonly [Subject, ...Subject[]],
@@ -109,7 +109,7 @@ export function headlineOf(
       rich(
         names,
         ": ",
-        state.length > 0 ? state : "no source tells of a deprecation or removal",
+        state.length > 0 ? state : "no deprecation or removal is known",
         cited(source),
         staged?.step === "deprecated" && !removal ? "; no removal date is known." : ".",
       ),

@@ -75,7 +75,7 @@ function limitOf(catalog: Catalog, subject: Subject, target?: string): string | 
   if (!covered || !isTabled) return "Only steps that a note names are known.";
   const isBehind = !isUpcoming(catalog, nextMinor(covered)) || (target && compareMinors(target, covered) > 0);
   return isBehind
-    ? `The tables reach ${covered}; later steps are known only where a note names them.`
+    ? `The tables cover versions up to ${covered}. Later changes are known only from release notes.`
     : undefined;
 }
 

@@ -99,11 +99,11 @@ export class Bot {
     await this.run({ ...DELIVERY, run: () => this.dispatcher.drain() });
   }
 
-  /** Finishes the posts in hand. A sync is ended: it commits a document at a time, and resumes. */
+  /** Finishes the posts in flight. A sync is ended: it commits a document at a time, and resumes. */
   async stop(): Promise<void> {
     this.stopping.abort();
     await Promise.all([...this.loops, this.syncer.stop()]);
-    await this.dispatcher.settle();
+    await this.dispatcher.idle();
   }
 
   /** Undefined when the bot can answer and post. */
@@ -146,7 +146,7 @@ export class Bot {
 
   private notePost(channel: string, error?: unknown): void {
     const outcome = !error ? "sent" : error instanceof DeliveryError ? error.failure : "error";
-    this.metrics.countPost(outcome);
+    this.metrics.posts.inc({ outcome });
     // Slack's plain refusals are recorded in the database, where every replica's `status` finds them.
     if (outcome === "error" || outcome === "uncertain") this.health.failed(DELIVERY.name, error, channel);
     else if (!error) this.health.recovered(DELIVERY.name, channel);

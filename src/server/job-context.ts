@@ -15,7 +15,7 @@ export interface JobContext {
   dispatcher: Dispatcher;
   /** Absent until the sync that the bot starts with has ended, well or not. */
   lastSync?: LastSync;
-  /** Aborted when the bot stops, which waits for every run in hand. */
+  /** Aborted when the bot stops, which waits for every running job. */
   signal: AbortSignal;
   log: Logger;
 }

@@ -11,11 +11,9 @@ import { SYNC } from "./sync-process.js";
 /** Counters and jobs are this process's own. The rest is read from the database at each scrape, so all replicas agree. */
 export class Metrics {
   private readonly registry = new Registry();
-  private readonly syncErrors = this.counter(
-    "sync_errors_total",
-    "Documents not read, and syncs that broke off",
-    ["source"],
-  );
+  readonly syncErrors = this.counter("sync_errors_total", "Documents not read, and syncs that broke off", [
+    "source",
+  ]);
   private readonly syncAge = this.gauge("sync_age_seconds", "Time since a source's newest notes were read", [
     "source",
   ]);
@@ -36,7 +34,7 @@ export class Metrics {
     "Scans of a cluster that failed or were incomplete, in a row",
     ["channel", "cluster"],
   );
-  private readonly posts = this.counter("posts_total", "Tries to post a message", ["outcome"]);
+  readonly posts = this.counter("posts_total", "Tries to post a message", ["outcome"]);
   private readonly unanswered = this.counter("unanswered_questions_total", "Questions that no note answered");
   private readonly latency = new Histogram({
     name: "sigwatch_answer_seconds",
@@ -52,14 +50,6 @@ export class Metrics {
   ) {
     collectDefaultMetrics({ register: this.registry });
     for (const { name } of runtime.projects) this.syncErrors.inc({ source: name }, 0);
-  }
-
-  countSyncErrors(source: string, count: number): void {
-    this.syncErrors.inc({ source }, count);
-  }
-
-  countPost(outcome: string): void {
-    this.posts.inc({ outcome });
   }
 
   countAnswer(answered: boolean, ms: number): void {

@@ -29,7 +29,7 @@ const RETRY_MS = { first: MINUTE, last: 16 * MINUTE };
 const LOOK_EVERY_MS = 5 * MINUTE;
 
 /**
- * The notes for a long-running process that is no bot. It syncs in the background, and a reader never waits for that.
+ * The notes for a long-running process other than the bot. It syncs in the background, and a reader never waits for that.
  * The database says when a sync is due, so processes that share one do not each ask upstream.
  */
 export class NotesCache {

@@ -8,7 +8,7 @@ import type { JobContext } from "./job-context.js";
 import { JOBS } from "./jobs.js";
 import { SYNC } from "./sync-process.js";
 
-/** A shorter failure of the outbox is no reason to go around it. */
+/** A shorter failure of the outbox does not justify bypassing it. */
 const GRACE_MS = 10 * MINUTE;
 const READ_WAIT_MS = 1000;
 
@@ -47,7 +47,7 @@ export class OutageNotifier {
     const { sender } = this;
     const envelope = { channel, id: "outage" };
     try {
-      // Another replica may have told them.
+      // Another replica may have posted it.
       if (await sender.find(envelope, since)) return void this.notified.add(channel);
       // Marked first: without history, a notice that is never confirmed would be repeated every minute.
       this.notified.add(channel);

@@ -7,8 +7,9 @@ import { projectNamed } from "../question/project.js";
 import { openStore, type Store } from "../store/store.js";
 import { createFetcher } from "../sync/fetcher/index.js";
 import { loadCatalog } from "../sync/publish.js";
+import type { ProjectReport } from "../sync/report.js";
 import { ensurePublished, sync } from "../sync/sync.js";
-import type { ProjectReport, SyncOptions } from "../sync/sync-project.js";
+import type { SyncOptions } from "../sync/sync-project.js";
 import type { Settings } from "./settings.js";
 
 export interface Runtime {

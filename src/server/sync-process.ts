@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Logger } from "pino";
 import { MINUTE } from "../base/time.js";
-import type { ProjectReport } from "../sync/sync-project.js";
+import type { ProjectReport } from "../sync/report.js";
 import type { SyncRequest } from "./runtime.js";
 import type { Settings } from "./settings.js";
 

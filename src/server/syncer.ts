@@ -50,7 +50,7 @@ export class Syncer {
     return this.running;
   }
 
-  /** Call once the signal is aborted, which ends the sync in hand. */
+  /** Call once the signal is aborted, which ends the running sync. */
   async stop(): Promise<void> {
     await this.task?.destroy();
     await this.running;
@@ -61,7 +61,8 @@ export class Syncer {
     const startedAt = clock();
     const failure = await health.attempt(SYNC, () => this.syncAndLog(startedAt), signal);
     if (signal.aborted) return;
-    if (failure !== undefined) for (const { name } of runtime.projects) metrics.countSyncErrors(name, 1);
+    if (failure !== undefined)
+      for (const { name } of runtime.projects) metrics.syncErrors.inc({ source: name });
     this.last = { startedAt, failure };
     await onEnd();
   }
@@ -75,7 +76,7 @@ export class Syncer {
     const reports = await sync({ settings, request }, { signal, log });
     if (!reports) log.info("Another process is syncing");
     for (const { project, checked, addedReleases, problems } of reports ?? []) {
-      metrics.countSyncErrors(project, problems.length);
+      metrics.syncErrors.inc({ source: project }, problems.length);
       log.info({ project, checked, added: addedReleases.length, failed: problems.length }, "Synced");
       for (const { title, message } of problems.slice(0, MOST_PROBLEMS_LOGGED))
         log.warn({ project, document: title, cause: message }, "Could not read a document");

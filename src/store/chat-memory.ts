@@ -1,15 +1,9 @@
 import type { Db } from "./schema.js";
-import { upsert } from "./upsert.js";
+import { insertIfNew, upsert } from "./upsert.js";
 
 /** True if no process has recorded this event before. */
-export async function recordEvent(db: Db, workspace: string, id: string, now: number): Promise<boolean> {
-  const result = await db
-    .insertInto("events")
-    .values({ workspace, id, seen_at: now })
-    .onConflict((conflict) => conflict.doNothing())
-    .executeTakeFirst();
-  return (result.numInsertedOrUpdatedRows ?? 0n) > 0n;
-}
+export const recordEvent = (db: Db, workspace: string, id: string, now: number) =>
+  insertIfNew(db, "events", { workspace, id, seen_at: now });
 
 /** The last question of a thread or direct message, serialized. */
 export async function lastQuestion(db: Db, workspace: string, id: string): Promise<string | undefined> {

@@ -1,6 +1,7 @@
 import { ownClustersIn, type StoredCluster, visibleClusters } from "./boundary.js";
 import { markPlanDue } from "./plans.js";
 import type { Db } from "./schema.js";
+import { upsert } from "./upsert.js";
 
 export { ownClustersIn, type StoredCluster };
 
@@ -13,17 +14,8 @@ export async function saveCluster(
   workspace: string,
   { channel, name, version, provider, endOfLife, createdBy }: StoredCluster,
 ): Promise<void> {
-  const values = {
-    version,
-    provider: provider ?? null,
-    end_of_life: endOfLife ?? null,
-    created_by: createdBy,
-  };
-  await db
-    .insertInto("clusters")
-    .values({ workspace, channel, name, ...values })
-    .onConflict((conflict) => conflict.columns(["workspace", "channel", "name"]).doUpdateSet(values))
-    .execute();
+  const row = { workspace, channel, name, version, provider, end_of_life: endOfLife, created_by: createdBy };
+  await upsert(db, "clusters", ["workspace", "channel", "name"], [row]);
   await markPlanDue(db, { workspace, channel });
 }
 

@@ -13,6 +13,7 @@ import {
 } from "./boundary.js";
 import { markPlanDue } from "./plans.js";
 import type { ClusterKey, Db, Tables } from "./schema.js";
+import { upsert } from "./upsert.js";
 
 export type StoredInventory = InventoryExport & Pick<Tables["inventories"], "origin">;
 
@@ -44,16 +45,9 @@ export async function saveInventory(
   key: ClusterKey,
   { uses, origin, takenAt, objects, version, nodes, unseen, partial, listed }: StoredInventory,
 ): Promise<void> {
-  const values = {
-    origin,
-    taken_at: takenAt,
-    outline: JSON.stringify({ objects, version, nodes, unseen, partial, listed }),
-  };
-  await db
-    .insertInto("inventories")
-    .values({ ...key, ...values })
-    .onConflict((conflict) => conflict.columns(["workspace", "channel", "cluster"]).doUpdateSet(values))
-    .execute();
+  const outline = JSON.stringify({ objects, version, nodes, unseen, partial, listed });
+  const row = { ...key, origin, taken_at: takenAt, outline };
+  await upsert(db, "inventories", ["workspace", "channel", "cluster"], [row]);
   await db
     .deleteFrom("uses")
     .where((eb) => eb.and({ ...key }))

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { batchesOf } from "../base/batches.js";
 import type { Db, OutboxRow } from "./schema.js";
 import type { Store } from "./store.js";
+import { insertIfNew } from "./upsert.js";
 
 export interface Posting {
   channel: string;
@@ -43,11 +44,7 @@ export async function enqueue(
 async function saveReply(db: Db, reply: object): Promise<string> {
   const content = JSON.stringify(reply);
   const hash = createHash("sha256").update(content).digest("base64url");
-  await db
-    .insertInto("replies")
-    .values({ hash, content })
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+  await insertIfNew(db, "replies", { hash, content });
   return hash;
 }
 

@@ -1,4 +1,5 @@
 import type { Db, Tables } from "./schema.js";
+import { insertIfNew } from "./upsert.js";
 
 export type Pause = Tables["pauses"];
 
@@ -10,14 +11,7 @@ export function pausesIn(db: Db, workspace: string): Promise<Pause[]> {
 }
 
 /** False if it was paused already. */
-export async function addPause(db: Db, pause: Pause): Promise<boolean> {
-  const result = await db
-    .insertInto("pauses")
-    .values(pause)
-    .onConflict((conflict) => conflict.doNothing())
-    .executeTakeFirst();
-  return (result.numInsertedOrUpdatedRows ?? 0n) > 0n;
-}
+export const addPause = (db: Db, pause: Pause) => insertIfNew(db, "pauses", pause);
 
 /** False if none of them was paused. */
 export async function liftPauses(db: Db, workspace: string, channels: readonly string[]): Promise<boolean> {

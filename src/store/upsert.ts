@@ -19,3 +19,16 @@ export async function upsert<Table extends keyof Tables>(
       .execute();
   }
 }
+
+/** Inserts the row unless one has its key, and says whether it did. */
+export async function insertIfNew<Table extends keyof Tables>(
+  db: Db,
+  table: Table,
+  row: Insertable<Tables[Table]>,
+) {
+  const query = db
+    .insertInto(table)
+    .values(row)
+    .onConflict((conflict) => conflict.doNothing());
+  return Boolean((await query.executeTakeFirst()).numInsertedOrUpdatedRows);
+}

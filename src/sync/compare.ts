@@ -77,7 +77,7 @@ export async function compare(
     const isLast = position === releases.length - 1;
     if (isLast && !known && lostItsEnd()) continue;
 
-    // Notes that came from another file are no measure of what this one should hold.
+    // Notes that came from another file do not show what this one should hold.
     const replacesAll = takesOver || (state.hash === null && !document.keepsReleases);
     const { notes, kept, hasLoss } = afterEdit(own, replacesAll ? [] : before, isLast);
     const status = known

@@ -24,7 +24,7 @@ export function requireWholeTables(facts: Partial<Facts> = {}, earlier: Partial<
 
 const quiet = (note: Note): Note => ({ ...note, quiet: true });
 
-/** A new format may find other notes or labels in the same text. They are for those who have yet to hear of it. */
+/** A new format may find other notes or labels in the same text. They are for those who have not been sent the release yet. */
 export function afterRereading(read: readonly Note[], stored: readonly Note[]): Note[] {
   const earlier = new Map(stored.map((note) => [note.key, note]));
   const labelsOf = (note?: Note) => note && `${note.sigs} ${note.kinds} ${note.actionRequired}`;

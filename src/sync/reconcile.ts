@@ -54,7 +54,7 @@ export function reconcile(
     const old = earlier.get(note);
     const keyed: Note = { project, version, key: old?.key ?? freshKey(note, taken), alerts: [], ...note };
     keyed.alerts = alertsOf(keyed);
-    // The end of a file that was cut short is no edit.
+    // The end of a file that was cut short is not an edit.
     const wasCutOff =
       old !== undefined && old === stored.at(-1) && isStartOf(old, note) && old.prs.length === 0;
     const firstAlerts = old && !wasCutOff ? (old.firstAlerts ?? old.alerts) : undefined;

@@ -13,8 +13,6 @@ import { hashOf } from "./hash.js";
 import { commit, ingestDocument, readSuccessfully, type Write } from "./ingest.js";
 import { type Progress, type ProjectReport, summarised } from "./report.js";
 
-export type { Progress, ProjectReport };
-
 export interface SyncOptions {
   fetcher: Fetcher;
   clock(): number;

@@ -33,12 +33,11 @@ async function deriveAgain(db: Db, source: Source): Promise<void> {
       const body = state && (await storedBody(db, project, state.url));
       if (!body) continue;
       // A body that this build refuses stays older, so the sync fetches it and reports the cause.
-      const ingested = await ingestDocument(
-        db,
-        { document, state },
-        { ...body, hash: state.hash ?? "" },
-      ).catch(() => {});
-      if (ingested) await commit(db, [ingested.write]);
+      const stored = { ...body, hash: state.hash ?? "" };
+      await ingestDocument(db, { document, state }, stored, facts.get(state.url)).then(
+        ({ write }) => commit(db, [write]),
+        () => {},
+      );
     }
   }
   await publish(db, source);
@@ -52,7 +51,7 @@ async function pausesOf(db: Db, sources: readonly Source[], now: number): Promis
   });
 }
 
-/** A mirror answers whether or not anyone still fills it, so only its silence tells. */
+/** A mirror answers whether or not anyone still fills it, so only a long time without changes shows that nobody does. */
 async function checkMirror(db: Db, now: number): Promise<Problem[]> {
   const since = await lastRemoteChange(db);
   if (since === undefined || now - since < MIRROR_SILENT_MS) return [];

@@ -34,6 +34,11 @@ it("refreshes the shipped table, keeps dropped rows and reports a changed form",
   await bot.sync();
   expect(await fits()).toEqual(["too-old", "supported", "unknown"]);
 
+  // The dropped row is in no stored body, and outlasts a new format all the same.
+  await bot.store.db.updateTable("documents").set({ reader: "0" }).where("reader", "is not", null).execute();
+  await bot.sync();
+  expect(await fits()).toEqual(["too-old", "supported", "unknown"]);
+
   upstream.write(KARPENTER_TABLE, karpenterTable({ "7.2.x": "latest" }));
   const [{ problems }] = await bot.sync();
   expect(problems).toMatchObject([{ title: expect.stringContaining("Karpenter") }]);

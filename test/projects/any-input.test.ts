@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { InputError } from "../../src/base/errors.js";
-import type { ReleaseText } from "../../src/derive/markdown/release.js";
 import { changelogReleases } from "../../src/projects/changelog/releases.js";
 import { kubernetesReleases } from "../../src/projects/kubernetes/changelog/releases.js";
+import type { ReleaseText } from "../../src/projects/parsed-changelog.js";
 
 const fragment = fc.oneof(
   fc.string({ unit: "binary", maxLength: 8 }),

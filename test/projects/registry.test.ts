@@ -40,10 +40,10 @@ describe("SIGWATCH_SOURCES", () => {
   });
 
   it.each([
-    ["", /names no project/],
-    ["pytorch", /"pytorch" is no preset.*kubernetes, tensorflow/],
+    ["", /is empty/],
+    ["pytorch", /"pytorch" is not a preset.*kubernetes, tensorflow/],
     ["https://a.test/CHANGELOG.md", /starts with a name/],
-    ["widget=", /names no changelog/],
+    ["widget=", /has no address/],
     ["widget=ftp://a.test/x", /not an http/],
     ["widget=github:acme", /OWNER\/REPO/],
     ["widget=github:acme/..", /OWNER\/REPO/],

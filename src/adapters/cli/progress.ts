@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections.js";
 import { printable } from "../../reply/printable.js";
-import type { Progress, ProjectReport } from "../../sync/sync-project.js";
+import type { Progress, ProjectReport } from "../../sync/report.js";
 
 /** Runs the work with a progress bar on stderr, if that is a terminal. */
 export async function withProgressBar<T>(

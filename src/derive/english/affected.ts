@@ -29,7 +29,7 @@ const PART_OF_NAME =
   /\b(?:values?|usage|use of|cleanup of|labels?|dimensions?|defaults?|shorthand|manifests?|warnings?|behaviou?r of)\b(?!-)/i;
 /** An installer that starts or stops passing a flag says nothing of the program that takes it. */
 const IN_A_FILE = /^ ?(?:from|to|in) (?:the )?(?:\S+ ){0,3}?(?:manifests?|template|file)\b(?!-)/i;
-/** Of `--mode=auto` only the value is meant, and `--keep-*` is no name. In `--size=SIZE` the flag is. */
+/** Of `--mode=auto` only the value is meant, and `--keep-*` is not a name. In `--size=SIZE` the flag is. */
 const ONE_USE = /^(?:=(?![A-Z]+\b|\{)|-\W| file\b)/;
 
 /** A type's name after a preposition is the place: "the `A` struct in `B`". "Support for `A`" is about `A`. */

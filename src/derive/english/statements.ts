@@ -18,7 +18,7 @@ const INTRODUCTION =
   /^(?:[\w -]{1,30}: |(?:additionally|also), )?(?:add(?:s|ed|ing)?\b|introduc|implement|(?:an? |the )?new\b)|\b(?:is|are|was|were|been) (?:added|introduced)\b/i;
 const DEFAULT =
   /\b(?:(enabl(?:e[ds]?|ing)|on|true)|disabl(?:e[ds]?|ing)|off|false)\b(?: (?!and\b)\S+){0,6}? by default\b|\bdefault(?:s|ed)?(?: value)?[ -](?:to )?(?:(true|on|enabled)|false|off|disabled)\b|\b(?:flipped|switched)\b.{0,80} to (?:(true)|false)\b|^disabled? (?:the )?\w+ feature.gate\b/i;
-/** What a revert quotes is undone, and "given that …" tells of another feature. */
+/** What a revert quotes is undone, and "given that …" is about another feature. */
 const QUOTED = /^revert\w* (?:a change|the change|graduat|promot).*|, given that .*/i;
 const LOCKED =
   /^(?:[\w -]{1,30}: )?locked\b.*\bgates?\b|\bgates?\b.{0,60}\b(?:is|are|was|were|been|and)(?: now)? locked\b/i;
@@ -67,7 +67,7 @@ const endOf = (match: RegExpExecArray) => match.index + match[0].length;
 /** What follows a match is context. */
 const namesUpTo = (match: RegExpExecArray) => namesIn(match.input.slice(0, endOf(match)));
 
-/** "Graduated A to GA, and B to beta" tells two stories; "Graduated A and B to GA" tells one. */
+/** "Graduated A to GA, and B to beta" is two statements; "Graduated A and B to GA" is one. */
 function clausesOf(plain: string): string[] {
   const [, first, verb, second] =
     /^((\w+ ).*?\bto (?:GA|stable|beta)),? and (.*?\bto (?:GA|stable|beta)\b.*)/i.exec(plain) ?? [];

@@ -57,7 +57,7 @@ const EARLIER_FIX = new RegExp(
   "gi",
 );
 
-/** A follow-up that repairs the side effects of an earlier security fix is no security fix itself. */
+/** A follow-up that repairs the side effects of an earlier security fix is not a security fix itself. */
 export const withoutEarlierFixes = (markdown: string) =>
   markdown.replace(/\s+/g, " ").replace(EARLIER_FIX, "");
 

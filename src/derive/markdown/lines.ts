@@ -17,7 +17,7 @@ export function linesOf(document: string): Line[] {
     .replace(/^\uFEFF/, "")
     .replaceAll("\u00A0", " ")
     .split(/\r\n?|\n/);
-  // A fence or comment that is never closed is a slip, and must not hide the rest of the document.
+  // A fence or comment that is never closed is a mistake, and must not hide the rest of the document.
   const lastClosing = texts.findLastIndex((text) => FENCE_CLOSING.test(text));
   const lastCommentEnd = texts.findLastIndex((text) => text.includes("-->"));
   const lines: Line[] = [];

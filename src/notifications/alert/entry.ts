@@ -126,7 +126,7 @@ function outlook(
     ? plannedRemoval(catalog, mention.change)
     : { removedIn: removal?.version, isForecast: removal?.forecast };
   if (!removedIn || (isForecast && !isUpcoming(catalog, removedIn))) return [];
-  return rich(`${isForecast ? "removal planned for" : "gone from"} ${removedIn}`);
+  return rich(`${isForecast ? "removal planned for" : "removed in"} ${removedIn}`);
 }
 
 function sourcesOf(catalog: Catalog, { mentions, events: [event] }: AlertItem): Rich {

@@ -49,7 +49,7 @@ const COUNT =
 const POINTER =
   /^\W*(?:note\W+|[\w ]{1,20}: (?=review|read|see ))?(?:(?:for|to|if) .{1,160}, )?(?:please |you can |be sure to )?(?:see|refer to|consult|visit|find|take a look|(?:read|(?:re)?view|check)\b.*\b(?:change ?log|release notes|documentation|guide|for (?:more|details))|full (?:change ?log|diff|commit list)|more (?:info|detail))|\b(?:can be found|(?:notes|details|changelog|documentation) (?:is|are) available)\b/i;
 
-/** Whether a bullet or a paragraph tells of no change, whatever heading it stands under. */
+/** Whether a bullet or a paragraph describes no change, whatever heading it stands under. */
 export function isNoNote(markdown: string): boolean {
   if (saysNothing(markdown) || !/[\p{L}\p{N}]/u.test(markdown.replace(/\[[^[\]]*\]\(#[^()]*\)/g, "")))
     return true;

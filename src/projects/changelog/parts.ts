@@ -23,7 +23,7 @@ function startsRelease(heading: VersionHeading, section: Section, open: Part | u
   return heading.date !== undefined || (heading.named ? heading.prefix === open.prefix : !isShort(heading));
 }
 
-/** Authors slip a level, so a heading above the release's own stays in it when it tells of changes. */
+/** Authors slip a level, so a heading above the release's own stays in it when it introduces changes. */
 function endsRelease({ depth, title, heading, lines }: Section, open: Part, isLast: boolean): boolean {
   if (depth > open.own.depth) return false;
   if (saysUnreleased(title) || /^licen[cs]e/i.test(title)) return true;

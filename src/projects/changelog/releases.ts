@@ -13,9 +13,9 @@ import {
 } from "../../derive/markdown/outline.js";
 import { withInlineLinks } from "../../derive/markdown/references.js";
 import { requireMarkdown } from "../../derive/markdown/refusal.js";
-import type { ReleaseText } from "../../derive/markdown/release.js";
 import type { ParsedNote } from "../../model/note.js";
 import { compareVersions, isMinor } from "../../model/versions.js";
+import type { ReleaseText } from "../parsed-changelog.js";
 import { dateIn } from "./dates.js";
 import { PLACEHOLDER } from "./entry.js";
 import { notesOfRelease } from "./notes.js";
@@ -114,7 +114,7 @@ function releasePartsOf(sections: readonly Section[]): Part[] {
   }
   if (sections.some(({ title }) => /^\W*unreleased\W*$/i.test(title))) return [];
   throw new InputError(
-    'it has no release headings such as "## 1.2.0", so it is no changelog. Use the project\'s changelog file.',
+    'it has no release headings such as "## 1.2.0", so it is not a changelog. Use the project\'s changelog file.',
   );
 }
 

@@ -111,7 +111,7 @@ export type Areas = Readonly<Record<string, RegExp>>;
 
 /** What a preset knows of its project beyond the changelog's own words. */
 export interface Dialect {
-  /** A heading that only repeats the project's name is no area. */
+  /** A heading that only repeats the project's name is not an area. */
   name: string;
   areas?: Areas;
 }

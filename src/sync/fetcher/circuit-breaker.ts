@@ -28,7 +28,7 @@ export function withCircuitBreaker(fetcher: Fetcher, pauses: readonly Pause[] = 
       if (!(error instanceof FetchError)) throw error;
       const { pauseMs, unreachable, timedOut } = error.details;
       if (pauseMs !== undefined) closed.set(host, error);
-      // One slow document is no reason to give up on the others.
+      // One slow document must not stop the others.
       else if (unreachable || (timedOut && (unanswered.get(server) ?? 0) > 1)) closed.set(server, error);
       else if (!timedOut) unanswered.delete(server);
       throw error;

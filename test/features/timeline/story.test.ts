@@ -43,10 +43,10 @@ const alert = (pr: number) =>
   textOf(alertEntries(catalog, catalog.changes.find(({ prs }) => prs.includes(pr)) as Change, clusters));
 
 it("says how far each group of clusters is from a removal, by the guide's date", () => {
-  expect(alert(2)).toContain("gone from 1.25, not 1.24 as the note says");
+  expect(alert(2)).toContain("removed in 1.25, not 1.24 as the note says");
   expect(alert(2)).toContain("eu, us (1.23): the removal is 2 upgrades away");
   expect(alert(2)).toContain("dev (1.25): the removal already applies");
-  expect(alert(5)).toContain("Deprecated in 1.24, gone from 1.25 (#6)");
+  expect(alert(5)).toContain("Deprecated in 1.24, removed in 1.25 (#6)");
 });
 
 it("names the patch that each cluster needs for a CVE in the feed alone", () => {

@@ -53,7 +53,7 @@ it("labels a forecast as one, in a timeline and in an alert, until upstream move
   const lapsed = told(announced, ["1.41", "Nothing of note."]);
   expect(story(lapsed, "--slow-start")).toContain("removal was planned for 1.40, and no source confirms it");
   expect(alert(told(announced, ["1.41", "Removed the kubelet flag `--slow-start`."]))).toContain(
-    "gone from 1.41",
+    "removed in 1.41",
   );
 });
 

@@ -5,7 +5,7 @@ import { linesOf } from "../../../derive/markdown/lines.js";
 import { outline, type Section, sourceOf } from "../../../derive/markdown/outline.js";
 import { withInlineLinks } from "../../../derive/markdown/references.js";
 import { requireMarkdown } from "../../../derive/markdown/refusal.js";
-import type { ReleaseText } from "../../../derive/markdown/release.js";
+import type { ReleaseText } from "../../parsed-changelog.js";
 import { notesOfRelease } from "./notes.js";
 
 /** Other top headings, such as `# Kubernetes v1.15 Release Notes`, are part of the release above them. */

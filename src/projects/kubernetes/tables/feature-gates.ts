@@ -12,7 +12,7 @@ const branchOf = (minor?: string) => (minor ? `release-${minor}` : "master");
 export const gateListUrl = (minor?: string) =>
   `https://github.com/kubernetes/kubernetes/blob/${branchOf(minor)}/${PATH}`;
 
-/** In the list this version means "always so", and is no date. */
+/** In the list this version means "always so", and is not a date. */
 export const ALWAYS = "1.0";
 
 /** Up to 1.36 the list has the Go constants of these two, and not the names that users type. */
@@ -90,6 +90,8 @@ export function gateList(minor?: string): SourceDocument {
 
 /** The lists of the last minor that the history table covers, and of each later one. */
 export function branchGateLists({ events = [], minors = [] }: Partial<Facts>): SourceDocument[] {
-  const reach = events.find(({ subject, source }) => subject.type === "gate" && source.shipped)?.knownThrough;
-  return minors.filter((minor) => reach && compareVersions(minor, reach) >= 0).map(gateList);
+  const covered = events.find(
+    ({ subject, source }) => subject.type === "gate" && source.shipped,
+  )?.knownThrough;
+  return minors.filter((minor) => covered && compareVersions(minor, covered) >= 0).map(gateList);
 }
