@@ -9,10 +9,12 @@ export interface Piece {
 const UNIT_LINE = String.raw`\[(?:Unit|Service|Install)\]|(?:export[ \t]+)?\w+[ \t]*=|(?:[\w/.-]*/)?kube[\w-]+[ \t]+[-\\]`;
 /** YAML allows this marker nowhere inside a value. */
 const DOCUMENT_START = String.raw`(?:%.*\n){0,9}---(?=\s|$)`;
+/** kubectl takes one JSON object after another, as jq prints them. */
+const NEXT_JSON = String.raw`\{(?<=\}\n{1,3}\{)\s*"`;
 const STARTS_AS_UNIT = new RegExp(String.raw`^[ \t]*(?:${UNIT_LINE})`, "i");
 const FIRST_LINE = /^[ \t]*[^\s#;].*/m;
 /** People paste one kind of file after the other, so each ends at the first line that only the other can have. */
-const YAML_END = new RegExp(`^(?:${DOCUMENT_START}|(${UNIT_LINE}))`, "gim");
+const YAML_END = new RegExp(`^(?:${DOCUMENT_START}|${NEXT_JSON}|(${UNIT_LINE}))`, "gim");
 const UNIT_END = new RegExp(String.raw`^(?:${DOCUMENT_START}|["']?[\w.-]+["']?:(?:\s|$)|- |\{\s*")`, "gm");
 const ITEMS = /^items:\n(?= *- )/m;
 const PIECE_LENGTH = 30_000;

@@ -49,12 +49,18 @@ function withPlaces(text: Rich, places: readonly Rich[], { mostPlaces = 5, wayTo
   );
 }
 
+/** An API version comes and goes kind by kind, and its sentence leaves the kind to the place. */
+const nounOf = ({ use: { subject } }: Finding) =>
+  subject.type === "api" ? `${subject.owner} object` : "place";
+
 function findingLines(findings: readonly Finding[], options: ReportOptions): Rich[] {
-  return [...groupBy(findings, (finding) => plainText(whatHappens(finding))).values()].map((alike) => {
+  return [
+    ...groupBy(findings, (finding) => `${nounOf(finding)} ${plainText(whatHappens(finding))}`).values(),
+  ].map((alike) => {
     const [first] = alike;
     const address = options.showsAddresses && sourceUrlOf(first);
     if (alike.length === 1) return joined([findingLine(first), address], " ");
-    const text = joined([`${counted(alike.length, "place")}:`, whatHappens(first), address], " ");
+    const text = joined([`${counted(alike.length, nounOf(first))}:`, whatHappens(first), address], " ");
     return withPlaces(
       text,
       alike.map(({ use }) => whereIs(use)),

@@ -14,6 +14,8 @@ export interface Chart {
   templates: string[];
   /** Its values, tests and other files, which are no objects themselves and need not be valid YAML. */
   others: string[];
+  /** The folders of the library charts in the same repository, by name. */
+  libraries: ReadonlyMap<string, string>;
 }
 
 /** Helm before 3 lists them in a file of their own. */
@@ -23,30 +25,36 @@ export function dependencyFileOf(folder: string): string {
 }
 
 /** The dependencies that `helm dependency build` has not yet put into charts/. */
-export function missingDependencies(folder: string, list = settingsAt(dependencyFileOf(folder))): Node[] {
+export function missingDependencies(folder: string): Node[] {
   const subcharts = join(folder, "charts");
   const present = (existsSync(subcharts) ? readdirSync(subcharts) : []).map(
-    (entry) =>
-      settingsAt(join(subcharts, entry, CHART_FILE)).get("name").text ||
-      entry.replace(/-v?\d+\.\d.*\.tgz$/, ""),
+    (entry) => chartNameAt(join(subcharts, entry)) || entry.replace(/-v?\d+\.\d.*\.tgz$/, ""),
   );
-  return list
+  return settingsAt(dependencyFileOf(folder))
     .get("dependencies")
     .children.filter((dependency) => !present.includes(dependency.get("name").text));
 }
 
-/** The folder that a `file://` dependency names. */
-export function localFolderOf(dependency: Node, chart: string): string | undefined {
+/** The folder that a `file://` dependency names. A repository of charts also holds the libraries that it publishes. */
+export function localFolderOf(
+  dependency: Node,
+  { folder, libraries }: Pick<Chart, "folder" | "libraries">,
+): string | undefined {
   const path = /^file:\/\/(.+)/.exec(dependency.get("repository").text)?.[1];
-  return path && existsSync(resolve(chart, path, CHART_FILE)) ? resolve(chart, path) : undefined;
+  if (!path) return libraries.get(dependency.get("name").text);
+  return existsSync(resolve(folder, path, CHART_FILE)) ? resolve(folder, path) : undefined;
 }
 
-export const remoteDependencies = ({ folder }: Chart) =>
-  missingDependencies(folder).filter((dependency) => !localFolderOf(dependency, folder)).length;
+export const remoteDependencies = (chart: Pick<Chart, "folder" | "libraries">) =>
+  missingDependencies(chart.folder).filter((dependency) => !localFolderOf(dependency, chart));
+
+const isLibrary = (folder: string) => settingsAt(join(folder, CHART_FILE)).get("type").text === "library";
+
+export const chartNameAt = (folder: string) => settingsAt(join(folder, CHART_FILE)).get("name").text;
 
 /** Whether plain reading would miss any of its objects. A library chart has none. */
 export const needsRendering = ({ folder, templates }: Chart) =>
-  settingsAt(join(folder, CHART_FILE)).get("type").text !== "library" && templates.some(isTemplated);
+  !isLibrary(folder) && templates.some(isTemplated);
 
 export const isTemplated = (file: string) =>
   file.endsWith(".tgz") || (!/^_|^NOTES\.txt$/.test(basename(file)) && textAt(file).includes("{{"));
@@ -58,8 +66,13 @@ export function chartsIn(files: readonly string[]): Chart[] {
   const all = new Set(folders);
   const isSubchart = (folder: string) =>
     basename(dirname(folder)) === "charts" && all.has(dirname(dirname(folder)));
+  const libraries = new Map(
+    folders
+      .filter((folder) => !isSubchart(folder) && isLibrary(folder))
+      .map((folder) => [chartNameAt(folder), folder]),
+  );
   for (const folder of folders)
-    if (!isSubchart(folder)) charts.set(folder, { folder, templates: [], others: [] });
+    if (!isSubchart(folder)) charts.set(folder, { folder, templates: [], others: [], libraries });
   if (charts.size === 0) return [];
 
   for (const file of files) {

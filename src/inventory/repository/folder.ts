@@ -50,7 +50,7 @@ export async function readFolder(
     renderedCharts: rendering?.charts.length ?? 0,
     builtKustomizations: rendering?.kustomizations.length ?? 0,
     unbuiltKustomizations: kustomizations.listed.filter((one) => !rendering || !isSelfContained(one)).length,
-    remoteDependencies: sum(charts.map(remoteDependencies)),
+    remoteDependencies: sum(charts.map((chart) => remoteDependencies(chart).length)),
     remoteBases: sum(kustomizations.all.map(({ remotes }) => remotes)),
   };
   const inputs: ManifestInput[] = [

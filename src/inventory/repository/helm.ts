@@ -2,7 +2,15 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } 
 import { basename, join, relative } from "node:path";
 import { InputError } from "../../base/errors.js";
 import { isRecord } from "../node.js";
-import { CHART_FILE, dependencyFileOf, localFolderOf, missingDependencies } from "./charts.js";
+import {
+  CHART_FILE,
+  type Chart,
+  chartNameAt,
+  dependencyFileOf,
+  localFolderOf,
+  missingDependencies,
+  remoteDependencies,
+} from "./charts.js";
 import { documentsOf, type RenderedDocument } from "./documents.js";
 import { settingsAt } from "./local-files.js";
 import { inScratchFolder, runTool, ToolError } from "./tools.js";
@@ -45,38 +53,39 @@ function editSettings(file: string, edit: (settings: Record<string, unknown>) =>
  * have to be downloaded. `origins` gets the real folder of each chart's path, as Helm names it.
  */
 function copyChart(
-  { folder, copy, path }: { folder: string; copy: string; path: string },
+  { copy, path, ...chart }: Pick<Chart, "folder" | "libraries"> & { copy: string; path: string },
   capabilities: Capabilities,
   origins: Map<string, string>,
 ): void {
   if (path.split("/charts/").length > DEEPEST_DEPENDENCY) throw new ToolError();
+  const { folder, libraries } = chart;
   origins.set(path, folder);
   const isSkipped = (file: string) => [".git", "node_modules"].includes(basename(file));
   if (!existsSync(copy))
     cpSync(folder, copy, { recursive: true, dereference: true, filter: (file) => !isSkipped(file) });
   // The schema may refer to other hosts, and `kubeVersion` is judged by a rule.
   rmSync(join(copy, "values.schema.json"), { force: true });
-  editSettings(join(copy, CHART_FILE), (chart) => delete chart.kubeVersion);
+  editSettings(join(copy, CHART_FILE), (settings) => delete settings.kubeVersion);
   hideUnserved(join(copy, "templates"), capabilities);
 
-  const missing = missingDependencies(folder);
   const subcharts = existsSync(join(folder, "charts")) ? readdirSync(join(folder, "charts")) : [];
   for (const source of [
     ...subcharts.map((name) => join(folder, "charts", name)),
-    ...missing.flatMap((dependency) => localFolderOf(dependency, folder) ?? []),
+    ...missingDependencies(folder).flatMap((dependency) => localFolderOf(dependency, chart) ?? []),
   ]) {
-    const name = settingsAt(join(source, CHART_FILE)).get("name").text;
+    const name = chartNameAt(source);
     const subchart = {
+      libraries,
       folder: source,
       copy: join(copy, "charts", basename(source)),
       path: `${path}/charts/${name}`,
     };
     if (name) copyChart(subchart, capabilities, origins);
   }
-  const remote = missing.filter((dependency) => !localFolderOf(dependency, folder)).map(({ key }) => key);
+  const remote = remoteDependencies(chart).map(({ key }) => key);
   if (remote.length === 0) return;
-  editSettings(dependencyFileOf(copy), (chart) => {
-    chart.dependencies = (chart.dependencies as unknown[]).filter(
+  editSettings(dependencyFileOf(copy), (settings) => {
+    settings.dependencies = (settings.dependencies as unknown[]).filter(
       (_, position) => !remote.includes(position),
     );
   });
@@ -89,23 +98,23 @@ function valueChoices(copy: string): string[][] {
   return [[], ...files.sort().map((name) => ["--values", join(ci, name)])];
 }
 
-function refusal(folder: string, { message }: ToolError): InputError {
-  if (missingDependencies(folder).some((dependency) => !localFolderOf(dependency, folder)))
+function refusal(chart: Chart): InputError {
+  if (remoteDependencies(chart).length > 0)
     return new InputError(
       "This chart does not render without its dependencies. Run `helm dependency build` on it first.",
     );
-  const [, place] = /\b(templates\/[\w./-]+(?::\d+)?)/.exec(message) ?? [];
   return new InputError(
-    `Helm cannot render this chart with its default values${place ? ` (at ${place})` : ""}; \`helm template\` says why. Check it with your values, as in \`helm template CHART -f VALUES | sigwatch check -\`, and leave it out here with \`--exclude\`.`,
+    `Helm cannot render this chart with its default values; \`helm template\` says why. Check it with your values, as in \`helm template CHART -f VALUES | sigwatch check -\`, and leave it out here with \`--exclude\`.`,
   );
 }
 
 /** A chart's objects on a cluster with these capabilities. Throws an `InputError` if it does not render. */
-export function renderChart(folder: string, capabilities: Capabilities): Promise<RenderedDocument[]> {
+export function renderChart(chart: Chart, capabilities: Capabilities): Promise<RenderedDocument[]> {
+  const { folder } = chart;
   return inScratchFolder(async (scratch) => {
     const copy = join(scratch, "chart");
     const origins = new Map<string, string>();
-    copyChart({ folder, copy, path: "" }, capabilities, origins);
+    copyChart({ ...chart, copy, path: "" }, capabilities, origins);
 
     /** A template in a packed or aliased subchart has no file, so its nearest chart stands in. */
     function fileOf(source: string): string {
@@ -124,7 +133,6 @@ export function renderChart(folder: string, capabilities: Capabilities): Promise
       "--api-versions",
       served.join(","),
     ];
-    let failure: ToolError | undefined;
     for (const values of valueChoices(copy)) {
       try {
         const output = await runTool("helm", [...args, ...values]);
@@ -135,9 +143,8 @@ export function renderChart(folder: string, capabilities: Capabilities): Promise
         }));
       } catch (error) {
         if (!(error instanceof ToolError)) throw error;
-        failure ??= error;
       }
     }
-    throw failure;
-  }).catch((error) => Promise.reject(error instanceof ToolError ? refusal(folder, error) : error));
+    throw new ToolError();
+  }).catch((error) => Promise.reject(error instanceof ToolError ? refusal(chart) : error));
 }

@@ -62,7 +62,7 @@ export function mayBeInput(path: string): boolean {
 
 /** Kubernetes input for a tool that `--render` does not run, such as Ansible or Jsonnet. */
 export const isOtherTemplate = (path: string) =>
-  TEMPLATE_NAME.test(path) && /apiVersion|KUBELET/.test(textAt(path));
+  TEMPLATE_NAME.test(path) && !path.includes(".md.") && /apiVersion|KUBELET/.test(textAt(path));
 
 /** Empty where the file cannot be read, which is reported when it is read as an input. */
 export function textAt(path: string): string {

@@ -55,9 +55,14 @@ export async function renderAll(
     });
   }
 
+  const builds = await rendered(buildableIn(kustomizations), buildKustomization);
+  const built = groupBy(
+    documents.flatMap(({ text }) => identityOf(text) ?? []),
+    ({ kind }) => kind,
+  );
   const done = {
-    charts: await rendered(charts, ({ folder }) => renderChart(folder, capabilities)),
-    kustomizations: await rendered(buildableIn(kustomizations), buildKustomization),
+    kustomizations: builds,
+    charts: await rendered(charts, (chart) => renderChart(chart, capabilities)),
   };
   const byFile = groupBy(documents, ({ file }) => nameOf(resolve(file)));
   const inputs = [...byFile]
@@ -68,10 +73,6 @@ export async function renderAll(
       return { name, isLocal: true, isRendered: true, read: async () => Buffer.from(text) };
     });
   const named = new Set(kustomizations.all.flatMap(({ inputs }) => inputs));
-  const built = groupBy(
-    documents.flatMap(({ text }) => identityOf(text) ?? []),
-    ({ kind }) => kind,
-  );
 
   /** A whole object beside a kustomization may be applied some other way, so only what looks like a patch is one. */
   function isUnusedPatch(path: string): boolean {
@@ -79,7 +80,7 @@ export async function renderAll(
     if (!within) return false;
     const objects = documentsOf(textAt(path)).flatMap((text) => identityOf(text) ?? []);
     const hasTarget = ({ kind, name }: Identity) =>
-      built.get(kind)?.some((object) => object.name.includes(name));
+      built.get(kind)?.some((object) => `-${object.name}-`.includes(`-${name}-`));
     return objects.length > 0 && (/patch/i.test(within) || objects.every(hasTarget));
   }
 

@@ -7,17 +7,17 @@ import { InputError } from "../../base/errors.js";
 const SECONDS = 120;
 const MOST_OUTPUT_MB = 256;
 
-/** The tool ran and refused. Its own words may repeat values from the input, so they are for matching only. */
+/** The tool ran and refused. Its own words may repeat values from the input, so they are not passed on. */
 export class ToolError extends Error {}
 
 /** What a program on PATH prints. Undefined if there is no such program. */
 export function runTool(program: string, args: readonly string[]): Promise<string | undefined> {
   const limits = { timeout: SECONDS * 1000, maxBuffer: MOST_OUTPUT_MB * 2 ** 20 };
   return new Promise((resolve, reject) => {
-    execFile(program, args, limits, (error, stdout, stderr) => {
+    execFile(program, args, limits, (error, stdout) => {
       if (!error) resolve(stdout);
       else if (error.code === "ENOENT") resolve(undefined);
-      else if (typeof error.code === "number") reject(new ToolError(stderr));
+      else if (typeof error.code === "number") reject(new ToolError());
       else
         reject(
           new InputError(

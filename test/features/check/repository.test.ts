@@ -174,12 +174,24 @@ it("says where only release notes cover a type that is in use", async () => {
   expect(await warningsOf({ "map.yaml": SOUND })).not.toContain("flags");
 });
 
+it("reads one JSON object after another", async () => {
+  const job = { apiVersion: "batch/v1beta1", kind: "CronJob" };
+  const { check } = repository({ "jobs.json": `${JSON.stringify(job)}\n${JSON.stringify(job, null, 2)}\n` });
+  expect(await check()).toMatchObject({ found: ["jobs.json:1", "jobs.json:3"], unread: [] });
+});
+
+it("does not fail for a toleration of a taint that is gone", async () => {
+  const pod = `${object("v1", "Pod")}spec: {tolerations: [{key: node-role.kubernetes.io/master}]}`;
+  const { exit, found } = await repository({ "pod.yaml": pod }).check();
+  expect([exit, found]).toEqual([0, ["pod.yaml:5"]]);
+});
+
 it("says a repeated finding once, above its places", async () => {
   const jobs = Array.from({ length: 30 }, (_, n) => OLD.replace("web", `job-${n}`));
   const { print } = repository({ "jobs.yaml": jobs.join("---\n") });
   const { output } = await print();
   expect(output.match(/was removed/g)).toHaveLength(1);
-  expect(output).toMatch(/30 places: .*https:.*\n.*jobs.yaml:1 CronJob `job-0`[\s\S]*20 more/);
+  expect(output).toMatch(/30 CronJob objects: .*https:.*\n.*jobs.yaml:1 CronJob `job-0`[\s\S]*20 more/);
   expect((await print({ all: true })).output).toContain("job-29");
 });
 
@@ -195,8 +207,8 @@ it("says what to install for --render", async () => {
   expect(await check({ render: true })).toMatchObject({
     exit: 2,
     problems: [
-      { message: expect.stringContaining("`helm` on PATH") },
       { message: expect.stringContaining("`kustomize` or") },
+      { message: expect.stringContaining("`helm` on PATH") },
     ],
   });
 });
@@ -232,6 +244,22 @@ describe.skipIf(!isInstalled("helm"))("with helm on PATH", { timeout: 60_000 }, 
     expect(readdirSync(root, { recursive: true })).toEqual(before);
   });
 
+  it("takes a library from the same repository in place of its download", async () => {
+    const { check } = repository({
+      "shop/Chart.yaml": chart(
+        'dependencies: [{name: common, version: 2.x, repository: "oci://charts.invalid"}]',
+      ),
+      "shop/templates/a.yaml": '{{ include "common.map" . }}',
+      "common/Chart.yaml": chart("type: library", "common"),
+      "common/templates/_map.tpl": `{{ define "common.map" }}\n${SOUND}{{ end }}`,
+    });
+    expect(await check({ render: true })).toMatchObject({
+      exit: 0,
+      counts: { builtIn: 1 },
+      folders: { remoteDependencies: 0 },
+    });
+  });
+
   it("tries the chart's CI values, and repeats nothing of a failure", async () => {
     const files = {
       "Chart.yaml": chart(),
@@ -240,7 +268,7 @@ describe.skipIf(!isInstalled("helm"))("with helm on PATH", { timeout: 60_000 }, 
     const failed = await repository(files).check({ render: true });
     expect(failed).toMatchObject({
       exit: 2,
-      problems: [{ message: expect.stringContaining("templates/a.yaml:5") }],
+      problems: [{ message: expect.stringContaining("`helm template` says why") }],
     });
     expect(JSON.stringify(failed)).not.toContain("hunter2");
     expect((await repository({ ...files, "ci/a-values.yaml": "key: 1" }).check({ render: true })).exit).toBe(
