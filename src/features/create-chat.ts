@@ -15,6 +15,7 @@ import { rateLimit } from "./rate-limit.js";
 import { respond } from "./respond.js";
 import { staleWarnings } from "./stale.js";
 import { removeSubscriptions, storeInterests } from "./subscription/command.js";
+import { withKnownFeatures } from "./subscription/features.js";
 import { describedSubscriptions } from "./subscription/list.js";
 import { previewOf } from "./subscription/preview.js";
 
@@ -47,12 +48,13 @@ export function createChat(context: Context, { commandsPerMinute, onError }: Cha
   return {
     respond: (request) => guarded(request, () => respond(context, request)),
 
-    subscribe: (asker, interests, replacing) =>
+    subscribe: (asker, chosen, replacing) =>
       guarded(asker, async () => {
-        const project = projectNamed(projects, interests[0]?.project);
+        const project = projectNamed(projects, chosen[0]?.project);
         if (!project)
           throw new InputError("Choose at least one SIG or alert of a project that sigwatch reads.");
         const catalog = await catalogFor(context, project);
+        const interests = withKnownFeatures(catalog, chosen);
         const response = await storeInterests(context, asker, catalog, interests, replacing);
         return { ...response, blocks: [...response.blocks, ...previewOf(catalog, interests, clock())] };
       }),

@@ -2,7 +2,10 @@ import { unique } from "../base/collections.js";
 import type { Note } from "./note.js";
 import { compareVersions, isPrerelease, minorOf } from "./versions.js";
 
-export type Topic = "digest" | "deprecations" | "security" | "regressions";
+export type Topic = "digest" | "deprecations" | "security" | "regressions" | "feature";
+
+/** Posts on these wait for a quiet spell or a schedule. The others are alerts, which never wait. */
+export const WAITING_TOPICS: readonly Topic[] = ["digest", "feature"];
 
 export interface Schedule {
   period: "daily" | "weekly";
@@ -30,6 +33,8 @@ export interface Interest extends Filter {
   topic: Topic;
   /** Absent for every SIG. */
   sig?: string;
+  /** With the topic `feature`: a gate's name, `KEP-2400` or an acronym such as `DRA`. */
+  feature?: string;
   /** Absent for "as releases appear". Alerts have none. */
   schedule?: Schedule;
 }

@@ -11,7 +11,9 @@ import { alertsReply } from "./alert/layout.js";
 import { adviceOn } from "./alert/patch-advice.js";
 import { noInventory, personalPart } from "./alert/personal.js";
 import { draftAlerts, unlabelledAlerts } from "./alert/reply.js";
+import { selectEvents } from "./alert/select-events.js";
 import { digestReply } from "./digest.js";
+import { featureReply, selectFeatures } from "./feature.js";
 import { type ActiveInterest, Selector } from "./select.js";
 
 export interface Channel {
@@ -24,7 +26,7 @@ export interface Channel {
 
 /** The posts for all channels that are in the same state. */
 export interface Plan {
-  /** The alerts, opening with what one channel's clusters use, then one digest for all subscriptions. */
+  /** The alerts, opening with what one channel's clusters use, then the followed features, then one digest for all subscriptions. */
   replies(impact?: ChannelImpact): Reply[];
   /** The dedup keys that these replies add to. */
   sent: SentItems;
@@ -38,10 +40,14 @@ function planProject(catalog: Catalog, channel: Channel, now: number) {
   const clusters = runsOnClusters ? channel.clusters : [];
   // Alerts first: the digest then gives their changes one short line.
   const alerts = selector.alerts(own, channel.used);
-  const events = selector.events(own);
+  const events = selectEvents(
+    selector,
+    withTopic("deprecations").filter(({ mine }) => !mine),
+  );
   const regressions = selector.regressions(withTopic("regressions"), runsOnClusters ? clusters : undefined);
+  const features = selectFeatures(selector, withTopic("feature"));
   const digest = selector.digest(withTopic("digest"));
-  const advised = own.filter(({ mine }) => !mine);
+  const advised = own.filter(({ mine, topic }) => !mine && topic !== "feature");
   const advice = adviceOn(catalog, selector.patches(advised, clusters), clusters);
   const draft = draftAlerts(catalog, { ...alerts, events, regressions, clusters, advice });
 
@@ -67,9 +73,10 @@ function planProject(catalog: Catalog, channel: Channel, now: number) {
           ({ change, notes, seen }) =>
             !seen && changes.includes(change) && notes.some((note) => note.version === version),
         );
-  const hasDeprecations = alerts.mentions.some(({ notes }) => notes.some(isBreaking));
+  const hasDeprecations = events.length > 0 || alerts.mentions.some(({ notes }) => notes.some(isBreaking));
   return {
     digests,
+    features: features.length > 0 ? [featureReply(catalog, features)] : [],
     sent: selector.updates,
     alerts(impact?: ChannelImpact): Reply[] {
       if (!impact || !runsOnClusters) return unmatched.length > 0 ? [...general, unmatchedNotice] : general;
@@ -84,8 +91,12 @@ export function composeFor(catalogs: readonly Catalog[], channel: Channel, now: 
   const projects = catalogs.map((catalog) => planProject(catalog, channel, now));
   const sent = new Map(projects.flatMap(({ sent }) => sent));
   const digests = projects.flatMap(({ digests }) => digests);
+  const features = projects.flatMap(({ features }) => features);
   const digest = digests.length > 0 ? [combined(digests)] : [];
-  return { replies: (impact) => [...projects.flatMap(({ alerts }) => alerts(impact)), ...digest], sent };
+  return {
+    replies: (impact) => [...projects.flatMap(({ alerts }) => alerts(impact)), ...features, ...digest],
+    sent,
+  };
 }
 
 function combined(replies: readonly Reply[]): Reply {
@@ -94,5 +105,6 @@ function combined(replies: readonly Reply[]): Reply {
     summary: replies.map(({ summary }) => summary).join(" "),
     blocks: replies.flatMap(({ blocks }) => blocks),
     ...(thread.length > 0 && { thread }),
+    listed: replies.flatMap(({ listed = [] }) => listed),
   };
 }

@@ -13,15 +13,7 @@ import { releasesPhrase, seenBlocks, unlabelledFootnote, versionsOf } from "../r
 import { counted, footnote, heading, joined, type Reply, type Rich, rich, stacked } from "../reply/reply.js";
 import { alertItems, isCollective } from "./alert/items.js";
 import { ranked } from "./alert/rank.js";
-import {
-  actionsInFull,
-  type Entry,
-  entryBlocks,
-  fitEntries,
-  LEAD_ROOM,
-  listedOf,
-  noteEntry,
-} from "./entries.js";
+import { type Entry, entryBlocks, fitEntries, inFull, LEAD_ROOM, listedOf, noteEntry } from "./entries.js";
 import { byStage, graduationEntry, graduationLead } from "./graduation-entries.js";
 import type { Graduation } from "./graduations.js";
 
@@ -148,7 +140,7 @@ export function digestReply(catalog: Catalog, digest: Digest): Reply {
   );
   const thread = stacked(
     entryBlocks(urgent, true),
-    actionsInFull(first),
+    inFull(first.filter((entry) => entry.needsAction)),
     entryBlocks(allFeatures, true),
     ...parts.map((part) => [heading(part.title), ...entryBlocks(part.entries, true)]),
     seen,

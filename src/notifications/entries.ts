@@ -89,12 +89,16 @@ export function entryBlocks(entries: readonly Entry[], isFull = false): Block[] 
 
 const wordsOf = (line: Rich) => plainText(line).replace(/ \([^()]*\)$/, "");
 
-/** One line has no room for all that a required action takes, so the thread repeats what was cut. */
-export function actionsInFull(entries: readonly Entry[]): Block[] {
-  const lines = entries.flatMap(({ needsAction, line, fullLine }) =>
-    needsAction && fullLine && wordsOf(fullLine()) !== wordsOf(line()) ? [fullLine()] : [],
+/** A required action, a cut sentence or a shortened list. */
+export const isAbridged = ({ needsAction, line }: Entry) =>
+  needsAction || /…| and \d+ more\b/.test(plainText(line()));
+
+/** For the thread, those of a lead's entries that say more at length. */
+export function inFull(entries: readonly Entry[]): Block[] {
+  const lines = entries.flatMap(({ line, fullLine = line }) =>
+    wordsOf(fullLine()) !== wordsOf(line()) ? [fullLine()] : [],
   );
-  return section("The required actions above, in full", lines);
+  return section("From the first message, in full", lines);
 }
 
 /** Takes entries up to the first that does not fit, and gives them and the others. */

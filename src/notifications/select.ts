@@ -3,27 +3,27 @@ import { DAY } from "../base/time.js";
 import { type Catalog, perCatalog } from "../model/catalog.js";
 import type { Cluster } from "../model/cluster.js";
 import { cvesOfNote } from "../model/cves.js";
-import type { Event } from "../model/event.js";
 import { type Mention, mentionsOf, notesIn } from "../model/mentions.js";
 import { compareMinors } from "../model/minors.js";
 import { type AlertType, type Change, isBreaking, type Note } from "../model/note.js";
 import { fixesRegression, hasRegression } from "../model/regressions.js";
-import { subjectKey } from "../model/subject.js";
 import { allowsMinor, type Interest, passesFilter, sigsFollowedBy, wants } from "../model/subscription.js";
 import { isPatch, isPrerelease, minorOf, newestFirst } from "../model/versions.js";
 import { dedupKeyOf, POST_TYPES, type PostType, type SentItems } from "../store/sent.js";
 import type { StoredSubscription } from "../store/subscriptions.js";
-import { sigsOfEvent } from "./alert/events.js";
-import { alertItems, unannouncedIn } from "./alert/items.js";
-import { NOTABLE, weightOf } from "./alert/rank.js";
 import type { Digest } from "./digest.js";
 import { graduationsFor } from "./graduations.js";
 
 /** How long after a release a late SIG label still brings its note to a channel. */
 const LATE_LABEL_MS = 30 * DAY;
 
-/** Under a release's events: a channel's alert took them into account, even if there were none. */
-const CONSIDERED = "considered";
+/** The other posts after which a change gets only a short line in this one. */
+const SEEN_IN: Record<PostType, PostType[]> = {
+  digest: ["alert", "feature"],
+  alert: [],
+  events: [],
+  feature: [],
+};
 
 const adviceKey = (project: string) => `advice:${project}`;
 const cveKey = (project: string) => `cve:${project}`;
@@ -82,9 +82,9 @@ export class Selector {
   private readonly changedKeys = new Set<string>();
 
   constructor(
-    private readonly catalog: Catalog,
+    readonly catalog: Catalog,
     private readonly sent: SentItems,
-    private readonly now: number,
+    readonly now: number,
   ) {}
 
   /** The dedup keys that got new items, each with its whole list. */
@@ -128,43 +128,9 @@ export class Selector {
     const cves = unique([
       ...securityNotes.flatMap(cvesOfNote),
       ...security.flatMap((subscription) => this.cveNews(subscription)),
-    ]).filter((id) => !this.itemsOf(key).has(id));
+    ]).filter((id) => !this.has(key, id));
     for (const id of cves) this.record(key, id);
     return { mentions, cves, unlabelled: this.unlabelled(deprecations, breaks) };
-  }
-
-  /**
-   * What only the tables tell. They lag the notes, so what they add to a recent release is sent then, if it is
-   * worth a post. A channel whose alert never considered them has no record for the release, and gets none.
-   */
-  events(subscriptions: readonly ActiveInterest[]): Event[] {
-    const { catalog } = this;
-    const wanted = subscriptions
-      .filter(({ topic, mine }) => topic === "deprecations" && !mine)
-      .flatMap((subscription) =>
-        openReleases(catalog, subscription, this.now)
-          .filter((version) => !isPrerelease(version) && allowsMinor(subscription.minors, version))
-          .flatMap((version) => {
-            const key = dedupKeyOf("events", catalog.project.name, version);
-            const isFresh = freshReleases(catalog, subscription, this.now).includes(version);
-            if (!isFresh && !this.itemsOf(key).has(CONSIDERED)) return [];
-            const { sig } = subscription;
-            const unsent = unannouncedIn(catalog, version).filter(
-              (event) =>
-                !this.itemsOf(key).has(subjectKey(event.subject)) &&
-                (!sig || sigsOfEvent(catalog, event).includes(sig)),
-            );
-            const sent = isFresh
-              ? unsent
-              : alertItems(catalog, [], unsent)
-                  .filter((item) => weightOf(catalog, item) >= NOTABLE)
-                  .flatMap(({ events }) => events);
-            this.record(key, CONSIDERED);
-            for (const { subject } of sent) this.record(key, subjectKey(subject));
-            return sent;
-          }),
-      );
-    return wanted;
   }
 
   /** Without minors of its own, a subscription follows the clusters' versions; a project without clusters, all. */
@@ -198,8 +164,7 @@ export class Selector {
   patches(subscriptions: readonly ActiveInterest[], clusters: readonly Cluster[]): string[] {
     const key = adviceKey(this.catalog.project.name);
     const patches = this.fresh(subscriptions).filter(
-      (patch) =>
-        !this.itemsOf(key).has(patch) && clusters.some(({ version }) => compareMinors(version, patch) === 0),
+      (patch) => !this.has(key, patch) && clusters.some(({ version }) => compareMinors(version, patch) === 0),
     );
     for (const patch of patches) this.record(key, patch);
     return patches;
@@ -221,7 +186,7 @@ export class Selector {
       .map(({ subject }) => subject);
   }
 
-  private unsent(
+  unsent(
     type: PostType,
     subscriptions: readonly ActiveInterest[],
     isRelevant: (note: Note) => boolean,
@@ -249,7 +214,7 @@ export class Selector {
   }
 
   /** Records the notes as sent, and returns the changes to post for them. */
-  private markSent(type: PostType, notes: readonly Note[]): Mention[] {
+  markSent(type: PostType, notes: readonly Note[]): Mention[] {
     const mentions = mentionsOf(this.catalog, notes).flatMap((mention) => this.withoutRepeats(type, mention));
     for (const note of notes) this.record(dedupKeyOf(type, note.project, note.version), note.key);
     return mentions;
@@ -267,7 +232,9 @@ export class Selector {
     if (mustRepeat) return [{ change, notes }];
 
     const others = notes.filter((note) => !repeats.includes(note));
-    const seen = earlier.length > 0 || change.notes.some((note) => this.wasSent("alert", note));
+    const seen =
+      earlier.length > 0 ||
+      change.notes.some((note) => SEEN_IN[type].some((other) => this.wasSent(other, note)));
     return others.length > 0 ? [{ change, notes: others, seen }] : [];
   }
 
@@ -275,12 +242,16 @@ export class Selector {
     return this.itemsOf(dedupKeyOf(type, note.project, note.version)).has(note.key);
   }
 
+  has(key: string, item: string): boolean {
+    return this.itemsOf(key).has(item);
+  }
+
   private itemsOf(key: string): Set<string> {
     return cached(this.known, key, () => new Set(this.sent.get(key)));
   }
 
-  private record(key: string, item: string): void {
-    if (this.itemsOf(key).has(item)) return;
+  record(key: string, item: string): void {
+    if (this.has(key, item)) return;
     this.changedKeys.add(key);
     this.itemsOf(key).add(item);
   }

@@ -3,7 +3,6 @@ import { unique } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
 import type { Program } from "../model/programs.js";
 import { resolveSig } from "../model/sigs.js";
-import type { Topic } from "../model/subscription.js";
 import { minorOf } from "../model/versions.js";
 import { ofType, type Token, textOf } from "./lexer.js";
 import { PROGRAM_WORDS, partsIn } from "./programs.js";
@@ -37,7 +36,7 @@ export type SubscriptionChange = z.infer<typeof SUBSCRIPTION_CHANGE>;
 
 type Target = SubscriptionChange["targets"][number];
 
-const TOPICS: [RegExp, Topic][] = [
+const TOPICS: [RegExp, Target["topic"]][] = [
   [/^(?:deprecat\w*|removed|removals?|breaking|breaks?|away|sunset\w*|dropped|retired)$/, "deprecations"],
   [/^(?:security(?: \w+)?|cves?|vuln\w*|advisor\w+)$/, "security"],
   [/^regressions?(?: \w+)?$/, "regressions"],

@@ -4,6 +4,7 @@ import { has, type Term, valuesOf } from "./terms.js";
 export interface Target {
   topic: Topic;
   sig?: string;
+  feature?: string;
 }
 
 const ALERT_TOPICS = ["deprecations", "security"] as const;

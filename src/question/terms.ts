@@ -107,13 +107,14 @@ export function rejectUnknown(catalog: Catalog, terms: readonly Term[], conseque
   throw new InputError(`${problem} ${consequence}`.trim());
 }
 
+export const isNearSig = (catalog: Catalog, word: string) =>
+  /^sig[-/]/i.test(word) ||
+  distance(word.toLowerCase(), nearestSigs(catalog, word)[0] ?? "") <= Math.min(2, word.length / 3);
+
 /** Undefined for a sentence such as `digest pinning for images`; a misspelt SIG is an error. */
 export function readOnlyTerms(catalog: Catalog, text: string): Term[] | undefined {
   const terms = readTerms(catalog, text);
-  const isMisspelt = (word: string) =>
-    /^sig[-/]/i.test(word) ||
-    distance(word.toLowerCase(), nearestSigs(catalog, word)[0] ?? "") <= Math.min(2, word.length / 3);
-  if (!terms || !valuesOf(terms, "unknown").every(isMisspelt)) return undefined;
+  if (!terms || !valuesOf(terms, "unknown").every((word) => isNearSig(catalog, word))) return undefined;
   rejectUnknown(catalog, terms, "");
   return terms;
 }

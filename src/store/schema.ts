@@ -63,8 +63,8 @@ export interface SubscriptionRow {
   workspace: string;
   channel: string;
   project: string;
-  topic: "digest" | "deprecations" | "security" | "regressions";
-  /** Empty for every SIG. */
+  topic: "digest" | "deprecations" | "security" | "regressions" | "feature";
+  /** What narrows the topic: a SIG, nothing for every SIG, or the feature that is followed. */
   sig: string;
   filter: string;
   schedule: string | null;

@@ -1,5 +1,5 @@
 import { batchesOf } from "../base/batches.js";
-import type { Subscription } from "../model/subscription.js";
+import { type Subscription, WAITING_TOPICS } from "../model/subscription.js";
 import type { Db, SubscriptionRow } from "./schema.js";
 
 /** A subscription with its position in the news. */
@@ -16,7 +16,7 @@ function fromRow(row: SubscriptionRow): StoredSubscription {
     channel: row.channel,
     project: row.project,
     topic: row.topic,
-    sig: row.sig || undefined,
+    ...(row.topic === "feature" ? { feature: row.sig } : { sig: row.sig || undefined }),
     ...JSON.parse(row.filter),
     schedule: row.schedule ? JSON.parse(row.schedule) : undefined,
     createdBy: row.created_by,
@@ -44,7 +44,7 @@ export async function subscriptionsIn(
 }
 
 export async function addSubscription(db: Db, subscription: StoredSubscription): Promise<void> {
-  const { id, workspace, channel, project, topic, sig = "" } = subscription;
+  const { id, workspace, channel, project, topic, sig, feature } = subscription;
   const { kinds, minors, prereleases, mine, schedule } = subscription;
   await db
     .insertInto("subscriptions")
@@ -54,7 +54,7 @@ export async function addSubscription(db: Db, subscription: StoredSubscription):
       channel,
       project,
       topic,
-      sig,
+      sig: feature ?? sig ?? "",
       filter: JSON.stringify({ kinds, minors, prereleases, mine }),
       schedule: schedule ? JSON.stringify(schedule) : null,
       created_by: subscription.createdBy,
@@ -94,13 +94,13 @@ function dueQuery(db: Db, { workspace, projects, now }: Due) {
             .whereRef("sibling.workspace", "=", "subscriptions.workspace")
             .whereRef("sibling.channel", "=", "subscriptions.channel")
             .where("sibling.project", "=", project)
-            .where("sibling.topic", "=", "digest")
+            .where("sibling.topic", "in", WAITING_TOPICS)
             .where("sibling.due_at", "is", null)
             .where("sibling.planned_news", "<", waitsUnlessBefore ?? 0);
           const ready =
             waitsUnlessBefore === undefined
               ? eb.lit(true)
-              : eb("topic", "!=", "digest").or(eb.exists(overdue));
+              : eb("topic", "not in", WAITING_TOPICS).or(eb.exists(overdue));
           const behind = eb("due_at", "is", null).and("planned_revision", "<", revision).and(ready);
           const onSchedule = eb("due_at", "<=", now).and("planned_revision", "<=", revision);
           return eb("project", "=", project).and(eb.or([behind, onSchedule]));

@@ -39,6 +39,7 @@ const TOPICS = [
   option("mine", "Only those that affect what this channel's clusters use"),
   option("security", "Security alerts, for every SIG"),
   option("regressions", "Regression fixes, for the minors that this channel runs"),
+  option("feature", "Every note on the features named below"),
 ];
 const PERIODS = [
   option("release", "As releases appear"),
@@ -93,6 +94,7 @@ export function formView({ projects }: Choices, context: FormContext, current?: 
         : []),
       checkboxes("topics", "Send", TOPICS, [current?.topic ?? "digest", ...(current?.mine ? ["mine"] : [])]),
       ...ofProject([
+        featuresField(current?.feature),
         ...multiSelect(
           "sigs",
           `${capitalised(noun)}s`,
@@ -149,6 +151,20 @@ function channelField({ channel, replacing }: FormContext): types.KnownBlock {
     ...field("channel", "Channel", select),
     optional: true,
     hint: label("Leave it empty to get direct messages."),
+  };
+}
+
+function featuresField(initial?: string): types.InputBlock {
+  const input: types.PlainTextInput = {
+    type: "plain_text_input",
+    initial_value: initial,
+    placeholder: label("SidecarContainers, KEP-2400, DRA"),
+    max_length: 500,
+  };
+  return {
+    ...field("features", "Features to follow", input),
+    optional: true,
+    hint: label("Feature gates or KEPs, with commas between them."),
   };
 }
 
@@ -229,9 +245,13 @@ export function readForm(view: ViewOutput): Submission {
     };
   }
   const mine = many("topics").includes("mine");
-  const topics = unique(
-    many("topics").map((topic) => (topic === "mine" ? "deprecations" : topic)),
-  ) as Topic[];
+  const features = (fields.get("features")?.value ?? "").split(/[,;]/).flatMap((name) => name.trim() || []);
+  if (many("topics").includes("feature") && features.length === 0)
+    return { errors: { [`features:${context.project}`]: "Name a feature gate or a KEP." } };
+  const topics = unique([
+    ...many("topics").map((topic) => (topic === "mine" ? "deprecations" : topic)),
+    ...(features.length > 0 ? ["feature"] : []),
+  ]) as Topic[];
   if (topics.length === 0) return { errors: { topics: "Choose at least one." } };
 
   const common = {
@@ -239,7 +259,9 @@ export function readForm(view: ViewOutput): Submission {
     minors: many("minors"),
     prereleases: many("prereleases").length > 0,
   };
-  const interests = topics.flatMap((topic) => {
+  const interests = topics.flatMap((topic): Interest[] => {
+    if (topic === "feature")
+      return features.map((feature) => ({ ...common, kinds: many("kinds"), schedule, topic, feature }));
     const sigs =
       topic === "security" || topic === "regressions" || many("sigs").length === 0
         ? [undefined]

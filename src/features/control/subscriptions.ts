@@ -2,7 +2,7 @@ import { Info } from "luxon";
 import { groupBy, unique } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { commandFor, sigTitle } from "../../model/sigs.js";
-import { DEFAULT_SCHEDULE, type Interest } from "../../model/subscription.js";
+import { DEFAULT_SCHEDULE, type Interest, WAITING_TOPICS } from "../../model/subscription.js";
 import type { SubscriptionChange } from "../../question/subscription-change.js";
 import type { Target } from "../../question/targets.js";
 import { andList } from "../../reply/reply.js";
@@ -19,10 +19,11 @@ const ALERT_NAMES = {
 };
 
 /** A target without a SIG stands for every SIG's. */
-const covers = ({ topic, sig }: Target, interest: Target) =>
-  topic === interest.topic && (sig ?? interest.sig) === interest.sig;
+const covers = ({ topic, sig, feature }: Target, interest: Target) =>
+  topic === interest.topic && feature === interest.feature && (sig ?? interest.sig) === interest.sig;
 
-function nameOf(catalog: Catalog, { topic, sig }: Target): string {
+function nameOf(catalog: Catalog, { topic, sig, feature }: Target): string {
+  if (topic === "feature") return `the notes on ${feature}`;
   const what = topic === "digest" ? "digest" : ALERT_NAMES[topic];
   if (sig) return `the ${sigTitle(catalog, sig)} ${what}`;
   return topic === "digest" ? "the digest of all changes" : what;
@@ -33,7 +34,7 @@ function optionsOf(change: SubscriptionChange, { topic }: Target, old?: Interest
   const minors = change.minors.length > 0 ? change.minors : (old?.minors ?? []);
   const hasPrereleases = change.prereleases ? change.prereleases === "with" : old?.prereleases;
   const filters = [...minors, ...(hasPrereleases ? ["prereleases"] : [])];
-  if (topic !== "digest")
+  if (!WAITING_TOPICS.includes(topic))
     return topic === "deprecations" && (change.mine || old?.mine) ? [...filters, "mine"] : filters;
 
   const kinds = change.kinds.length > 0 ? change.kinds : (old?.kinds ?? []);
@@ -65,9 +66,9 @@ function commandsFor(
   return [...groups.values()].map((group) => {
     const [{ topic, sig }] = group;
     const all = verb === "subscribe" ? "all" : "all digests";
-    const names = unique(group.map((target) => target.sig ?? (topic === "digest" ? all : target.topic))).join(
-      ", ",
-    );
+    const names = unique(
+      group.map((target) => target.feature ?? target.sig ?? (topic === "digest" ? all : target.topic)),
+    ).join(", ");
     return [
       commandFor(catalog.project, verb),
       sig && topic !== "digest" && topic,
@@ -98,7 +99,9 @@ function offerToSubscribe(catalog: Catalog, change: SubscriptionChange, current:
       `What should I post here? Name a ${catalog.project.groupNoun} or a sort of alert, as in \`${subscribe} deprecations, security\` or \`${subscribe} all weekly\`. \`sigs\` lists the names.`,
     );
   const oldOf = (target: Target) =>
-    current.find(({ topic, sig }) => topic === target.topic && sig === target.sig);
+    current.find(
+      ({ topic, sig, feature }) => topic === target.topic && sig === target.sig && feature === target.feature,
+    );
   const dropped = current.filter(
     (interest) =>
       change.excepted.some((target) => covers(target, interest)) &&

@@ -43,6 +43,7 @@ const EXAMPLES: Examples[] = [
     "Follow",
     [
       "`subscribe node, storage` for digests, or `subscribe all weekly at 09:00 Europe/Berlin`",
+      "`subscribe SidecarContainers` or `subscribe KEP-2400` to follow one feature",
       "`subscribe deprecations mine` for only what you use, `subscribe regressions` for patches that fix one",
       "`subscriptions` and `clusters` to list them; `unsubscribe node`, `cluster forget prod`",
     ],

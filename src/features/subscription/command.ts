@@ -1,14 +1,16 @@
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
+import { isSameFeature } from "../../model/followed.js";
 import type { Interest, Subscription } from "../../model/subscription.js";
 import { splitProject } from "../../question/project.js";
-import { targetsOf } from "../../question/targets.js";
-import { has, isSentence, readTerms, rejectUnknown, valuesOf } from "../../question/terms.js";
+import { type Target, targetsOf } from "../../question/targets.js";
+import { has, isNearSig, isSentence, readTerms, rejectUnknown, valuesOf } from "../../question/terms.js";
 import { clustersIn } from "../../store/clusters.js";
 import { outlinesIn } from "../../store/inventories.js";
 import type { Asker, Response } from "../chat.js";
 import { type Context, catalogFor } from "../context.js";
 import type { Command } from "../feature.js";
+import { featureProblem, splitFeatures } from "./features.js";
 import { interestsOf } from "./interests.js";
 import { EXAMPLES, withList } from "./list.js";
 import { interestName, subscribedReply, unsubscribedReply } from "./reply.js";
@@ -18,18 +20,28 @@ import { subscribe, unsubscribe } from "./subscribe.js";
 const SENTENCE_WORDS = 4;
 
 async function readTargets(context: Context, words: string, consequence: string) {
-  const { project, named, rest } = splitProject(context.projects, words);
+  const { project, named, rest: typed } = splitProject(context.projects, words);
   const own = await catalogFor(context, project);
+  const { features, rest } = splitFeatures(own, typed);
   // An area such as `tf.lite` names its project by itself.
-  const candidates = named ? [own] : [own, ...(await context.catalogs())];
+  const candidates = named || features.length > 0 ? [own] : [own, ...(await context.catalogs())];
   const catalog = candidates.find((candidate) => !has(readTerms(candidate, rest) ?? [], "unknown")) ?? own;
   const terms = readTerms(catalog, rest);
   const longestClause = Math.max(
     ...rest.split(",").map((clause) => valuesOf(readTerms(catalog, clause) ?? [], "unknown").length),
   );
-  if (!terms || longestClause >= SENTENCE_WORDS || isSentence(terms)) return undefined;
+  if (!terms || longestClause >= SENTENCE_WORDS) return undefined;
+  const isOrdinary = isSentence(terms);
+  const [unknown] = valuesOf(terms, "unknown");
+  const problem =
+    unknown &&
+    !isNearSig(catalog, unknown) &&
+    featureProblem(catalog, /^kep$/i.test(unknown) ? (/kep\W+\d+/i.exec(rest)?.[0] ?? unknown) : unknown);
+  if (problem && (!isOrdinary || terms.length === 1)) throw new InputError(`${problem} ${consequence}`);
+  if (isOrdinary) return undefined;
   rejectUnknown(catalog, terms, consequence);
-  return { catalog, named, terms, targets: targetsOf(terms) };
+  const followed = features.map((feature): Target => ({ topic: "feature", feature }));
+  return { catalog, named, terms, targets: [...targetsOf(terms), ...followed] };
 }
 
 export const subscribeCommand: Command = async (context, asker, words) => {
@@ -90,14 +102,14 @@ export const unsubscribeCommand: Command = async (context, asker, words) => {
   if (valuesOf(terms, "form").includes("alerts") && !has(terms, "topic") && !has(terms, "sig")) {
     targets.push({ topic: "regressions" });
   }
-  const matches = ({ project, topic, sig }: Subscription) => {
+  const matches = ({ project, topic, sig, feature = "" }: Subscription) => {
+    const isNamed = (target: Target) =>
+      target.topic === topic &&
+      (target.feature ? isSameFeature(catalog, target.feature, feature) : (target.sig ?? sig) === sig);
     const isInScope =
       project === catalog.project.name ||
       (removesAll && !named && context.projects.some(({ name }) => name === project));
-    return (
-      isInScope &&
-      (removesAlertsToo || targets.some((target) => target.topic === topic && (target.sig ?? sig) === sig))
-    );
+    return isInScope && (removesAlertsToo || targets.some(isNamed));
   };
   return removeSubscriptions(context, asker, matches);
 };
@@ -117,3 +129,15 @@ export async function removeSubscriptions(
   });
   return unsubscribedReply(asker.user, what);
 }
+
+/** `follow DRA` is a command only where it names nothing but features and options. "Follow symlinks" is a question. */
+export const ofFeatures =
+  (command: Command): Command =>
+  async (context, asker, words) => {
+    const catalog = await catalogFor(context, splitProject(context.projects, words).project);
+    const { features, rest } = splitFeatures(catalog, words);
+    const terms = readTerms(catalog, rest);
+    return features.length > 0 && terms && !has(terms, "unknown")
+      ? command(context, asker, words)
+      : undefined;
+  };

@@ -1,7 +1,7 @@
 import { InputError } from "../../base/errors.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Interest, Schedule } from "../../model/subscription.js";
-import { DEFAULT_SCHEDULE } from "../../model/subscription.js";
+import { DEFAULT_SCHEDULE, WAITING_TOPICS } from "../../model/subscription.js";
 import { isMinor, minorOf } from "../../model/versions.js";
 import type { Target } from "../../question/targets.js";
 import { has, type Term, valuesOf } from "../../question/terms.js";
@@ -69,7 +69,7 @@ export async function interestsOf(
 ): Promise<Interest[]> {
   const schedule = await scheduleOf(terms, ownZone);
   const kinds = targets.some(({ topic }) => topic === "regressions") ? [] : valuesOf(terms, "kind");
-  if (targets.every(({ topic }) => topic !== "digest")) {
+  if (targets.every(({ topic }) => !WAITING_TOPICS.includes(topic))) {
     if (schedule)
       throw new InputError(
         "Alerts are posted as soon as they are found, so they take no period or time. Leave it out.",
@@ -94,6 +94,6 @@ export async function interestsOf(
     minors,
     prereleases: has(terms, "prereleases"),
     ...(target.topic === "deprecations" && has(terms, "mine") && { mine: true }),
-    ...(target.topic === "digest" ? { kinds, schedule } : { kinds: [] }),
+    ...(WAITING_TOPICS.includes(target.topic) ? { kinds, schedule } : { kinds: [] }),
   }));
 }

@@ -6,7 +6,7 @@ import type { Context } from "../context.js";
 import { describeInterest } from "./reply.js";
 
 export const EXAMPLES =
-  "For example: `subscribe node, storage`, `subscribe deprecations`, `subscribe security` or `subscribe all weekly`.";
+  "For example: `subscribe node, storage`, `subscribe deprecations`, `subscribe security`, `subscribe SidecarContainers` or `subscribe all weekly`.";
 
 /** Subscriptions to a project that is no longer configured are kept, but not shown. */
 export async function describedSubscriptions(

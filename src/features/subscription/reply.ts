@@ -3,7 +3,7 @@ import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
 import { kindNoun } from "../../model/kinds.js";
 import { sigTitle } from "../../model/sigs.js";
-import type { Interest, Schedule } from "../../model/subscription.js";
+import { type Interest, type Schedule, WAITING_TOPICS } from "../../model/subscription.js";
 import { noInventory } from "../../notifications/alert/personal.js";
 import {
   bold,
@@ -19,6 +19,7 @@ import {
   stacked,
 } from "../../reply/reply.js";
 import type { Response } from "../chat.js";
+import { coverageOf } from "./features.js";
 
 const ALERTS = {
   deprecations: "deprecations and removals",
@@ -32,7 +33,11 @@ function when({ period, time, zone, weekday }: Schedule): string {
 }
 
 /** `SIG Node digests`, `Kubernetes security alerts`. */
-export function interestName(catalog: Catalog, { topic, sig }: Pick<Interest, "topic" | "sig">): string {
+export function interestName(
+  catalog: Catalog,
+  { topic, sig, feature }: Pick<Interest, "topic" | "sig" | "feature">,
+): string {
+  if (topic === "feature") return `notes on ${feature}`;
   const { title, groupNoun, groupPrefix } = catalog.project;
   const subject = sig === undefined ? title : `${groupPrefix ? "" : `${title} `}${sigTitle(catalog, sig)}`;
   if (topic === "digest")
@@ -43,9 +48,13 @@ export function interestName(catalog: Catalog, { topic, sig }: Pick<Interest, "t
 /** `SIG Node digests, daily at 09:00 Europe/Berlin; only 1.33+`. */
 export function describeInterest(catalog: Catalog, interest: Interest): string {
   const { topic, schedule, kinds, minors, prereleases, mine } = interest;
-  const timing = schedule ? when(schedule) : topic === "digest" ? "as releases appear" : "as soon as found";
+  const timing = schedule
+    ? when(schedule)
+    : WAITING_TOPICS.includes(topic)
+      ? "as releases appear"
+      : "as soon as found";
   return [
-    `${interestName(catalog, interest)}, ${timing}`,
+    `${topic === "feature" ? `Notes on ${interest.feature} and its changes of stage` : interestName(catalog, interest)}, ${timing}`,
     kinds.length > 0 && `only ${kinds.map((kind) => kindNoun([kind]).many).join(", ")}`,
     minors.length > 0 && `only ${minors.join(", ")}`,
     mine && "only what this channel's clusters use",
@@ -97,10 +106,13 @@ export function subscribedReply(catalog: Catalog, subscribed: Subscribed): Respo
     blocks: stacked(
       paragraph(bold(`${opening}:`)),
       list(interests.map((interest) => rich(describe(interest)))),
+      interests.flatMap(({ feature }) => (feature ? paragraph(coverageOf(catalog, feature)) : [])),
       !hasInventory && interests.some(({ mine }) => mine) && paragraph(sentence(noInventory(clusters))),
       needsCluster && clusters.length === 0 && paragraph(sentence(noCluster)),
       footnote(
-        digestWaitMinutes > 0 && digests.some(({ schedule }) => !schedule) && wait,
+        digestWaitMinutes > 0 &&
+          interests.some(({ topic, schedule }) => WAITING_TOPICS.includes(topic) && !schedule) &&
+          wait,
         "Earlier releases are not posted.",
         digests.length > 0 && sentence(" `digest` shows the latest one now."),
       ),

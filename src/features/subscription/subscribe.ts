@@ -31,7 +31,7 @@ function isWider(next: Filter, old: Filter): boolean {
   );
 }
 
-/** Stores the interests and returns those that changed anything. One for the same SIG or topic replaces the old. */
+/** Stores the interests and returns those that changed anything. One for the same SIG, feature or topic replaces the old. */
 export function subscribe(
   store: Store,
   { place, user, now, interests, replacing }: SubscribeRequest,
@@ -41,8 +41,11 @@ export function subscribe(
     const lastNews = await lastNewsId(db);
     const sameAs = (interest: Interest) =>
       existing.find(
-        ({ project, topic, sig }) =>
-          project === interest.project && topic === interest.topic && sig === interest.sig,
+        ({ project, topic, sig, feature }) =>
+          project === interest.project &&
+          topic === interest.topic &&
+          sig === interest.sig &&
+          feature === interest.feature,
       );
     const replaced = existing.find(({ id }) => id === replacing);
     if (replaced && !interests.some((interest) => sameAs(interest) === replaced))

@@ -1,4 +1,4 @@
-import { groupBy, unique } from "../../base/collections.js";
+import { groupBy } from "../../base/collections.js";
 import { capitalised } from "../../base/text.js";
 import type { Catalog } from "../../model/catalog.js";
 import { subjectsEndedBy } from "../../model/citations.js";
@@ -6,28 +6,28 @@ import type { Cluster } from "../../model/cluster.js";
 import type { Event } from "../../model/event.js";
 import { featureOfGate } from "../../model/features.js";
 import type { Proposal } from "../../model/lifecycle-facts.js";
-import { type Mention, needsAction } from "../../model/mentions.js";
+import { needsAction } from "../../model/mentions.js";
 import { arrivalOf, isUpcoming } from "../../model/minors.js";
 import { isBreaking } from "../../model/note.js";
 import { plannedRemoval } from "../../model/removal.js";
 import { replacementAt } from "../../model/replacement.js";
-import { camelCaseIn, isApi, type Subject } from "../../model/subject.js";
+import { isApi, type Subject } from "../../model/subject.js";
 import { eventsOf } from "../../model/timeline.js";
 import { firstOnEachBranch, isPatch, isPrerelease, minorOf } from "../../model/versions.js";
 import { mainPrLink, revertLine, versionsLine } from "../../reply/change.js";
 import { removalPhrase, replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
 import { firstSentence, gistOf, quoted } from "../../reply/gist.js";
-import { inlineList } from "../../reply/lists.js";
 import { asMentioned } from "../../reply/mentions.js";
 import { bold, cited, code, joined, link, plainText, type Rich, rich } from "../../reply/reply.js";
 import type { Entry } from "../entries.js";
 import { distanceLines } from "./distance.js";
+import { endingWords, groupLine } from "./groups.js";
 import { type AlertItem, isCollective } from "./items.js";
 
 /** In a lead, and in a thread. */
 const SHORT = { words: 140, advice: 110, names: 4 };
 const LONG = { words: 400, advice: 200, names: Number.POSITIVE_INFINITY };
-const WORDS_IN_A_GROUP = 110;
+const PURPOSE_LENGTH = 110;
 
 type Size = typeof SHORT;
 
@@ -36,11 +36,6 @@ const LABELS = {
   "turned-off": "Turned off",
   deprecated: "Deprecated",
   security: "Security fixes",
-};
-const GROUPS = {
-  gates: "Feature gates",
-  developers: "For Go developers",
-  postponed: "Postponed or reverted",
 };
 
 const asSentence = (text: Rich): Rich =>
@@ -81,7 +76,7 @@ function gateWords(catalog: Catalog, [gate, ...others]: [Event, ...Event[]], pro
   const page = featureOfGate(catalog, subject.name)?.gates.find(
     ({ name }) => name === subject.name,
   )?.description;
-  return joined([state, page && asSentence(quoted(firstSentence(page.text), WORDS_IN_A_GROUP))], " ");
+  return joined([state, page && asSentence(quoted(firstSentence(page.text), PURPOSE_LENGTH))], " ");
 }
 
 /** What the tables say goes. */
@@ -104,13 +99,20 @@ function tabledWords(catalog: Catalog, { events, proposal }: AlertItem, { names 
   );
 }
 
-/** Where all that goes has one replacement. */
-function adviceOf(catalog: Catalog, subjects: readonly Subject[], removedIn?: string): Rich {
-  const all = subjects.map((subject) => replacementAt(catalog, subject, removedIn));
-  const advice = all.map((one) =>
-    one.name && one.available ? rich("Use ", code(one.name), ".") : replacementAdvice(one),
+/** What to use at a version. Where the subjects have different replacements, only a long line has room for them. */
+function adviceOf(catalog: Catalog, subjects: readonly Subject[], at: string | undefined, size: Size): Rich {
+  const all = subjects.map((subject) => {
+    const one = replacementAt(catalog, subject, at);
+    const advice = one.name && one.available ? rich("Use ", code(one.name), ".") : replacementAdvice(one);
+    return { subject, advice };
+  });
+  const alike = [...groupBy(all, ({ advice }) => plainText(advice)).values()];
+  if (alike.length === 1) return all[0]?.advice ?? [];
+  const each = alike.filter(([{ advice }]) => size === LONG && advice.length > 0);
+  return joined(
+    each.map((some) => rich(subjectNames(some.map(({ subject }) => subject)), ": ", some[0].advice)),
+    " ",
   );
-  return unique(advice.map(plainText)).length === 1 ? (advice[0] ?? []) : [];
 }
 
 /** When what is deprecated goes. */
@@ -138,12 +140,6 @@ function sourcesOf(catalog: Catalog, { mentions, events: [event] }: AlertItem): 
   return mention ? versionsLine(catalog, asMentioned(mention)) : rich(event && sourceLink(event));
 }
 
-/** The sentence of a note that says what goes. */
-function endingWords(mention: Mention, length: number): Rich {
-  const sentence = mention.change.reading?.ending?.sentence;
-  return sentence ? quoted(sentence, length) : gistOf(asMentioned(mention), length);
-}
-
 function lineOf(catalog: Catalog, item: AlertItem, size: Size): Rich {
   const { mentions, events } = item;
   const mention = mentions.find(({ change }) => change.prs.length > 0) ?? mentions[0];
@@ -158,13 +154,15 @@ function lineOf(catalog: Catalog, item: AlertItem, size: Size): Rich {
     mention && events.length === 0
       ? subjectsEndedBy(catalog, mention.change)
       : events.map(({ subject }) => subject);
-  const removedIn = events.find(({ step }) => step === "removed")?.version;
+  const at = events[0]?.version ?? (mention && minorOf(arrivalOf(mention.change)));
   const advice = adviceOf(
     catalog,
     subjects.filter(({ type }) => type !== "gate"),
-    removedIn,
+    at,
+    size,
   );
-  const isSaid = advice.some((span) => span.code && words.some(({ text }) => text === span.text));
+  const names = advice.filter((span) => span.code);
+  const isSaid = names.length > 0 && names.every((span) => words.some(({ text }) => text === span.text));
   const inNote =
     !isWhole &&
     !events.some(({ subject }) => subject.type === "gate") &&
@@ -181,63 +179,6 @@ function lineOf(catalog: Catalog, item: AlertItem, size: Size): Rich {
         mention && revertLine(catalog, mention.change),
         sourcesOf(catalog, item),
       ]),
-    ),
-  );
-}
-
-/** The gates that a note retires, by name, or its words where it names none. */
-function gatesOfNote(catalog: Catalog, mention: Mention): Rich {
-  const { reading, text } = mention.change;
-  const ended = subjectsEndedBy(catalog, mention.change).map(({ name }) => name);
-  const known = camelCaseIn(text).filter((name) => featureOfGate(catalog, name));
-  const names = [ended, reading?.gates ?? [], known].find((list) => list.length > 0);
-  return names ? joined(unique(names).map(code), ", ") : gistOf(asMentioned(mention), WORDS_IN_A_GROUP);
-}
-
-function groupLine(catalog: Catalog, item: AlertItem): Rich {
-  const { type, mentions, events } = item;
-  const withSource = (words: Rich, mention: Mention) =>
-    rich(
-      words,
-      cited(
-        joined([
-          needsAction(mention) && bold("action required"),
-          sourcesOf(catalog, { ...item, mentions: [mention] }),
-        ]),
-      ),
-    );
-  const title = bold(`${GROUPS[type as keyof typeof GROUPS]}: `);
-  if (type !== "gates" || (mentions.length === 1 && events.length === 0)) {
-    const words = (mention: Mention) =>
-      mentions.length > 1 ? endingWords(mention, WORDS_IN_A_GROUP) : gistOf(asMentioned(mention), LONG.words);
-    return rich(
-      title,
-      joined(
-        mentions.map((mention) => withSource(words(mention), mention)),
-        " ",
-      ),
-    );
-  }
-  const isRemoval = ({ notes }: Mention) => notes.some(({ alerts }) => alerts.includes("removal"));
-  const named = (some: Mention[]) =>
-    some.map((mention) => withSource(gatesOfNote(catalog, mention), mention));
-  const inNotes = plainText(named(mentions).flat());
-  const onlyTabled = events
-    .map(({ subject }: Event) => subject.name)
-    .filter((name) => !camelCaseIn(inNotes).includes(name));
-  const part = (label: string, parts: Rich[]) =>
-    parts.length > 0 && rich(label, inlineList(parts, parts.length), ".");
-  return rich(
-    title,
-    joined(
-      [
-        part("Removed, so no longer accepted: ", [
-          ...named(mentions.filter(isRemoval)),
-          ...onlyTabled.map((name) => rich(code(name))),
-        ]),
-        part("Locked or deprecated: ", named(mentions.filter((mention) => !isRemoval(mention)))),
-      ],
-      " ",
     ),
   );
 }

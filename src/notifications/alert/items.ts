@@ -152,9 +152,7 @@ function keysOf(catalog: Catalog, item: AlertItem): unknown[] {
         !advice &&
         mentions.every(({ change }) => !change.reading?.ending?.advice));
     const list =
-      isApi(subject) || subject.type === "label"
-        ? subject.name
-        : `${subject.owner} ${subject.type !== "metric" && (name ?? advice)}`;
+      isApi(subject) || subject.type === "label" ? subject.name : `${subject.owner} ${mentions.length === 0}`;
     const removal = removalNaming(catalog, subject, version);
     return [
       isListed && `${kind} ${list}`,

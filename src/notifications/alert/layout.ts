@@ -11,7 +11,7 @@ import {
   type Rich,
   stacked,
 } from "../../reply/reply.js";
-import { actionsInFull, entryBlocks, fitEntries, LEAD_ROOM, listedOf } from "../entries.js";
+import { entryBlocks, fitEntries, inFull, isAbridged, LEAD_ROOM, listedOf } from "../entries.js";
 import type { Draft } from "./reply.js";
 
 /** What of a release is used in the channel's clusters. */
@@ -61,7 +61,7 @@ export function alertsReply(draft: Draft, personal?: Personal): Reply {
     list(adviceLater),
     ...cvesLater.map(({ blocks }) => blocks),
     entryBlocks(later, true),
-    !isFull && actionsInFull(first),
+    !isFull && inFull(first.filter(isAbridged)),
     !isWhole && rest,
   );
   const left = usedLater.length + adviceLater.length + cvesLater.length + later.length;

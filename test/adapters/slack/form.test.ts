@@ -45,6 +45,21 @@ describe.each(["socket", "http"] as const)("the form over %s", (mode) => {
   });
 });
 
+it("follows the features that were typed, or says which one it does not know", async () => {
+  const { slack, subscriptions } = await running();
+  const topics = ["feature"];
+  expect((await slack.submit(await open(slack), { topics })).errors).toEqual({
+    "features:kubernetes": expect.stringContaining("Name a feature"),
+  });
+  const mistyped = await outcome(slack, await open(slack), { topics, features: "KEP-753, SidcarContainers" });
+  expect(mistyped.text).toMatch(/nearest feature is .?SidecarContainers.*Nothing was stored/);
+  await outcome(slack, await open(slack), {
+    topics,
+    features: "sidecar containers, SidecarContainers, kep 1287",
+  });
+  expect((await subscriptions()).map(({ feature }) => feature)).toEqual(["KEP-1287", "SidecarContainers"]);
+});
+
 it("spends its trigger before it looks anything up", async () => {
   const { slack, bot } = await running();
   const { choices } = bot.chat;
