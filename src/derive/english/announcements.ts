@@ -83,7 +83,7 @@ const REMOVES = new RegExp(
   "gi",
 );
 const OBJECT_END =
-  / (?:from|that|which|in|on|to|by|as|since|because|during|with|after|before) |[;(]|, (?=[a-z]+ )/i;
+  / (?:from|that|which|in|on|to|by|as|since|because|during|with|after|before) |;|\((?!\))|, (?=[a-z]+ )/i;
 
 const IS_REMOVED = anyOf(
   raw`${BE}(?:removed|renamed|retired|discontinued|replaced (?:by|with))\b|\b(?:is|are) now (?:called|named)\b`,

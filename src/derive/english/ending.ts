@@ -1,7 +1,6 @@
 import { anyOf } from "../../base/text.js";
 import type { Ending } from "../../model/reading.js";
 import { type Announcement, IS_TURNED_OFF, plainWords } from "./announcements.js";
-import { SAYS_GATE } from "./names.js";
 
 const { raw } = String;
 
@@ -39,11 +38,20 @@ function nounOf(plain: string): Ending["what"] {
   return found.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at)[0]?.what;
 }
 
+/** "Removed support for X and its feature gate" is about X, unless X has only become stable. */
+function isAboutGate(plain: string): boolean {
+  const gate = plain.search(/\bgates?\b|feature[ -]?(?:gate|flag)/i);
+  if (gate < 0) return IS_ALWAYS_ON.test(plain);
+  const comesSecond =
+    /\b(?:support|plugins?|drivers?|providers?|modes?|flags?)\b|--(?!feature-gates)[a-z]/i.test(
+      plain.slice(0, gate),
+    );
+  return !comesSecond || /\b(?:GA|stable|general(?:ly)? availab\w+|graduated)\b/i.test(plain);
+}
+
 function typeOf(opening: string, announced: readonly string[]): Ending["type"] {
   if (IS_POSTPONED.test(opening)) return "postponed";
   if (announced.some((plain) => IS_TURNED_OFF.test(plain))) return "turned-off";
-  const isAboutGate = (plain: string) =>
-    SAYS_GATE.test(plain) || /\bgates?\b/i.test(plain) || IS_ALWAYS_ON.test(plain);
   return announced.every(isAboutGate) ? "gate" : undefined;
 }
 

@@ -103,7 +103,9 @@ function tabledWords(catalog: Catalog, { events, proposal }: AlertItem, { names 
 function adviceOf(catalog: Catalog, subjects: readonly Subject[], at: string | undefined, size: Size): Rich {
   const all = subjects.map((subject) => {
     const one = replacementAt(catalog, subject, at);
-    const advice = one.name && one.available ? rich("Use ", code(one.name), ".") : replacementAdvice(one);
+    const advice = one.name
+      ? rich(one.available && rich("Use ", code(one.name), "."))
+      : replacementAdvice(one);
     return { subject, advice };
   });
   const alike = [...groupBy(all, ({ advice }) => plainText(advice)).values()];

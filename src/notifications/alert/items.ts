@@ -37,6 +37,9 @@ function namesSubject(text: string, subject: Subject): boolean {
   const words = new Set(text.toLowerCase().match(/[\w-]+(?:[./][\w-]+)*/g));
   const name = nameOf(subject).replace(/\/\*$/, "");
   const isNamed = words.has(name) || (/^--\w+-/.test(name) && words.has(name.slice(2)));
+  // A plugin's name may be an ordinary word or a company's, which says nothing without the plugin's sort.
+  if (subject.type === "plugin" && subject.name === name)
+    return isNamed && text.toLowerCase().includes(subject.owner ?? "");
   return isNamed && (!isApi(subject) || text.includes(subject.name.replace(/.*\//, "")));
 }
 
@@ -102,7 +105,10 @@ function itemOfNote(catalog: Catalog, mention: Mention): AlertItem {
     (event) => typeOfEvent(catalog, event) !== "gates" && tells(catalog, change, event),
   );
   const isNamed = (subject: Subject) =>
-    told.some((event) => [nameOf(event.subject), event.subject.name].includes(nameOf(subject)));
+    told.some(
+      (event) =>
+        nameOf(event.subject) === nameOf(subject) || `/${event.subject.name}`.endsWith(`/${nameOf(subject)}`),
+    );
   const isCovered = subjectsEndedBy(catalog, change).every((subject) => isGate(subject) || isNamed(subject));
   // The note on a removal says more than the gate that went with it.
   const isPlainer = (event: Event) => !isGate(event.subject) || type === "gates" || type === "turned-off";

@@ -21,6 +21,7 @@ export interface Personal {
   basis: Block;
 }
 
+const ENOUGH_ENTRIES = 8;
 const MOST_ENTRIES = 14;
 /** So few are given at length, and need no thread. */
 const MOST_IN_FULL = 4;
@@ -50,8 +51,7 @@ export function alertsReply(draft: Draft, personal?: Personal): Reply {
   // Beside what is used here, the alerts that touch nothing would only be noise.
   const [cvesFirst, cvesLater] = room.split(cves, ({ blocks }) => blocks, isUsed ? 0 : undefined);
   const isFull = !isUsed && entries.length <= MOST_IN_FULL && room.admits(entryBlocks(entries, true));
-  const major = entries.filter(({ isMinor }) => !isMinor);
-  const candidates = major.length > 0 && entries.length > MOST_ENTRIES ? major : entries;
+  const candidates = entries.filter(({ isMinor }, place) => !isMinor || place < ENOUGH_ENTRIES);
   const [first] = isFull ? [entries] : fitEntries(room, candidates, isUsed ? 0 : MOST_ENTRIES);
   const later = entries.filter((entry) => !first.includes(entry));
   const isWhole = later.length + cvesLater.length === 0 && room.admits(rest);

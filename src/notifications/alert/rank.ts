@@ -27,12 +27,15 @@ const REACH_OF_NOUN = {
 const SLIGHT = 0.6;
 const REACH_OF_PREVIEW = { alpha: 20, beta: 40 };
 
+/** Below this weight, an item stays out of a lead that has enough others. */
+export const MINOR = 30;
 /** An item of at least this weight is worth a post of its own. */
 export const NOTABLE = 50;
 
 function reachOf(catalog: Catalog, subject: Subject): number {
   const { type, name, owner } = subject;
   if (type === "flag" && owner?.startsWith("kubeadm")) return REACH.flag - 20;
+  if (type === "flag" && owner?.startsWith("kubectl")) return REACH.flag - 10;
   if (name.includes("=")) return REACH.plugin;
   const reach = type in REACH ? REACH[type as keyof typeof REACH] : REACH.name;
   if (!isApi(subject)) return reach;
@@ -56,8 +59,14 @@ export function weightOf(catalog: Catalog, item: AlertItem): number {
   const { type, mentions, events, proposal } = item;
   if (isCollective(item)) return ["postponed", "developers", "gates"].indexOf(type);
   const onlyGates = events.every(({ subject }) => subject.type === "gate");
+  const isSlight =
+    type === "deprecated" &&
+    mentions.length > 0 &&
+    mentions.every(({ change }) => change.reading?.ending?.isSlight);
   const reach = Math.max(
-    ...events.map(({ subject }) => reachOf(catalog, subject)),
+    ...events.map(
+      ({ subject }) => reachOf(catalog, subject) * (isSlight && subject.type === "flag" ? SLIGHT : 1),
+    ),
     ...(onlyGates ? mentions.map((mention) => reachOfNote(catalog, mention)) : []),
   );
   const changes = mentions.map(({ change }) => change);

@@ -30,7 +30,7 @@ import { type Entry, noteEntry } from "../entries.js";
 import { alertEntry } from "./entry.js";
 import { type AlertItem, alertItems, type ItemType, isCollective } from "./items.js";
 import { adviceDetails, adviceLine, type PatchAdvice } from "./patch-advice.js";
-import { ranked } from "./rank.js";
+import { MINOR, ranked, weightOf } from "./rank.js";
 
 export interface Alerts {
   mentions: readonly Mention[];
@@ -87,7 +87,7 @@ export function draftAlerts(catalog: Catalog, alerts: Alerts): Draft {
   const entries = [
     ...items.map((item) => ({
       ...alertEntry(catalog, item, clusters),
-      isMinor: isCollective(item),
+      isMinor: weightOf(catalog, item) < MINOR,
       needsAction: !isCollective(item) && item.mentions.some(needsAction),
     })),
     ...regressions.map((mention) => noteEntry(catalog, "Regression fixes", mention)),
