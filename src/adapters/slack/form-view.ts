@@ -158,13 +158,12 @@ function featuresField(initial?: string): types.InputBlock {
   const input: types.PlainTextInput = {
     type: "plain_text_input",
     initial_value: initial,
-    placeholder: label("SidecarContainers, KEP-2400, DRA"),
     max_length: 500,
   };
   return {
     ...field("features", "Features to follow", input),
     optional: true,
-    hint: label("Feature gates or KEPs, with commas between them."),
+    hint: label("Feature gates or KEPs, as in: SidecarContainers, KEP-2400, DRA"),
   };
 }
 

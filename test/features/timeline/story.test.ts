@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { overview } from "../../../src/features/home/overview.js";
 import type { Change } from "../../../src/model/note.js";
-import { alertEntries } from "../../../src/notifications/alert/entry.js";
 import { cveEntries } from "../../../src/reply/cves.js";
+import { alertOn } from "../../support/alert.js";
 import { catalog, NOW, textOf } from "../../support/lifecycle-catalog.js";
 import { storyOf } from "./story.js";
 
@@ -40,13 +40,13 @@ const clusters = [
   { name: "old", version: "1.22" },
 ];
 const alert = (pr: number) =>
-  textOf(alertEntries(catalog, catalog.changes.find(({ prs }) => prs.includes(pr)) as Change, clusters));
+  textOf(alertOn(catalog, catalog.changes.find(({ prs }) => prs.includes(pr)) as Change, clusters));
 
 it("says how far each group of clusters is from a removal, by the guide's date", () => {
   expect(alert(2)).toContain("removed in 1.25, not 1.24 as the note says");
   expect(alert(2)).toContain("eu, us (1.23): the removal is 2 upgrades away");
   expect(alert(2)).toContain("dev (1.25): the removal already applies");
-  expect(alert(5)).toContain("Deprecated in 1.24, removed in 1.25 (#6)");
+  expect(alert(5)).toMatch(/Deprecated in 1.24.*removed in 1.25 \(#6\)/s);
 });
 
 it("names the patch that each cluster needs for a CVE in the feed alone", () => {

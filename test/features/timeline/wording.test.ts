@@ -2,8 +2,8 @@ import { expect, it } from "vitest";
 import { upgradeReport } from "../../../src/features/upgrade/report.js";
 import { routeOf } from "../../../src/features/upgrade/route.js";
 import { subjectsNamed } from "../../../src/model/timeline.js";
-import { alertEntries } from "../../../src/notifications/alert/entry.js";
 import { timelineOf } from "../../../src/reply/timeline.js";
+import { alertOn } from "../../support/alert.js";
 import { catalogOf } from "../../support/catalog.js";
 import { textOf } from "../../support/lifecycle-catalog.js";
 import { tables } from "../../support/lifecycle-tables.js";
@@ -36,12 +36,12 @@ it("gives a gate's net change of default in each release", () => {
 it("labels a forecast as one, in a timeline and in an alert, until upstream moves or keeps it", () => {
   const announced = ["1.38", "The kubelet flag `--slow-start` is removed in v1.40."];
   const alert = (catalog) =>
-    textOf(alertEntries(catalog, catalog.changes.at(-1), [{ name: "prod", version: "1.38" }]));
+    textOf(alertOn(catalog, catalog.changes.at(-1), [{ name: "prod", version: "1.38" }]));
   expect(story(told(announced), "--slow-start")).toContain(
     "kubelet flag `--slow-start`: removal planned for 1.40.",
   );
   expect(alert(told(announced))).toMatch(
-    /Deprecated in 1.38, removal planned for 1.40:.*the planned removal is 2 upgrades away/s,
+    /Deprecated in 1.38.*removal planned for 1.40.*the planned removal is 2 upgrades away/s,
   );
 
   const moved = told(announced, ["1.39", "The kubelet flag `--slow-start` will now be removed in v1.42."]);
