@@ -167,7 +167,9 @@ const pluto: Page = {
           kind: row.kind || undefined,
           deprecatedIn: minorOf(row["deprecated-in"]),
           removedIn: minorOf(row["removed-in"]),
-          replacement: row["replacement-api"] || undefined,
+          // The table gives cert-manager's ACME kinds the group of its other kinds.
+          replacement:
+            (/^(?:Challenge|Order)$/.test(row.kind) ? "acme." : "") + row["replacement-api"] || undefined,
           url,
         }),
       );

@@ -158,6 +158,11 @@ describe("judging", () => {
   });
 });
 
+it("advises no version of a custom resource that has been removed too", async () => {
+  const { findings } = await judged([custom("certmanager.k8s.io/v1alpha1", "Issuer", {})], { to: "1.30" });
+  expect(findings).toMatchObject([{ replacement: "cert-manager.io/v1" }]);
+});
+
 describe("nodes", () => {
   it.each([
     [{ osImage: "Amazon Linux 2" }, "1.33", "at-risk"],

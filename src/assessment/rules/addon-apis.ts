@@ -27,12 +27,25 @@ function whyRemoved({ catalog, inventory, target }: RuleInput, api: AddonApi): s
   return fitting.every(lacksIt) ? `and no earlier release is listed for Kubernetes ${target}` : undefined;
 }
 
+/** A replacement may have been removed in its turn. */
+function lastReplacement(all: readonly AddonApi[], api: AddonApi): string | undefined {
+  const next = all.find(
+    (other) =>
+      other.apiVersion === api.replacement &&
+      other.kind === api.kind &&
+      !isTakenAt(other.removedIn, api.removedIn),
+  );
+  return next ? lastReplacement(all, next) : api.replacement;
+}
+
 /** Versions of custom resources that their add-ons have stopped serving. */
 export const addonApis: Rule = {
   findings(input) {
     const previews = input.inventory.uses.filter(({ subject }) => isPreviewApi(subject));
     if (previews.length === 0) return [];
-    return addonTable(input.catalog).addonApis.flatMap((api) => {
+    const { addonApis } = addonTable(input.catalog);
+    return addonApis.flatMap((api) => {
+      const replacement = lastReplacement(addonApis, api);
       const uses = previews.filter((use) => isUseOf(use, api));
       const cause = uses.length > 0 && whyRemoved(input, api);
       const release = addonTitle({ name: api.addon, version: api.removedIn });
@@ -41,7 +54,7 @@ export const addonApis: Rule = {
           use,
           status: cause ? "removed" : "deprecated",
           since: cause ? (api.shippedWith ?? input.target) : "1.0",
-          replacement: { name: api.replacement, available: api.replacement !== undefined },
+          replacement: { name: replacement, available: replacement !== undefined },
           name: rich(code(api.apiVersion), ` ${use.subject.owner}`),
           description: rich(
             "was ",
@@ -49,7 +62,7 @@ export const addonApis: Rule = {
             cause ? `, ${cause}` : ", so it works only with an earlier release",
           ),
           sources: rich(link(api.shippedWith ? "release notes" : "according to pluto", api.url)),
-          advice: rich(api.replacement && rich("Use ", code(api.replacement), ".")),
+          advice: rich(replacement && rich("Use ", code(replacement), ".")),
         }),
       );
     });
