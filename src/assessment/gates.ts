@@ -1,5 +1,6 @@
 import { groupBy } from "../base/collections.js";
-import { PROGRAMS, programReading } from "../model/programs.js";
+import { settingOf } from "../model/evidence.js";
+import { programReading } from "../model/programs.js";
 import { stateAt } from "../model/timeline.js";
 import { placeKey, type Use } from "../model/use.js";
 import type { RuleInput } from "./finding.js";
@@ -19,9 +20,9 @@ function settingsOf(uses: readonly Use[], gate: string): Use[] {
 
 /** A config's own `featureGates` count for that config alone. A flag counts for all that its program reads. */
 function appliesTo(setting: Use, use: Use): boolean {
-  const program = PROGRAMS.find((each) => setting.evidence.endsWith(each));
+  const { where, program } = settingOf(setting.evidence) ?? {};
   if (!program) return true;
-  const isInConfig = setting.evidence.startsWith("featureGates");
+  const isInConfig = where === "featureGates";
   return (
     program === programReading(use.subject.owner) && (!isInConfig || placeKey(setting) === placeKey(use))
   );

@@ -1,7 +1,7 @@
 import type { Catalog } from "../model/catalog.js";
 import { changesCitedBy } from "../model/citations.js";
 import type { Event } from "../model/event.js";
-import { PROGRAMS } from "../model/programs.js";
+import { settingOf } from "../model/evidence.js";
 import type { Replacement } from "../model/replacement.js";
 import { isApi } from "../model/subject.js";
 import type { Use } from "../model/use.js";
@@ -58,7 +58,7 @@ function effectOf({ use: { subject, evidence }, reason }: Judgement): string {
     case "flag":
       return `${subject.owner} will not start`;
     case "gate":
-      return `${PROGRAMS.find((program) => evidence.endsWith(program)) ?? "the program"} will not start`;
+      return `${settingOf(evidence)?.program ?? "the program"} will not start`;
     case "plugin":
       return PLUGIN_EFFECTS[subject.owner ?? ""] ?? "it will not work";
     case "metric":

@@ -1,5 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
-import { FIELD_EVIDENCE, type FieldPath, HIDDEN_KEY, type Kind, lastMinorOfFields } from "../model/fields.js";
+import { type FieldPath, HIDDEN_KEY, type Kind, lastMinorOfFields } from "../model/fields.js";
 import { programReading } from "../model/programs.js";
 import type { Use } from "../model/use.js";
 import { bold, code, link, type Rich, rich } from "../reply/reply.js";
@@ -33,7 +33,7 @@ function nameOf({ use: { subject, object }, kind }: Judgement): Rich {
 
 function effectOf({ use, kind, reason, isRefused }: Judgement): string {
   const program = programReading(kind.kind);
-  if (use.evidence === FIELD_EVIDENCE.inCustomResource)
+  if (use.evidence === "field of a custom resource's pod template")
     return "pods made from this template will lose it or be refused";
   if (kind.isConfig) return isRefused ? `${program} will refuse this file` : `${program} will ignore it`;
   if (reason !== "gate off" && !use.subject.name.includes("="))

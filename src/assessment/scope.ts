@@ -2,7 +2,7 @@ import { groupBy } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
 import { CONTROL_PLANE } from "../model/programs.js";
 import type { Subject } from "../model/subject.js";
-import { placeKey, TOLERATION, type Use } from "../model/use.js";
+import { placeKey, type Use } from "../model/use.js";
 import { historyOf } from "./history.js";
 
 /**
@@ -30,12 +30,12 @@ export const successorsOf = (catalog: Catalog, subject: Subject): Subject[] =>
 /** A toleration does no harm beside one for the taint's successor: it is there for older clusters. */
 export function withoutFallbacks(catalog: Catalog, uses: readonly Use[]): Use[] {
   const tolerations = groupBy(
-    uses.filter(({ evidence }) => evidence === TOLERATION),
+    uses.filter(({ evidence }) => evidence === "toleration"),
     placeKey,
   );
   const isFallback = (use: Use) =>
     successorsOf(catalog, use.subject).some(({ name }) =>
       tolerations.get(placeKey(use))?.some(({ subject }) => subject.name === name),
     );
-  return uses.filter((use) => use.evidence !== TOLERATION || !isFallback(use));
+  return uses.filter((use) => use.evidence !== "toleration" || !isFallback(use));
 }

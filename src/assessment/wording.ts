@@ -1,6 +1,7 @@
 import { groupBy, unique } from "../base/collections.js";
+import { UNCONFIRMED_HELM } from "../model/evidence.js";
 import { subjectKey } from "../model/subject.js";
-import { countOf, type Problem, UNCONFIRMED_HELM, type Use } from "../model/use.js";
+import { countOf, type Problem, type Use } from "../model/use.js";
 import { compareVersions } from "../model/versions.js";
 import { firstLines, inlineList } from "../reply/lists.js";
 import {

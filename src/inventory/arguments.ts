@@ -1,4 +1,5 @@
-import { PROGRAMS } from "../model/programs.js";
+import { type Evidence, settingEvidence } from "../model/evidence.js";
+import { PROGRAMS, type Program } from "../model/programs.js";
 import type { Node } from "./node.js";
 import { labelUse } from "./readers/labels.js";
 import { valuesInFlags } from "./readers/values.js";
@@ -32,7 +33,7 @@ export interface Word {
   at: Node;
 }
 
-export const programNamed = (path: string) => PROGRAM.exec(path)?.[1];
+export const programNamed = (path: string) => PROGRAM.exec(path)?.[1] as Program | undefined;
 
 /** The commands of a script that stands in one value. */
 export const scriptIn = ({ text, at }: Word): Word[][] =>
@@ -46,7 +47,7 @@ export const expanded = (command: readonly Word[], variables: Variables): Word[]
   });
 
 /** Go takes `1`, `t` and `True` too, and YAML `yes` and `on`. */
-export function gateUse(name: string, setting: string, evidence: string, at: Node): RawUse[] {
+export function gateUse(name: string, setting: string, evidence: Evidence, at: Node): RawUse[] {
   if (!PLAIN_NAME.test(name)) return [];
   const isOn = /^(?:1|t|true|yes|on)$/i.test(setting);
   const isOff = /^(?:0|f|false|no|off)$/i.test(setting);
@@ -59,7 +60,7 @@ export function withChoice(use: RawUse, value = ""): RawUse[] {
   return CHOICE.test(name) ? [use, { ...use, subject: { ...use.subject, name } }] : [use];
 }
 
-type ReadItem = (item: string, evidence: string, at: Node) => RawUse[];
+type ReadItem = (item: string, evidence: Evidence, at: Node) => RawUse[];
 
 const readGate: ReadItem = (item, evidence, at) => {
   const [name = "", setting = ""] = item.replace(/^kube:/, "").split("=");
@@ -95,8 +96,8 @@ function flagsIn(words: readonly Word[]): { name: string; at: Node; value?: Word
 }
 
 /** The flags in a program's arguments, and what they list. */
-export function readArguments(program: string, words: readonly Word[], where: string): RawUse[] {
-  const evidence = `${where} of ${program}`;
+export function readArguments(program: Program, words: readonly Word[], where: string): RawUse[] {
+  const evidence = settingEvidence(where, program);
   const flags = flagsIn(words);
   const uses = flags.flatMap(({ name, at, value }) => {
     const flag: RawUse = { subject: { type: "flag", name, owner: program }, evidence, at };
@@ -124,7 +125,7 @@ function handedOn(command: readonly Word[]) {
 export function programsIn(
   typed: readonly Word[],
   variables = new Variables(),
-): { program: string; words: Word[] }[] {
+): { program: Program; words: Word[] }[] {
   // hyperkube also takes a program's name without its prefix.
   const command = typed.map((word, position) =>
     typed[position - 1]?.text.endsWith("hyperkube") && !word.text.startsWith("kube")

@@ -3,6 +3,7 @@ import { decodeText } from "../base/decode.js";
 import { InputError } from "../base/errors.js";
 import { LARGEST_MANIFEST_BYTES } from "../base/limits.js";
 import type { InventoryExport } from "../model/cluster.js";
+import type { Evidence } from "../model/evidence.js";
 import { kindNamed } from "../model/fields.js";
 import type { Subject } from "../model/subject.js";
 import { isSoftware, type Problem } from "../model/use.js";
@@ -64,7 +65,7 @@ const USE = z
     file: name.optional(),
     line: count.optional(),
     writer: name.optional(),
-    evidence: line(200),
+    evidence: line(200).transform((text) => text as Evidence),
     others: count.optional(),
     othersHere: count.optional(),
   })

@@ -1,3 +1,4 @@
+import type { Evidence } from "../model/evidence.js";
 import type { Subject } from "../model/subject.js";
 import type { ObjectName } from "../model/use.js";
 import { Node } from "./node.js";
@@ -6,7 +7,7 @@ import { Node } from "./node.js";
 export interface RawUse {
   subject: Subject;
   value?: string;
-  evidence: string;
+  evidence: Evidence;
   writer?: string;
   at: Node;
 }

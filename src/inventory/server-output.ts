@@ -1,5 +1,5 @@
 import { unique } from "../base/collections.js";
-import { UNCONFIRMED_HELM } from "../model/use.js";
+import { UNCONFIRMED_HELM } from "../model/evidence.js";
 import type { LiveObject } from "./cluster/live-object.js";
 import { isStable } from "./cluster/resources.js";
 import { HELM, writesOf } from "./cluster/writers.js";

@@ -1,4 +1,5 @@
 import { unique } from "../base/collections.js";
+import type { Program } from "../model/programs.js";
 import { subjectKey } from "../model/subject.js";
 import { expanded, programNamed, programsIn, readArguments, scriptIn } from "./arguments.js";
 import type { Node } from "./node.js";
@@ -15,7 +16,7 @@ const PROGRAM_VARIABLES = Object.entries({
   "kube-controller-manager": /^KUBE_?CONTROLLER/i,
   "kube-scheduler": /^KUBE_?SCHEDULER/i,
   "kube-proxy": /^KUBE_?PROXY/i,
-});
+}) as [Program, RegExp][];
 /** These hold arguments for whichever program the file is about. */
 const GENERAL_VARIABLE = /^(?:KUBE_\w+|(?:DAEMON_|EXTRA_)?(?:ARGS|OPTS|OPTIONS|FLAGS))$/i;
 

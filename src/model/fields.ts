@@ -175,22 +175,12 @@ export function followPath(kind: Kind, name: string): FieldPath | undefined {
   return { members };
 }
 
-/** How a field's use is known, which decides what can be said of it. */
-export const FIELD_EVIDENCE = {
-  set: "field",
-  /** It asks for nothing, so it needs no gate. */
-  empty: "empty field",
-  unknown: "unknown field",
-  /** The resource's own schema decides whether it is accepted, and only the pods meet Kubernetes' schema. */
-  inCustomResource: "field of a custom resource's pod template",
-} as const;
-
 /** Stands for a key that may be the user's own. */
 export const HIDDEN_KEY = "*";
 
 /** For an inventory. A key in the wrong place may be a label or a secret's name, unless it is Kubernetes' word. */
 export function withoutOwnKey(use: Use): Use {
-  if (use.evidence !== FIELD_EVIDENCE.unknown) return use;
+  if (use.evidence !== "unknown field") return use;
   const name = use.subject.name.replace(/[^.]+$/, (key) => (isFieldName(key) ? key : HIDDEN_KEY));
   return { ...use, subject: { ...use.subject, name } };
 }

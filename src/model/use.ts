@@ -1,3 +1,4 @@
+import type { Evidence } from "./evidence.js";
 import { isApi, type Subject, type SubjectType } from "./subject.js";
 
 export interface ObjectName {
@@ -18,8 +19,7 @@ export interface Use {
   line?: number;
   /** In a live cluster, the manager that wrote it. */
   writer?: string;
-  /** How it is known to be used, in the bot's own words and with no value from the input. */
-  evidence: string;
+  evidence: Evidence;
   /** So many more objects use it alike, and are not listed. */
   others?: number;
   /** How many of those are in the same namespace. The rest may be in any. */
@@ -73,13 +73,6 @@ export interface Problem {
   /** Nothing could be judged, so even a blocker is no verdict. */
   isFatal?: boolean;
 }
-
-/** The evidence of a taint that is only tolerated, which does no harm beside its successor. */
-export const TOLERATION = "toleration";
-
-/** The evidence of an old API in a live object that Helm wrote, whose chart may have been fixed since. */
-export const UNCONFIRMED_HELM =
-  "managedFields Update; only a scan with --helm can tell whether the chart has moved on since";
 
 /** The `node` subject of a PodDisruptionBudget that keeps nodes from being drained. */
 export const NO_EVICTION = "no eviction";

@@ -5,7 +5,7 @@ import { compareMinors, isUpcoming } from "../../model/minors.js";
 import { replacementAt } from "../../model/replacement.js";
 import { isApi, type Subject, subjectKey } from "../../model/subject.js";
 import { stateAfter } from "../../model/timeline.js";
-import { TOLERATION, type Use } from "../../model/use.js";
+import type { Use } from "../../model/use.js";
 import { minorOf } from "../../model/versions.js";
 import type { Finding, Rule, Status } from "../finding.js";
 import { historyOf } from "../history.js";
@@ -79,7 +79,7 @@ function judge(catalog: Catalog, use: Use, target: string): Omit<Finding, "use">
   const replacement = reason === "too new" ? undefined : replacementAt(catalog, event.subject, target);
   return {
     // Nothing refuses a toleration, and one for a taint that is gone stops no pod that runs.
-    status: use.evidence === TOLERATION && STATUS_OF[reason] === "removed" ? "at-risk" : STATUS_OF[reason],
+    status: use.evidence === "toleration" && STATUS_OF[reason] === "removed" ? "at-risk" : STATUS_OF[reason],
     since,
     deprecatedIn: deprecation && minorOf(deprecation.version),
     removedIn: end && minorOf(end.version),

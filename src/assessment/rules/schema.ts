@@ -1,7 +1,6 @@
 import { cached } from "../../base/collections.js";
 import {
   allKinds,
-  FIELD_EVIDENCE,
   type FieldPath,
   type FieldType,
   firstMinorOfFields,
@@ -90,7 +89,7 @@ function problemOf(
   if (!member) return { reason: "unknown", since: kind.first };
   const absence = absenceOf(member, input.target);
   // The server ignores the status that it is sent.
-  if (absence || use.evidence === FIELD_EVIDENCE.empty || members[0]?.name === "status") return absence;
+  if (absence || use.evidence === "empty field" || members[0]?.name === "status") return absence;
   return parents.some((parent) => gateOff(input, parent, use))
     ? undefined
     : gateProblem(input, kind, member, use);
@@ -111,7 +110,7 @@ function judge(input: RuleInput, kind: Kind, use: Use): Omit<Finding, "use"> | u
     "too new": isValue || isStrict(kind, target),
     "gate off": path.members.at(-1)?.whileOff === "refused",
   }[reason];
-  const blocks = isRefused && use.evidence !== FIELD_EVIDENCE.inCustomResource;
+  const blocks = isRefused && use.evidence !== "field of a custom resource's pod template";
   const since = reason === "unknown" && blocks ? (kind.strictFrom as string) : problem.since;
   const works = reason === "too new" || reason === "gate off" ? worksFrom(input, path, use) : undefined;
   // An older program ignored the field that this one refuses, so an upgrade breaks the config.

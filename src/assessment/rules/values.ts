@@ -8,7 +8,6 @@ import {
   POD_SECURITY_LEVELS,
   podSecurityLevel,
   ROWS,
-  VALUE_EVIDENCE,
   valuesOf,
 } from "../../model/values/index.js";
 import type { Row } from "../../model/values/row.js";
@@ -70,14 +69,14 @@ function podSecurityOf({ inventory: { uses }, target }: RuleInput, { object }: U
 /** In an object that a scan has read from the server, which has therefore accepted it. */
 const isStored = ({ file, subject, evidence }: Use) =>
   !file &&
-  evidence === VALUE_EVIDENCE.own &&
+  evidence === "value" &&
   programReading(subject.owner) === "kube-apiserver" &&
   !subject.owner?.endsWith("Configuration");
 
 /** Why a refusal is only a risk for this use. */
 function caveatOf({ target }: RuleInput, row: Row, use: Use, { isTooNew }: Refusal): string | undefined {
   const { subject, object, evidence } = use;
-  if (evidence === VALUE_EVIDENCE.inCustomResource)
+  if (evidence === "value in a custom resource's pod template")
     return "This matters if the resource hands the template on as it is.";
   const isUnchecked =
     hasBegun(row.onlyInPodsFrom, target) ||

@@ -6,7 +6,7 @@ import { type ManifestInput, readFiles } from "../../inventory/files.js";
 import type { FolderSummary } from "../../inventory/repository/summary.js";
 import type { Catalog } from "../../model/catalog.js";
 import { compareMinors } from "../../model/minors.js";
-import { type Inventory, isSoftware, type Problem, TOLERATION, type Use } from "../../model/use.js";
+import { type Inventory, isSoftware, type Problem, type Use } from "../../model/use.js";
 import { minorOf, readVersion } from "../../model/versions.js";
 import { countObjects, type ObjectCounts } from "./counts.js";
 
@@ -64,7 +64,7 @@ export function checkInventory(
 /** Whether a use matters to the verdict. Only those are held, so memory does not grow with the input. */
 export const bearsOn = (catalog: Catalog, upgrade: Upgrade) => (use: Use) => {
   const { findings, problems } = assessUse(catalog, use, upgrade);
-  return findings.length + problems.length > 0 || use.evidence === TOLERATION || isSoftware(use.subject);
+  return findings.length + problems.length > 0 || use.evidence === "toleration" || isSoftware(use.subject);
 };
 
 export async function checkManifests(

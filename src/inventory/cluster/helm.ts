@@ -1,7 +1,7 @@
 import { gunzipSync } from "node:zlib";
 import { groupBy } from "../../base/collections.js";
 import { LARGEST_MANIFEST_BYTES } from "../../base/limits.js";
-import { UNCONFIRMED_HELM } from "../../model/use.js";
+import { UNCONFIRMED_HELM } from "../../model/evidence.js";
 import { readFiles } from "../files.js";
 import { Node } from "../node.js";
 import { readHelmRelease } from "../readers/addons.js";
@@ -139,7 +139,8 @@ export class HelmReleases {
     const read = await readFiles([
       { name: file, mayBeOther: true, read: async () => Buffer.from(String(release?.manifest ?? "")) },
     ]);
-    const evidence = `manifest of the ${labels?.status === "deployed" ? "deployed" : "last"} revision`;
+    const evidence =
+      `manifest of the ${labels?.status === "deployed" ? "deployed" : "last"} revision` as const;
     const unstable = new Set<string>();
     // All else in a manifest is also in the live objects.
     for (const { subject, object } of read.uses) {

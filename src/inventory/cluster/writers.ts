@@ -1,4 +1,5 @@
 import { groupBy, unique } from "../../base/collections.js";
+import type { Evidence } from "../../model/evidence.js";
 import { jsonIn } from "./json.js";
 import type { FieldSet, LiveObject, ManagedFields } from "./live-object.js";
 import { isStable, type Resource } from "./resources.js";
@@ -7,7 +8,7 @@ import { isStable, type Resource } from "./resources.js";
 export interface Write {
   apiVersion: string;
   writer?: string;
-  evidence: string;
+  evidence: Evidence;
 }
 
 export const HELM = "helm";

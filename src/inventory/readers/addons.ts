@@ -1,3 +1,4 @@
+import type { Evidence } from "../../model/evidence.js";
 import { ADDONS, addonNamed } from "../../model/known-addons.js";
 import { isProgram } from "../../model/programs.js";
 import type { Node } from "../node.js";
@@ -43,7 +44,12 @@ const versionIn = (text: string) => {
   return minor && `${minor}${tilde ? "" : (patch ?? "")}`;
 };
 
-const addonUse = ({ name, owner }: Match, value: string | undefined, evidence: string, at: Node): RawUse => ({
+const addonUse = (
+  { name, owner }: Match,
+  value: string | undefined,
+  evidence: Evidence,
+  at: Node,
+): RawUse => ({
   subject: { type: "addon", name, owner },
   value,
   evidence,
@@ -51,7 +57,13 @@ const addonUse = ({ name, owner }: Match, value: string | undefined, evidence: s
 });
 
 /** `appVersion` wins, since many charts have numbers of their own. */
-function chartUse(chart: string, version: string, appVersion: string, evidence: string, at: Node): RawUse[] {
+function chartUse(
+  chart: string,
+  version: string,
+  appVersion: string,
+  evidence: Evidence,
+  at: Node,
+): RawUse[] {
   const match = CHARTS.get(chart.toLowerCase().replace(/.*\//, ""));
   if (!match) return [];
   const own = versionIn(appVersion);
@@ -111,7 +123,7 @@ const tagIn = (values: Node) =>
   values.get("image").get("tag").text || values.get("controller").get("image").get("tag").text;
 
 /** Software that is not in the list is kept by its name, so that it is counted as not known. */
-function otherUse(path: string, evidence: string, at: Node): RawUse[] {
+function otherUse(path: string, evidence: Evidence, at: Node): RawUse[] {
   const name = /(?:^|\/)([a-z\d][\w.-]{0,62})$/i.exec(path)?.[1]?.toLowerCase();
   return name && !addonNamed(name) ? [addonUse({ name }, undefined, evidence, at)] : [];
 }

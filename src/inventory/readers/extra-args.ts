@@ -1,3 +1,4 @@
+import type { Program } from "../../model/programs.js";
 import { argumentsIn, programsInScript, readArguments, type Word } from "../arguments.js";
 import type { Node } from "../node.js";
 import type { Reader } from "../resource.js";
@@ -8,7 +9,7 @@ const KUBEADM_NAMES = {
   apiServer: "kube-apiserver",
   controllerManager: "kube-controller-manager",
   scheduler: "kube-scheduler",
-};
+} as const;
 /** Each program, its key under RKE's `services`, its section at Talos, and its variable at Kubespray. */
 const INSTALLER_PATHS = [
   ["kubelet", "kubelet", "machine.kubelet", "kubelet_custom_flags"],
@@ -23,7 +24,7 @@ const INSTALLER_PATHS = [
   ["kube-scheduler", "scheduler", "cluster.scheduler", "kube_kubeadm_scheduler_extra_args"],
 ].flatMap(([program = "", rke, talos, ...kubespray]) =>
   [`${program}-arg`, `services.${rke}.extra_args`, `${talos}.extraArgs`, ...kubespray].map(
-    (path) => [program, path.split(".")] as const,
+    (path) => [program as Program, path.split(".")] as const,
   ),
 );
 /** Kubespray's variables that list the items of one flag. */
@@ -49,7 +50,7 @@ function wordsOf(args: Node): Word[] {
 }
 
 /** A list that an installer joins into the value of one flag. */
-const readList = (list: Node, program: string, flag: string) =>
+const readList = (list: Node, program: Program, flag: string) =>
   readArguments(
     program,
     list.children.map((at) => ({ text: `${flag}=${at.text}`, at })),
@@ -58,7 +59,7 @@ const readList = (list: Node, program: string, flag: string) =>
 
 /** Arguments that kubeadm, Cluster API, k0s, eksctl and EKS' node config hand to the programs. */
 export const readExtraArgs: Reader = (resource) => {
-  const read = (program: string, args: Node) => readArguments(program, wordsOf(args), args.name);
+  const read = (program: Program, args: Node) => readArguments(program, wordsOf(args), args.name);
   const controlPlane = INSTALLER_GROUP.test(resource.group) ? Object.entries(KUBEADM_NAMES) : [];
   return [
     ...controlPlane.flatMap(([key, program]) =>

@@ -1,3 +1,5 @@
+import { settingEvidence } from "../../model/evidence.js";
+import type { Program } from "../../model/programs.js";
 import { gateUse } from "../arguments.js";
 import type { Node } from "../node.js";
 import type { Reader } from "../resource.js";
@@ -5,7 +7,7 @@ import type { Reader } from "../resource.js";
 /** How kOps, eksctl, OpenShift and others name a program's settings inside their own resources. */
 const PROGRAM_SECTION = /^(?:masterK|controlPlaneK|k)ube(?:let|Proxy|APIServer|ControllerManager|Scheduler)/;
 
-const PROGRAMS = new Map([
+const PROGRAMS = new Map<string, Program>([
   ["kubelet.config.k8s.io", "kubelet"],
   ["kubeproxy.config.k8s.io", "kube-proxy"],
   ["kubeadm.k8s.io", "kubeadm"],
@@ -21,5 +23,12 @@ export const readFeatureGates: Reader = (resource) => {
     .all("featureGates")
     .filter((gates) => resource.isConfig || resource.group === "kind.x-k8s.io" || isInSection(gates))
     .flatMap((gates) => gates.children)
-    .flatMap((gate) => gateUse(gate.name, gate.text, `featureGates${program ? ` of ${program}` : ""}`, gate));
+    .flatMap((gate) =>
+      gateUse(
+        gate.name,
+        gate.text,
+        program ? settingEvidence("featureGates", program) : "featureGates",
+        gate,
+      ),
+    );
 };

@@ -1,6 +1,6 @@
+import type { Evidence } from "../../model/evidence.js";
 import {
   allKinds,
-  FIELD_EVIDENCE,
   type FieldType,
   HIDDEN_KEY,
   type Kind,
@@ -92,24 +92,23 @@ class FieldWalk {
     const isUnset = isEmpty(at) || isZero || at.text === harmless;
     // `false` is what leaving a deprecated field out means.
     const isChosen = gates.length > 0 || kind.isConfig ? !isUnset : at.text !== "false" && !isCopy(at);
-    if (isChosen || steps.length > 0)
-      this.add(at, kind, name, isUnset ? FIELD_EVIDENCE.empty : FIELD_EVIDENCE.set);
+    if (isChosen || steps.length > 0) this.add(at, kind, name, isUnset ? "empty field" : "field");
   }
 
   private addUnknown(at: Node, kind: Kind, type: FieldType, path: string): void {
     const key = at.name;
     if (this.isInCustomResource || NOT_SENT.test(key) || type.members.has(key)) return;
-    this.add(at, kind, path + (WORD.test(key) ? key : HIDDEN_KEY), FIELD_EVIDENCE.unknown);
+    this.add(at, kind, path + (WORD.test(key) ? key : HIDDEN_KEY), "unknown field");
   }
 
-  private add(at: Node, kind: Kind, name: string, evidence: string = FIELD_EVIDENCE.set): void {
+  private add(at: Node, kind: Kind, name: string, evidence: Evidence = "field"): void {
     const use: RawUse = {
       subject: { type: "field", name, owner: kind.kind },
       value: kind.apiVersion,
-      evidence: this.isInCustomResource ? FIELD_EVIDENCE.inCustomResource : evidence,
+      evidence: this.isInCustomResource ? "field of a custom resource's pod template" : evidence,
       at,
     };
-    if (this.isInCustomResource && evidence === FIELD_EVIDENCE.empty) return;
+    if (this.isInCustomResource && evidence === "empty field") return;
     this.found.push(...(kind.isConfig ? withChoice(use, at.text) : [use]));
   }
 }

@@ -1,4 +1,4 @@
-import { TOLERATION } from "../../model/use.js";
+import type { Evidence } from "../../model/evidence.js";
 import type { Node } from "../node.js";
 import type { RawUse, Reader } from "../resource.js";
 
@@ -16,20 +16,20 @@ const MAPS = Object.entries({
   annotations: "annotation",
   nodeSelector: "nodeSelector",
   matchLabels: "selector",
-});
+} as const);
 
 /** Lists whose items name a key, with the field that does. */
 const LISTS = [
   ["matchExpressions", "key", "selector"],
   ["matchLabelExpressions", "key", "selector"],
   ["requirements", "key", "selector"],
-  ["tolerations", "key", TOLERATION],
+  ["tolerations", "key", "toleration"],
   ["taints", "key", "taint"],
   ["topologySpreadConstraints", "topologyKey", "topologyKey"],
   ["requiredDuringSchedulingIgnoredDuringExecution", "topologyKey", "topologyKey"],
 ] as const;
 
-export function labelUse(key: string, evidence: string, at: Node): RawUse[] {
+export function labelUse(key: string, evidence: Evidence, at: Node): RawUse[] {
   if (!RESERVED_KEY.test(key) || EVERYDAY_KEY.test(key)) return [];
   return [{ subject: { type: "label", name: key.replace(PER_CONTAINER, "$1/*") }, evidence, at }];
 }

@@ -1,3 +1,4 @@
+import type { Evidence } from "../../model/evidence.js";
 import { compareMinors } from "../../model/minors.js";
 import { NO_EVICTION } from "../../model/use.js";
 import { readVersion } from "../../model/versions.js";
@@ -15,7 +16,7 @@ const SYSTEMS: [RegExp, string][] = [
   [/^(CBL-Mariner).*/, "$1"],
 ];
 
-const nodeUse = (name: string, evidence: string, at: Node, value?: string): RawUse => ({
+const nodeUse = (name: string, evidence: Evidence, at: Node, value?: string): RawUse => ({
   subject: { type: "node", name },
   value,
   evidence,

@@ -1,7 +1,8 @@
+import type { Evidence } from "../../model/evidence.js";
 import type { Node } from "../node.js";
 import type { RawUse, Reader } from "../resource.js";
 
-const plugin = (at: Node, owner: string, evidence: string): RawUse[] =>
+const plugin = (at: Node, owner: string, evidence: Evidence): RawUse[] =>
   /^[A-Za-z\d]{1,80}$/.test(at.text)
     ? [{ subject: { type: "plugin", name: at.text, owner }, evidence, at }]
     : [];

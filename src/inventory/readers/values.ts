@@ -1,4 +1,5 @@
 import { cached } from "../../base/collections.js";
+import type { Evidence } from "../../model/evidence.js";
 import {
   type Entry,
   entriesOf,
@@ -7,7 +8,6 @@ import {
   podSecurityLevel,
   ROWS,
   subjectOf,
-  VALUE_EVIDENCE,
 } from "../../model/values/index.js";
 import { PLACEHOLDER } from "../../model/values/row.js";
 import { Node } from "../node.js";
@@ -71,7 +71,7 @@ function walkAll(at: Node, branch: Branch, found: Found): void {
   }
 }
 
-function usesIn(root: Node, owner: string, evidence: string): RawUse[] {
+function usesIn(root: Node, owner: string, evidence: Evidence): RawUse[] {
   const uses: RawUse[] = [];
   const branch = branchOf(owner);
   if (branch)
@@ -83,7 +83,7 @@ function usesIn(root: Node, owner: string, evidence: string): RawUse[] {
 export function valuesInFlags(
   program: string,
   flags: readonly { name: string; at: Node; value?: { text: string } }[],
-  evidence: string,
+  evidence: Evidence,
 ): RawUse[] {
   const lists: Record<string, string[]> = {};
   for (const { name, value } of flags) {
@@ -110,12 +110,12 @@ export const readValues: Reader = (resource) => {
   const { root, kind, isBuiltIn } = resource;
   if (resource.is("Namespace")) return podSecurityOf(resource);
   const isPod = resource.is("Pod");
-  const uses = isBuiltIn && !isPod ? usesIn(root, kind, VALUE_EVIDENCE.own) : [];
+  const uses = isBuiltIn && !isPod ? usesIn(root, kind, "value") : [];
   for (const { parent: spec } of resource.all("containers")) {
     // A custom resource's own `spec` may have containers without being a pod's.
     if (spec?.key !== "spec" || !spec.parent || (spec.parent === root && !isPod)) continue;
     uses.push(
-      ...usesIn(spec.parent, "Pod", isBuiltIn ? VALUE_EVIDENCE.own : VALUE_EVIDENCE.inCustomResource),
+      ...usesIn(spec.parent, "Pod", isBuiltIn ? "value" : "value in a custom resource's pod template"),
     );
   }
   return uses;

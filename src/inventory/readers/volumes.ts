@@ -1,3 +1,4 @@
+import type { Evidence } from "../../model/evidence.js";
 import type { Node } from "../node.js";
 import type { RawUse, Reader } from "../resource.js";
 
@@ -26,7 +27,7 @@ const PROVISIONERS: Record<string, string> = {
   vsphereVolume: "vsphere-volume",
 };
 
-const use = (name: string, evidence: string, at: Node): RawUse => ({
+const use = (name: string, evidence: Evidence, at: Node): RawUse => ({
   subject: { type: "plugin", name, owner: "volume" },
   evidence,
   at,

@@ -75,8 +75,3 @@ export const podSecurityLevel = (level: string): Subject => ({
   name: `${POD_SECURITY_LABEL}=${level}`,
   owner: "Namespace",
 });
-
-export const VALUE_EVIDENCE = {
-  own: "value",
-  inCustomResource: "value in a custom resource's pod template",
-};
