@@ -21,8 +21,7 @@ export interface ManifestInput {
   read(): Promise<Uint8Array>;
   /** Found in a folder, where other YAML and JSON is to be expected. */
   mayBeOther?: boolean;
-  /** A patch or a chart's values, which need not be a whole object or valid YAML. */
-  isFragment?: boolean;
+  role?: ReadOptions["role"];
   /** What a tool made of the named file, whose lines are therefore others. */
   isRendered?: boolean;
   /** Named on the command line, where no one else waits for the main thread. */
@@ -57,7 +56,7 @@ export async function readFiles(
     const { objects, kinds, uses, usedTypes, problems, unseen } = await manifestOf(input, {
       file,
       mayBeOther: input.mayBeOther,
-      isFragment: input.isFragment,
+      role: input.role,
       keys,
       most: most - inventory.uses.length,
     });

@@ -42,8 +42,8 @@ export interface ReadOptions {
   file?: string;
   /** Found in a folder, where other programs' files are to be expected. */
   mayBeOther?: boolean;
-  /** A patch or a chart's values, which need not be a whole object or valid YAML. */
-  isFragment?: boolean;
+  /** A patch need not be a whole object. A chart's values and tests need not even be valid YAML. */
+  role?: "patch" | "chart file";
   /** The match keys of the subjects that matter. Leaving out the others saves finding their lines. */
   keys?: ReadonlySet<string>;
   /** How many uses may be returned. */
@@ -72,7 +72,7 @@ function causeOf({ reason }: YAMLException, source: string): string {
 /** What one file uses. It can take seconds, so the bot calls it on a worker thread. */
 export function readManifest(
   pasted: string,
-  { file, mayBeOther, isFragment, keys, most = Number.POSITIVE_INFINITY }: ReadOptions = {},
+  { file, mayBeOther, role, keys, most = Number.POSITIVE_INFINITY }: ReadOptions = {},
 ): Manifest {
   const text = withoutPlainSchemas(plainText(pasted));
   const manifest = emptyManifest();
@@ -81,7 +81,7 @@ export function readManifest(
     return { ...manifest, problems: isOther ? [] : [{ message: NOT_TEXT }] };
   }
   const lineAt = lineCounter(text);
-  let isOurs = isFragment ? false : mayBeOther ? undefined : true;
+  let isOurs = role === "chart file" ? false : mayBeOther ? undefined : true;
 
   function add(uses: RawUse[], spanOf: (node: Node) => { start: number; end: number }, object?: ObjectName) {
     manifest.objects++;
@@ -117,6 +117,7 @@ export function readManifest(
 
   function readYaml({ source, start }: Piece) {
     const refuse = (offset: number, message: string) => {
+      if (role === "patch" && message === UNCLEAR) return;
       isOurs ??= looksLikeInput(text, file);
       if (manifest.problems.length >= MOST_PROBLEMS || !isOurs) return;
       if (message === TEMPLATE && manifest.problems.some((problem) => problem.message === TEMPLATE)) return;
@@ -131,6 +132,7 @@ export function readManifest(
       visitObjects(
         document,
         (resource) => {
+          if (resource.group === "kustomize.config.k8s.io") return;
           const uses = usesIn(resource);
           if (resource.kind && !resource.isConfig) {
             const key = `${resource.apiVersion} ${resource.kind}`;

@@ -31,7 +31,6 @@ export function countObjects(
     const [apiVersion = "", kind = ""] = key.split(" ");
     const group = groupOf(apiVersion).toLowerCase();
     counts.configs -= count;
-    if (group === "kustomize.config.k8s.io") continue;
     if (group === "" || builtInGroups(catalog).has(group)) counts.builtIn += count;
     else counts.customResources += count;
     if (INSTALLERS.has(`${group} ${kind}`))

@@ -1,9 +1,10 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { sum } from "../../base/collections.js";
 import type { ManifestInput } from "../files.js";
+import { MANIFEST_NAME } from "../sniff.js";
 import { CHART_FILE, chartsIn, isTemplated, needsRendering, remoteDependencies } from "./charts.js";
 import type { Capabilities } from "./helm.js";
-import type { Exclusion } from "./ignore-rules.js";
+import { type Exclusion, pathInside } from "./ignore-rules.js";
 import { isSelfContained, Kustomizations } from "./kustomizations.js";
 import { fileInput, isOtherTemplate, mayBeInput, refusedInput, unreadableInput } from "./local-files.js";
 import type { FolderSummary, LocalInputs } from "./summary.js";
@@ -36,10 +37,16 @@ export async function readFolder(
       rendering?.charts.includes(chart) ? chart.templates : chart.templates.filter(isTemplated),
     ),
   );
-  const fragments = new Set([
-    ...charts.flatMap(({ others }) => others.map((file) => resolve(file))),
-    ...kustomizations.all.flatMap(({ patches }) => patches),
+  const roles = new Map<string, ManifestInput["role"]>([
+    ...charts.flatMap(({ others }) => others.map((file) => [resolve(file), "chart file"] as const)),
+    ...kustomizations.all.flatMap(({ patches }) => patches.map((path) => [path, "patch"] as const)),
   ]);
+  const named = new Set(kustomizations.all.flatMap(({ inputs }) => inputs));
+  // An overlay is little without its base, which mostly lies outside its folder.
+  const outside = [...named]
+    .filter((path) => !pathInside(root, path) && MANIFEST_NAME.test(path))
+    .map(nameOf)
+    .filter((file) => !isExcluded(file));
 
   const summary: FolderSummary = {
     skipped: [],
@@ -57,7 +64,7 @@ export async function readFolder(
     ...unreadable.map(({ path, error }) => unreadableInput(path, error)),
     ...(rendering?.inputs ?? templated.map(({ folder }) => refusedInput(folder, UNRENDERED))),
   ];
-  for (const file of files) {
+  for (const file of [...files, ...outside]) {
     const path = resolve(file);
     if (templates.has(file) || rendering?.replaced.has(path)) continue;
     // Helm does not look at a subchart's `kubeVersion`.
@@ -65,7 +72,7 @@ export async function readFolder(
     if (isOtherTemplate(file)) summary.templates.push(file);
     else if (isSubchart || !mayBeInput(file)) summary.skipped.push(file);
     else if (rendering?.isUnusedPatch(path)) summary.unused.push(file);
-    else inputs.push({ ...fileInput(file), mayBeOther: true, isFragment: fragments.has(path) });
+    else inputs.push({ ...fileInput(file), mayBeOther: true, role: roles.get(path) });
   }
   if (files.length + excluded.length + unreadable.length === 0) inputs.push(refusedInput(root, EMPTY));
   return { inputs, summary };

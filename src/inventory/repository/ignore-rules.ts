@@ -23,7 +23,7 @@ export function pathInside(folder: string, path: string): string | undefined {
 export function rulesIn(folder: string): IgnoreRules[] {
   const lines = IGNORE_FILES.map((name) => join(folder, name))
     .filter((file) => existsSync(file))
-    .flatMap((file) => decodeText(readFileSync(file)).split(/\r?\n/));
+    .flatMap((file) => decodeText(readFileSync(file)).split(/\r\n?|\n/));
   return lines.length > 0 ? [{ folder, patterns: patternsOf(lines) }] : [];
 }
 

@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
-import { normalize } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, normalize } from "node:path";
 import { unique } from "../../base/collections.js";
 import type { Capabilities } from "./helm.js";
 import { fileInput, streamInput, unreadableInput } from "./local-files.js";
@@ -12,9 +12,14 @@ export interface PathOptions {
   render?: Capabilities;
 }
 
+/** To render one of these is to render its folder. */
+const TOOL_FILE = /^(?:Chart\.yaml|kustomization\.ya?ml)$/;
+
 async function readPath(path: string, { exclude = [], render }: PathOptions): Promise<LocalInputs> {
   const only = (input: LocalInputs["inputs"][number]) => ({ inputs: [input], summary: NO_FOLDERS });
   if (path === "-") return only(streamInput("stdin", () => process.stdin));
+  if (render && TOOL_FILE.test(basename(path)) && existsSync(path))
+    return readPath(dirname(path), { exclude, render });
   let isFolder: boolean;
   try {
     isFolder = statSync(path).isDirectory();

@@ -161,7 +161,7 @@ it("says what was really judged", async () => {
   expect(output.split("\n")[0]).toMatch(
     /1 built-in object and parts of 2 custom resources checked.* of 1 HelmRelease\./,
   );
-  expect(output).toContain("Skipped 1 file");
+  expect(output).toContain("Skipped 2 files");
 });
 
 it("says where only release notes cover a type that is in use", async () => {
@@ -184,6 +184,19 @@ it("does not fail for a toleration of a taint that is gone", async () => {
   const pod = `${object("v1", "Pod")}spec: {tolerations: [{key: node-role.kubernetes.io/master}]}`;
   const { exit, found } = await repository({ "pod.yaml": pod }).check();
   expect([exit, found]).toEqual([0, ["pod.yaml:5"]]);
+});
+
+it("reads an overlay's base, reports a broken patch, and takes no kustomization for an object", async () => {
+  const { check, print } = repository({
+    "base/kustomization.yaml": "resources: [job.yaml]",
+    "base/job.yaml": OLD,
+    "base/other.yaml": OLD,
+    "prod/kustomization.yaml":
+      "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\nresources: [../base]\npatches: [{path: a.yaml}]",
+    "prod/a.yaml": `${SOUND}data: [`,
+  });
+  expect(await check({}, ["prod"])).toMatchObject({ found: ["base/job.yaml:1"], unread: ["prod/a.yaml:5"] });
+  expect((await print({}, ["prod/kustomization.yaml"])).exit).toBe(2);
 });
 
 it("says a repeated finding once, above its places", async () => {
@@ -292,7 +305,7 @@ describe.skipIf(!isInstalled("kustomize"))("with kustomize on PATH", { timeout: 
       unread: [],
       findings: [{ name: "old-web" }],
     });
-    expect((await check({ render: true }, ["new"])).exit).toBe(0);
+    expect((await check({ render: true }, ["new/kustomization.yaml"])).exit).toBe(0);
   });
 
   it("leaves out an unused patch, but not a whole object that may be applied another way", async () => {
