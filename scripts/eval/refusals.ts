@@ -19,7 +19,7 @@ function manifestFor(type: string, name: string, owner: string): object {
   if (owner === "admission") return running("kube-apiserver", `--enable-admission-plugins=${name}`);
   if (owner === "auth")
     return { apiVersion: "v1", kind: "Config", users: [{ user: { "auth-provider": { name } } }] };
-  const profiles = [{ plugins: { score: { enabled: [{ name }] } } }];
+  const profiles = [{ plugins: { multiPoint: { enabled: [{ name }] } } }];
   return { apiVersion: "kubescheduler.config.k8s.io/v1", kind: "KubeSchedulerConfiguration", profiles };
 }
 

@@ -7,6 +7,7 @@ import { checkManifests } from "../../src/features/check/check.js";
 import { parseInventory, printInventory, takeInventory } from "../../src/inventory/export.js";
 import { usesOf } from "../../src/inventory/uses.js";
 import { allKinds, type FieldType, typeNamed } from "../../src/model/fields.js";
+import { shifted } from "../../src/model/minors.js";
 import { stateAt } from "../../src/model/timeline.js";
 import { shippedCatalog } from "../../src/projects/shipped.js";
 
@@ -170,6 +171,15 @@ describe("a field of a config", () => {
     expect(
       await verdicts("1.29", kubelet({ imageMaximumGCAge: "1h", featureGates: { ImageMaximumGCAge: true } })),
     ).toEqual([]);
+  });
+
+  it.each([
+    ["multiPoint", "1.32"],
+    ["filter", "1.31"],
+  ])("can name a volume plugin under %s until %s", async (point, end) => {
+    const config = scheduler({ profiles: [{ plugins: { [point]: { enabled: [{ name: "EBSLimits" }] } } }] });
+    const isRefusedAt = async (target) => /removed|unsupported/.test(`${await verdicts(target, config)}`);
+    expect([await isRefusedAt(shifted(end, -1)), await isRefusedAt(end)]).toEqual([false, true]);
   });
 
   it("is refused by the scheduler, also in a plugin's arguments and inside a ConfigMap", async () => {

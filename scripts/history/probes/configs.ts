@@ -111,8 +111,10 @@ export async function probeSchedulerPlugins(build: Build, apiVersion: string, ca
   const known = await defaultSchedulerPlugins(build, apiVersion);
   const others = new Set([...candidates, ...OPTIONAL_PLUGINS].filter((name) => !known.includes(name)));
   for (const name of build.spelt("kube-scheduler", others)) {
+    // A plugin can stay under `multiPoint` for a minor after the single extension points refuse it.
+    const point = build.version < "1.23" ? "filter" : "multiPoint";
     const said = await runScheduler(build, apiVersion, {
-      profiles: [{ plugins: { filter: { enabled: [{ name }] } } }],
+      profiles: [{ plugins: { [point]: { enabled: [{ name }] } } }],
     });
     if (!/does not exist|was removed|(?:was|is) invalid/.test(said)) known.push(name);
   }

@@ -360,6 +360,18 @@ export const CONTROL_PLANE_ROWS: Row[] = [
   },
   { at: { Policy: "rules.resources.group" }, values: ["*"], allowedFrom: "1.36", source: 135262 },
   {
+    at: {
+      KubeSchedulerConfiguration: ["preFilter", "filter"].map(
+        (point) => `profiles.plugins.${point}.enabled.name`,
+      ),
+    },
+    values: ["AzureDiskLimits", "CinderLimits", "EBSLimits", "GCEPDLimits"],
+    refusedFrom: "1.31",
+    notFrom: "1.32",
+    source: 124500,
+    advice: "Use `NodeVolumeLimits`.",
+  },
+  {
     at: { KubeSchedulerConfiguration: "profiles.pluginConfig.args.scoringStrategy.requestedToCapacityRatio" },
     is: (ratio) => holderOf(ratio).get("type").text !== "RequestedToCapacityRatio",
     what: "with another `type`",
