@@ -55,6 +55,7 @@ export async function scoreLeads(catalog: Catalog, file: string | URL) {
   return scores;
 }
 
+/** own-leads.json is model-labelled: the names of what the release announcements of the even minors single out. */
 export async function evaluateLeads(catalog: Catalog, corpusFolder: string): Promise<void> {
   const sets = {
     odd: join(corpusFolder, "eval", "leads.json"),
