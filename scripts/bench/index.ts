@@ -7,6 +7,7 @@ import { IN_MEMORY } from "../../src/store/store.js";
 import { CHANGELOG_FOLDER } from "../../test/support/corpus.js";
 import { corpusFolder, openCatalogs } from "../support.js";
 import { checkFigures } from "./check.js";
+import { fleetFigures } from "./fleet.js";
 import { enlargedMirror, firstReleaseMirror, withholdPatches } from "./mirror.js";
 import { releaseDayTime } from "./personal.js";
 import { planningTime } from "./planning.js";
@@ -130,6 +131,17 @@ try {
     await releaseDayTime(catalog, scratch, 1000, 5000),
   ];
   row("a release day, 1,000 channels × 5,000 uses", ms(personal), personal / plain, "× without", 3);
+
+  const [some, fleet] = [await fleetFigures(env, scratch, 20), await fleetFigures(env, scratch, 200)];
+  for (const [name, figure] of [
+    ["plan 1.34, 200 clusters × 5,000 uses", "startMs"],
+    ["  CPU until 20 teams have their lists", "wholeCpuMs"],
+    ["  plan, once they are counted", "againMs"],
+    ["  CPU of plan csv", "csvCpuMs"],
+  ] as const)
+    row(name, ms(fleet[figure]), fleet[figure] / some[figure], "× 20's", 12);
+  row("  others' acknowledgement, 99th pct.", "", fleet.ackMs, "ms", 300);
+  row("  others' reply, 99th pct.", "", fleet.replyMs, "ms");
 
   for (const { shape, ratio, wholeRatio, megabytes, ...taken } of checkFigures(env, scratch)) {
     row(`check on 20 MB, ${shape}`, ms(taken.ms), ratio, "× js-yaml's", 1.3);

@@ -8,6 +8,7 @@ import { startProxy } from "../../test/support/proxy.js";
 import { type Fault, type LoopbackSlack, startSlack, TEAM } from "../../test/support/slack/index.js";
 import { serveMirror, type Upstream } from "../../test/support/upstream.js";
 import { install } from "./builds.js";
+import { fleetArrivals, isFleetChannel, playUpgrade } from "./fleet.js";
 import { FickleUpstream } from "./reformats.js";
 import { audiences, commandsOf, type Day, expectations, pick, type Random, releaseDays } from "./scenario.js";
 
@@ -81,6 +82,10 @@ export async function soak(options: Soak) {
       return pick(faultChance, FAULTS);
     };
 
+    const teams = Math.max(2, Math.floor(days / 2));
+    const upgrade = playUpgrade(slack, store, teams, (days * DAY_MS) / teams);
+    // It is awaited after the release days, and must not end the process before that.
+    upgrade.catch(() => {});
     for (const [number, day] of calendar.entries()) {
       upstream.startDay(number, new Set((await releaseHashes(store.db, "kubernetes")).keys()));
       publish(upstream, day, calendar[number - 1]);
@@ -100,6 +105,7 @@ export async function soak(options: Soak) {
       await sleep(DAY_MS);
     }
     publish(upstream, { items: [] }, calendar.at(-1));
+    const planPosts = await upgrade;
 
     const syncs = () => bots.reduce((sum, bot) => sum + bot.syncs(), 0);
     const target = syncs() + 2 + replicas;
@@ -121,7 +127,11 @@ export async function soak(options: Soak) {
     const published = calendar.flatMap(({ items }) => items.map(({ version, pr }) => `${version} ${pr}`));
     const notes = compare(new Set(published), stored);
     return {
-      ...compare(expectations(all, calendar), arrivals(slack, calendar)),
+      ...compare(new Set([...expectations(all, calendar), ...planPosts]), [
+        ...arrivals(slack, calendar),
+        ...fleetArrivals(slack),
+      ]),
+      planPosts: planPosts.size,
       calls: slack.calls.length,
       ...counts,
       reformats: upstream.reformats,
@@ -158,7 +168,7 @@ function arrivals(slack: LoopbackSlack, calendar: Day[]): string[] {
     calendar.flatMap(({ items }) => items.filter(({ cve }) => cve).map(({ pr }) => pr)),
   );
   return slack.posted
-    .filter(({ metadata, thread_ts }) => metadata && !thread_ts)
+    .filter(({ channel, metadata, thread_ts }) => metadata && !thread_ts && !isFleetChannel(channel))
     .flatMap((lead) => {
       const { channel } = lead;
       const parts = [lead, ...lead.thread];

@@ -165,7 +165,7 @@ function noOwnerLine(clusters: readonly ClusterState[], isPlanned: boolean): Ric
   );
 }
 
-/** A line for each team, one for all that have nothing open and are alike, and one for what has no owner. */
+/** A line for each team, one for all that are alike, and one for what has no owner. */
 export function teamLines(fleet: Fleet): Rich[] {
   const isPlanned = !!fleet.plan;
   const teams = teamsOf(fleet)
@@ -181,7 +181,8 @@ export function teamLines(fleet: Fleet): Rich[] {
         alike.map(({ channel }) => channelMention(channel)),
         ", ",
       ),
-      alike.length > 1 && alike[0].open > 0 ? ", each: " : ": ",
+      ": ",
+      alike.length > 1 && alike[0].open > 0 && "each ",
       alike[0].text,
     ),
   );

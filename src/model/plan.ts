@@ -1,3 +1,5 @@
+import type { Cluster } from "./cluster.js";
+import { compareMinors } from "./minors.js";
 import type { Use } from "./use.js";
 
 /** A channel's upgrade target. */
@@ -46,3 +48,7 @@ export interface TrackedSubject<Detail> {
 export type Gap = "incomplete scan" | "older inventory" | "incomplete check" | "unlisted objects";
 
 export const isInPlan = ({ clusters }: Plan, cluster: string) => clusters?.includes(cluster) ?? true;
+
+/** Whether a cluster is in the plan and has yet to reach its target. */
+export const isOnItsWay = (plan: Plan, { name, version, share }: Cluster) =>
+  isInPlan(plan, share?.cluster ?? name) && compareMinors(version, plan.target) < 0;

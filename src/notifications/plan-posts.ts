@@ -36,7 +36,8 @@ const REMINDER_DAYS = [14, 7, -1];
 type Told = PlanPosts["plans"][string];
 
 /** Changes when the channel has something new to hear. A team hears only of clusters in which it has had work. */
-function toldOf({ plan, clusters, isOwn }: PlannedFleet, now: number): Told {
+function toldOf(fleet: PlannedFleet, now: number): Told {
+  const { plan, clusters, isOwn } = fleet;
   const { open, fixed } = countsOf(clusters);
   const stage = REMINDER_DAYS.filter((days) => plan.date && daysUntil(plan.date, now) <= days).length;
   const states = clusters.flatMap((state) => {
@@ -51,7 +52,8 @@ function toldOf({ plan, clusters, isOwn }: PlannedFleet, now: number): Told {
   const signature = createHash("sha256")
     .update(JSON.stringify([plan.date, stage, states]))
     .digest("base64url");
-  return { signature, open, fixed };
+  const rest = countsOf(isOwn ? unowned(fleet) : []);
+  return { signature, open, fixed, unowned: rest.open + rest.fixed };
 }
 
 /** The first post of a plan goes out at once. After that a channel gets one a week at most, for all its plans. */
@@ -71,7 +73,12 @@ async function postTo(db: Db, run: FleetRun, channel: string): Promise<number> {
     plans[plan.id] = told;
     replies.push(
       isOwn
-        ? ownerPost(fleet, run, before, before ? [] : await fixesIn(unowned(fleet)))
+        ? ownerPost(
+            fleet,
+            run,
+            before,
+            !before || told.unowned > before.unowned ? await fixesIn(unowned(fleet)) : [],
+          )
         : teamPost(fleet, run, before, await fixesIn(clusters)),
     );
   }
@@ -80,6 +87,16 @@ async function postTo(db: Db, run: FleetRun, channel: string): Promise<number> {
   await enqueue(db, workspace, [{ channel, reply: combined([first, ...others]) }], now);
   await savePlanPosts(db, { workspace, channel }, { postedAt: now, plans });
   return 1;
+}
+
+/** After a post that gives a plan's new date or clusters, so that the weekly one does not follow with nothing more. */
+export async function recordAsTold(db: Db, run: FleetRun, { id, owner }: Plan): Promise<void> {
+  const key = { workspace: run.workspace, channel: owner };
+  const last = await planPostsIn(db, key);
+  const fleet = (await plannedFleets(db, run, owner)).find(({ isOwn }) => isOwn);
+  const [before, told] = [last.plans[id], fleet && toldOf(fleet, run.now)];
+  if (told && before?.open === told.open && before.fixed === told.fixed)
+    await savePlanPosts(db, key, { ...last, plans: { ...last.plans, [id]: told } });
 }
 
 const teamsOf = async (db: Db, workspace: string, { owner }: Plan) =>

@@ -46,7 +46,7 @@ function sinceLastPost(before: Before, now: Before): string {
   return changes.length > 0 ? ` Since the last post: ${changes.join(", ")}.` : "";
 }
 
-/** To the plan's own channel: at the start who has been told and what has no owner, and later the progress. */
+/** To the plan's own channel: who has been told at the start, and later the progress. `unowned` is listed below. */
 export function ownerPost(
   fleet: PlannedFleet,
   run: FleetRun,
@@ -56,10 +56,13 @@ export function ownerPost(
   const { plan, clusters } = fleet;
   const headline = planHeadline(fleet, run.now);
   const rest = planSentences(fleet, run);
+  const title = paragraph(bold(fleet.shares.length > 0 ? "No team has these" : "To fix"));
   if (before) {
     const { lead, thread } = fleetBlocks(fleet, run);
     const opening = paragraph(bold(headline), sinceLastPost(before, countsOf(clusters)), rest);
-    return post(headline + rest, [opening, ...lead], thread);
+    const listed = fixBlocks(unowned);
+    const blocks = stacked(opening, lead, listed.lead.length > 0 && title, listed.lead);
+    return post(headline + rest, blocks, stacked(thread, listed.thread));
   }
   const told = teamsOf(fleet).filter((team) => countsOf(team.clusters).open > 0);
   const mentions = inlineList(
@@ -75,7 +78,7 @@ export function ownerPost(
       told.length > 0 && rich(" Each team with blockers gets its own list: ", mentions, "."),
     ),
     lateDateBlocks(fleet, run),
-    lead.length > 0 && paragraph(bold(fleet.shares.length > 0 ? "No team has these" : "To fix")),
+    lead.length > 0 && title,
     lead,
     footnote(sentence("Progress is posted at most once a week, and `plan` shows it at any time.")),
   );

@@ -85,9 +85,8 @@ export const storedAs = ({ channel, name, share }: StoredCluster) => ({
 export const maySee = (share: SharedFrom | undefined) =>
   share ? namespaceMatcher(share.namespaces) : () => true;
 
-const OUTSIDE =
-  "Whatever is outside the shared namespaces: the control plane, the nodes, and objects that name no namespace.";
-const INCOMPLETE = "What the last scan could not read. The cluster's own channel has the details.";
+const OUTSIDE = "The rest of the cluster, such as its nodes and objects whose manifests name no namespace.";
+const INCOMPLETE = "Some of your objects, perhaps, because the last scan was incomplete.";
 const UNLISTED =
   "Objects that the inventory counts without their namespace. A new scan or upload lists them, unless the cluster is very large.";
 

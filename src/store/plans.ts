@@ -114,7 +114,8 @@ export async function releasePlan(
 /** What a channel was last told of each plan, by the plan's id. It holds no names. */
 export interface PlanPosts {
   postedAt: number;
-  plans: Record<string, { signature: string; open: number; fixed: number }>;
+  /** `unowned` counts what has ever been open with no team, so it grows with each new blocker of that kind. */
+  plans: Record<string, { signature: string; open: number; fixed: number; unowned: number }>;
 }
 
 export async function planPostsIn(db: Db, { workspace, channel }: ChannelKey): Promise<PlanPosts> {

@@ -10,11 +10,11 @@ import { missingClusters } from "../fleet-question.js";
 
 const MOST_LINES = 20;
 
-function stateOf(outline: Outline | undefined, now: number): string {
+function stateOf({ share }: Cluster, outline: Outline | undefined, now: number): string {
   if (!outline) return "no inventory, so it is not known";
   const age = ageOf(outline, now);
   if (outline.partial)
-    return `${age}, but incomplete, so it closes nothing. Not seen: ${outline.unseen[0] ?? "part of it."}`;
+    return `${age}, but incomplete, so it closes nothing.${share ? "" : ` Not seen: ${outline.unseen[0] ?? "part of it."}`}`;
   return isStale(outline, now)
     ? `${age}, which is more than ${STALE_AFTER_DAYS} days, so it is not known`
     : age;
@@ -28,8 +28,8 @@ export const answerInventories: Answerer = async (asked) => {
   const clusters = question.clusters.length > 0 ? question.clusters : asked.clusters;
   const all = await outlinesIn(channel.store.db, channel.place.workspace, [channel.place.channel]);
   const outlines = new Map(all.map((outline) => [outline.cluster, outline]));
-  const lines = [...groupBy(clusters, ({ name }) => stateOf(outlines.get(name), now))].map(([state, alike]) =>
-    rich(bold(clusterNames(alike.map(({ name }) => name))), ": ", sentence(state)),
+  const lines = [...groupBy(clusters, (cluster) => stateOf(cluster, outlines.get(cluster.name), now))].map(
+    ([state, alike]) => rich(bold(clusterNames(alike.map(({ name }) => name))), ": ", sentence(state)),
   );
   const isScanned = ({ name }: Cluster) => outlines.get(name)?.origin === "scan";
   const uploaded =

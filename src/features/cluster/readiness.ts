@@ -12,7 +12,7 @@ import { capitalised } from "../../base/text.js";
 import type { Catalog } from "../../model/catalog.js";
 import { type Cluster, isStale } from "../../model/cluster.js";
 import { compareMinors, nextMinor } from "../../model/minors.js";
-import { isInPlan } from "../../model/plan.js";
+import { isOnItsWay } from "../../model/plan.js";
 import { countOf } from "../../model/use.js";
 import {
   ageOf,
@@ -123,8 +123,7 @@ export const answerReadiness: Answerer = async (asked) => {
 
   const { name, version, share } = cluster;
   const [plan] = await plansBy(db, workspace, [share?.owner ?? channel.place.channel]);
-  const isPlanned = plan && isInPlan(plan, share?.cluster ?? name) && compareMinors(version, plan.target) < 0;
-  const target = request.target ?? (isPlanned ? plan.target : nextMinor(version));
+  const target = request.target ?? (plan && isOnItsWay(plan, cluster) ? plan.target : nextMinor(version));
   if (compareMinors(target, version) < 0)
     return shortAnswer(`${name} is already past ${target}.`, `It runs ${versionOf(cluster)}.`);
   const inventory = await inventoryOf(db, { ...channel.place, cluster: name });

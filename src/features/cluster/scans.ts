@@ -5,6 +5,7 @@ import { bySubject, findingBlocks } from "../../assessment/wording.js";
 import { keepUnread } from "../../inventory/merge.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { InventoryExport } from "../../model/cluster.js";
+import { isOnItsWay } from "../../model/plan.js";
 import { subjectKey } from "../../model/subject.js";
 import { lastingName } from "../../model/use.js";
 import { ageOf } from "../../reply/inventory.js";
@@ -13,6 +14,7 @@ import type { Store } from "../../store/backend.js";
 import { blockersDedupKey, ownClustersIn } from "../../store/clusters.js";
 import { inventoryOf, type StoredInventory, saveInventory } from "../../store/inventories.js";
 import { enqueue } from "../../store/outbox.js";
+import { plansBy } from "../../store/plans.js";
 import { type ScanClaim, updateClaimedScan } from "../../store/scans.js";
 import type { ClusterKey, Db } from "../../store/schema.js";
 import { saveSent, sentIn } from "../../store/sent.js";
@@ -48,7 +50,11 @@ export function recordScan(
     if (inventory?.version) {
       await rememberClusters(db, key, [clusterAt(cluster, inventory.version)]);
       await saveInventory(db, key, { ...inventory, origin: "scan", takenAt: now });
-      if (catalog) replies.push(...(await newBlockers(db, key, catalog, inventory, inventory.version)));
+      // A plan's weekly post has the new blockers. What is still open when the plan ends is posted then.
+      const [plan] = await plansBy(db, workspace, [channel]);
+      const isPlanned = plan && isOnItsWay(plan, clusterAt(cluster, inventory.version));
+      if (catalog && !isPlanned)
+        replies.push(...(await newBlockers(db, key, catalog, inventory, inventory.version)));
     }
     if (error && failures === FAILURES_BEFORE_NOTICE)
       replies.push(failureNotice(cluster, error, inventory ? await inventoryOf(db, key) : last, now));

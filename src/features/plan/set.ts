@@ -8,7 +8,7 @@ import { clusterNames } from "../../fleet/wording.js";
 import { compareMinors } from "../../model/minors.js";
 import { isInPlan, type Plan } from "../../model/plan.js";
 import { daysUntil } from "../../model/support.js";
-import { endPlan } from "../../notifications/plan-posts.js";
+import { endPlan, recordAsTold } from "../../notifications/plan-posts.js";
 import { paragraph, userMention } from "../../reply/reply.js";
 import { clustersIn } from "../../store/clusters.js";
 import { enqueue } from "../../store/outbox.js";
@@ -77,4 +77,5 @@ export async function setPlan(
     blocks: [paragraph(userMention(user), ` changed the plan to ${goal}. Its progress is kept.`)],
   };
   await enqueue(db, workspace, [{ channel, reply }], run.now);
+  await recordAsTold(db, run, plan);
 }

@@ -1,9 +1,21 @@
 import { describe, expect, it } from "vitest";
 import { renderText } from "../../../src/adapters/terminal/render.js";
+import { recordScan } from "../../../src/features/cluster/scans.js";
+import { takeInventory } from "../../../src/inventory/export.js";
 import { addPause, liftPauses } from "../../../src/store/pauses.js";
 import { prune } from "../../../src/store/prune.js";
+import { claimScan, registerScans } from "../../../src/store/scans.js";
 import { DAY } from "../../support/bot.js";
-import { fleetBot, newJob, oldBudget, oldJob, PAYMENTS, PLATFORM, SEARCH } from "../../support/fleet.js";
+import {
+  fleetBot,
+  manifestFile,
+  newJob,
+  oldBudget,
+  oldJob,
+  PAYMENTS,
+  PLATFORM,
+  SEARCH,
+} from "../../support/fleet.js";
 
 const [SETTLE, CART, LEGACY] = [
   oldJob("payments/settle"),
@@ -133,6 +145,7 @@ describe("progress", () => {
     await bot.posts();
     expect(await bot.say("plan 1.25 by 2026-09-01")).toContain("2 open, 1 fixed");
     expect(await bot.channels()).toEqual([PLATFORM]);
+    expect(await bot.channels(8 * DAY)).toEqual([PAYMENTS]);
     expect(await bot.say("plan 1.26")).toContain("Upgrade to 1.26: 2 open, 0 fixed");
     expect(await bot.channels()).toEqual([PAYMENTS, PLATFORM]);
   });
@@ -163,6 +176,27 @@ describe("posts", () => {
 
     await bot.send("prod", [CART, oldJob("search/new")]);
     expect(await bot.channels()).toEqual([PLATFORM, SEARCH]);
+  });
+
+  it("has a scan's new blockers in the weekly post, and not in one of their own", async () => {
+    const bot = await planned();
+    await bot.posts();
+    const key = { workspace: bot.workspace, channel: PLATFORM, cluster: "prod" };
+    await registerScans(bot.store.db, bot.workspace, [key]);
+    const { now } = bot.time;
+    const [catalog] = await bot.catalogs();
+    const found = await takeInventory([manifestFile([SETTLE, CART, oldJob("legacy/new")])], now);
+    const claim = await claimScan(bot.store.db, key, now, 1);
+    await recordScan(
+      bot.store,
+      claim,
+      { inventory: { ...found, version: "v1.24.3" } },
+      { catalog, now, nextAt: now },
+    );
+    expect(await bot.channels()).toEqual([]);
+    expect((await bot.posts(7 * DAY)).map(({ text }) => text)).toEqual([
+      expect.stringMatching(/1 fixed, 1 new.*legacy\/new/s),
+    ]);
   });
 
   it("reminds those with work left when the date is near, and once when it has passed", async () => {
