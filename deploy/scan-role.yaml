@@ -1,4 +1,4 @@
-# All that a scan of Kubernetes 1.22 or later asks for: no Secrets, no watches, no writes. See docs/clusters.md.
+# All that a scan of Kubernetes 1.22 or later asks for: no Secrets, no watches, no writes. See docs/scanning.md.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
