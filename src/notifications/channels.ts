@@ -19,14 +19,13 @@ export async function forChannels(
   store: Store,
   channels: readonly string[],
   work: (db: Db, channels: string[]) => Promise<void>,
-  perTransaction = CHANNELS_PER_TRANSACTION,
 ): Promise<void> {
   const failures = new Map<string, unknown>();
   async function attempt(some: string[]): Promise<void> {
     await setImmediate();
     await store.exclusively((db) => work(db, some));
   }
-  for (const batch of batchesOf(channels, perTransaction)) {
+  for (const batch of batchesOf(channels, CHANNELS_PER_TRANSACTION)) {
     await attempt(batch).catch(async () => {
       // Throws if the database itself is locked or gone, which each channel would otherwise wait to find.
       await store.exclusively(async () => {});

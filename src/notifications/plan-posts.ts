@@ -1,4 +1,6 @@
 import { createHash } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { unique } from "../base/collections.js";
 import { DAY, HOUR, MINUTE } from "../base/time.js";
 import { fixesIn } from "../fleet/blockers.js";
@@ -6,10 +8,11 @@ import { countsOf, isOnTarget, type PlannedFleet, plannedFleets, totalOf } from 
 import { combined } from "../fleet/reply.js";
 import { unowned } from "../fleet/teams.js";
 import { type FleetRun, updateProgress } from "../fleet/update.js";
-import type { Plan } from "../model/plan.js";
+import { isOnItsWay, type Plan } from "../model/plan.js";
 import { daysUntil } from "../model/support.js";
 import { minorOf } from "../model/versions.js";
 import type { Reply } from "../reply/reply.js";
+import { ownClustersIn } from "../store/clusters.js";
 import { enqueue } from "../store/outbox.js";
 import { pausesIn } from "../store/pauses.js";
 import {
@@ -25,7 +28,7 @@ import {
 import type { Db } from "../store/schema.js";
 import { sharesBy } from "../store/shares.js";
 import type { Store } from "../store/store.js";
-import { forChannels } from "./channels.js";
+import { ChannelFailures } from "./channels.js";
 import { closingPost, ownerPost, teamPost } from "./plan-wording.js";
 
 const WEEK = 7 * DAY;
@@ -57,13 +60,12 @@ function toldOf(fleet: PlannedFleet, now: number): Told {
 }
 
 /** The first post of a plan goes out at once. After that a channel gets one a week at most, for all its plans. */
-async function postTo(db: Db, run: FleetRun, channel: string): Promise<number> {
+async function dueIn(db: Db, run: FleetRun, channel: string) {
   const { workspace, now } = run;
   const last = await planPostsIn(db, { workspace, channel });
-  const fleets = await plannedFleets(db, run, channel);
-  const replies: Reply[] = [];
+  const due: { fleet: PlannedFleet; before?: Told; told: Told }[] = [];
   const plans: PlanPosts["plans"] = {};
-  for (const fleet of fleets) {
+  for (const fleet of await plannedFleets(db, run, channel)) {
     const { plan, isOwn, clusters } = fleet;
     const [before, told] = [last.plans[plan.id], toldOf(fleet, now)];
     if (before) plans[plan.id] = before;
@@ -71,22 +73,34 @@ async function postTo(db: Db, run: FleetRun, channel: string): Promise<number> {
     const isDue = !before || (before.signature !== told.signature && now - last.postedAt >= WEEK);
     if (!isConcerned || !isDue || clusters.some(({ unknown }) => unknown === "not counted yet")) continue;
     plans[plan.id] = told;
+    due.push({ fleet, before, told });
+  }
+  return { due, plans };
+}
+
+/** Reading a large fleet's findings takes too long for the lock, so a post is written first and checked under it. */
+async function postTo(store: Store, run: FleetRun, channel: string): Promise<number> {
+  const { workspace, now } = run;
+  const { due, plans } = await dueIn(store.db, run, channel);
+  const replies: Reply[] = [];
+  for (const { fleet, before, told } of due) {
+    const listsUnowned = !before || told.unowned > before.unowned;
     replies.push(
-      isOwn
-        ? ownerPost(
-            fleet,
-            run,
-            before,
-            !before || told.unowned > before.unowned ? await fixesIn(unowned(fleet)) : [],
-          )
-        : teamPost(fleet, run, before, await fixesIn(clusters)),
+      fleet.isOwn
+        ? ownerPost(fleet, run, before, listsUnowned ? await fixesIn(unowned(fleet)) : [])
+        : teamPost(fleet, run, before, await fixesIn(fleet.clusters)),
     );
   }
   const [first, ...others] = replies;
   if (!first) return 0;
-  await enqueue(db, workspace, [{ channel, reply: combined([first, ...others]) }], now);
-  await savePlanPosts(db, { workspace, channel }, { postedAt: now, plans });
-  return 1;
+  return store.exclusively(async (db) => {
+    // Another replica has posted it, or something has changed, which has made the plan due again.
+    const current = await dueIn(db, run, channel);
+    if (current.due.length !== due.length || !isDeepStrictEqual(current.plans, plans)) return 0;
+    await enqueue(db, workspace, [{ channel, reply: combined([first, ...others]) }], now);
+    await savePlanPosts(db, { workspace, channel }, { postedAt: now, plans });
+    return 1;
+  });
 }
 
 /** After a post that gives a plan's new date or clusters, so that the weekly one does not follow with nothing more. */
@@ -127,8 +141,8 @@ export async function endPlan(db: Db, run: FleetRun, plan: Plan, user?: string):
 async function endIfDone(db: Db, run: FleetRun, { id, owner }: Plan): Promise<number | undefined> {
   const [plan] = await plansBy(db, run.workspace, [owner]);
   if (plan?.id !== id) return 0;
-  const fleet = (await plannedFleets(db, run, owner)).find(({ isOwn }) => isOwn);
-  return !fleet || fleet.clusters.every(isOnTarget) ? endPlan(db, run, plan) : undefined;
+  const clusters = await ownClustersIn(db, run.workspace, [owner]);
+  return clusters.some((cluster) => isOnItsWay(plan, cluster)) ? undefined : endPlan(db, run, plan);
 }
 
 async function followPlan(store: Store, run: FleetRun, plan: Plan): Promise<number> {
@@ -139,14 +153,18 @@ async function followPlan(store: Store, run: FleetRun, plan: Plan): Promise<numb
   const paused = new Set((await pausesIn(store.db, run.workspace)).map(({ channel }) => channel));
   const channels = [plan.owner, ...(await teamsOf(store.db, run.workspace, plan))];
   let posts = 0;
-  await forChannels(
-    store,
-    channels.filter((channel) => !paused.has(channel)),
-    async (db, [channel]) => {
-      posts += await postTo(db, run, channel as string);
-    },
-    1,
-  );
+  const failures = new Map<string, unknown>();
+  for (const channel of channels.filter((channel) => !paused.has(channel))) {
+    await setImmediate();
+    try {
+      posts += await postTo(store, run, channel);
+    } catch (error) {
+      // Throws if the database itself is gone, which each channel would otherwise wait to find.
+      await store.exclusively(async () => {});
+      failures.set(channel, error);
+    }
+  }
+  if (failures.size > 0) throw new ChannelFailures(failures);
   return posts;
 }
 

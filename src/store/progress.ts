@@ -14,6 +14,8 @@ export interface ClusterProgress {
 
 export type NamespaceProgress<Detail> = NamespaceCounts & { subjects: TrackedSubject<Detail>[] };
 
+const MOST_PATTERNS_IN_SQL = 100;
+
 const keyOf = ({ channel, cluster }: { channel: string; cluster: string }) => `${channel} ${cluster}`;
 
 /** Call within `exclusively`. */
@@ -72,6 +74,9 @@ export async function countsIn(
   const clusters = await visibleClusters(db, workspace, [channel]);
   if (clusters.length === 0) return new Map();
   const owners = unique(clusters.map((cluster) => storedAs(cluster).channel));
+  // This only saves a team from reading the other teams' rows. What it may see is decided below.
+  const patterns = unique(clusters.flatMap(({ share }) => share?.namespaces ?? "*"));
+  const isTeam = !patterns.includes("*") && patterns.length <= MOST_PATTERNS_IN_SQL;
   const counted = await db
     .selectFrom("plan_clusters")
     .select(["channel", "cluster", "gap"])
@@ -83,6 +88,11 @@ export async function countsIn(
     .select(["channel", "cluster", "namespace", "open", "fixed", "risks"])
     .where("workspace", "=", workspace)
     .where("channel", "in", owners)
+    .$if(isTeam, (query) =>
+      query.where((eb) =>
+        eb.or(patterns.map((pattern) => eb("namespace", "like", pattern.replaceAll("*", "%")))),
+      ),
+    )
     .execute();
   const gaps = new Map(counted.map((row) => [keyOf(row), row.gap ?? undefined]));
   const byCluster = groupBy(rows, keyOf);

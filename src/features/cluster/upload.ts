@@ -69,7 +69,8 @@ export async function upload(
     const next: StoredInventory =
       last && verb === "add" ? withAdded(last, sent) : { ...keepUnread(last, sent), origin: "upload" };
     refuseOversized(next.uses.length);
-    await saveInventory(db, key, next);
+    // One dated by a clock that runs ahead would make every later inventory look older.
+    await saveInventory(db, key, { ...next, takenAt: Math.min(next.takenAt, now) });
     return { outcome: "stored", last, sent };
   });
 }
