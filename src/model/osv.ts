@@ -3,6 +3,14 @@ import { compareVersions } from "./versions.js";
 
 const version = z.string().transform((written) => written.replace(/^v|-.*/g, ""));
 
+const ranges = z
+  .array(
+    z.object({
+      events: z.array(z.object({ introduced: version, fixed: version, last_affected: version }).partial()),
+    }),
+  )
+  .nullish();
+
 /** A record in the OSV format. A bound at a pre-release counts for the release that people run. */
 export const osvSchema = z.object({
   id: z.string(),
@@ -13,15 +21,9 @@ export const osvSchema = z.object({
     z.object({
       package: z.object({ name: z.string(), ecosystem: z.string() }),
       severity: z.array(z.object({ score: z.string() })).nullish(),
-      ranges: z
-        .array(
-          z.object({
-            events: z.array(
-              z.object({ introduced: version, fixed: version, last_affected: version }).partial(),
-            ),
-          }),
-        )
-        .nullish(),
+      ranges,
+      /** Releases that are no Go module versions stand here. */
+      ecosystem_specific: z.object({ custom_ranges: ranges }).nullish(),
     }),
   ),
 });

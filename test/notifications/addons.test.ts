@@ -49,7 +49,10 @@ it("posts a new CVE once, also if it comes before the add-on was first looked at
     );
     fixes.forEach((fixed, number) => {
       const affected = [
-        { package: { name: "k8s.io/ingress-nginx" }, ranges: [{ events: [{ introduced: "0" }, { fixed }] }] },
+        {
+          package: { name: "k8s.io/ingress-nginx", ecosystem: "Go" },
+          ranges: [{ events: [{ introduced: "0" }, { fixed }] }],
+        },
       ];
       upstream.write(
         `vuln.go.dev/ID/GO-2099-${number}.json`,

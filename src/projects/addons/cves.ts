@@ -1,51 +1,24 @@
-import { z } from "zod";
 import type { AddonCve } from "../../model/addon.js";
 import { cvesIn } from "../../model/cves.js";
 import type { Facts } from "../../model/facts.js";
 import { ADDONS } from "../../model/known-addons.js";
+import { osvSchema } from "../../model/osv.js";
 import { listingOf } from "../kubernetes/tables/cve-ranges.js";
 import { tableDocument } from "../kubernetes/tables/table.js";
 import type { SourceDocument } from "../source.js";
 
-const ranges = z
-  .array(
-    z.object({
-      events: z.array(z.object({ introduced: z.string().optional(), fixed: z.string().optional() })),
-    }),
-  )
-  .optional();
-
-const recordSchema = z.object({
-  id: z.string(),
-  aliases: z.array(z.string()).default([]),
-  summary: z.string().optional(),
-  withdrawn: z.string().optional(),
-  affected: z.array(
-    z.object({
-      package: z.object({ name: z.string() }),
-      ranges,
-      ecosystem_specific: z.object({ custom_ranges: ranges }).optional(),
-    }),
-  ),
-});
-
-const release = (version: string) => version.replace(/-.*/, "");
-
 /** What a record of the Go vulnerability database says of an add-on's releases. */
 function readAddonCves(body: string, addon: string, goModule: string): AddonCve[] {
-  const { id, aliases, summary, withdrawn, affected: packages } = recordSchema.parse(JSON.parse(body));
+  const { id, aliases, summary, withdrawn, affected: packages } = osvSchema.parse(JSON.parse(body));
   if (withdrawn) return [];
-  // Releases that are no Go module versions stand in `custom_ranges`.
   const events = packages
     .filter(({ package: { name } }) => name === goModule)
     .flatMap((entry) => entry.ecosystem_specific?.custom_ranges ?? entry.ranges ?? [])
     .flatMap((range) => range.events);
-  const isByCommit = events.some(({ fixed }) => fixed?.startsWith("0.0.0-"));
+  const isByCommit = events.some(({ fixed }) => fixed === "0.0.0");
   const affected = events.flatMap(({ introduced }, position) => {
     const fixed = events[position + 1]?.fixed;
-    return introduced && !isByCommit
-      ? { introduced: release(introduced), fixed: fixed && release(fixed) }
-      : [];
+    return introduced && !isByCommit ? { introduced, fixed } : [];
   });
   const title = summary?.replace(` in ${goModule}`, "").trim();
   return cvesIn(aliases.join(" ")).map((cve) => ({
