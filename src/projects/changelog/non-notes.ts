@@ -67,6 +67,8 @@ const THANKS = /^[^.!]{0,120}\b(?:thanks?|grateful|appreciates?|shout-?out)\b(?!
 /** A legend, or the words that send the reader to a table. */
 const EXPLAINS_TABLE =
   /^(?:[^=.]{1,40} = [^=]{1,60}[,;\n]\s*)+[^=.]{1,40} = [^=]{1,60}$|^(?:(?:review|see|use|check) )?the (?:following table|table below)\b/i;
+/** The Kubernetes release tool, which many projects use, writes this below "Urgent Upgrade Notes". */
+const TEMPLATE_REMARK = /^\W*no, really, you must read this before you upgrade\W*$/i;
 const INSTALLS =
   /^[ $]*(?:kubectl (?:apply|create)|helm (?:repo|install)|docker (?:pull|run)|brew|curl|cosign) /m;
 
@@ -81,6 +83,7 @@ export function isBoilerplate(paragraph: string): boolean {
     (words < 60 && THANKS.test(plainText(own)) && sentencesOf(own).length < 3) ||
     isColumn ||
     EXPLAINS_TABLE.test(own) ||
+    TEMPLATE_REMARK.test(own) ||
     isNoNote(paragraph) ||
     isPointer(paragraph)
   );

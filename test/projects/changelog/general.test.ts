@@ -412,6 +412,7 @@ GA = ready, Deprecated = to be removed, Removed = gone.`;
     ["- Quota: Fixed a miscount. Negative resource requests are now dropped.", []],
     ["- Fixed an escape. Removing the queue label is now rejected.", []],
     ["- Fixed a miscount. The `--count` flag has been dropped.", ["removal"]],
+    ["### Urgent Upgrade Notes\n*(No, really, you MUST read this before you upgrade)*", []],
     ["**Update note 1**: Pods restart once.", ["action"]],
     ["Set `hooks=false` on the operator before upgrading.", ["action"]],
     ["### Upgrading\nThe old index has to be rebuilt by hand.", ["action"]],
