@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CORE_SCHEMA, dump, loadAll } from "js-yaml";
+import { dump } from "js-yaml";
+import { parseAllDocuments } from "yaml";
 import { isRecord } from "../../src/inventory/node.js";
 import { minorOf } from "../../src/model/versions.js";
 import { shippedCatalog } from "../../src/projects/shipped.js";
@@ -31,7 +32,10 @@ interface Answer {
 
 function manifestsIn(file: string): Manifest[] {
   try {
-    const documents = loadAll(readFileSync(file, "utf8"), null, { schema: CORE_SCHEMA });
+    // kubectl reads YAML 1.1, in which a file mode such as 0555 is octal.
+    const documents = parseAllDocuments(readFileSync(file, "utf8"), { version: "1.1", logLevel: "silent" })
+      .filter(({ errors }) => errors.length === 0)
+      .map((document) => JSON.parse(JSON.stringify(document.toJS())));
     return documents.filter(
       (each): each is Manifest =>
         isRecord(each) && typeof each.apiVersion === "string" && isRecord(each.metadata),
