@@ -50,6 +50,16 @@ rules:
   - apiGroups: [snapshot.storage.k8s.io]
     resources: [volumesnapshots, volumesnapshotclasses]
     verbs: [list]
+  # Pod Security levels, exec rules and address ranges. A scan is complete without these too.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles, clusterroles]
+    verbs: [list]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [list]
   # Kinds that have had a beta version on by default.
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]

@@ -12,6 +12,14 @@ export interface Resource {
   metadataOnly: boolean;
 }
 
+/** What the table of values knows of: rules that lose their effect, and the level of Pod Security. */
+const POLICIES = [
+  "namespaces",
+  "roles.rbac.authorization.k8s.io",
+  "clusterroles.rbac.authorization.k8s.io",
+  "networkpolicies.networking.k8s.io",
+];
+
 /** What runs, what it mounts, and what refers to labels and metrics. */
 const READ_WHOLE = [
   "nodes",
@@ -26,19 +34,21 @@ const READ_WHOLE = [
   "storageclasses.storage.k8s.io",
   "ingresses.networking.k8s.io",
   "poddisruptionbudgets.policy",
+  "horizontalpodautoscalers.autoscaling",
+  ...POLICIES,
   "prometheusrules.monitoring.coreos.com",
   "helmreleases.helm.toolkit.fluxcd.io",
   "applications.argoproj.io",
   "ec2nodeclasses.karpenter.k8s.aws",
 ];
 
-/** Add-ons' own kinds. What they describe mostly shows in workloads and nodes too, so a scan is complete without them. */
+/** A scan is complete without policies, which alone block no upgrade, and without add-ons' kinds, which workloads mirror. */
 export const isOptional = ({ name }: Resource) =>
+  POLICIES.includes(name) ||
   /\.(?:fluxcd\.io|argoproj\.io|karpenter\.k8s\.aws|snapshot\.storage\.k8s\.io)$/.test(name);
 
 /** Their old versions outlive the server's support for them in people's manifests. */
 const OFTEN_WRITTEN = [
-  "horizontalpodautoscalers.autoscaling",
   "volumesnapshots.snapshot.storage.k8s.io",
   "volumesnapshotclasses.snapshot.storage.k8s.io",
   "flowschemas.flowcontrol.apiserver.k8s.io",

@@ -10,7 +10,7 @@ import {
   subjectOf,
 } from "../../model/values/index.js";
 import { PLACEHOLDER } from "../../model/values/row.js";
-import { Node } from "../node.js";
+import { isRecord, Node } from "../node.js";
 import type { RawUse, Reader, Resource } from "../resource.js";
 
 /** The table's paths as a tree, so that input is entered only where a row can apply, and only once. */
@@ -21,18 +21,23 @@ interface Branch {
 
 const newBranch = (): Branch => ({ entries: [], keys: new Map() });
 
-let owners: Branch | undefined;
+const branches = new Map<string, Branch>();
+let owners: Map<string, string> | undefined;
 
-function branchOf(owner: string): Branch | undefined {
-  if (!owners) {
+/** People write a kind in any case. */
+function branchOf(typed: string): Branch | undefined {
+  owners ??= new Map(ROWS.flatMap(({ at }) => Object.keys(at).map((owner) => [owner.toLowerCase(), owner])));
+  const owner = owners.get(typed.toLowerCase());
+  if (!owner) return undefined;
+  return cached(branches, owner, () => {
     const root = newBranch();
-    for (const entry of ROWS.flatMap(entriesOf)) {
-      const keys = [entry.owner.toLowerCase(), ...entry.path.split(".")];
-      keys.reduce((branch, key) => cached(branch.keys, key, newBranch), root).entries.push(entry);
-    }
-    owners = root;
-  }
-  return owners.keys.get(owner.toLowerCase());
+    for (const entry of ROWS.filter(({ at }) => owner in at).flatMap((row) => entriesOf(row, [owner])))
+      entry.path
+        .split(".")
+        .reduce((branch, key) => cached(branch.keys, key, newBranch), root)
+        .entries.push(entry);
+    return root;
+  });
 }
 
 type Found = (entry: Entry, at: Node, value?: string) => void;
@@ -54,20 +59,18 @@ function walk(at: Node, branch: Branch, found: Found): void {
   for (const entry of branch.entries) match(at, entry, found);
   if (typeof value !== "object") return;
   for (const [key, next] of branch.keys) {
-    if (key === "**") walkAll(at, next, found);
+    if (key === "**") walkAll(at, [...next.keys], found);
     else if (key === "*") for (const child of at.children) walk(child, next, found);
     else if (key in value) walk(at.get(key), next, found);
   }
 }
 
-function walkAll(at: Node, branch: Branch, found: Found): void {
-  const values = at.value as Record<string, unknown>;
-  for (const key in values) {
-    const value = values[key];
-    const next = branch.keys.get(key);
-    if (next) walk(at.get(key), next, found);
-    if (typeof value === "object" && value !== null)
-      walkAll(new Node(value, Array.isArray(values) ? Number(key) : key, at), branch, found);
+/** A CRD's schema is most of many a repository, so this loop is kept plain. */
+function walkAll(at: Node, wanted: readonly (readonly [string, Branch])[], found: Found): void {
+  const fields = at.value as Record<string, unknown>;
+  for (const [key, next] of wanted) if (fields[key] !== undefined) walk(at.get(key), next, found);
+  for (const key in fields) {
+    if (isRecord(fields[key])) walkAll(at.get(key), wanted, found);
   }
 }
 

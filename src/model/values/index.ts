@@ -27,8 +27,8 @@ export interface Entry {
   path: string;
 }
 
-export const entriesOf = (row: Row): Entry[] =>
-  Object.entries(row.at).flatMap(([owner, paths]) => [paths].flat().map((path) => ({ row, owner, path })));
+export const entriesOf = (row: Row, owners = Object.keys(row.at)): Entry[] =>
+  owners.flatMap((owner) => [row.at[owner] ?? []].flat().map((path) => ({ row, owner, path })));
 
 /** An entry's name, with its code in backticks. Every word of it comes from the table, and none from the input. */
 export function labelOf({ row, path }: Entry, value?: string): string {

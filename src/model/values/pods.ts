@@ -62,7 +62,11 @@ const API_REFERENCES = [
   ),
 ];
 
-const portsOf = (spec: Place) => containersOf(spec).flatMap((container) => placesAt(container, "ports"));
+/** Whether two of a pod's ports are the same by this key. */
+function repeatsPort(spec: Place, keyOf: (port: Place) => string): boolean {
+  const ports = [...placesAt(spec, "containers.ports"), ...placesAt(spec, "initContainers.ports")];
+  return ports.length > 1 && hasDuplicates(ports.map(keyOf).filter(Boolean));
+}
 
 export const POD_ROWS: Row[] = [
   {
@@ -267,12 +271,10 @@ export const POD_ROWS: Row[] = [
   {
     at: { Pod: "spec" },
     is: (spec) =>
-      hasDuplicates(
-        portsOf(spec).map((port) =>
-          ["containerPort", "hostIP", "hostPort", "protocol"]
-            .map((key) => port.get(key).text.replace("TCP", ""))
-            .join(),
-        ),
+      repeatsPort(spec, (port) =>
+        ["containerPort", "hostIP", "hostPort", "protocol"]
+          .map((key) => port.get(key).text.replace("TCP", ""))
+          .join(),
       ),
     what: "with one of its `ports` twice",
     warnedFrom: "1.28",
@@ -280,7 +282,7 @@ export const POD_ROWS: Row[] = [
   },
   {
     at: { Pod: "spec" },
-    is: (spec) => hasDuplicates(portsOf(spec).flatMap((port) => port.get("name").text || [])),
+    is: (spec) => repeatsPort(spec, (port) => port.get("name").text),
     what: "with two `ports` of one name",
     warnedFrom: "1.33",
     source: POD_WARNINGS,

@@ -13,7 +13,7 @@ export interface Place {
 export interface Row {
   /**
    * By kind or program, where it stands. `Pod` is any pod template. A path passes through lists and through a flag's
-   * commas. `*` is any key, and `**` any depth.
+   * commas. `*` is any key, and `**` any depth of maps.
    */
   at: Record<string, string | readonly string[]>;
   /** The only values that an inventory may hold. */
@@ -52,19 +52,19 @@ export interface Row {
 }
 
 /** The places that a path leads to, through any lists on the way. */
-export const placesAt = (place: Place, path: string): Place[] =>
-  path.split(".").reduce(
-    (places, key) =>
-      places.flatMap((parent) => {
-        const child = parent.get(key);
-        return Array.isArray(child.value)
-          ? child.children
-          : (child.value ?? undefined) === undefined
-            ? []
-            : [child];
-      }),
-    [place],
-  );
+export function placesAt(place: Place, path: string): Place[] {
+  let places = [place];
+  for (const key of path.split(".")) {
+    const next: Place[] = [];
+    for (const parent of places) {
+      const child = parent.get(key);
+      if (Array.isArray(child.value)) for (const item of child.children) next.push(item);
+      else if (child.value !== undefined && child.value !== null) next.push(child);
+    }
+    places = next;
+  }
+  return places;
+}
 
 export const textsAt = (place: Place, path: string) => placesAt(place, path).map(({ text }) => text);
 
