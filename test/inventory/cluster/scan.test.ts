@@ -57,6 +57,19 @@ describe.skipIf(!kubeBinaries)("on a real API server", () => {
     expect(stdout).not.toContain(SECRET_VALUE);
   });
 
+  it("reads the values of autoscalers, roles and namespaces", async () => {
+    const manifests = [
+      { apiVersion: "v1", kind: "Namespace", metadata: { name: "tools", labels: { "pod-security.kubernetes.io/enforce": "baseline" } } },
+      { apiVersion: "rbac.authorization.k8s.io/v1", kind: "Role", metadata: { name: "shell", namespace: "tools" }, rules: [{ apiGroups: [""], resources: ["pods/exec"], verbs: ["get"] }] },
+      { apiVersion: "autoscaling/v2", kind: "HorizontalPodAutoscaler", metadata: { name: "loose", namespace: "tools" }, spec: { maxReplicas: 2, scaleTargetRef: { kind: "Deployment", name: "a" } } },
+    ];
+    server.kubectl("create -f -", ...manifests);
+    const { uses } = await inventoryAs("admin");
+    server.kubectl("delete --wait=false -f -", ...manifests.slice(1));
+    const holders = uses.filter(({ subject }) => subject.type === "value").map(({ object }) => object.name);
+    expect(holders.sort()).toEqual(["loose", "shell", "tools"]);
+  });
+
   it("needs all of the shipped role and no more, and only gets and lists, in pages, through current versions", async () => {
     const inventory = await inventoryAs("reader");
     expect(inventory.partial).toBeUndefined();
