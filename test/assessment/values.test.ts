@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { dump } from "js-yaml";
 import { describe, expect, it } from "vitest";
 import { probesIn, scoreProbes } from "../../scripts/eval/probes.js";
@@ -9,6 +10,7 @@ import { usesOf } from "../../src/inventory/uses.js";
 import { stateAt } from "../../src/model/timeline.js";
 import { ROWS } from "../../src/model/values/index.js";
 import { shippedCatalog } from "../../src/projects/shipped.js";
+import { CHANGELOG_FOLDER, corpus, inCorpus } from "../support/corpus.js";
 
 const catalog = shippedCatalog();
 
@@ -67,6 +69,16 @@ it("judges every recorded probe as the real builds did", async () => {
 it("names only gates that exist", () => {
   const gates = ROWS.flatMap(({ allowedBy, refusedBy }) => allowedBy ?? refusedBy ?? []);
   expect(gates.filter((name) => !stateAt(catalog, { type: "gate", name }, "1.37"))).toEqual([]);
+});
+
+it.skipIf(!corpus)("cites only PRs that have a release note", () => {
+  const notes = Array.from({ length: 14 }, (_, step) =>
+    readFileSync(inCorpus("upstream", CHANGELOG_FOLDER, `CHANGELOG-1.${24 + step}.md`), "utf8"),
+  ).join();
+  const prs = new Set(notes.match(/(?<=\[#)\d+/g).map(Number));
+  expect(
+    ROWS.map(({ source }) => source).filter((source) => typeof source === "number" && !prs.has(source)),
+  ).toEqual([]);
 });
 
 it("says where, since when, why and what to do", async () => {

@@ -129,9 +129,7 @@ function refusalVerdict(input: RuleInput, row: Row, use: Use): Verdict | undefin
 
   const caveat = caveatOf(input, row, use, refusal);
   const isRefused = isEnforced || !row.effect;
-  const refused = isProgram(use.subject.owner ?? "")
-    ? `keeps ${use.subject.owner} from starting`
-    : "is refused";
+  const refused = isProgram(use.subject.owner ?? "") ? "is refused at startup" : "is refused";
   const effect = isEnforced ? "is refused by the namespace's Pod Security level" : (row.effect ?? refused);
   const advice = adviceFor(input, row, use, refusal);
   return {

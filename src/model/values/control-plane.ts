@@ -1,5 +1,5 @@
 import { shifted } from "../minors.js";
-import { has, holderOf, keyOf, type Place, type Row, textsAt } from "./row.js";
+import { has, holderOf, type Place, type Row, textsAt } from "./row.js";
 
 const server = (flag: string | string[]) => ({ "kube-apiserver": flag });
 const isFirst = ({ key }: Place) => key === 0;
@@ -14,62 +14,6 @@ const LOCKS = {
     "cloud-controller-manager": LOCK_FLAG,
   },
   is: (lock: Place) => !["--leader-elect", "leaderElect"].some((key) => beside(lock, key).includes("false")),
-};
-
-const RUNTIME_CONFIG = {
-  at: server("--runtime-config"),
-  words: (item: Place) => keyOf(item).map((key) => key.split("/", 2).join("/")),
-  what: "with `%s`",
-  source: "pkg/controlplane/import_known_versions.go",
-  advice: "Leave it out of the flag. Setting it to `false` is refused too.",
-};
-
-/** The minors in which an API version's code came and went. The server stops at one of which it has no code. */
-const REGISTERED: [version: string, came?: string, went?: string][] = [
-  ["admissionregistration.k8s.io/v1alpha1", "1.26"],
-  ["authentication.k8s.io/v1alpha1", "1.26"],
-  ["autoscaling/v2", "1.23"],
-  ["autoscaling/v2beta1", undefined, "1.36"],
-  ["autoscaling/v2beta2", undefined, "1.36"],
-  ["batch/v2alpha1", undefined, "1.21"],
-  ["certificates.k8s.io/v1alpha1", "1.27"],
-  ["coordination.k8s.io/v1alpha1", "1.31", "1.32"],
-  ["coordination.k8s.io/v1alpha2", "1.32"],
-  ["discovery.k8s.io/v1alpha1", undefined, "1.21"],
-  ["flowcontrol.apiserver.k8s.io/v1", "1.29"],
-  ["flowcontrol.apiserver.k8s.io/v1alpha1", undefined, "1.29"],
-  ["flowcontrol.apiserver.k8s.io/v1beta2", "1.23"],
-  ["flowcontrol.apiserver.k8s.io/v1beta3", "1.26"],
-  ["lifecycle.k8s.io/v1alpha1", "1.37"],
-  ["networking.k8s.io/v1alpha1", "1.25", "1.34"],
-  ["resource.k8s.io/v1", "1.34"],
-  ["resource.k8s.io/v1alpha1", "1.26", "1.27"],
-  ["resource.k8s.io/v1alpha2", "1.27", "1.31"],
-  ["resource.k8s.io/v1alpha3", "1.31"],
-  ["resource.k8s.io/v1beta1", "1.32"],
-  ["resource.k8s.io/v1beta2", "1.33"],
-  ["scheduling.k8s.io/v1alpha1", undefined, "1.36"],
-  ["scheduling.k8s.io/v1alpha2", "1.36", "1.37"],
-  ["scheduling.k8s.io/v1alpha3", "1.37"],
-  ["settings.k8s.io/v1alpha1", undefined, "1.20"],
-  ["storagemigration.k8s.io/v1", "1.37"],
-  ["storagemigration.k8s.io/v1alpha1", "1.30", "1.35"],
-  ["storagemigration.k8s.io/v1beta1", "1.35"],
-];
-
-/** Versions whose code has stayed after they were last served. */
-const UNSERVED: Record<string, string[]> = {
-  "1.22": ["extensions/v1beta1"],
-  "1.25": [
-    "batch/v1beta1",
-    "discovery.k8s.io/v1beta1",
-    "events.k8s.io/v1beta1",
-    "node.k8s.io/v1beta1",
-    "policy/v1beta1",
-  ],
-  "1.26": ["flowcontrol.apiserver.k8s.io/v1beta1"],
-  "1.29": ["flowcontrol.apiserver.k8s.io/v1beta2"],
-  "1.32": ["flowcontrol.apiserver.k8s.io/v1beta3"],
 };
 
 /** A flag that came with its gate off, and stops the program until the gate is on. */
@@ -128,9 +72,6 @@ const dependency = (setting: string, needed: string): Row => ({
   advice: `Add \`${needed}\`.`,
 });
 
-const KMS = "resources.providers.kms";
-const isKmsV2 = (kms: Place) => kms.get("apiVersion").text === "v2";
-
 /** `^https://a\.example$` and `//a\.example:` are pinned to a whole host name. */
 const PINNED_ORIGIN = /(?:\^|\/\/).*(?:\$|:)/;
 
@@ -149,21 +90,6 @@ export const CONTROL_PLANE_ROWS: Row[] = [
     source: 114055,
     advice: "Use `leases`.",
   },
-
-  ...REGISTERED.map(([version, allowedFrom, refusedFrom]) => ({
-    ...RUNTIME_CONFIG,
-    values: [version],
-    allowedFrom,
-    refusedFrom,
-  })),
-  ...Object.entries(UNSERVED).map(([refusedFrom, values]) => ({
-    ...RUNTIME_CONFIG,
-    values,
-    is: /^(?!.*=false$)/,
-    refusedFrom,
-    effect: "serves nothing",
-    advice: "Leave it out of the flag.",
-  })),
 
   {
     at: server("--oidc-issuer-url"),
@@ -308,93 +234,4 @@ export const CONTROL_PLANE_ROWS: Row[] = [
     "MatchLabelKeysInPodTopologySpreadSelectorMerge=false",
   ),
   { ...dependency("ClusterTrustBundleProjection=true", "ClusterTrustBundle=true"), notFrom: "1.37" },
-
-  {
-    at: { EncryptionConfiguration: KMS },
-    is: (kms) => !isKmsV2(kms),
-    what: "of `apiVersion` v1",
-    deprecatedIn: "1.28",
-    refusedFrom: "1.29",
-    allowedBy: "KMSv1",
-    source: 121485,
-    advice: "Move to KMS v2, or set `KMSv1=true` until then.",
-  },
-  {
-    at: { EncryptionConfiguration: KMS },
-    is: isKmsV2,
-    what: "of `apiVersion` v2",
-    allowedFrom: "1.27",
-    allowedBy: "KMSv2",
-    source: 115123,
-  },
-  {
-    at: { EncryptionConfiguration: `${KMS}.cachesize` },
-    is: (size) => isKmsV2(holderOf(size)),
-    what: "with KMS v2",
-    refusedFrom: "1.27",
-    source: 113121,
-    advice: "Leave it out.",
-  },
-  {
-    at: { EncryptionConfiguration: "resources.resources" },
-    is: /^\*\./,
-    what: "with a wildcard",
-    allowedFrom: "1.27",
-    effect: "encrypts nothing",
-    source: 115149,
-  },
-  {
-    at: { AuthenticationConfiguration: ["jwt", "jwt.issuer.audiences"] },
-    is: ({ key }) => key === 1,
-    what: "with more than one item",
-    notBefore: "1.29",
-    allowedFrom: "1.30",
-    source: 123431,
-  },
-  {
-    at: { AuthenticationConfiguration: "jwt.claimMappings.extra.key" },
-    is: /^(?:[^/]*\.)?(?:k8s|kubernetes)\.io\//,
-    what: "under `k8s.io` or `kubernetes.io`",
-    refusedFrom: "1.32",
-    source: 126553,
-  },
-  { at: { Policy: "rules.resources.group" }, values: ["*"], allowedFrom: "1.36", source: 135262 },
-  {
-    at: {
-      KubeSchedulerConfiguration: ["preFilter", "filter"].map(
-        (point) => `profiles.plugins.${point}.enabled.name`,
-      ),
-    },
-    values: ["AzureDiskLimits", "CinderLimits", "EBSLimits", "GCEPDLimits"],
-    refusedFrom: "1.31",
-    notFrom: "1.32",
-    source: 124500,
-    advice: "Use `NodeVolumeLimits`.",
-  },
-  {
-    at: { KubeSchedulerConfiguration: "profiles.pluginConfig.args.scoringStrategy.requestedToCapacityRatio" },
-    is: (ratio) => holderOf(ratio).get("type").text !== "RequestedToCapacityRatio",
-    what: "with another `type`",
-    refusedFrom: "1.36",
-    source: 132120,
-    advice: "Leave it out: only that type reads it.",
-  },
-  {
-    at: { ClusterConfiguration: "encryptionAlgorithm" },
-    values: ["ECDSA-P384"],
-    notBefore: "1.31",
-    allowedFrom: "1.34",
-    source: 131677,
-  },
-  {
-    at: Object.fromEntries(
-      ["InitConfiguration", "JoinConfiguration"].map((kind) => [
-        kind,
-        "nodeRegistration.ignorePreflightErrors",
-      ]),
-    ),
-    values: ["all"],
-    allowedFrom: "1.28",
-    source: 119351,
-  },
 ];

@@ -62,7 +62,7 @@ const RANGES = {
     `spec.${peers}.ipBlock.cidr`,
     `spec.${peers}.ipBlock.except`,
   ]),
-  Node: "spec.podCIDRs",
+  Node: ["spec.podCIDR", "spec.podCIDRs"],
 };
 
 const expressions = (...selectors: string[]) =>

@@ -1,12 +1,14 @@
 import { groupBy } from "../../base/collections.js";
 import { type Subject, subjectKey } from "../subject.js";
 import { CEL_ROWS } from "./cel.js";
+import { CONFIG_ROWS } from "./configs.js";
 import { CONTROL_PLANE_ROWS } from "./control-plane.js";
 import { FORMAT_ROWS } from "./formats.js";
 import { NODE_ROWS } from "./nodes.js";
 import { OBJECT_ROWS } from "./objects.js";
 import { POD_ROWS } from "./pods.js";
 import type { Row } from "./row.js";
+import { RUNTIME_CONFIG_ROWS } from "./runtime-config.js";
 import { STATEFUL_SET_ROWS } from "./stateful-sets.js";
 
 /** The table of values. */
@@ -18,6 +20,8 @@ export const ROWS: readonly Row[] = [
   ...CEL_ROWS,
   ...NODE_ROWS,
   ...CONTROL_PLANE_ROWS,
+  ...RUNTIME_CONFIG_ROWS,
+  ...CONFIG_ROWS,
 ];
 
 /** A row at one of its paths. */

@@ -122,6 +122,15 @@ export const POD_ROWS: Row[] = [
     advice: "Leave `procMount` out: it was dropped while its gate was off.",
   },
   {
+    at: { Pod: inContainers("securityContext.procMount") },
+    is: /^(?!(?:Default|Unmasked)$)/,
+    what: "other than `Default` or `Unmasked`",
+    refusedFrom: "1.33",
+    refusedBy: "ProcMountType",
+    source: 130798,
+    advice: "Leave `procMount` out: it was dropped while its gate was off.",
+  },
+  {
     ...WITH_USER_NAMESPACES,
     at: { Pod: ["spec.hostNetwork", "spec.hostPID", "spec.hostIPC"] },
     is: (place) => place.text === "true" && hasUserNamespace(place),
@@ -279,6 +288,18 @@ export const POD_ROWS: Row[] = [
     what: "with one of its `ports` twice",
     warnedFrom: "1.28",
     source: 113245,
+  },
+  {
+    at: { Pod: ["configMap", "secret", "downwardAPI", "projected"].map((type) => `spec.volumes.${type}`) },
+    is: (volume) => {
+      const sources = [volume, ...placesAt(volume, "sources").flatMap(({ children }) => children)];
+      return hasDuplicates(
+        sources.flatMap((source) => [...textsAt(source, "path"), ...textsAt(source, "items.path")]),
+      );
+    },
+    what: "with one `path` twice",
+    warnedFrom: "1.32",
+    source: POD_WARNINGS,
   },
   {
     at: { Pod: "spec" },

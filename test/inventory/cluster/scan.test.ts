@@ -59,9 +59,23 @@ describe.skipIf(!kubeBinaries)("on a real API server", () => {
 
   it("reads the values of autoscalers, roles and namespaces", async () => {
     const manifests = [
-      { apiVersion: "v1", kind: "Namespace", metadata: { name: "tools", labels: { "pod-security.kubernetes.io/enforce": "baseline" } } },
-      { apiVersion: "rbac.authorization.k8s.io/v1", kind: "Role", metadata: { name: "shell", namespace: "tools" }, rules: [{ apiGroups: [""], resources: ["pods/exec"], verbs: ["get"] }] },
-      { apiVersion: "autoscaling/v2", kind: "HorizontalPodAutoscaler", metadata: { name: "loose", namespace: "tools" }, spec: { maxReplicas: 2, scaleTargetRef: { kind: "Deployment", name: "a" } } },
+      {
+        apiVersion: "v1",
+        kind: "Namespace",
+        metadata: { name: "tools", labels: { "pod-security.kubernetes.io/enforce": "baseline" } },
+      },
+      {
+        apiVersion: "rbac.authorization.k8s.io/v1",
+        kind: "Role",
+        metadata: { name: "shell", namespace: "tools" },
+        rules: [{ apiGroups: [""], resources: ["pods/exec"], verbs: ["get"] }],
+      },
+      {
+        apiVersion: "autoscaling/v2",
+        kind: "HorizontalPodAutoscaler",
+        metadata: { name: "loose", namespace: "tools" },
+        spec: { maxReplicas: 2, scaleTargetRef: { kind: "Deployment", name: "a" } },
+      },
     ];
     server.kubectl("create -f -", ...manifests);
     const { uses } = await inventoryAs("admin");
