@@ -128,7 +128,7 @@ it("a monorepo's chart is not the project", async () => {
   write(join(mirror, "api.github.com/repos/acme/widget/releases"), JSON.stringify(releases));
   const bot = await testBot({ mirror, sources: "widget=github:acme/widget" });
   expect(await bot.say("what is the latest widget release?")).toContain("newest widget release is 1.2.3.");
-  for (const text of ["what's new in widget", "upgrade 1.2.2 1.2.3"])
+  for (const text of ["digest", "upgrade 1.2.2 1.2.3"])
     expect((await bot.say(text)).match(/--(?:four|chart|own)/g)).toEqual(["--own"]);
   expect(await bot.say("upgrade 1.2.2 4.5.6")).toContain("4.5.6 is a version of helm-chart");
 });
