@@ -34,7 +34,10 @@ function ofGates(catalog: Catalog, feature: Feature, minor: string): Graduation[
     const [before, after] = [shifted(minor, -1), minor].map((version) =>
       stateAt(catalog, gate.subject, version),
     );
-    const stage = STAGES.find((name) => name === after?.stage);
+    // Until the gate lists catch up, a note may only say that an alpha is now on, which makes it a beta.
+    const isLagging =
+      after?.stage === "alpha" && after.last?.source.type === "note" && after.onByDefault && before?.exists;
+    const stage = isLagging ? "beta" : STAGES.find((name) => name === after?.stage);
     if (!before || !after?.exists || !stage || after.certainty === "forecast") return [];
     const isTurnedOn = after.onByDefault === true && !(before.exists && before.onByDefault);
     const isPromoted =

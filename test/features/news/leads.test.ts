@@ -121,6 +121,17 @@ describe("a digest", () => {
     ]);
   });
 
+  it("takes an alpha that a note turns on for a beta, until the gate lists catch up", () => {
+    const alpha = { step: "alpha", version: "1.49", onByDefault: false, source: { type: "code" } };
+    const catalog = catalogOf(
+      notesOf("1.50.0", ["The `ColdStart` feature gate is now enabled by default."]),
+      {
+        events: [{ subject: { type: "gate", name: "ColdStart" }, ...alpha }],
+      },
+    );
+    expect(listChanges(catalog, { versions: ["1.50.0"] }).graduations).toMatchObject([{ stage: "beta" }]);
+  });
+
   it("of a patch day opens with its security and regression fixes", () => {
     const catalog = catalogOf(
       notesOf("1.50.1", [
