@@ -99,13 +99,14 @@ export function nearestFollowable(catalog: Catalog, typed: string): string[] {
   const spelling = squeezed(typed).slice(0, 60);
   if (spelling.length < 4) return [];
   const hasWord = (words: readonly string[]) => words.some((word) => squeezed(word) === spelling);
-  return gatesOf(catalog)
-    .filter(
-      ({ name, proposal }) =>
-        distance(spelling, squeezed(name)) <= Math.min(2, spelling.length / 5) ||
-        (spelling.length > 9 && squeezed(name).startsWith(spelling)) ||
-        hasWord([...wordsOfGate(name), ...(proposal?.title.split(" ") ?? [])]),
-    )
+  const near = gatesOf(catalog).filter(
+    ({ name, proposal }) =>
+      distance(spelling, squeezed(name)) <= Math.min(2, spelling.length / 5) ||
+      (spelling.length > 9 && squeezed(name).startsWith(spelling)) ||
+      hasWord([...wordsOfGate(name), ...(proposal?.title.split(" ") ?? [])]),
+  );
+  // A word that many gates have, such as "kubelet", points at none of them.
+  return (near.length > 2 * MOST_SUGGESTED ? [] : near)
     .sort((a, b) => b.changes.length - a.changes.length)
     .slice(0, MOST_SUGGESTED)
     .map(({ name }) => name);
