@@ -1,12 +1,12 @@
-import { cached, groupBy } from "../base/collections.js";
+import { cached } from "../base/collections.js";
 import { type Catalog, perCatalog } from "../model/catalog.js";
-import type { Event } from "../model/event.js";
+import { type Event, groupBySubject } from "../model/event.js";
 import type { Subject } from "../model/subject.js";
 import { isTakenAt } from "../model/timeline.js";
 import { matchKey, subjectsOf } from "../model/use.js";
 import { compareVersions } from "../model/versions.js";
 
-const byKey = perCatalog(({ events }) => groupBy(events, ({ subject }) => matchKey(subject)));
+const byKey = perCatalog(({ events }) => groupBySubject(events, matchKey));
 
 const oldestFirst = (a: Event, b: Event) => compareVersions(a.version, b.version);
 

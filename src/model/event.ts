@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections.js";
 import type { Subject } from "./subject.js";
 import { compareVersions, minorOf } from "./versions.js";
 
@@ -68,3 +69,14 @@ export const BEGINNING = "1.0";
 
 /** Tells only that the subject was there when its source begins, which is not a change in that version. */
 export const isOpening = ({ step, earliest }: Event) => step === "added" && earliest === BEGINNING;
+
+/** `groupBy` on a key of the subject, which is made once for each run of events that share one. */
+export function groupBySubject(events: readonly Event[], keyOf: (subject: Subject) => string) {
+  let last: Subject | undefined;
+  let key = "";
+  return groupBy(events, ({ subject }) => {
+    if (subject !== last) key = keyOf(subject);
+    last = subject;
+    return key;
+  });
+}

@@ -14,9 +14,10 @@ export const newestReleases = perCatalog((catalog): ReadonlyMap<string, string> 
   return new Map(finals.map((version) => [minorOf(version), version]));
 });
 
-export function newestMinor(catalog: Catalog): string | undefined {
-  return [...newestReleases(catalog).keys()].at(-1);
-}
+export const newestMinor = perCatalog(({ releases }): string | undefined => {
+  const newest = ownVersions(releases.keys()).find((version) => !isPrerelease(version));
+  return newest && minorOf(newest);
+});
 
 /** The newest stable release, with the other branches' releases of the same day. */
 export function latestReleases({ releases }: Catalog, isAllowed = (_version: string) => true): string[] {

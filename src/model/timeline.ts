@@ -1,6 +1,6 @@
 import { groupBy } from "../base/collections.js";
 import { type Catalog, perCatalog } from "./catalog.js";
-import { BEGINNING, type Event, isOpening } from "./event.js";
+import { BEGINNING, type Event, groupBySubject, isOpening } from "./event.js";
 import { compareMinors } from "./minors.js";
 import { type Subject, type SubjectType, subjectKey } from "./subject.js";
 import { compareVersions, isMinor, minorOf, newestOf } from "./versions.js";
@@ -30,7 +30,7 @@ export interface State {
   certainty: "sure" | "span" | "forecast" | "beyond";
 }
 
-const bySubject = perCatalog(({ events }) => groupBy(events, ({ subject }) => subjectKey(subject)));
+const bySubject = perCatalog(({ events }) => groupBySubject(events, subjectKey));
 const subjects = perCatalog((catalog) => [...bySubject(catalog).values()].map(([{ subject }]) => subject));
 const byName = perCatalog((catalog) => groupBy(subjects(catalog), ({ name }) => name.toLowerCase()));
 const byType = perCatalog((catalog) => groupBy(subjects(catalog), ({ type }) => type));
