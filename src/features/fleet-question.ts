@@ -85,7 +85,9 @@ export function missingClusters({ question, clusters }: Asked): Lead | undefined
 }
 
 export function fleetRequestOf({ question, catalog }: Asked, wants: FleetRequest["wants"]): FleetRequest {
-  const version = question.versions.findLast(({ role }) => role !== "from")?.version;
+  // In "what is blocking us from 1.34?" the only version is the target.
+  const version = (question.versions.findLast(({ role }) => role !== "from") ?? question.versions[0])
+    ?.version;
   return {
     wants,
     target: version && minorOf(version),

@@ -45,7 +45,11 @@ async function namespacesFor(
   names: Names,
   words: readonly string[],
 ) {
-  let known = [...names.namespaces];
+  const shared = [...names.shares, ...names.clusters.flatMap(({ share }) => share ?? [])];
+  let known = unique([
+    ...names.namespaces,
+    ...shared.flatMap(({ namespaces }) => namespaces.filter((name) => !name.includes("*"))),
+  ]);
   for (const { name } of names.clusters) {
     if (words.every((word) => namespacesNamed(word, known).length > 0)) break;
     await setImmediate();

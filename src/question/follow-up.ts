@@ -50,7 +50,12 @@ export function followUp(catalog: Catalog, message: Message, previous: Question)
   const [part, alone] = [questionFrom(catalog, message, "follow-up"), questionFrom(catalog, message)];
   if (part.prs.length + part.keps.length + part.cves.length > 0) return undefined;
   const isFollowUp = message.intents[0] === "follow-up";
-  if (previous.addon && leansOnPrevious({ ...part, topic: part.addon ? "" : part.topic }, alone, isFollowUp))
+  // "What about keda 2.19?" also reads like a question of its own.
+  const swapsAddon = part.addon !== undefined && CONTINUES.test(textOf(part.tokens));
+  if (
+    previous.addon &&
+    leansOnPrevious({ ...part, topic: part.addon ? "" : part.topic }, alone, isFollowUp || swapsAddon)
+  )
     return aboutAddon(previous, part, alone);
   if (OF_SUBSCRIPTIONS.includes(previous.intent))
     return changedAgain(previous, part, isFollowUp ? undefined : alone.intent);

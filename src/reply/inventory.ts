@@ -42,3 +42,6 @@ export const sharedNamespaces = ({ namespaces }: SharedFrom) =>
 
 export const unseenBlocks = ({ unseen }: { unseen: readonly string[] }): Block[] =>
   unseen.length > 0 ? [footnote(sentence(`Not seen: ${unseen.join(" ")}`))] : [];
+
+/** For a claim about all of a cluster, of which a team sees only its namespaces. */
+export const visiblePart = ({ name, share }: Cluster) => (share ? `your part of ${name}` : name);

@@ -5,7 +5,7 @@ import { shortList } from "../../base/text.js";
 import type { Fit } from "../../model/addon.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Cluster } from "../../model/cluster.js";
-import { ageOf, howToSendInventory, versionOf } from "../../reply/inventory.js";
+import { ageOf, howToSendInventory, versionOf, visiblePart } from "../../reply/inventory.js";
 import {
   bold,
   counted,
@@ -43,8 +43,8 @@ export function addonListing(
   const total = addons.length + others.length;
   const summary =
     total === 0
-      ? `I have found no add-on that I know on ${name}.`
-      : `${name} has ${counted(total, "add-on")}. For ${target}: ${count("too-old", "too-new")} to change, ${count("supported")} supported, ${count("unknown") + others.length} not known.`;
+      ? `I have found no add-on that I know on ${visiblePart(cluster)}.`
+      : `${cluster.share ? `Your part of ${name}` : name} has ${counted(total, "add-on")}. For ${target}: ${count("too-old", "too-new")} to change, ${count("supported")} supported, ${count("unknown") + others.length} not known.`;
   const lines = addons
     .toSorted((a, b) => ORDER.indexOf(a.fit) - ORDER.indexOf(b.fit))
     .map((addon) => fitSentences(catalog, rich(bold(addonTitle(addon))), addon));

@@ -58,8 +58,9 @@ export const answerNodes: Answerer = async (asked) => {
     await Promise.all(wanted.slice(0, MOST_CLUSTERS).map((cluster) => nodeBlocks(asked, channel, cluster)))
   ).flat();
   if (blocks.length === 0) {
-    const remedy =
-      "I have seen no nodes here. Send the output of `sigwatch inventory` or `kubectl get nodes -o yaml` after `cluster NAME add`.";
+    const remedy = wanted[0]?.share
+      ? "Only the channel that shares a cluster sees its nodes."
+      : "I have seen no nodes here. Send the output of `sigwatch inventory` or `kubectl get nodes -o yaml` after `cluster NAME add`.";
     return { blocks: [paragraph(bold("That is not known. "), sentence(remedy))] };
   }
   const partly =

@@ -3,7 +3,7 @@ import { addonTitle } from "../../assessment/addons/wording.js";
 import { groupBy } from "../../base/collections.js";
 import { shortList } from "../../base/text.js";
 import type { Cluster } from "../../model/cluster.js";
-import { ageOf, howToSendInventory } from "../../reply/inventory.js";
+import { ageOf, howToSendInventory, visiblePart } from "../../reply/inventory.js";
 import { type Block, bold, footnote, type Rich, rich, sentence } from "../../reply/reply.js";
 import { addonUsesIn } from "../../store/addons.js";
 import { outlinesIn } from "../../store/inventories.js";
@@ -64,7 +64,7 @@ export async function releasesAskedAbout(
       version: alike[0].version,
       clusters: alike.map(({ cluster }) => cluster),
     })),
-    seen,
+    seen: asked.filter(({ name }) => seen.includes(name)).map(visiblePart),
     basis: [
       footnote(
         seen.length > 0 && `Looked at ${clusterNames(ages)}. `,

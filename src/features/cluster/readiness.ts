@@ -20,6 +20,7 @@ import {
   sharedNamespaces,
   unseenBlocks,
   versionOf,
+  visiblePart,
 } from "../../reply/inventory.js";
 import { bold, counted, footnote, paragraph, rich, section, sentence, stacked } from "../../reply/reply.js";
 import { inventoryOf, type StoredInventory } from "../../store/inventories.js";
@@ -30,7 +31,7 @@ import { answerFleet, fleetRequestOf, missingClusters } from "../fleet-question.
 const MOST_PROBLEMS = 3;
 
 function headlineOf(cluster: Cluster, { verdict, target, findings }: Assessment, isOld: boolean): string {
-  const name = cluster.share ? `your part of ${cluster.name}` : cluster.name;
+  const name = visiblePart(cluster);
   const opening = cluster.share ? capitalised(name) : name;
   const risks = bySubject(findings.filter(mayBreak)).length;
   if (verdict === "clear" && isOld)

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { FEATURES } from "../../../src/features/index.js";
 import { printInventory, takeInventory } from "../../../src/inventory/export.js";
+import { planAddonNotices } from "../../../src/notifications/addons.js";
 import { planDeliveries } from "../../../src/notifications/plan.js";
 import { sampleFolder } from "../../../src/server/sample.js";
 import { DAY, sampleCopy, testBot } from "../../support/bot.js";
@@ -52,7 +53,14 @@ const CASES = fc.record({
 
 const QUESTIONS = [
   ...["is prod ready for 1.25?", "are we ready for 1.32?", "who uses cephfs?", "who uses batch/v1beta1?"],
-  ...["who uses apiserver_storage_objects?", "who runs ingress-nginx?", "what breaks on prod in 1.31?"],
+  ...[
+    "who uses apiserver_storage_objects?",
+    "what version of ingress-nginx do we run?",
+    "what do our nodes run?",
+    "what got fixed this week?",
+    "when was prod last scanned?",
+    "what breaks on prod in 1.31?",
+  ],
   ...[
     "how many blockers are left?",
     "what do we need to change for 1.31?",
@@ -83,8 +91,11 @@ it("says the same to a team whatever is in the other namespaces", { timeout: 180
   const bot = await testBot({ mirror });
   const respond = (workspace, channel, text, files = []) =>
     bot.chat.respond({ text, files, user: "U1", place: { workspace, channel } });
-  const plan = async (workspace) =>
-    planDeliveries(bot.store, { workspace, catalogs: await bot.catalogs(), now: bot.time.now, waitMs: 0 });
+  async function plan(workspace) {
+    const [catalogs, { now }] = [await bot.catalogs(), bot.time];
+    await planDeliveries(bot.store, { workspace, catalogs, now, waitMs: 0 });
+    await planAddonNotices(bot.store, catalogs[0], { workspace, now });
+  }
 
   async function send({ workspace, partial }, objects, others) {
     const inventory = await takeInventory(
