@@ -87,7 +87,7 @@ export function readManifest(
     manifest.objects++;
     for (const { subject } of uses)
       if (!manifest.usedTypes.includes(subject.type)) manifest.usedTypes.push(subject.type);
-    const wanted = keys ? uses.filter(({ subject }) => isWorthJudging(subject, keys)) : uses;
+    const wanted = keys ? uses.filter((use) => isWorthJudging(use, keys)) : uses;
     for (const { subject, value, evidence, writer, at } of distinct(wanted)) {
       if (manifest.uses.length >= most) {
         if (manifest.problems.at(-1)?.message !== TOO_MANY) manifest.problems.push({ message: TOO_MANY });

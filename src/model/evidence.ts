@@ -13,9 +13,10 @@ type ApiEvidence =
   | "exists, and its kind has no newer version here"
   | typeof UNCONFIRMED_HELM;
 
-/** An empty field needs no gate. In a custom resource, only the pods meet Kubernetes' schema. */
+/** Every known minor has a stable field, and an empty one needs no gate. In a custom resource, only the pods meet Kubernetes' schema. */
 type FieldEvidence =
   | "field"
+  | "stable field"
   | "empty field"
   | "unknown field"
   | "field of a custom resource's pod template"

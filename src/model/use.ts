@@ -106,10 +106,13 @@ export const isPreviewApi = ({ type, name }: Subject) =>
   type === "api" && /\/v\d+(?:alpha|beta)\d+$/.test(name);
 
 /** Whether a subject has one of these match keys. A preview API matters even where nothing is known of it. */
-export function isWorthJudging(subject: Subject, keys: ReadonlySet<string>): boolean {
+export function isWorthJudging(
+  { subject, evidence }: Pick<Use, "subject" | "evidence">,
+  keys: ReadonlySet<string>,
+): boolean {
   return (
     isSoftware(subject) ||
-    ["chart", "field", "gate", "value"].includes(subject.type) ||
+    (["chart", "field", "gate", "value"].includes(subject.type) && evidence !== "stable field") ||
     isPreviewApi(subject) ||
     subjectsOf({ subject }).some((known) => keys.has(matchKey(known)))
   );

@@ -219,10 +219,10 @@ describe("a field that no minor has", () => {
 });
 
 describe("an inventory", () => {
-  it("keeps no plain field and none of the user's keys, and is judged alike once printed", async () => {
+  it("keeps no everyday field and none of the user's keys, and is judged alike once printed", async () => {
     const manifest = pod({ ...APP_ARMOR, hostNetwork: true, payrollDatabase: "a", replicas: 2 });
     const printed = printInventory(await takeInventory(inputOf([manifest]), 0));
-    expect(printed).not.toMatch(/payroll|hostNetwork|RuntimeDefault/);
+    expect(printed).not.toMatch(/payroll|containers|RuntimeDefault/);
     const { findings } = assess(catalog, parseInventory(printed), { to: "1.29" });
     expect(findings.map(({ status, use }) => `${status} ${use.subject.name}`)).toEqual([
       "unsupported spec.securityContext.appArmorProfile",

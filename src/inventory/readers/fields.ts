@@ -22,6 +22,14 @@ const FILLED_IN = new Set(
   `status managedFields selfLink clusterIPs ipFamilies ipFamilyPolicy internalTrafficPolicy allocateLoadBalancerNodePorts
   completionMode suspend podReplacementPolicy persistentVolumeClaimRetentionPolicy maxSurge`.split(/\s+/),
 );
+/** In nearly every object, so listing them would bury the rest. */
+const EVERYDAY = new Set(
+  `selector template replicas strategy updateStrategy revisionHistoryLimit progressDeadlineSeconds containers
+  initContainers volumes restartPolicy dnsPolicy schedulerName securityContext terminationGracePeriodSeconds
+  serviceAccountName imagePullSecrets nodeName nodeSelector affinity tolerations priority priorityClassName
+  preemptionPolicy enableServiceLinks ports type clusterIP sessionAffinity rules tls schedule jobTemplate accessModes
+  resources storageClassName volumeMode volumeName capacity`.split(/\s+/),
+);
 const READ_ELSEWHERE = new Set(["apiVersion", "kind", "featureGates"]);
 /** Go reads these as it reads a config without the field. */
 const ZERO = /^(?:false|0s?|)$/;
@@ -53,6 +61,7 @@ class FieldWalk {
     if (!isRecord(value)) return;
     for (const key in value) {
       const member = type.members.get(key);
+      if (member && path === "spec." && !member.varies) this.addStable(new Node(value[key], key, node), kind);
       if (!member) this.addUnknown(new Node(value[key], key, node), kind, type, path);
       else if (member.varies || member.typeName || kind.isConfig)
         this.visitField(new Node(value[key], key, node), member, kind, type, path);
@@ -93,6 +102,20 @@ class FieldWalk {
     // `false` is what leaving a deprecated field out means.
     const isChosen = gates.length > 0 || kind.isConfig ? !isUnset : at.text !== "false" && !isCopy(at);
     if (isChosen || steps.length > 0) this.add(at, kind, name, isUnset ? "empty field" : "field");
+  }
+
+  /** A later release may deprecate it, and its alert must find who uses it. */
+  private addStable(at: Node, kind: Kind): void {
+    if (
+      EVERYDAY.has(at.name) ||
+      FILLED_IN.has(at.name) ||
+      kind.isConfig ||
+      isEmpty(at) ||
+      at.text === "false"
+    )
+      return;
+    const subject = { type: "field", name: `spec.${at.name}`, owner: kind.kind } as const;
+    this.found.push({ subject, value: kind.apiVersion, evidence: "stable field", at });
   }
 
   private addUnknown(at: Node, kind: Kind, type: FieldType, path: string): void {

@@ -24,6 +24,17 @@ const visible = ({ reply }) => renderText({ ...reply, thread: [] }).replace(/^ *
 const byChannel = (posts) => Object.fromEntries(posts.map((post) => [post.channel, post]));
 
 describe("a release day", () => {
+  it("names who uses a field that no table has marked yet", async () => {
+    const { upstream, bot } = await setUp();
+    await bot.say("cluster prod 1.42.0");
+    await bot.say(
+      "cluster prod uses\napiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: {externalName: db.test}",
+    );
+    await bot.say("subscribe deprecations mine");
+    upstream.release("1.43.0", [{ pr: 7, text: "The Service `spec.externalName` field is deprecated." }]);
+    expect((await bot.tick()).map(({ text }) => text).join()).toMatch(/prod: Service `web`.*externalName/s);
+  });
+
   it("opens with what is used here, for a flag that only today's note knows, and tells no other channel", async () => {
     const { upstream, bot } = await setUp();
     for (const channel of ["uses", "namesake", "plain"]) {
