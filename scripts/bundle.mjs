@@ -1,4 +1,4 @@
-// Most of a small check's time, and a third of a sync's, went into finding and loading hundreds of modules. So after
+// Most of a small check's time, and a third of a sync's or a question's, went into finding and loading hundreds of modules. So after
 // tsc, this replaces each of these entries in dist/ with one file that holds what it needs.
 import { readFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
@@ -11,6 +11,7 @@ const SOURCE = fileURLToPath(new URL("../src", import.meta.url));
 const ENTRIES = {
   "cli/main":
     /^(?:adapters\/cli\/check|server\/newest-catalog|inventory\/repository\/(?:folder|ignore-rules))/,
+  "adapters/cli/ask": /^store\//,
   "adapters/cli/sync": /^store\//,
   "server/sync-child": /^store\//,
 };
