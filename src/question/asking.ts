@@ -95,7 +95,7 @@ const HARMLESS =
   entirely totally altogether formally outright good confirm check wondering been latest newest day days already builtin
   built-in safe safely chance enable turn future eventually soon manifests yaml objects resources argument arg`);
 /** These are harmless too, but tell what type of thing is meant. */
-const TYPES = wordSet("api apis feature flag flags gate gates feature-gate");
+const TYPES = wordSet("api apis feature field flag flags gate gates feature-gate");
 /** "…, don't they?" makes a question of a statement, and denies nothing. */
 const TAG = / (?:, )?(?:is|are|was|do|does|did|has|have|wo|ca)nt (?:it|they|we|i)(?: \?)?$/;
 

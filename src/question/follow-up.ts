@@ -1,5 +1,7 @@
 import type { Catalog } from "../model/catalog.js";
 import { shifted } from "../model/minors.js";
+import { classifier } from "./classifier.js";
+import { unknownTokens } from "./intents.js";
 import { ofType, textOf } from "./lexer.js";
 import type { Message } from "./message.js";
 import { type Intent, LISTS, type Question, questionFrom, refined } from "./question.js";
@@ -14,6 +16,7 @@ const CONTINUES =
 const REFERS_BACK = /\b(?:it|its|that|this|they|them|those|these|there|ones?)\b/;
 const ASKS_OF_IT =
   /^(?:\w+ ){0,3}(?:is|are|was|were|do|does|did|will|has|have|can) (?:(?:i|we) \w+ )?(?:it|that|they|them|those|these)\b/;
+const WIDENS = /^(?:and|also|only|just)\b|\b(?:too|as well|only)\b/;
 const NARROWS = /\b(?:in|on|for|with|without|when|if|since|before|after|only|just|any)\b/;
 const EARLIER =
   /\b(?:(?:one|release|version|minor) (?:before|earlier|prior)|(?:previous|prior|earlier) (?:one|release|version|minor)|before that)\b/;
@@ -49,7 +52,14 @@ const newer = <Item>(given: Item[], earlier: Item[]) => (given.length > 0 ? give
 export function followUp(catalog: Catalog, message: Message, previous: Question): Question | undefined {
   const [part, alone] = [questionFrom(catalog, message, "follow-up"), questionFrom(catalog, message)];
   if (part.prs.length + part.keps.length + part.cves.length > 0) return undefined;
-  const isFollowUp = message.intents[0] === "follow-up";
+  // Under a list, "and storage too" widens the list and subscribes to nothing.
+  const widensList =
+    LISTS.includes(previous.intent) &&
+    alone.intent === "subscribe" &&
+    part.tokens.length <= MOST_WORDS + 2 &&
+    WIDENS.test(textOf(part.tokens)) &&
+    unknownTokens(classifier(), "follow-up", part.tokens).length === 0;
+  const isFollowUp = message.intents[0] === "follow-up" || widensList;
   // "What about keda 2.19?" also reads like a question of its own.
   const swapsAddon = part.addon !== undefined && CONTINUES.test(textOf(part.tokens));
   if (
@@ -96,7 +106,8 @@ function aboutFleet(previous: Question, part: Question): Question | undefined {
 function leansOnPrevious(part: Question, alone: Question, isFollowUp: boolean): boolean {
   const text = textOf(part.tokens);
   const isShort = wordsIn(part.topic).length <= MOST_WORDS;
-  if (isFollowUp || (CONTINUES.test(text) && alone.intent !== "set-cluster"))
+  if (isFollowUp) return isShort;
+  if (CONTINUES.test(text) && alone.intent !== "set-cluster")
     return isShort && [...OF_SUBJECTS, ...OF_VERSIONS].includes(alone.intent);
   if (OF_SUBJECTS.includes(alone.intent)) {
     if (alone.subjects.length > 0) return false;

@@ -5,16 +5,21 @@ import type { Classifier } from "./classifier.js";
 import { dictionarySize } from "./dictionary.js";
 import { glossary } from "./glossary.js";
 import { CLUSTER_LIKE, ofType, type Token, textOf } from "./lexer.js";
+import { NOTE_TYPES } from "./note-types.js";
 import { PART_WORDS, partsIn } from "./programs.js";
 import { isTechnical } from "./subjects.js";
+import { featuresIn } from "./subscription-change.js";
+import { termOf } from "./words.js";
 
 interface Rule {
   /** Whether its messages name a topic. In any other, a technical word that no example has makes it a search. */
   hasTopic?: boolean;
+  /** It changes something, so "don't" rules it out however like the examples the rest is. */
+  changes?: boolean;
   /** The probability from which it is taken. */
   least?: number;
   /** What must hold of a message, however like the examples it is. `others` are the words that they lack. */
-  needs?(tokens: readonly Token[], others: readonly Token[]): boolean;
+  needs?(tokens: readonly Token[], others: readonly Token[], catalog: Catalog): boolean;
 }
 
 const USUAL_LEAST = 0.3;
@@ -27,9 +32,16 @@ const ASKS_YES_OR_NO =
 
 const ASKS_OR_RETELLS =
   /\b(?:what|whats|why|how|when|where|who|if|whether|would|they|their|says?|said|which (?!is|runs)|, (?:is|are|does|do|can|will|should|any\w*) (?!you))\b/;
+const FORBIDS =
+  /\b(?:dont|do not|never|no need to|not) (?:want to |ever )?(?:(?:un)?subscribe|sign|stop|cancel|remove|forget|drop|delete|mute|turn off|change)\b/;
+const NO_REQUEST =
+  /^(?:\S+ [.,] )?(?:(?:what|why|which|who)\b(?! about| dont)|(?:is|are|am|do|does|did|has|have) (?!it possible|there a|not|the \w+ digest (?:arrive|come))|(?:latest|recent|thanks for) )|\b(?:was|were|unsubscribed|yesterday|this morning|might|some ?day)\b/;
 const CLAUSE_END = /^(?:[,.;:!]|-|so|because|since|therefore|hence)$/;
 /** A clause that is this surely a request stands for its message, whatever reason is given beside it. */
 const SURE = 0.8;
+
+/** Not a question about subscriptions, a remark on a past post or a passing thought. */
+const isRequest = (tokens: readonly Token[]) => !NO_REQUEST.test(textOf(tokens));
 
 const has = (tokens: readonly Token[], ...types: Token["type"][]) =>
   tokens.some(({ type }) => types.includes(type));
@@ -71,26 +83,16 @@ export const RULES = {
   progress: { ...WITH_NAMES, least: 0.4 },
   "plan-changes": { ...WITH_NAMES, least: 0.45 },
   inventories: { ...WITH_NAMES, least: 0.45 },
-  "set-plan": { ...WITH_NAMES, least: 0.45 },
-  "end-plan": { least: 0.4 },
+  "set-plan": { changes: true, ...WITH_NAMES, least: 0.45 },
+  "end-plan": { changes: true, least: 0.4 },
   shares: {},
-  share: { ...WITH_NAMES, least: 0.45 },
+  share: { changes: true, ...WITH_NAMES, least: 0.45 },
   upgrade: {},
-  subscribe: {
-    least: 0.4,
-    needs: (tokens) => !/^(?:\S+ [.,] )?(?:what|why|which|who)\b(?! about| dont)/.test(textOf(tokens)),
-  },
-  unsubscribe: { least: 0.4 },
+  subscribe: { changes: true, least: 0.4, needs: isRequest },
+  unsubscribe: { changes: true, least: 0.4, needs: isRequest },
   subscriptions: {},
-  "set-cluster": {
-    hasTopic: true,
-    least: 0.45,
-    needs: (tokens) =>
-      has(tokens, "version", "provider", "date") &&
-      !ASKS_YES_OR_NO.test(textOf(tokens)) &&
-      !ASKS_OR_RETELLS.test(textOf(tokens)),
-  },
-  "forget-cluster": { least: 0.45 },
+  "set-cluster": { hasTopic: true, least: 0.45, needs: statesCluster },
+  "forget-cluster": { changes: true, least: 0.45 },
   clusters: {},
   status: {},
   sigs: {},
@@ -146,6 +148,35 @@ export function topicTokens(
   );
 }
 
+function isDomainWord({ project }: Catalog, { word }: Token): boolean {
+  const { words, lists } = glossary(project);
+  return words.has(word) && !lists.weak.has(termOf(word));
+}
+
+/** "Turn off anonymous auth" names no SIG. A message's first word is its verb. */
+function qualifiesSig(catalog: Catalog, tokens: readonly Token[], token: Token): boolean {
+  const at = tokens.indexOf(token);
+  return (
+    at > 0 &&
+    isDomainWord(catalog, token) &&
+    (tokens[at - 1]?.type === "sig" || tokens[at + 1]?.type === "sig")
+  );
+}
+
+/** Its only other words are names: "we moved prod to 1.32 and now DNS is flaky" asks for a fix. */
+function statesCluster(tokens: readonly Token[], others: readonly Token[], catalog: Catalog): boolean {
+  const text = textOf(tokens);
+  const versions = ofType(tokens, "version").length;
+  const unnamed =
+    versions - tokens.filter(({ type, word }) => type === "cluster" || CLUSTER_LIKE.test(word)).length;
+  return (
+    has(tokens, "version", "provider", "date") &&
+    others.length <= versions + 2 &&
+    others.filter((token) => isDomainWord(catalog, token)).length <= Math.max(0, unnamed) &&
+    ![ASKS_YES_OR_NO, ASKS_OR_RETELLS, NOTE_TYPES.fix.asked].some((pattern) => pattern.test(text))
+  );
+}
+
 function fittingIntents(
   classifier: Classifier,
   catalog: Catalog,
@@ -154,14 +185,17 @@ function fittingIntents(
 ): LearnedIntent[] {
   return pooled(classifier.rank(catalog, tokens)).flatMap(({ intent: name, chance }) => {
     const intent = name as LearnedIntent;
-    const { hasTopic, needs, least = USUAL_LEAST }: Rule = RULES[intent];
-    if (chance < Math.max(least, floor)) return [];
-    const others = unknownTokens(classifier, intent, tokens);
+    const { hasTopic, changes, needs, least = USUAL_LEAST }: Rule = RULES[intent];
+    if (chance < Math.max(least, floor) || (changes && FORBIDS.test(textOf(tokens)))) return [];
+    const named =
+      intent === "subscribe" || intent === "unsubscribe" ? featuresIn(catalog, tokens).tokens : [];
+    const others = unknownTokens(classifier, intent, tokens).filter((token) => !named.includes(token));
     // The less like the examples a message is, the fewer other words it may have.
     const isPlain =
+      !(changes && others.some((token) => qualifiesSig(catalog, tokens, token))) &&
       others.length <= Math.ceil(MOST_UNKNOWN_WORDS * chance ** 2) &&
       !others.some(({ word }) => isTechnical(catalog, word));
-    return (hasTopic || isPlain) && needs?.(tokens, others) !== false ? intent : [];
+    return (hasTopic || isPlain) && needs?.(tokens, others, catalog) !== false ? intent : [];
   });
 }
 
@@ -184,14 +218,18 @@ function requestInClause(
   });
 }
 
-/** These ask nearly the same, and so divide a message's probability among them. */
-const OF_FLEETS = ["readiness", "blockers", "progress", "plan-changes"];
+/** The intents of a group ask nearly the same, and so divide a message's probability among them. */
+const ALIKE = [
+  ["readiness", "blockers", "progress", "plan-changes"],
+  ["greeting", "thanks", "remark"],
+];
 
-/** Gives the likeliest of the fleet's intents the probability of them all. */
+/** Gives the likeliest of each group the probability of them all. */
 function pooled(ranked: ReturnType<Classifier["rank"]>) {
-  const alike = ranked.filter(({ intent }) => OF_FLEETS.includes(intent));
-  const chance = sum(alike.map((it) => it.chance));
-  return ranked.map((it) => (it === alike[0] ? { ...it, chance } : it)).sort((a, b) => b.chance - a.chance);
+  const groups = ALIKE.map((group) => ranked.filter(({ intent }) => group.includes(intent)));
+  const chanceOf = (it: (typeof ranked)[number]) =>
+    sum((groups.find(([first]) => first === it) ?? [it]).map(({ chance }) => chance));
+  return ranked.map((it) => ({ ...it, chance: chanceOf(it) })).sort((a, b) => b.chance - a.chance);
 }
 
 /** The intents that a message may have, the likeliest first. The last is always a search. */

@@ -91,6 +91,8 @@ export function readQuestion(catalog: Catalog, text: string, clusters: readonly 
 function standaloneIntent({ intents, references, filters }: Message): LearnedIntent {
   const likeliest = intents.find((intent) => intent !== "follow-up") ?? "search";
   if (references.cves.length > 0) return "cves";
+  if (references.keps.length > 0 && (likeliest === "subscribe" || likeliest === "unsubscribe"))
+    return likeliest;
   if (references.prs.length + references.keps.length > 0) return "search";
   return filters.hasFilters && likeliest !== "list" ? "search" : likeliest;
 }
@@ -130,7 +132,7 @@ export function questionFrom(
 }
 
 /** What the question is about, and where. */
-function partsOf(catalog: Catalog, { typed, tokens, clusters }: Message, intent: LearnedIntent) {
+function partsOf(catalog: Catalog, { typed, references, tokens, clusters }: Message, intent: LearnedIntent) {
   const mentions = mentionsIn(tokens);
   const placing = new Set<Token>([
     ...mentions.flatMap((mention) => mention.tokens),
@@ -172,7 +174,9 @@ function partsOf(catalog: Catalog, { typed, tokens, clusters }: Message, intent:
     addon: isOfAddons(intent) || intent === "cves" || intent === "follow-up" ? addonIn(tokens) : undefined,
     clusters: clustersNamedIn(tokens, clusters),
     names: [],
-    subscription: WITH_SUBSCRIPTION.includes(intent) ? subscriptionChangeIn(catalog, tokens) : undefined,
+    subscription: WITH_SUBSCRIPTION.includes(intent)
+      ? subscriptionChangeIn(catalog, tokens, references.keps)
+      : undefined,
   };
 }
 
@@ -222,10 +226,13 @@ function subjectIntent({ intent, subjects, versions, cluster, asking, tokens }: 
     asking.claim === "works" || tokens.some(({ word }) => /^(?:can|could|possible)$/.test(word));
   const asksIfUsable =
     asking.stage !== undefined || (isClosed && Boolean(versions[0] ?? cluster) && !asking.isStill);
+  const gates = subjects.flatMap(({ type, name }) => (type === "gate" ? name : []));
   // A mere name or field is often just a word of the description.
   const isOfFeature =
     intent === "availability" || (intent === "search" && asksIfUsable && subjects.length === 0)
-      ? subjects.every(({ type }) => type === "gate" || type === "name" || type === "field")
+      ? subjects.every(
+          ({ type, name }) => type === "gate" || type === "name" || type === "field" || gates.includes(name),
+        )
       : subjects.length > 0 &&
         subjects.every(({ type }) => type === "gate") &&
         Boolean(versions[0] ?? cluster ?? (asking.isExplicit && asking.claim));

@@ -1,4 +1,5 @@
 import type { Change } from "../model/note.js";
+import { fixesRegression } from "../model/regressions.js";
 import { compareVersions, isMinor, isPrerelease, minorOf } from "../model/versions.js";
 import { NOTE_TYPES } from "./note-types.js";
 
@@ -54,6 +55,7 @@ function hasKind(change: Change, kind: string): boolean {
   const { kinds, alerts, actionRequired } = change;
   const stage = STAGES.find((name) => name === kind);
   if (stage) return reaches(change, stage);
+  if (kind === "regression") return fixesRegression(change);
   if (kind === "action-required") return actionRequired || alerts.includes("removal");
   return kinds.includes(kind) || alerts.some((alert) => alert === kind);
 }

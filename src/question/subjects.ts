@@ -23,15 +23,17 @@ const TYPE_WORDS = wordSet(
 );
 
 /** What people call things for short, mostly as kubectl does. */
-const SHORT_NAMES: Record<string, string> = {
-  podsecuritypolicy: "psp",
-  horizontalpodautoscaler: "hpa",
-  poddisruptionbudget: "pdb",
-  customresourcedefinition: "crd",
-  certificatesigningrequest: "csr",
-  networkpolicy: "netpol",
-  dockershim: "docker",
-};
+const SHORT_NAMES = new Map(
+  Object.entries({
+    podsecuritypolicy: "psp",
+    horizontalpodautoscaler: "hpa",
+    poddisruptionbudget: "pdb",
+    customresourcedefinition: "crd",
+    certificatesigningrequest: "csr",
+    networkpolicy: "netpol",
+    dockershim: "docker",
+  }),
+);
 /** Kinds that are everyday words too. */
 const EVERYDAY = wordSet("Event Role Lease Policy Deployment");
 export const API_VERSION = /^(?:[a-z][\w.]*\/)?v\d(?:(?:alpha|beta)\d)?$/;
@@ -49,15 +51,12 @@ interface Sentence {
 function spellingsOf(subject: Subject): string[] {
   const { type, name, owner = "" } = subject;
   if (isApi(subject)) {
-    const kinds = [owner.toLowerCase(), SHORT_NAMES[owner.toLowerCase()] ?? ""].filter(Boolean);
+    const kinds = [owner.toLowerCase(), SHORT_NAMES.get(owner.toLowerCase()) ?? ""].filter(Boolean);
     return kinds.flatMap((kind) => [kind, `${kind}s`, `${kind}es`, kind.replace(/y$/, "ies")]);
   }
-  const spelt = type === "flag" ? name : name.replaceAll("-", "");
-  return [
-    spelt.toLowerCase(),
-    ...(type === "name" && Object.hasOwn(SHORT_NAMES, name) ? [SHORT_NAMES[name] as string] : []),
-    ...(type === "field" ? spelt.toLowerCase().split(".").slice(-1) : []),
-  ];
+  const spelt = (type === "flag" ? name : name.replaceAll("-", "")).toLowerCase();
+  const short = type === "field" ? spelt.split(".").at(-1) : type === "name" && SHORT_NAMES.get(spelt);
+  return short ? [spelt, short] : [spelt];
 }
 
 const known = perCatalog(({ events }) => {
@@ -229,7 +228,11 @@ export function subjectsIn(catalog: Catalog, typed: string, text: string, asksFe
   const asksForApi = words.some(
     (word) => API_VERSION.test(word) || /^(?:api|served|deprecat|remov)/.test(word),
   );
-  if (apis.length > 0 && (asksForApi || (gates.length === 0 && !words.includes("gates")))) return apis;
+  if (
+    apis.length > 0 &&
+    (asksForApi || (gates.length === 0 && !words.includes("gates") && !words.includes("field")))
+  )
+    return apis;
   const subjects = unique([
     ...flagsIn(catalog, sentence),
     ...gates,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { unique } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
+import { splitFollowed } from "../model/followed.js";
 import type { Program } from "../model/programs.js";
 import { resolveSig } from "../model/sigs.js";
 import { minorOf } from "../model/versions.js";
@@ -11,7 +12,8 @@ import { mentionsIn } from "./versions.js";
 
 const names = z.array(z.string()).default([]);
 const target = z.object({
-  topic: z.enum(["digest", "deprecations", "security", "regressions"]),
+  topic: z.enum(["digest", "deprecations", "security", "regressions", "feature"]),
+  feature: z.string().optional(),
   sig: z.string().optional(),
 });
 
@@ -66,8 +68,23 @@ const ZONES: [RegExp, string][] = [
   [/\bae[sd]t\b/, "Australia/Sydney"],
 ];
 
+/** The features that a sentence names by a gate or a KEP's title, and the tokens that name them. */
+export function featuresIn(catalog: Catalog, tokens: readonly Token[]): { names: string[]; tokens: Token[] } {
+  const isOtherTerm = (phrase: string) => tokens.some(({ type, word }) => type !== "word" && word === phrase);
+  const { names, rest } = splitFollowed(
+    catalog,
+    tokens.map(({ word }) => word),
+    (phrase) => !isOtherTerm(phrase),
+  );
+  return { names, tokens: tokens.filter(({ word }) => !rest.includes(word)) };
+}
+
 /** A SIG narrows deprecations unless a comma or "and" sets it apart, as in the command. */
 function targetsIn(catalog: Catalog, tokens: readonly Token[]): Target[] {
+  // "Tell us when NodeSwap is deprecated" is about the feature alone. Beside a SIG, a name is only a reason.
+  const { names } = featuresIn(catalog, tokens);
+  if (names.length > 0 && sigTokensIn(tokens).length === 0)
+    return names.map((feature) => ({ topic: "feature", feature }));
   const sigTokens = sigTokensIn(tokens);
   const sigOf = (token: Token) =>
     sigTokens.find((sig) => sig === token)?.value ??
@@ -131,7 +148,11 @@ export function amended(
   return said.length === 0 ? undefined : isOfOthers ? given : { ...earlier, ...Object.fromEntries(said) };
 }
 
-export function subscriptionChangeIn(catalog: Catalog, tokens: readonly Token[]): SubscriptionChange {
+export function subscriptionChangeIn(
+  catalog: Catalog,
+  tokens: readonly Token[],
+  keps: readonly number[],
+): SubscriptionChange {
   const text = textOf(tokens);
   const startOf = (token: Token) =>
     textOf(tokens.slice(0, tokens.indexOf(token) + 1)).length - token.word.length;
@@ -159,7 +180,12 @@ export function subscriptionChangeIn(catalog: Catalog, tokens: readonly Token[])
     !weekday &&
     /\b(?:(?:every|each) (?:morning|evening|afternoon|night|weekday)|mornings|nightly)\b/.test(text);
   return {
-    targets: isExcepting ? targets : targetsIn(catalog, left),
+    targets:
+      keps.length > 0
+        ? keps.map((kep) => ({ topic: "feature", feature: `KEP-${kep}` }))
+        : isExcepting
+          ? targets
+          : targetsIn(catalog, left),
     excepted: isExcepting ? targetsIn(catalog, left) : [],
     form: /\b(?:everything|all (?:the )?(?:sigs|subscriptions|of it))\b/.test(text)
       ? "all"

@@ -91,8 +91,14 @@ export async function availabilityOf(inputs: Inputs): Promise<Availability | und
   if (unexplained.length > 0 && isOfEnd(question.asking)) return undefined;
   const isClosed = question.asking.claim !== undefined;
   const result = isClosed && unexplained.length > 0 ? await search() : undefined;
-  const notesOnWords =
+  const found =
     result && !result.doubt ? withWords(result, result.changes.slice(0, NOTES_READ), unexplained) : [];
+  const isOfGate = (change: Change) =>
+    gates.some(({ changes, related }) => changes.includes(change) || related.includes(change));
+  // Several words that a doubtful match lacks, all in the best result, say that the match is wrong.
+  const isBetter = (change: Change) =>
+    !described.isSure && unexplained.length > 1 && change === result?.changes[0];
+  const notesOnWords = found.filter((change) => isOfGate(change) || isBetter(change));
   return {
     features,
     targets,

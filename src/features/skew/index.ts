@@ -1,4 +1,7 @@
+import { compareMinors } from "../../model/minors.js";
 import { isSkewed, type SkewedProgram } from "../../model/skew.js";
+import type { Claim } from "../../question/asking.js";
+import { textOf } from "../../question/lexer.js";
 import type { Asked, Feature } from "../feature.js";
 import { type Sides, skewLead } from "./reply.js";
 
@@ -18,6 +21,20 @@ function sidesOf({ question: { versions, cluster, programs }, clusters }: Asked)
   };
 }
 
+/** A kubelet that is ahead of the control plane is not "too old", though it is not supported either. */
+function claimOf({ question: { asking, tokens } }: Asked, { planes, parts }: Sides): Claim | undefined {
+  const [, direction] = /\btoo (?:far )?(old|behind|new|ahead)/.exec(textOf(tokens)) ?? [];
+  const isOlder = planes.every((plane) =>
+    parts.every((part) => compareMinors(part.version, plane.version) < 0),
+  );
+  return direction && isOlder !== (direction === "old" || direction === "behind") ? undefined : asking.claim;
+}
+
 export const skew: Feature = {
-  answers: { skew: (asked) => skewLead(sidesOf(asked), asked.question.asking.claim) },
+  answers: {
+    skew(asked) {
+      const sides = sidesOf(asked);
+      return skewLead(sides, claimOf(asked, sides));
+    },
+  },
 };
