@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sql } from "kysely";
@@ -47,4 +47,19 @@ it("warns of a database that cannot be read, and still answers", () => {
   const { status, stderr } = run(["check", "-", "--target", "1.37"], { DATABASE_URL: "file:broken.db" });
   expect(status).toBe(1);
   expect(stderr).toMatch(/^Using the shipped facts, because the database in DATABASE_URL cannot be read/);
+});
+
+it.each([
+  [".", "old/"],
+  ["./", "./old"],
+  ["old/..", "*.old.yaml"],
+  ["old map.yaml", "old"],
+])("checks %s from a repository's root with --exclude %s", (paths, glob) => {
+  const { cwd, run } = emptyFolder();
+  mkdirSync(join(cwd, "old"));
+  writeFileSync(join(cwd, "old", "kubeadm.old.yaml"), CONFIG);
+  writeFileSync(join(cwd, "map.yaml"), "apiVersion: v1\nkind: ConfigMap\n");
+  const { status, stdout } = run(["check", ...paths.split(" "), "--target", "1.37", "--exclude", glob]);
+  expect(status).toBe(0);
+  expect(stdout).toContain("1 excluded or ignored path");
 });

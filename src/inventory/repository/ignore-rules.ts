@@ -59,7 +59,7 @@ export function exclusionOf(globs: readonly string[], root: string): Exclusion {
   return (path, isFolder = false) => {
     const names = [
       pathInside(root, path),
-      pathInside(".", path) ?? (path === root ? basename(path) : undefined),
+      pathInside(".", path) ?? (path === root && !isFolder ? basename(path) : undefined),
     ];
     return (
       absolute.has(resolve(path)) ||
