@@ -1,10 +1,12 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { sql } from "kysely";
 import { expect, it, onTestFinished } from "vitest";
 import { openSqlite } from "../../src/store/sqlite.js";
+import { startStandIn } from "../support/cluster/stand-in.js";
 import { MAIN } from "../support/process.js";
 
 const CONFIG = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\n";
@@ -62,4 +64,14 @@ it.each([
   const { status, stdout } = run(["check", ...paths.split(" "), "--target", "1.37", "--exclude", glob]);
   expect(status).toBe(0);
   expect(stdout).toContain("1 excluded or ignored path");
+});
+
+it("scans a cluster with no database", async () => {
+  const { cwd } = emptyFolder();
+  const cluster = await startStandIn(join(cwd, "kubeconfig"), 2, (n) => ({ metadata: { name: `web-${n}` } }));
+  onTestFinished(cluster.stop);
+  const args = [MAIN, "scan", "--kubeconfig", "kubeconfig", "--from", "1.30", "--target", "1.31"];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env: {} });
+  expect(stdout).toMatch(/2 objects checked[\s\S]*Used the shipped facts/);
+  expect(readdirSync(cwd)).toEqual(["kubeconfig"]);
 });
