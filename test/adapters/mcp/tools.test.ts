@@ -131,6 +131,14 @@ it.each([
   });
 });
 
+it("names the changelog where it lists no change", async () => {
+  expect(await mcp.call("list_changes", { version: "1.40", kind: "security" })).toMatchObject({
+    answered: true,
+    results: [],
+    sources: [expect.stringContaining("CHANGELOG-1.40.md")],
+  });
+});
+
 it("takes many checks at once", async () => {
   const checks = Array.from({ length: 20 }, () => mcp.call("check_manifests", CALLS.check_manifests[0]));
   expect((await Promise.all(checks)).map(({ verdict }) => verdict)).toEqual(Array(20).fill("removed"));

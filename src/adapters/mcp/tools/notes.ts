@@ -9,7 +9,7 @@ import { changeDetails, noteLink } from "../../../reply/change.js";
 import { excerpt, withoutUrgencyMark } from "../../../reply/excerpt.js";
 import { markdownToRich } from "../../../reply/markdown.js";
 import { releasesPhrase } from "../../../reply/mentions.js";
-import { counted, list, paragraph, rich, stacked } from "../../../reply/reply.js";
+import { counted, link, list, paragraph, rich, stacked } from "../../../reply/reply.js";
 import { byImportance } from "../../../search/look-up.js";
 import { kubernetesVersion, optional, plainVersion, words } from "../inputs.js";
 import { type Row, splitReply } from "../paging.js";
@@ -96,7 +96,9 @@ export const listChangesTool = defineTool({
       answered: true,
       lead: [
         paragraph(
-          `${counted(changes.length, sig || kind ? "such change" : "change")} in ${releasesPhrase(catalog, query.versions)}.`,
+          `${counted(changes.length, sig || kind ? "such change" : "change")} in `,
+          link(releasesPhrase(catalog, query.versions), catalog.releases.get(query.versions[0] ?? "")?.url),
+          ".",
           unlabelled.length > 0 && ` Left out: ${counted(unlabelled.length, "note")} with no SIG label.`,
         ),
       ],

@@ -60,7 +60,7 @@ export const planUpgradeTool = defineTool({
       answered: true,
       lead: stacked(
         paragraph(`${titleOf(catalog, report)}: ${counts(report.items)}.`),
-        list(runbook.steps.map((step) => stepLead(step, runbook))),
+        list(runbook.steps.map((step) => rich(`To ${step.hop}: `, stepLead(step, runbook)))),
         paragraph(supportSentence(catalog, minorOf(report.to), now, provider)),
         paragraph(sentence(report.warnings.join(" "))),
       ),
