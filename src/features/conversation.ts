@@ -5,6 +5,7 @@ import { splitProject } from "../question/project.js";
 import { questionFrom } from "../question/question.js";
 import {
   deserialize,
+  NOTHING_ASKED,
   pageCommand,
   type SavedQuestion,
   savedListOf,
@@ -55,7 +56,7 @@ export async function remember(
     await saveQuestion(store.db, place.workspace, conversation, serialize(saved), clock());
 }
 
-/** After any command, "yes" no longer confirms what was offered before it. */
+/** A command ends the thread's subject and its offer. Some leave a request of their own to follow up. */
 export async function rememberCommand(
   context: Context,
   request: Request,
@@ -64,10 +65,7 @@ export async function rememberCommand(
 ): Promise<void> {
   if (!request.conversation) return;
   const intent = INTENTS[verb];
-  if (!intent) {
-    const previous = await recall(context, request);
-    return remember(context, request, previous?.offer ? { ...previous, offer: undefined } : undefined);
-  }
+  if (!intent) return remember(context, request, NOTHING_ASKED);
   const { project, rest } = splitProject(context.projects, words);
   const catalog = await catalogFor(context, project);
   const message = readMessage(

@@ -106,6 +106,13 @@ function aboutFleet(previous: Question, part: Question): Question | undefined {
 function leansOnPrevious(part: Question, alone: Question, isFollowUp: boolean): boolean {
   const text = textOf(part.tokens);
   const isShort = wordsIn(part.topic).length <= MOST_WORDS;
+  const pointsBack = CONTINUES.test(text) || REFERS_BACK.test(text);
+  // "Is Ingress deprecated?" and "how is the upgrade going?" are whole, however short.
+  const isWhole =
+    (part.topic && part.asking.isExplicit) ||
+    OF_FLEETS.includes(alone.intent) ||
+    /^what .*\b(?:team|namespace)\b/.test(text);
+  if (isWhole && !pointsBack) return false;
   if (isFollowUp) return isShort;
   if (CONTINUES.test(text) && alone.intent !== "set-cluster")
     return isShort && [...OF_SUBJECTS, ...OF_VERSIONS].includes(alone.intent);
@@ -173,6 +180,7 @@ function changedAgain(previous: Question, part: Question, own?: Intent): Questio
   )
     return undefined;
   const text = textOf(part.tokens);
+  if (own && part.subscription.form && !REFERS_BACK.test(text)) return undefined;
   const subscription = amended(previous.subscription, part.subscription, /\bsame\b/.test(text));
   const opposite = previous.intent === "unsubscribe" ? "subscribe" : "unsubscribe";
   const intent =

@@ -7,6 +7,7 @@ import { glossary } from "./glossary.js";
 import { CLUSTER_LIKE, ofType, type Token, textOf } from "./lexer.js";
 import { NOTE_TYPES } from "./note-types.js";
 import { PART_WORDS, partsIn } from "./programs.js";
+import { sigTokensIn } from "./scoping.js";
 import { isTechnical } from "./subjects.js";
 import { featuresIn } from "./subscription-change.js";
 import { termOf } from "./words.js";
@@ -43,6 +44,9 @@ const SURE = 0.8;
 /** Not a question about subscriptions, a remark on a past post or a passing thought. */
 const isRequest = (tokens: readonly Token[]) => !NO_REQUEST.test(textOf(tokens));
 
+/** "Are Windows nodes still supported in 1.35?" is not about 1.35's end of life. */
+const namesNoSig = (tokens: readonly Token[]) => sigTokensIn(tokens).every(({ value }) => value === "node");
+
 const has = (tokens: readonly Token[], ...types: Token["type"][]) =>
   tokens.some(({ type }) => types.includes(type));
 
@@ -76,8 +80,8 @@ export const RULES = {
   "addon-life": { needs: namesAddon },
   "addon-cves": { needs: namesAddon },
   addons: { needs: (tokens) => namesAddon(tokens) || /\badd.?ons?\b/.test(textOf(tokens)) },
-  support: {},
-  release: {},
+  support: { needs: namesNoSig },
+  release: { needs: namesNoSig },
   readiness: {},
   blockers: { ...WITH_NAMES, least: 0.4 },
   progress: { ...WITH_NAMES, least: 0.4 },

@@ -93,6 +93,9 @@ const SAVED = z.object({
 /** A question as it is stored for follow-ups and put in buttons: typed parts and the catalog's own words, never its text. */
 export type SavedQuestion = z.infer<typeof SAVED>;
 
+/** What a thread has after a command that leaves nothing to follow up. */
+export const NOTHING_ASKED = SAVED.parse({ project: "", intent: "help", scope: {} });
+
 /** `words` are those of the question that the notes have too. */
 export function savedOf(catalog: Catalog, question: Question, words: string[]): SavedQuestion {
   return SAVED.parse({

@@ -32,6 +32,10 @@ export const SUBSCRIPTION_CHANGE = z.object({
   kinds: names,
   prereleases: z.enum(["with", "without"]).optional(),
   mine: z.boolean().optional(),
+  /** It wants its targets and nothing else. */
+  only: z.boolean().optional(),
+  /** It asks to stop for a while. */
+  pauses: z.boolean().optional(),
 });
 
 export type SubscriptionChange = z.infer<typeof SUBSCRIPTION_CHANGE>;
@@ -222,6 +226,11 @@ export function subscriptionChangeIn(
         ? "without"
         : "with"
       : undefined,
+    only: /\b(?:(?:only|just) (?:want|need|care)|(?:want|need) only|nothing (?:but|else))\b/.test(text),
+    pauses:
+      /\b(?:pause|snooze|until|temporarily|for (?:a|the|two|\d+) (?:while|bit|days?|weeks?|months?|holidays))\b/.test(
+        text,
+      ),
     mine: /\b(?:mine|ours|we (?:actually |really )?(?:use|run|depend)|(?:affects?|affecting|touch\w*|impacts?|relevant to|hits?) (?:us|our|prod))\b/.test(
       text,
     ),

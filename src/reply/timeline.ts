@@ -72,7 +72,8 @@ function limitOf(catalog: Catalog, subject: Subject, target?: string): string | 
   const isTabled =
     stateAt(catalog, subject, FAR_FUTURE)?.certainty === "beyond" ||
     eventsOf(catalog, subject).some(({ source }) => source.type !== "note");
-  if (!covered || !isTabled) return "Only steps that a note names are known.";
+  if (!covered || !isTabled)
+    return "No table covers this, so what the release notes leave out is missing here.";
   const isBehind = !isUpcoming(catalog, nextMinor(covered)) || (target && compareMinors(target, covered) > 0);
   return isBehind
     ? `The tables cover versions up to ${covered}. Later changes are known only from release notes.`

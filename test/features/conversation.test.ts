@@ -39,6 +39,7 @@ it("offers the exact command for a change in ordinary words, and changes nothing
     ["send the node digest at 9 CET on fridays", "subscribe node 1.29+ weekly friday at 09:00 Europe/Berlin"],
     ["switch us from node to storage", "subscribe storage 1.29+\nunsubscribe node"],
     ["tell me when SidecarContainers changes", "subscribe SidecarContainers"],
+    ["we only want security from now on", "subscribe security\nunsubscribe node"],
     ["stop sending us alerts", "unsubscribe node"],
     ["staging runs 1.32 on GKE", "cluster staging 1.32 gke"],
     ["dev is on 1.31 and qa on 1.30.2, both aks", "cluster dev 1.31 aks, qa 1.30.2 aks"],
@@ -98,7 +99,7 @@ it("says yes or no in the direction of the question, and neither where that woul
     ["can I use sidecar containers on cgroup v1", undefined],
     ["isn't PodSecurityPolicy removed?", undefined],
     ["was PodSecurityPolicy removed in 1.26", undefined],
-    ["is CronJob gone?", undefined],
+    ["is CronJob gone?", "No"],
     ['error: no matches for kind "CronJob" in version "batch/v1beta1"?', undefined],
   ])
     expect(/^(Yes|No)[.,]/.exec(await bot.say(question))?.[1], question).toBe(opening);
@@ -120,6 +121,21 @@ it("answers the question and not its neighbour", async () => {
   expect(await bot.say(`will this work after the upgrade? ${manifest}`)).toContain(
     "1.30 is the next minor of prod",
   );
+});
+
+it("takes a whole question by itself, whatever was asked before", async () => {
+  const { thread } = await channel();
+  for (const question of [
+    "is CronJob deprecated?",
+    "how is the upgrade going?",
+    "pause all alerts until January",
+  ]) {
+    for (const before of ["upgrade prod 1.31", "stop the storage digest"]) {
+      const say = thread();
+      await say(before);
+      expect(renderText(await say(question)), question).toBe(renderText(await thread()(question)));
+    }
+  }
 });
 
 it("keeps the subject across small talk", async () => {

@@ -102,16 +102,25 @@ function offerToSubscribe(catalog: Catalog, change: SubscriptionChange, current:
     current.find(
       ({ topic, sig, feature }) => topic === target.topic && sig === target.sig && feature === target.feature,
     );
+  // In "we only want bug fixes from node" the word narrows one subscription, and ends no other.
+  const isExclusive =
+    change.only &&
+    change.targets.length > 0 &&
+    !change.mine &&
+    !change.period &&
+    change.kinds.length + change.minors.length === 0;
   const dropped = current.filter(
     (interest) =>
-      change.excepted.some((target) => covers(target, interest)) &&
+      (isExclusive || change.excepted.some((target) => covers(target, interest))) &&
       !targets.some((target) => oldOf(target) === interest),
   );
   const names = (all: readonly Target[]) => andList(all.map((target) => nameOf(catalog, target)));
-  const action = targets.every(oldOf) ? `change ${names(targets)}` : `post ${names(targets)} here`;
+  const action = targets.every(oldOf)
+    ? `${isExclusive ? "keep" : "change"} ${names(targets)}`
+    : `post ${names(targets)} here`;
   return offer(`Shall I ${action}${dropped.length > 0 ? `, and stop ${names(dropped)}` : ""}?`, [
     ...commandsFor(catalog, "subscribe", targets, (target) =>
-      optionsOf(change, target, oldOf(target) ?? dropped[0]),
+      optionsOf(change, target, oldOf(target) ?? (isExclusive ? undefined : dropped[0])),
     ),
     ...commandsFor(catalog, "unsubscribe", dropped),
   ]);
@@ -119,7 +128,7 @@ function offerToSubscribe(catalog: Catalog, change: SubscriptionChange, current:
 
 function offerToUnsubscribe(
   catalog: Catalog,
-  { targets, excepted, form }: SubscriptionChange,
+  { targets, excepted, form, pauses }: SubscriptionChange,
   current: readonly Interest[],
 ): Lead {
   const ofForm = current.filter(({ topic }) => (topic === "digest" ? form !== "alerts" : form !== "digests"));
@@ -146,7 +155,9 @@ function offerToUnsubscribe(
     );
   const isAll = ended.length === current.length && ended.length > 1;
   return offer(
-    `Shall I stop ${names(ended)}?`,
+    pauses
+      ? `I cannot pause. Shall I stop ${names(ended)} until you subscribe again?`
+      : `Shall I stop ${names(ended)}?`,
     isAll
       ? [`${commandFor(catalog.project, "unsubscribe")} all`]
       : commandsFor(catalog, "unsubscribe", ended),

@@ -4,8 +4,10 @@ import { changesCitedBy } from "../../model/citations.js";
 import type { Event } from "../../model/event.js";
 import { compareMinors, upgradesBetween } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
+import { replacementAt } from "../../model/replacement.js";
 import { isApi, type Subject } from "../../model/subject.js";
 import { eventsOf, type State, stateAt, subjectsOfType } from "../../model/timeline.js";
+import { isOfEnd } from "../../question/asking.js";
 import { PROGRAM_WORDS } from "../../question/programs.js";
 import type { Question } from "../../question/question.js";
 import { API_VERSION, isWordOf } from "../../question/subjects.js";
@@ -75,14 +77,20 @@ export function answerFrom(life: Life, { asking, versions }: Question): string |
   }
 }
 
-/** "Is CronJob gone?" is not answered by the end of `batch/v1beta1`. */
-function livesOn(catalog: Catalog, { subjects, claimWords }: Question, version: string): boolean {
+/** The other version under which a kind is served, if the question names none: the end of `batch/v1beta1` is not CronJob's. */
+export function servedAs(
+  catalog: Catalog,
+  { subjects, claimWords }: Question,
+  version: string,
+): Subject | undefined {
   const kinds = subjects.filter(isApi).map(({ owner }) => owner);
   if (claimWords.length === 0 || claimWords.some((word) => API_VERSION.test(word) || /\/v\d/.test(word)))
-    return false;
-  return [...subjectsOfType(catalog, "api"), ...subjectsOfType(catalog, "config")].some(
+    return undefined;
+  const served = [...subjectsOfType(catalog, "api"), ...subjectsOfType(catalog, "config")].filter(
     (api) => kinds.includes(api.owner) && !subjects.includes(api) && stateAt(catalog, api, version)?.exists,
   );
+  const successors = subjects.map((subject) => replacementAt(catalog, subject, version).name);
+  return served.find(({ name }) => successors.includes(name)) ?? served[0];
 }
 
 /** The subjects that decide. Of a kind's versions, one that is still served stands for the kind. */
@@ -97,7 +105,17 @@ export function answerTo(
   question: Question,
   versions: readonly string[],
 ): string | undefined {
-  if (versions.some((version) => livesOn(catalog, question, version))) return undefined;
+  const served = versions.map((version) => servedAs(catalog, question, version));
+  if (served.some(Boolean)) {
+    const { asking } = question;
+    return served.includes(undefined)
+      ? undefined
+      : isOfEnd(asking)
+        ? "No"
+        : asking.claim === "works"
+          ? "Yes"
+          : undefined;
+  }
   const answers = versions.flatMap((version) =>
     deciding(catalog, question.subjects, version).map((subject) => {
       const events = eventsOf(catalog, subject);

@@ -22,6 +22,7 @@ const QUALIFIERS = wordSet(
 );
 /** "Container Runtime Interface (CRI)". */
 const SPELT_OUT = /(?:[A-Z]\w+ ){2,5}\(([A-Z]{2,5})\)/g;
+const SERVERS = /^(?:in )?(?:kubelet|kube-[a-z-]+|action required)$/;
 const NOTES_READ = 15;
 
 /** A phrase's terms, without the programs that it names and its qualifiers. "AppArmor annotations" has two. */
@@ -32,7 +33,9 @@ function termsOf(text: string): Set<string> {
   return new Set(words.map((word) => termOf(word.replace(/^--/, ""))));
 }
 
-/** The step that a change takes of exactly this thing. One that ends a part of it, as a flag or a metric, takes none. */
+/** The step that a change takes of exactly this thing. One that ends a part of it, as a flag or a metric, takes none.
+ * A later sentence, or one under a prefix such as "kubeadm:", may mean only within its note's subject, as a note on swap
+ * does with "support for cgroup v1 is removed". */
 function stepOf(
   { text }: Change,
   asked: ReadonlySet<string>,
@@ -41,7 +44,9 @@ function stepOf(
   const lower = text.toLowerCase().replace(/[`"*]/g, "");
   // A note on another program's thing of that name is no answer.
   if (lower.match(PROGRAM_WORDS) && !programs.every((program) => lower.includes(program))) return undefined;
-  for (const sentence of sentencesOf(text)) {
+  const prefix = /^([\w -]{1,25}): /.exec(lower)?.[1];
+  if (prefix && !SERVERS.test(prefix) && !programs.includes(prefix)) return undefined;
+  for (const [place, sentence] of sentencesOf(text).slice(0, 2).entries()) {
     const clause =
       sentence
         .replace(SPELT_OUT, "$1")
@@ -53,7 +58,7 @@ function stepOf(
       const { thing = "", verb } = pattern.exec(clause.replace(/ \([^()]*\)/g, ""))?.groups ?? {};
       const terms = termsOf(thing);
       if (verb && terms.size === asked.size && [...asked].every((term) => terms.has(term)))
-        return verb.startsWith("deprecat") ? "deprecated" : "removed";
+        return verb.startsWith("deprecat") ? "deprecated" : place === 0 ? "removed" : undefined;
     }
   }
   return undefined;

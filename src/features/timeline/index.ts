@@ -2,10 +2,10 @@ import { unique } from "../../base/collections.js";
 import { newestMinor } from "../../model/minors.js";
 import { stateAfter } from "../../model/timeline.js";
 import { isOfEnd } from "../../question/asking.js";
-import { andList, bold, paragraph, rich } from "../../reply/reply.js";
+import { andList, bold, code, paragraph, rich, stacked } from "../../reply/reply.js";
 import { timelineOf } from "../../reply/timeline.js";
 import type { Asked, Feature, Lead } from "../feature.js";
-import { answerFrom, answerTo, unexplainedBy } from "./claims.js";
+import { answerFrom, answerTo, servedAs, unexplainedBy } from "./claims.js";
 import { endStatedIn } from "./from-notes.js";
 
 const NOTES_SHOWN = { complete: 1, open: 3 };
@@ -29,7 +29,10 @@ export function answerTimeline(asked: Asked): Lead | undefined {
   // "Is the AppArmor annotation deprecated?" is not about the gate.
   if (!isExplained && isOfEnd(asking) && subjects.every(({ type }) => type === "gate")) return undefined;
   const answer = isExplained && answerTo(catalog, question, orNewest(asked, versions));
-  const [first, ...rest] = blocks;
+  const served = answer && servedAs(catalog, question, orNewest(asked, versions).at(-1) ?? "");
+  const current =
+    served && paragraph(`${served.owner} is served as `, code(served.name), ". Only its older versions end:");
+  const [first, ...rest] = stacked(current || undefined, blocks);
   // Many notes mention a component or a plugin in passing, and a search cannot tell them from its own.
   const isEverydayName = subjects.every(({ type }) => type === "name" || type === "plugin");
   const isComplete = changes.length > 0 && (isEverydayName || (isExplained && asking.isExplicit));

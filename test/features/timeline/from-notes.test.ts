@@ -3,6 +3,7 @@ import { answer } from "../../../src/features/answer/answer.js";
 import { catalogOf } from "../../support/catalog.js";
 
 const catalog = catalogOf([
+  { version: "1.31.0", prs: [5], text: "Added swap for quiet nodes. Support for flutter is removed." },
   {
     version: "1.31.0",
     prs: [1],
@@ -28,6 +29,7 @@ const ask = (question) => answer([catalog], question, { now: 0 });
 it.each([
   ["is zigzag deprecated", "Yes"],
   ["is zigzag mode gone in 1.32?", "No"],
+  ["is flutter removed", undefined],
   ["is wobble removed", undefined],
   ["was #3 backported to 1.31?", "Yes"],
   ["is #3 fixed in 1.31.1?", "No"],
