@@ -7,13 +7,13 @@ import { addonDocuments } from "../../src/projects/addons/documents.js";
 import { goIndex } from "../../src/projects/kubernetes/tables/cve-ranges.js";
 import type { SourceDocument } from "../../src/projects/source.js";
 import { createFetcher } from "../../src/sync/fetcher/index.js";
-import { PAGES, SNAPSHOT_APIS } from "./pages.js";
+import { PAGES, UNLISTED_APIS } from "./pages.js";
 
 const fetcher = createFetcher({ mirror: process.env.SIGWATCH_MIRROR });
 const { readOn: _, ...earlier } = existsSync(ADDON_TABLE)
   ? JSON.parse(readFileSync(ADDON_TABLE, "utf8"))
   : {};
-let table: Partial<AddonFacts> = mergeAddonFacts(earlier, { addonApis: SNAPSHOT_APIS });
+let table: Partial<AddonFacts> = mergeAddonFacts(earlier, { addonApis: UNLISTED_APIS });
 
 /** A source that cannot be read keeps its earlier rows, and fails the run. */
 async function read(url: string, factsIn: (body: string) => object | undefined) {

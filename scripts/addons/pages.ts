@@ -177,8 +177,8 @@ const pluto: Page = {
   },
 };
 
-/** No table has these. Clusters got the snapshotter's releases with the Kubernetes minors named. */
-export const SNAPSHOT_APIS: AddonApi[] = [
+/** Clusters got the snapshotter's releases with the Kubernetes minors named. */
+const SNAPSHOT_APIS: AddonApi[] = [
   { version: "v1alpha1", removedIn: "2.0", shippedWith: "1.17" },
   { version: "v1beta1", deprecatedIn: "4.1", removedIn: "6.0", shippedWith: "1.24" },
 ].map(({ version, ...row }) => ({
@@ -188,6 +188,17 @@ export const SNAPSHOT_APIS: AddonApi[] = [
   replacement: "snapshot.storage.k8s.io/v1",
   url: `https://github.com/kubernetes-csi/external-snapshotter/releases/tag/v${row.removedIn}.0`,
 }));
+
+/** The alpha kinds were renamed as well, so no version alone replaces them. */
+const KARPENTER_APIS: AddonApi[] = [
+  { apiVersion: "karpenter.sh/v1alpha5", removedIn: "0.33" },
+  { apiVersion: "karpenter.k8s.aws/v1alpha1", removedIn: "0.33" },
+  { apiVersion: "karpenter.sh/v1beta1", removedIn: "1.1", replacement: "karpenter.sh/v1" },
+  { apiVersion: "karpenter.k8s.aws/v1beta1", removedIn: "1.1", replacement: "karpenter.k8s.aws/v1" },
+].map((row) => ({ addon: "karpenter", ...row, url: "https://karpenter.sh/docs/upgrade-guide" }));
+
+/** Removed versions of custom resources that no table lists. */
+export const UNLISTED_APIS = [...SNAPSHOT_APIS, ...KARPENTER_APIS];
 
 /** To add a release that has a page of its own, add its number here. */
 export const PAGES: Page[] = [

@@ -106,13 +106,22 @@ export function assess(
   const target = minorOf(to);
   const own = provider ? inventory.uses.filter((use) => !isProvidersUse(use)) : inventory.uses;
   const uses = withoutFallbacks(catalog, own);
-  const input = { catalog, inventory: { ...inventory, uses }, target, finalTarget: target, now, provider };
+  const start = from && minorOf(from);
+  const input = {
+    catalog,
+    inventory: { ...inventory, uses },
+    target,
+    start,
+    finalTarget: target,
+    now,
+    provider,
+  };
   const coverage = coverageOf(catalog);
   const uncovered = uncoveredTarget(coverage, target);
   const findings = isBeforeSources(target)
     ? []
-    : from && uncovered.length === 0
-      ? findingsOnTheWay(input, minorOf(from))
+    : start && uncovered.length === 0
+      ? findingsOnTheWay(input, start)
       : [...findingsAt(input).values()];
   const problems = [
     ...missingSources(catalog),

@@ -51,6 +51,8 @@ export interface RuleInput {
   inventory: Inventory;
   /** A minor. */
   target: string;
+  /** The minor that runs now, if it is known. */
+  start?: string;
   /** Where the upgrade ends, which may be after `target`. */
   finalTarget: string;
   now: number;

@@ -89,7 +89,10 @@ export function findingLines(findings: readonly Finding[]): Rich[] {
   const ordered = findings.toSorted(
     (a, b) => Number(isBlocker(b)) - Number(isBlocker(a)) || compareVersions(a.since, b.since),
   );
-  return firstLines(bySubject(ordered).map(subjectLine), MOST_LINES);
+  return firstLines(
+    bySubject(ordered).map((alike) => rich(alike[0].status === "at-risk" && "At risk: ", subjectLine(alike))),
+    MOST_LINES,
+  );
 }
 
 /** The first few lines for the lead, and the rest for the thread. */

@@ -4,6 +4,7 @@ import { readVersion } from "../model/versions.js";
 import { type Token, textOf } from "./lexer.js";
 
 const MOST_WORDS = 5;
+const NEAR_MINORS = 5;
 
 export interface NamedAddon {
   name: string;
@@ -28,4 +29,24 @@ export function addonIn(all: readonly Token[]): (NamedAddon & { tokens: Token[] 
     }
   }
   return undefined;
+}
+
+interface Versions {
+  addon?: NamedAddon;
+  versions: { version: string }[];
+}
+
+/** In "what about 1.15?", the version is the add-on's unless it is nearer to the Kubernetes version asked before. */
+export function ownVersionIn(
+  previous: Versions,
+  part: Versions & { tokens: readonly Token[] },
+): string | undefined {
+  const [given, other] = part.tokens.flatMap(({ word }) => readVersion(word) ?? []);
+  const [own, kubernetes] = [previous.addon?.version, previous.versions.at(-1)?.version];
+  if (!own || !given || other || part.addon) return undefined;
+  if (part.versions.length === 0) return given;
+  const minor = (version: string) => 1000 * Number.parseInt(version, 10) + Number(version.split(".")[1]);
+  const distance = (version: string) => Math.abs(minor(version) - minor(given));
+  const isOwn = kubernetes ? distance(own) < distance(kubernetes) : distance(own) <= NEAR_MINORS;
+  return isOwn ? given : undefined;
 }

@@ -1,5 +1,6 @@
 import type { Catalog } from "../model/catalog.js";
 import { shifted } from "../model/minors.js";
+import { ownVersionIn } from "./addon.js";
 import { classifier } from "./classifier.js";
 import { unknownTokens } from "./intents.js";
 import { ofType, textOf } from "./lexer.js";
@@ -62,10 +63,9 @@ export function followUp(catalog: Catalog, message: Message, previous: Question)
   const isFollowUp = message.intents[0] === "follow-up" || widensList;
   // "What about keda 2.19?" also reads like a question of its own.
   const swapsAddon = part.addon !== undefined && CONTINUES.test(textOf(part.tokens));
-  if (
-    previous.addon &&
-    leansOnPrevious({ ...part, topic: part.addon ? "" : part.topic }, alone, isFollowUp || swapsAddon)
-  )
+  const ofAddon = { ...part, topic: part.addon ? "" : part.topic };
+  const swapsRelease = CONTINUES.test(textOf(part.tokens)) && ownVersionIn(previous, part) !== undefined;
+  if (previous.addon && leansOnPrevious(ofAddon, alone, isFollowUp || swapsAddon || swapsRelease))
     return aboutAddon(previous, part, alone);
   if (OF_SUBSCRIPTIONS.includes(previous.intent))
     return changedAgain(previous, part, isFollowUp ? undefined : alone.intent);
@@ -161,6 +161,8 @@ function askedOfSameVersion(whole: Question, asked: Question): Question {
 
 /** "And 1.35?", "what about KEDA?" and "is it end of life?", after a question about an add-on. */
 function aboutAddon(previous: Question, part: Question, alone: Question): Question {
+  const own = ownVersionIn(previous, part);
+  if (previous.addon && own) return { ...previous, addon: { ...previous.addon, version: own } };
   const asked =
     alone.intent === "support" ? "addon-life" : alone.intent === "cves" ? "addon-cves" : previous.intent;
   const isOfFit = part.versions.length > 0 && previous.cves.length === 0;

@@ -48,7 +48,7 @@ export const SUBJECT_NOUNS = {
   chart: "chart",
   value: "value",
   addon: "add-on",
-  node: "node",
+  node: "node setting",
 };
 
 /** Subjects of one type and owner, or APIs: "kubelet flags `--a` and `--b`", "`batch/v1beta1` CronJob". */

@@ -101,6 +101,17 @@ describe("judging", () => {
     ]);
   });
 
+  it.each([
+    ["1.31", "1.33", "Upgrade it to 1.19 first"],
+    ["1.28", "1.33", "Upgrade it to 1.20 once the cluster runs 1.32"],
+  ])("from %s to %s, never advises a release that the cluster cannot run yet", async (from, to, advice) => {
+    const { findings } = await judged([workload("quay.io/jetstack/cert-manager-controller:v1.15.3")], {
+      from,
+      to,
+    });
+    expect(findings[0].advice).toContain(advice);
+  });
+
   it("only warns outside a tested range", async () => {
     const { result, findings } = await judged([workload("quay.io/strimzi/operator:0.43.0")], { to: "1.33" });
     expect([result.verdict, findings[0].status]).toEqual(["clear", "at-risk"]);
@@ -150,6 +161,8 @@ describe("judging", () => {
   it.each([
     ["cert-manager.io/v1alpha2", "Certificate", "1.30", "removed"],
     ["cert-manager.io/v1alpha2", "Certificate", "1.20", "deprecated"],
+    ["karpenter.sh/v1beta1", "NodePool", "1.34", "removed"],
+    ["karpenter.sh/v1beta1", "NodePool", "1.30", "deprecated"],
     ["snapshot.storage.k8s.io/v1beta1", "VolumeSnapshot", "1.25", "removed"],
     ["snapshot.storage.k8s.io/v1", "VolumeSnapshot", "1.25", undefined],
   ])("%s %s at %s is %s", async (apiVersion, kind, to, status) => {

@@ -50,6 +50,7 @@ it("answers questions about add-ons", async () => {
     ],
     ["is ingress-nginx 1.12.1 affected by CVE-2025-1974?", /^ingress-nginx 1.12.1 is not affected/],
     ["is ingress-nginx 1.12 affected by CVE-2025-1974?", /^ingress-nginx 1.12 may be affected/],
+    ["is prod vulnerable?", /ingress-nginx 1.11.2 on prod has 9 open CVEs/],
     ["cluster prod addons", /^prod has 3 add-ons\. For 1.34: 2 to change, 0 supported, 1 not known/],
     ["cluster edge addons", /^The add-ons of edge are not known/],
   ])
@@ -73,4 +74,23 @@ it("keeps the add-on in a follow-up, and gives the verdict as data", async () =>
   expect(await next("and 1.33?")).toMatch(/^Yes\. cert-manager 1.17 fits Kubernetes 1.33/);
   expect(await next("what about keda 2.19?")).toMatch(/^Yes\. KEDA 2.19 fits Kubernetes 1.34/);
   expect(await next("is it end of life?")).toMatch(/^Yes\. cert-manager 1.17 is past its end of life/);
+});
+
+it.each([
+  [
+    "does cert-manager 1.17 support 1.33?",
+    "what about 1.15?",
+    /cert-manager 1.15 is too old for Kubernetes 1.33/,
+  ],
+  ["does keda 2.19 support 1.33?", "and 2.16?", /KEDA 2.16 is too old for Kubernetes 1.33/],
+  [
+    "is ingress-nginx 1.12.1 affected by CVE-2025-1974?",
+    "what about 1.12.0?",
+    /^ingress-nginx 1.12.0 is affected/,
+  ],
+])("after %j, takes %j for the add-on's own version", async (first, second, expected) => {
+  const bot = await testBot();
+  const [catalogs, now] = [await bot.catalogs(), Date.parse("2026-09-15")];
+  const { saved } = await answer(catalogs, first, { now });
+  expect(renderText((await answer(catalogs, second, { now, previous: saved })).reply)).toMatch(expected);
 });

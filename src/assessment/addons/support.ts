@@ -14,6 +14,7 @@ export interface AddonSupport {
   name: string;
   version?: string;
   target: string;
+  start?: string;
   fit: Fit;
   /** What the release lists, also where that gives no verdict. */
   range?: AddonRange;
@@ -26,6 +27,8 @@ export interface AddonSupport {
 
 export interface SupportQuestion {
   target: string;
+  /** The minor that runs now, by default the one before the target. */
+  start?: string;
   /** Where the upgrade ends, if that is after the target. */
   finalTarget?: string;
   now: number;
@@ -53,24 +56,23 @@ export function bestRelease(
   catalog: Catalog,
   name: string,
   listed: AddonRange[],
-  { target, finalTarget = target, now }: SupportQuestion,
+  { target, start = shifted(target, -1), finalTarget = target, now }: SupportQuestion,
 ) {
   const byRule = [shifted(target, -1), target].flatMap((minor) => rangeByRule(name, minor) ?? []);
+  const hasEnded = (range: AddonRange) => endOfLifeOf(catalog, name, range.version, now)?.hasPassed;
   const merit = (range: AddonRange) =>
-    8 * Number(covers(range, shifted(target, -1))) +
+    16 * Number(covers(range, shifted(target, -1))) +
+    8 * Number(covers(range, start)) +
     4 * Number(covers(range, finalTarget)) +
-    2 * Number(!endOfLifeOf(catalog, name, range.version, now)?.hasPassed) +
+    2 * Number(!hasEnded(range)) +
     Number(openAddonCves(catalog, name, range.version).length === 0);
   const ranked = [...byRule, ...listed]
     .filter((range) => covers(range, target))
     .sort((a, b) => merit(b) - merit(a));
-  const [best] = ranked;
-  return (
-    best &&
-    ranked.findLast(
-      (range) => merit(range) === merit(best) && compareMinors(range.version, best.version) === 0,
-    )
-  );
+  const equals = ranked.filter((range) => merit(range) === merit(ranked[0] as AddonRange));
+  // Of releases that are all past their end of life, the newest is the least behind.
+  const best = equals.find((range) => !hasEnded(range)) ?? equals.at(-1);
+  return equals.findLast((range) => best && compareMinors(range.version, best.version) === 0);
 }
 
 export function addonSupport(
@@ -87,6 +89,7 @@ export function addonSupport(
     name,
     version,
     target,
+    start: question.start,
     fit: "unknown",
     listed: first && last && [first, last],
     endOfLife: endOfLifeOf(catalog, name, version, now),

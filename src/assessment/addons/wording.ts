@@ -7,7 +7,7 @@ import { newestOf } from "../../model/versions.js";
 import { inlineList } from "../../reply/lists.js";
 import { bold, counted, joined, link, type Rich, rich } from "../../reply/reply.js";
 import type { AddonExposure } from "./cves.js";
-import { covers, isAbove } from "./ranges.js";
+import { covers, isAbove, isBelow } from "./ranges.js";
 import type { AddonSupport } from "./support.js";
 
 const CVES_NAMED = 3;
@@ -43,7 +43,7 @@ function whyUnknown({ name, version, range, listed, target }: AddonSupport): str
   if (range && addonNamed(name)?.basis === "built for")
     return `it ${rangePhrase(range)}, and lists no other minor`;
   if (range) return `it ${rangePhrase(range)}, and no release lists ${target} yet`;
-  return `its table, which has ${listed[0].version} to ${listed[1].version}, has no row for this case`;
+  return `the project's table, of releases ${listed[0].version} to ${listed[1].version}, does not say`;
 }
 
 /** The verdict and its reason, to follow the add-on's title. */
@@ -53,14 +53,11 @@ export function fitPhrase(support: AddonSupport): Rich {
     return rich("is ", bold(`not known to fit Kubernetes ${target}`), `: ${whyUnknown(support)}`);
   if (fit === "supported") return rich(bold(`fits Kubernetes ${target}`), `: it ${rangePhrase(range)}`);
   // A patch without a row is judged by a later one.
-  const subject = isTakenAt(range.version, support.version ?? "") ? "it" : `the later ${range.version}`;
+  const reason = isTakenAt(range.version, support.version ?? "")
+    ? `it ${rangePhrase(range)}`
+    : `it is older than ${range.version}, which ${rangePhrase(range)}`;
   const isTested = range.alsoTested?.includes(target) && `, and is only tested on ${target}`;
-  return rich(
-    "is ",
-    bold(`${fit.replace("-", " ")} for Kubernetes ${target}`),
-    `: ${subject} ${rangePhrase(range)}`,
-    isTested,
-  );
+  return rich("is ", bold(`${fit.replace("-", " ")} for Kubernetes ${target}`), `: ${reason}`, isTested);
 }
 
 /** "past its end of life since 2025-10-07", or when that comes. Nothing where no date is known. */
@@ -114,7 +111,16 @@ export function upkeepAdvice({ endOfLife }: Pick<AddonSupport, "endOfLife">): Ri
 }
 
 /** For a release that does not fit. */
-export function moveAdvice({ name, version, moveTo, range, target, endOfLife, fit }: AddonSupport): Rich {
+export function moveAdvice({
+  name,
+  version,
+  moveTo,
+  range,
+  target,
+  start,
+  endOfLife,
+  fit,
+}: AddonSupport): Rich {
   const retired = endOfLife?.isRetired && LEAVE_RETIRED;
   if (!moveTo || !version) {
     if (retired) return rich(retired);
@@ -126,7 +132,8 @@ export function moveAdvice({ name, version, moveTo, range, target, endOfLife, fi
   }
   if (range && !isAbove(range, target))
     return rich(`Use ${moveTo.version} until the cluster runs ${range.oldest}.`);
-  const when = covers(moveTo, shifted(target, -1)) ? "first" : "together with the cluster";
+  const before = start && isBelow(moveTo, start) ? `once the cluster runs ${moveTo.oldest}` : "first";
+  const when = covers(moveTo, shifted(target, -1)) ? before : "together with the cluster";
   const steps =
     addonNamed(name)?.upgradesOneMinorAtATime && compareMinors(shifted(version, 1), moveTo.version) < 0;
   const advice = `Upgrade it to ${moveTo.version} ${when}${steps ? ", one minor at a time" : ""}; that ${rangePhrase(moveTo)}.`;

@@ -61,7 +61,9 @@ export const addonApis: Rule = {
             bold(`removed in ${release}`),
             cause ? `, ${cause}` : ", so it works only with an earlier release",
           ),
-          sources: rich(link(api.shippedWith ? "release notes" : "according to pluto", api.url)),
+          sources: rich(
+            link(api.url.includes("/pluto/") ? "according to pluto" : "the project's notes", api.url),
+          ),
           advice: rich(replacement && rich("Use ", code(replacement), ".")),
         }),
       );

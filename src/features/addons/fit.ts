@@ -18,7 +18,7 @@ import { groupBy } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import { addonCalled, addonNamed } from "../../model/known-addons.js";
 import { nextMinor } from "../../model/minors.js";
-import { minorOf } from "../../model/versions.js";
+import { compareVersions, minorOf } from "../../model/versions.js";
 import { addonIn } from "../../question/addon.js";
 import { textOf } from "../../question/lexer.js";
 import { unexplained, wordSet, wordsIn } from "../../question/sentence.js";
@@ -135,7 +135,11 @@ export function fitLead(asked: Asked, name: string, { releases, basis }: Release
       : groupBy(release.clusters, ({ version }) => nextMinor(version));
     return [...byTarget].map(([target, clusters]) => ({
       title: titleOf({ ...release, clusters }),
-      support: addonSupport(catalog, name, release.version, { target, now }),
+      support: addonSupport(catalog, name, release.version, {
+        target,
+        start: clusters.map(({ version }) => minorOf(version)).sort(compareVersions)[0],
+        now,
+      }),
     }));
   });
   const [first, second] = judged;

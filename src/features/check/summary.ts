@@ -115,7 +115,7 @@ export const footnotes = (result: CheckResult): string[] =>
   [
     result.verdict === "clear" && coverageSentence(result.coverage),
     (result.counts?.customResources ?? 0) > 0 &&
-      "In custom resources, pod templates, queries, labels and known add-ons' API versions are checked. Their own schemas are not.",
+      "In custom resources, pod templates, queries and labels are checked, and the API versions of a few add-ons. Their own schemas are not.",
     addonSummary(result),
     ...result.warnings,
     ...result.unseen.map((what) => `Not seen: ${what}`),

@@ -97,7 +97,7 @@ function inventoryReply(catalog: Catalog, cluster: Cluster, inventory: StoredInv
     sentence(
       cluster.share
         ? "This is only what the shared namespaces use."
-        : `Only names, versions and gates' settings are kept, for this channel and the namespaces that it shares. \`cluster forget ${cluster.name}\` deletes them.`,
+        : `Only names, versions and the settings that a rule knows are kept, for this channel and the namespaces that it shares. \`cluster forget ${cluster.name}\` deletes them.`,
     ),
   );
   return {

@@ -14,6 +14,7 @@ import { textOf } from "../../question/lexer.js";
 import type { Question } from "../../question/question.js";
 import { cveEntries, cveVerdictLines } from "../../reply/cves.js";
 import {
+  type Block,
   bold,
   footnote,
   list,
@@ -26,6 +27,7 @@ import {
 } from "../../reply/reply.js";
 import type { Asked, Feature, Lead } from "../feature.js";
 import { saying } from "../leads.js";
+import { addonCveBlocks } from "./addons.js";
 import { caveats, exposureSentence, openList } from "./open.js";
 
 /** A version that the question gives, or a cluster. */
@@ -100,7 +102,7 @@ function namedSince(catalog: Catalog, version: string): Lead {
   };
 }
 
-function aboutOpen(catalog: Catalog, targets: readonly Target[]): Lead | undefined {
+function aboutOpen(catalog: Catalog, targets: readonly Target[], ofAddons: Block[]): Lead | undefined {
   const [oldest] = targets.toSorted((a, b) => compareVersions(a.version, b.version));
   if (!oldest) {
     const advice =
@@ -130,6 +132,7 @@ function aboutOpen(catalog: Catalog, targets: readonly Target[]): Lead | undefin
     summary: plainText(sentences[0] ?? []),
     blocks: stacked(
       targets.length === 1 ? paragraph(...sentences) : list(sentences),
+      ofAddons,
       targets.length > 1 && open.length > 0 && paragraph(`Open on ${oldest.name ?? version}:`),
       openList(shown),
       rest.length > 0 && paragraph(`${rest.length} more follow.`),
@@ -150,9 +153,9 @@ function aboutOpen(catalog: Catalog, targets: readonly Target[]): Lead | undefin
   };
 }
 
-function answerCves(asked: Asked): Lead | undefined {
+async function answerCves(asked: Asked): Promise<Lead | undefined> {
   const { catalog, question } = asked;
-  if (question.cves.length === 0) return aboutOpen(catalog, targetsOf(asked));
+  if (question.cves.length === 0) return aboutOpen(catalog, targetsOf(asked), await addonCveBlocks(asked));
   const known = question.cves.slice(0, MOST_NAMED).flatMap((id) => findCve(catalog, id) ?? []);
   return known.length > 0 ? aboutNamed(asked, known, targetsOf(asked)) : undefined;
 }

@@ -100,6 +100,6 @@ export function caveats(catalog: Catalog, version: string): Block {
     ofDependencies.length > 0 &&
       `Later patches of ${minorOf(version)} name ${counted(ofDependencies.length, "more CVE")}, mostly in dependencies. `,
     newest && `The newest with known versions is ${newest}. `,
-    "These are upstream's versions: a vendor's build may differ, and add-ons are not covered.",
+    "These are upstream's versions: a vendor's build may differ, and most add-ons are not covered.",
   );
 }
