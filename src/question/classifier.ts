@@ -102,9 +102,11 @@ export class Classifier {
   rank(catalog: Catalog, tokens: readonly Token[]): { intent: string; chance: number }[] {
     const features = featuresOf(this.symbolsIn(catalog, tokens));
     const odds = new Map(Object.keys(this.model.words).map((intent) => [intent, 0]));
+    const scale = 1 / Math.sqrt(features.length);
     for (const feature of features) {
-      for (const [intent, weight] of Object.entries(this.model.weights[feature] ?? {}))
-        odds.set(intent, (odds.get(intent) ?? 0) + weight / Math.sqrt(features.length));
+      const weights = this.model.weights[feature] ?? {};
+      for (const intent in weights)
+        odds.set(intent, (odds.get(intent) ?? 0) + (weights[intent] ?? 0) * scale);
     }
     const total = [...odds.values()].reduce((sum, value) => sum + Math.exp(value), 0);
     return [...odds]

@@ -13,9 +13,14 @@ export type StatedCluster = Partial<Omit<Cluster, "provider">> & { host?: string
 
 const SELF_MANAGED = /\b(?:self.?(?:managed|hosted)|on.?prem\w*|bare.?metal|kubeadm)\b/;
 
+const isNamedSo = (tokens: readonly Token[], token: Token) =>
+  token.type !== "mark" &&
+  token.word !== "is" &&
+  /\b(?:called|named|name(?: is| :)?)$/.test(textOf(tokens.slice(0, tokens.indexOf(token))));
+
 /** The words that name clusters: those that are known or look it, or else what the sentence leaves unexplained. */
 export function clusterNamesIn(tokens: readonly Token[], intent: "set-cluster" | "forget-cluster"): Token[] {
-  const { versioned, "other software": software } = glossary().lists;
+  const { versioned, "other software": software, weak } = glossary().lists;
   const unexplained = [
     ...unknownTokens(classifier(), intent, tokens),
     ...ofType(tokens, "sig"),
@@ -26,12 +31,7 @@ export function clusterNamesIn(tokens: readonly Token[], intent: "set-cluster" |
     [versioned, software].some((list) => list.has(termOf(wholeOf(word)))) ||
     word.replace(PART_WORDS, "") === "";
   return tokens.filter((token, at) => {
-    if (
-      token.type === "cluster" ||
-      CLUSTER_LIKE.test(token.word) ||
-      /^(?:called|named)$/.test(wordAt(at - 1))
-    )
-      return true;
+    if (token.type === "cluster" || CLUSTER_LIKE.test(token.word) || isNamedSo(tokens, token)) return true;
     const standsAsName =
       /^(?:cluster|is|runs|on|at|=|:|to|as|with)$/.test(wordAt(at + 1)) ||
       tokens[at + 1]?.type === "version" ||
@@ -42,6 +42,7 @@ export function clusterNamesIn(tokens: readonly Token[], intent: "set-cluster" |
       (standsAsName || opensClause) &&
       CLUSTER_NAME.test(token.word) &&
       !isSoftware(token.word) &&
+      !weak.has(termOf(token.word)) &&
       !SELF_MANAGED.test(token.word)
     );
   });
@@ -51,7 +52,9 @@ export function clusterNamesIn(tokens: readonly Token[], intent: "set-cluster" |
 export function clustersStated(tokens: readonly Token[]): StatedCluster[] {
   const placeOf = (token: Token) => tokens.indexOf(token);
   const all = clusterNamesIn(tokens, "set-cluster");
-  const sure = all.filter((token) => token.type === "cluster" || CLUSTER_LIKE.test(token.word));
+  const sure = all.filter(
+    (token) => token.type === "cluster" || CLUSTER_LIKE.test(token.word) || isNamedSo(tokens, token),
+  );
   const versions = mentionsIn(tokens).flatMap(({ versions }) =>
     versions.filter(({ role, token }) => role !== "from" && tokens[placeOf(token) - 1]?.word !== "not"),
   );

@@ -83,7 +83,7 @@ export function featuresIn(catalog: Catalog, tokens: readonly Token[]): { names:
   return { names, tokens: tokens.filter(({ word }) => !rest.includes(word)) };
 }
 
-/** A SIG narrows deprecations unless a comma or "and" sets it apart, as in the command. */
+/** A SIG narrows deprecations unless a comma or "and" sets it apart, as in the command, and "only" does not tie it back. */
 function targetsIn(catalog: Catalog, tokens: readonly Token[]): Target[] {
   // "Tell us when NodeSwap is deprecated" is about the feature alone. Beside a SIG, a name is only a reason.
   const { names } = featuresIn(catalog, tokens);
@@ -102,10 +102,18 @@ function targetsIn(catalog: Catalog, tokens: readonly Token[]): Target[] {
   const topics = unique(tokens.flatMap((token) => topicOf(token) ?? []));
   const shape = tokens
     .map((token) =>
-      sigOf(token) ? "s" : topicOf(token) ? "t" : /^(?:,|and|plus|also|&|\+)$/.test(token.word) ? "," : "",
+      sigOf(token)
+        ? "s"
+        : topicOf(token)
+          ? "t"
+          : /^(?:,|and|plus|also|&|\+)$/.test(token.word)
+            ? ","
+            : /^(?:only|just|limited|specifically)$/.test(token.word)
+              ? "n"
+              : "",
     )
     .join("");
-  const isJoined = /st|ts/.test(shape);
+  const isJoined = /sn*t|t(?:,*n+)?s|t,s+n/.test(shape);
   return [
     ...(isJoined ? [] : sigs.map((sig): Target => ({ topic: "digest", sig }))),
     ...topics.flatMap((topic): Target[] =>

@@ -7,6 +7,7 @@ import { compareVersions, minorOf } from "../model/versions.js";
 import { CLUSTER_LIKE, lex, ofType, textOf } from "./lexer.js";
 import type { Question } from "./question.js";
 import { rejectUnknown, type Term, termsOf, valuesOf } from "./terms.js";
+import type { AskedVersion } from "./versions.js";
 
 export interface Upgrade {
   from: string;
@@ -63,9 +64,17 @@ function endsOf(
 /** The ends of the move that a question asks about. To skip a minor is to go from the one before it to the one after. */
 export function endsAsked(
   catalog: Catalog,
-  { versions, cluster }: Question,
+  { versions, cluster, asking }: Question,
   clusters: readonly Cluster[],
 ): Upgrade | undefined {
+  // However a question about skipping words the minors in between, it starts where the cluster is.
+  const start = cluster ?? (clusters.length === 1 ? clusters[0] : undefined);
+  const isOfSkipping = asking.claim === "skips" || asking.claim === "stepwise";
+  const isAhead = ({ role, version }: AskedVersion) =>
+    role !== "from" && start && compareMinors(version, start.version) > 0;
+  const [farthest] = versions.filter(({ role }) => role === "to");
+  if (isOfSkipping && start && farthest && versions.every(isAhead))
+    return { from: start.version, to: farthest.version, cluster: start };
   const ends = versions
     .filter(({ role }) => role !== "skipped")
     .sort((a, b) => Number(a.role === "to") - Number(b.role === "to"));

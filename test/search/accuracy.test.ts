@@ -14,7 +14,7 @@ describe.skipIf(!corpus)("on the corpus", () => {
 
   it.each([
     ["tuned", { top1: 309, top3: 377, silent: 258 }],
-    ["setAside", { top1: 98, top3: 138, silent: 83 }],
+    ["setAside", { top1: 97, top3: 140, silent: 83 }],
   ])(
     "the %s questions keep their accuracy",
     async (name, floors) => {

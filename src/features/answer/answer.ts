@@ -81,7 +81,10 @@ export async function answer(
   const isRepeatable = answered && isFromNotes && (kept.intent !== "usage" || kept.subjects.length > 0);
   const commandFor = (page: number) =>
     [pageCommand(page, kept)].find(({ length }) => isRepeatable && length <= LONGEST_COMMAND);
-  const more = end < changes.length && !(lead?.isComplete && end <= SHOWN.underLead) && commandFor(page + 1);
+  const more =
+    end < changes.length &&
+    (!lead || end > SHOWN.underLead || (!lead.isComplete && end > 1)) &&
+    commandFor(page + 1);
   const reply = answerReply({
     ...{ catalog, message, lead, searched, page },
     notesFirst: Boolean(lead?.better?.length),

@@ -8,7 +8,7 @@ import { isOfEnd } from "../../question/asking.js";
 import { withWords } from "../../search/search.js";
 import type { Asked } from "../feature.js";
 import { gatesDescribed } from "./find.js";
-import { wordsBeside } from "./signals.js";
+import { candidatesFor, wordsBeside } from "./signals.js";
 import { type FeatureStatus, featureStatus } from "./status.js";
 
 /** A version that an answer is for. */
@@ -70,10 +70,13 @@ export async function availabilityOf(inputs: Inputs): Promise<Availability | und
   );
   // A gate that is named among other words may be only a part of what they describe.
   const isNamed = named.length > 1 || (named.length === 1 && beside.length === 0);
-  let described = isNamed ? { gates: named, isSure: true } : gatesDescribed(catalog, question, []);
+  const candidates = isNamed ? [] : candidatesFor(catalog, question.feature);
+  let described = isNamed
+    ? { gates: named, isSure: true }
+    : gatesDescribed(catalog, question, candidates, []);
   if (!described.isSure) {
     const { doubt, changes } = await search();
-    described = gatesDescribed(catalog, question, doubt ? [] : changes);
+    described = gatesDescribed(catalog, question, candidates, doubt ? [] : changes);
   }
   const isDoubted = !described.isSure && named.length === 0 && question.subjects.length > 0;
   const gates = described.gates.length > 0 && !isDoubted ? described.gates : named;

@@ -5,7 +5,7 @@ import { upgradesBetween } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import { eventsOf, stateAt } from "../../model/timeline.js";
 import type { Question } from "../../question/question.js";
-import { candidatesFor } from "./signals.js";
+import type { candidatesFor } from "./signals.js";
 
 /** A candidate's weighted signals and the prior add up to the log-odds that it is meant, against no gate being meant. */
 const WEIGHTS = {
@@ -54,14 +54,17 @@ function timeliness(catalog: Catalog, { subject }: Gate, version: string | undef
 export function gatesDescribed(
   catalog: Catalog,
   question: Question,
+  candidates: ReturnType<typeof candidatesFor>,
   found: readonly Change[],
 ): { gates: Gate[]; isSure: boolean } {
   const { feature, versions, cluster, asking } = question;
   const version = (versions[0] ?? cluster)?.version;
   const needs = version || asking.stage || asking.isOfGate ? NEEDS.plain : NEEDS.loose;
-  const scored = candidatesFor(catalog, feature, found.slice(0, RESULTS_READ))
+  const scored = candidates
     .filter(({ gate }) => !NEGATES.test(gate.name) || feature.some((word) => NEGATES.test(word)))
-    .map(({ signals, ...candidate }) => {
+    .map((candidate) => {
+      const place = found.slice(0, RESULTS_READ).findIndex((change) => candidate.changes.has(change));
+      const signals = { ...candidate.signals, found: place < 0 ? 0 : 1 / (1 + place) };
       const score =
         needs.prior +
         sum(Object.entries(WEIGHTS).map(([name, weight]) => weight * signals[name as keyof typeof WEIGHTS]));

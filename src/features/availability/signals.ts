@@ -1,7 +1,6 @@
 import { sum } from "../../base/collections.js";
 import type { Catalog } from "../../model/catalog.js";
 import type { Gate } from "../../model/gates.js";
-import type { Change } from "../../model/note.js";
 import { glossary } from "../../question/glossary.js";
 import { termOf } from "../../question/words.js";
 import { type Profile, profilesOf, searchWords } from "./profiles.js";
@@ -84,7 +83,7 @@ function overlap(catalog: Catalog, title: string[], concepts: Concept[]) {
 }
 
 /** The gates that share words with a description, each with the evidence for and against it. */
-export function candidatesFor(catalog: Catalog, described: readonly string[], found: readonly Change[]) {
+export function candidatesFor(catalog: Catalog, described: readonly string[]) {
   const { byKey } = profilesOf(catalog);
   const concepts = conceptsOf(catalog, described);
   const weighed = (share: (concept: Concept, at: number) => number) =>
@@ -110,9 +109,9 @@ export function candidatesFor(catalog: Catalog, described: readonly string[], fo
       const overlaps = profile.titles.map((title) => overlap(catalog, title, concepts));
       const missed = weighed((_, at) => Math.max(0, 1 - (worths[at] ?? 0) / HAS_WORD));
       const isFullyDescribed = concepts.length > 2 && worths.every((worth) => worth >= DESCRIBED);
-      const place = found.findIndex((change) => profile.changes.has(change));
       return {
         gate: profile.gate,
+        changes: profile.changes,
         /** The share of the description that the gate has words for. */
         breadth: 1 - sum(missed) / total,
         isVague:
@@ -122,7 +121,6 @@ export function candidatesFor(catalog: Catalog, described: readonly string[], fo
           mass: Math.sqrt(mass),
           name: overlaps[0]?.ofTitle ?? 0,
           title: Math.max(...overlaps.map(({ ofTitle, ofQuestion }) => ofTitle * ofQuestion)),
-          found: place < 0 ? 0 : 1 / (1 + place),
           missed: Math.max(...missed) / total,
         },
       };

@@ -35,7 +35,10 @@ export function answerTimeline(asked: Asked): Lead | undefined {
   const [first, ...rest] = stacked(current || undefined, blocks);
   // Many notes mention a component or a plugin in passing, and a search cannot tell them from its own.
   const isEverydayName = subjects.every(({ type }) => type === "name" || type === "plugin");
-  const isComplete = changes.length > 0 && (isEverydayName || (isExplained && asking.isExplicit));
+  const isAnswered = isExplained && asking.isExplicit;
+  // Without a yes or no, the search picks the one note that is shown: it knows which step was asked about.
+  const isComplete =
+    changes.length > 0 && (isEverydayName || (isAnswered && Boolean(answer || asking.replacement)));
   return {
     blocks:
       answer && first?.type === "text"
@@ -43,7 +46,7 @@ export function answerTimeline(asked: Asked): Lead | undefined {
         : blocks,
     changes,
     isComplete,
-    room: isComplete ? NOTES_SHOWN.complete : NOTES_SHOWN.open,
+    room: isComplete || isAnswered ? NOTES_SHOWN.complete : NOTES_SHOWN.open,
   };
 }
 

@@ -21,8 +21,9 @@ export function skipAnswer(
   const source = cited(link("version skew policy", SKEW_POLICY));
   const answer = (maySkip: boolean) => bold(maySkip === (claim === "skips") ? "Yes" : "No");
   if (hops !== undefined && hops <= 1) {
-    // With one version and no cluster, the start was assumed.
-    const isKnown = hops >= 0 && (versions.length > 1 || ends?.cluster);
+    // A version that is not called the start may be the one to be skipped.
+    const isKnown =
+      hops >= 0 && (versions.some(({ role }) => role === "from") || (versions.length === 1 && ends?.cluster));
     if (isKnown)
       return paragraph(
         answer(true),
