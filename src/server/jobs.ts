@@ -1,9 +1,9 @@
 import { MINUTE } from "../base/time.js";
+import { prepareAnswers } from "../features/answer/ask.js";
 import { clusterCatalog } from "../model/cluster.js";
 import { planAddonNotices } from "../notifications/addons.js";
 import { planDeliveries } from "../notifications/plan.js";
 import { planReminders, planStaleNotices } from "../notifications/reminders.js";
-import { prepareSearch } from "../search/search-index.js";
 import { prune } from "../store/prune.js";
 import type { JobContext } from "./job-context.js";
 import { scanDue } from "./scans.js";
@@ -39,7 +39,7 @@ export const JOBS: Job[] = [
 
 /** So that no question waits for it. */
 async function indexAhead({ catalogs }: JobContext) {
-  for (const catalog of await catalogs()) await prepareSearch(catalog);
+  for (const catalog of await catalogs()) await prepareAnswers(catalog);
 }
 
 async function planNotices({ runtime: { store, projects }, workspace, now, catalogs, lastSync }: JobContext) {

@@ -2,10 +2,9 @@ import { createInterface } from "node:readline";
 import { compileForShortRun } from "../../base/compiler.js";
 import { InputError } from "../../base/errors.js";
 import type { Answer } from "../../features/answer/answer.js";
-import { answerQuestion } from "../../features/answer/ask.js";
+import { answerQuestion, prepareAnswers } from "../../features/answer/ask.js";
 import { changeToJson } from "../../features/answer/json.js";
 import { say } from "../../reply/reply.js";
-import { prepareSearch } from "../../search/search-index.js";
 import { NOTHING_STORED, withRuntime } from "../../server/runtime.js";
 import type { Settings } from "../../server/settings.js";
 import { catalogCache } from "../../sync/catalog-cache.js";
@@ -20,7 +19,7 @@ export function runAsk(settings: Settings, words: string[], { json }: { json?: b
     const catalogs = await catalogCache(store.db, projects)();
     if (catalogs.length === 0) throw new InputError(NOTHING_STORED);
     // In a batch, the time of a question leaves out the index.
-    if (isBatch) for (const catalog of catalogs) await prepareSearch(catalog);
+    if (isBatch) for (const catalog of catalogs) await prepareAnswers(catalog);
     const context = { store, projects, catalogs: async () => catalogs, clock: Date.now };
 
     const questions = isBatch

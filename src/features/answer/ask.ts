@@ -1,12 +1,20 @@
 import { InputError } from "../../base/errors.js";
+import { perCatalog } from "../../model/catalog.js";
 import type { Project } from "../../model/note.js";
 import type { SavedQuestion } from "../../question/saved.js";
+import { prepareSearch } from "../../search/search-index.js";
 import { type Context, clustersOf, notReadYet } from "../context.js";
 import type { Channel } from "../feature.js";
 import { staleWarnings } from "../stale.js";
 import { type Answer, answer } from "./answer.js";
 
 export const LONGEST_QUESTION = 10_000;
+
+/** For a process that will answer many questions. Answering one, with a typo, loads the word lists and describes the gates. */
+export const prepareAnswers = perCatalog(async (catalog) => {
+  await prepareSearch(catalog);
+  await answer([catalog], "is resizng of volumes on by default?", { now: 0 });
+});
 
 /** The answer, with a warning in front if the notes are stale. */
 export async function answerQuestion(
