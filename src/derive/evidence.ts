@@ -92,6 +92,11 @@ function mergeSubject(events: readonly Event[]): Event[] {
     const winner = duplicate ?? (isRefuted || !recurs ? alike.at(-1) : undefined);
     if (winner) mergeInto(winner, event);
     else if (!isRefuted) kept.push({ ...event });
+    else if (event.replacements) {
+      // What a note calls renamed is often only deprecated so far. The new name holds all the same.
+      const deprecation = better.findLast(({ step }) => step === "deprecated");
+      if (deprecation) deprecation.replacements ??= event.replacements;
+    }
   }
 
   const facts = events

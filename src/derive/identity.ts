@@ -44,8 +44,13 @@ export function subjectResolver(tabled: readonly Event[], noted: readonly DatedS
     const gate = ["gate", "name"].includes(subject.type) && gates.get(subject.name.toLowerCase());
     const written: Subject = gate ? { type: "gate", name: gate } : subject;
     const named = (inTables.get(indexKey(written)) ?? []).filter((other) => canMean(written, other.subject));
-    const agreeing = named.filter((other) => other.step === step && overlap(other, claim));
+    const agrees = (other: DatedStep) => other.step === step && overlap(other, claim);
+    const agreeing = named.filter(agrees);
     if (agreeing.length > 0) return subjectsOf(agreeing);
+    // "FlexVolume is deprecated" does not say that it is a plugin, but a table with the same step does.
+    const asPlugin = written.type === "name" && inTables.get(indexKey({ ...written, type: "plugin" }));
+    const plugins = (asPlugin || []).filter((other) => step === "deprecated" && agrees(other));
+    if (plugins.length > 0) return subjectsOf(plugins);
 
     const isPast = (other: DatedStep) => compareMinors(version, other.knownThrough ?? other.version) > 0;
     const others = written.owner

@@ -65,8 +65,6 @@ export interface NoteAnalysis {
   features?: string[];
   /** In Markdown, the sentences that say what goes and what to use instead, where there are others too. */
   gist?: string;
-  /** In Markdown, what follows the words "action required", where they stand after the opening. */
-  action?: string;
   /** It says so itself, whatever upstream's label. */
   needsNoAction?: true;
   /** A change that an unchanged setup will notice. */

@@ -29,8 +29,8 @@ export interface Digest {
 /** Up to this many changes are given at length, and need no thread. */
 const FEW = 6;
 const MOST_NOTES_IN_LEAD = 10;
-/** The most that urgent notes take of a lead that has features too. */
-const ROOM_BESIDE_FEATURES = 560;
+/** The most that urgent notes take of a lead that has features too. A SIG has fewer features. */
+const ROOM_BESIDE_FEATURES = { all: 560, sig: 1_100 };
 const MOST_FEATURES_TITLED = 8;
 const MOST_RELEASES_LINKED = 12;
 /** A note under this many SIGs is nearly always a dependency bump. */
@@ -123,7 +123,8 @@ export function digestReply(catalog: Catalog, digest: Digest): Reply {
   // Other notes fill the lead of a patch day, and one that would be empty.
   const isFilled = isPatchDay || titles.size + features.length === 0;
   const candidates = notes.slice(0, Math.min(MOST_NOTES_IN_LEAD, isFilled ? notes.length : titles.size));
-  const [reserved] = fitEntries(new Room(features.length > 0 ? ROOM_BESIDE_FEATURES : 0), candidates);
+  const forNotes = ROOM_BESIDE_FEATURES[sigs.length > 0 ? "sig" : "all"];
+  const [reserved] = fitEntries(new Room(features.length > 0 ? forNotes : 0), candidates);
   const forFeatures = new Room(LEAD_ROOM - visibleLength([...head, ...footer, ...entryBlocks(reserved)]));
   const lead = graduationLead(catalog, graduations, forFeatures, MOST_FEATURES_TITLED);
   room.admits(lead.blocks);

@@ -39,6 +39,8 @@ function ofGates(catalog: Catalog, feature: Feature, minor: string): Graduation[
       after?.stage === "alpha" && after.last?.source.type === "note" && after.onByDefault && before?.exists;
     const stage = isLagging ? "beta" : STAGES.find((name) => name === after?.stage);
     if (!before || !after?.exists || !stage || after.certainty === "forecast") return [];
+    // A gate that starts as stable is a switch for something old, mostly on its way out.
+    if (stage === "stable" && !before.exists) return [];
     const isTurnedOn = after.onByDefault === true && !(before.exists && before.onByDefault);
     const isPromoted =
       stage === "alpha" ? !before.exists : before.stage !== stage && before.stage !== "stable";

@@ -37,11 +37,9 @@ function volumeRows(answers: Answers[]): Row[] {
     const arrival = comingsAndGoings(
       answers.map(({ minor, volumes }) => ({ version: minor, value: name in volumes })),
     );
-    return {
-      name,
-      owner: "volume",
-      steps: [...arrival, ...(dated.length > 0 ? dated : marked("deprecated", isMarked))],
-    };
+    // The mark can come years after the announcement, so it gives only the latest date.
+    const undated = marked("deprecated", isMarked).map((step) => ({ ...step, earliest: "" }));
+    return { name, owner: "volume", steps: [...arrival, ...(dated.length > 0 ? dated : undated)] };
   });
 }
 

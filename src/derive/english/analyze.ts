@@ -4,7 +4,7 @@ import type { NoteAnalysis } from "../../model/reading.js";
 import { type Announcement, announcementsIn, CUE } from "./announcements.js";
 import { audienceOf, NAMES_KUBEADM } from "./audience.js";
 import { behaviourIn, requirementIn } from "./behaviour.js";
-import { ADVICE, endingIn, promotionIn } from "./ending.js";
+import { ADVICE, endingIn, isWithinOpening, promotionIn } from "./ending.js";
 import { featuresIn, gatesIn, namesIn } from "./names.js";
 import { regressionIn } from "./regression.js";
 import { statementsIn } from "./statements.js";
@@ -15,25 +15,16 @@ function gistOf(sentences: readonly string[], announcements: readonly Announceme
   const announced = announcements.map(({ sentence }) => sentence);
   // What "the following flags:" are stands below, and what "this feature" is stands first.
   if (announced.length === 0 || announced.some((sentence) => /:\W*$/.test(sentence))) return undefined;
-  const refersBack = announced.some((sentence) =>
-    /\b(?:it|this|these|those|they|the feature)\b/i.test(sentence),
+  const refersBack = announced.some(
+    (sentence) =>
+      /\b(?:it|this|these|those|they|the feature)\b/i.test(sentence) ||
+      isWithinOpening(sentences[0] ?? "", sentence),
   );
   const kept = sentences.filter(
     (sentence, position) =>
       announced.includes(sentence) || ADVICE.test(sentence) || (refersBack && position === 0),
   );
   return kept.length < sentences.length ? kept.join(" ") : undefined;
-}
-
-/** What to do often stands last. */
-function actionIn([, ...rest]: readonly string[]): string | undefined {
-  const start = rest.findIndex((sentence) => /action.required/i.test(sentence));
-  return start < 0
-    ? undefined
-    : rest
-        .slice(start)
-        .join(" ")
-        .replace(/^\W*action.required[*\]]*:[* ]*/i, "");
 }
 
 const unlessEmpty = <T>(list: T[]) => (list.length > 0 ? list : undefined);
@@ -54,7 +45,6 @@ export function analyzeNote(text: string): NoteAnalysis | undefined {
     gates: unlessEmpty(unique(gatesIn(text))),
     features: unlessEmpty(unique(featuresIn(text))),
     gist: gistOf(sentences, announcements),
-    action: actionIn(sentences),
     needsNoAction: /(?:^|[.;] )no (?:user )?action (?:is )?required/i.test(text) || undefined,
     behaviour: behaviourIn(own),
     requirement: requirementIn(own),

@@ -13,7 +13,7 @@ const { raw } = String;
 
 /** Most notes hold none of these words and need no closer look. */
 export const CUE =
-  /deprecat|remov|renam|now (?:called|named)|drop|delet|no longer|any ?more|unsupported|not support|obsolete|retire|disallow|replace|supersed|stop|discontinu|no-?op|(?:disabled|off) by default/i;
+  /deprecat|remov|renam|now (?:called|named)|drop|delet|no longer|any ?more|unsupported|not support|obsolete|retire|disallow|replace|supersed|stop|discontinu|no-?op|(?:disabled?|off)(?: \S+){0,5} by default/i;
 
 /** Whatever else a sentence says, the loss of one of these breaks someone's setup. */
 const SURE_INTERFACE = anyOf(
@@ -121,8 +121,14 @@ const IS_DEPRECATED = anyOf(
   raw`\b(?:add\w*|emits?|prints?|show\w*|logs?)\b.{0,30}\bdeprecat(?:ion|ed) (?:warning|message)`,
 );
 /** What was there is now off, and can be turned on again for a while. A new thing that starts off is no loss. */
-export const IS_TURNED_OFF =
-  /\b(?:plugins?|providers?|drivers?|modes?|support|controllers?|endpoints?) (?:(?:is|are) now|ha(?:s|ve) been|was|were) (?:disabled|(?:switched|turned) off) by default\b/i;
+const SWITCHABLE = "(?:plugins?|providers?|drivers?|modes?|support|controllers?|endpoints?)";
+export const IS_TURNED_OFF = anyOf(
+  raw`\b${SWITCHABLE} (?:(?:is|are) now|ha(?:s|ve) been|was|were) (?:disabled|(?:switched|turned) off) by default\b`,
+  raw`^(?:[\w -]{1,30}: )?(?:disable[ds]?|(?:switched|turned) off) (?:\S+ ){1,4}${SWITCHABLE} by default\b`,
+);
+/** What is off for good is as good as removed. */
+export const HAS_NO_WAY_BACK =
+  /\b(?:no (?:option|way) to|can(?:not| no longer) be) (?:(?:turn|switch)\w* (?:it |them )?(?:back )?on|(?:re-?)?enabled?)\b/i;
 const NOT_DEPRECATED =
   /(?:\bno longer|\bnot|\bnever|n't) (?:be |been |considered |marked (?:as )?)?deprecated?\b|\bun-?deprecat/i;
 const WAS_DEPRECATED = /\b(?:was|were) (?:\w+ )?deprecated\b|\bdeprecated (?:since|in v?\d|for)/i;
@@ -216,7 +222,7 @@ function typeOf(
   )
     return "removal";
   if (IS_DEPRECATED.test(unconditional) && !NOT_DEPRECATED.test(plain)) return "deprecation";
-  if (IS_TURNED_OFF.test(unconditional)) return "deprecation";
+  if (IS_TURNED_OFF.test(unconditional)) return HAS_NO_WAY_BACK.test(plain) ? "removal" : "deprecation";
   const isMissed =
     INTERFACE.test(plain) || ((isMarkedBreaking || /^(?:it|they|in) /i.test(plain)) && !HARMLESS.test(plain));
   return WILL_GO.test(plain) && isMissed ? "deprecation" : undefined;

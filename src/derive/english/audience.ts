@@ -3,8 +3,11 @@ import { leadingProgram, programsIn } from "./programs.js";
 
 const CODE =
   /\b(?:client-go|apimachinery|golang|gogo|go api|e2e|end-to-end test\w*|framework|helper|(?:rest|typed|dynamic|metadata|fake) clients?|drivers? (?:that call|using)|struct|staging|\w+-gen|code-generator|kubeletplugin|ginkgo|proto|reflector|(?:functions?|interfaces?|methods?) (?:is|are|was|were|ha(?:s|ve) been))\b|\w\(\)|(?<![\w.])k8s\.io\/[a-z]/i;
+/** A member of a type that no manifest holds, as in `PostStartHookContext.StopCh`. */
+const GO_NAME =
+  /(?<![Ss]ecurity)(?:[Cc]ontext|Handle|Informer|Lister|Factory)\.[A-Z]\w|\bbreak (?:custom|out-of-tree) scheduler plugins\b/;
 const ADDRESS = /https?:\/\/\S+/g;
-const TO_DEVELOPERS = /\b(?:for (?:\S+ ){0,4}developers|consumers of the \S+ function)\b/i;
+const TO_DEVELOPERS = /\b(?:for (?:\S+ ){0,4}developers|consumers of the \S+ function|accessor methods)\b/i;
 
 export const NAMES_KUBEADM = /kubeadm/i;
 const CONTROL_PLANE =
@@ -33,7 +36,8 @@ export function audienceOf(
     const isToKubeadm = sentences.some((sentence) => leadingProgram(sentence) === "kubeadm");
     if (NAMES_KUBEADM.test(opening) || (isToKubeadm && programs.length === 0)) return "kubeadm";
   }
-  if ((CODE.test(opening.replace(ADDRESS, "")) || TO_DEVELOPERS.test(text)) && !endsASetting(statements))
+  const words = opening.replace(ADDRESS, "");
+  if ((CODE.test(words) || GO_NAME.test(words) || TO_DEVELOPERS.test(text)) && !endsASetting(statements))
     return "developers";
   if (
     /\b(?:volume|storage) (?:plugin|provider)/i.test(opening) ||

@@ -1,6 +1,6 @@
 import { anyOf } from "../../base/text.js";
 import type { Ending } from "../../model/reading.js";
-import { type Announcement, IS_TURNED_OFF, plainWords } from "./announcements.js";
+import { type Announcement, HAS_NO_WAY_BACK, IS_TURNED_OFF, plainWords } from "./announcements.js";
 
 const { raw } = String;
 
@@ -31,10 +31,17 @@ const NOUNS: [NonNullable<Ending["what"]>, RegExp][] = [
   ],
 ];
 
+const IS_RENAME = /^(?:[\w -]{1,30}: )?rename[ds]? \S+ to /i;
+
 function nounOf(plain: string): Ending["what"] {
   // In `--cloud-provider` the word is part of a name.
   const words = plain.replace(/(?<=(?<![\w-])--[a-z])[\w-]+|\b\w+(?:-\w+){2,}/g, "");
-  const found = NOUNS.map(([what, pattern]) => ({ what, at: words.search(pattern) }));
+  // What is renamed "in the plugin's list" is a name, and the plugin stays.
+  const isRename = IS_RENAME.test(plain);
+  const found = NOUNS.filter(([what]) => !(isRename && what === "component")).map(([what, pattern]) => ({
+    what,
+    at: words.search(pattern),
+  }));
   return found.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at)[0]?.what;
 }
 
@@ -51,7 +58,8 @@ function isAboutGate(plain: string): boolean {
 
 function typeOf(opening: string, announced: readonly string[]): Ending["type"] {
   if (IS_POSTPONED.test(opening)) return "postponed";
-  if (announced.some((plain) => IS_TURNED_OFF.test(plain))) return "turned-off";
+  if (announced.some((plain) => IS_TURNED_OFF.test(plain) && !HAS_NO_WAY_BACK.test(plain)))
+    return "turned-off";
   return announced.every(isAboutGate) ? "gate" : undefined;
 }
 
@@ -62,6 +70,24 @@ const IS_SLIGHT = anyOf(
 );
 const REFERS_BACK =
   /^(?:[\w -]{1,30}: )?(?:it|this(?! (?:PR|change|release)\b)|these|they|the (?:\w+ )?(?:flag|field|feature|option) (?:is|was|has|will))\b/i;
+
+const ADDS_SUPPORT = /^(?:[\w -]{1,30}: )?(?:add|introduc|implement)\w* .*\bsupport\b/i;
+const ENDS_SUPPORT = /^(?:(?:remov|dropp)ed )?(?:the )?support for /i;
+
+/** After "Added cgroup v2 swap support", "Support for cgroup v1 is removed" speaks of swap alone. */
+export const isWithinOpening = (opening: string, sentence: string) =>
+  sentence !== opening && ADDS_SUPPORT.test(plainWords(opening)) && ENDS_SUPPORT.test(plainWords(sentence));
+
+/** "In favor of this field", or "the `a` profile" just after the sentence that says what `a` is. */
+function leansOn(sentence: string, previous = ""): boolean {
+  const plain = plainWords(sentence);
+  const name = /^The (`[a-z]+`) /.exec(sentence)?.[1];
+  return (
+    REFERS_BACK.test(plain) ||
+    /\b(?:of|by|with) (?:this|these) (?:new )?(?:flag|field|option|metric)s?\b/.test(plain) ||
+    (name !== undefined && previous.includes(name))
+  );
+}
 
 /** A note that announces nothing may still be labelled as a deprecation, and is read by its first sentence. */
 export function endingIn(
@@ -74,11 +100,16 @@ export function endingIn(
   const [first] = announced;
   if (first === undefined) return undefined;
   const place = prose.indexOf(first);
-  const start = REFERS_BACK.test(plainWords(first)) ? Math.max(0, place - 1) : place;
+  const start = leansOn(first, prose[place - 1]) ? Math.max(0, place - 1) : place;
   // What "the following flags:" are stands below.
   const kept = prose.slice(start, /:\W*$/.test(first) ? undefined : place + 1);
+  const [opening = ""] = prose;
+  const isWithin = start > 0 && isWithinOpening(opening, first);
+  if (isWithin) kept.unshift(opening);
   const sentence = kept.join(" ");
   const isPart = announcements.length > 0 && kept.length < prose.length;
+  const what = nounOf(plainWords(sentence));
+  const isMereRename = !what && IS_RENAME.test(plainWords(first));
   const ending: Ending = {
     sentence: isPart ? sentence : undefined,
     advice:
@@ -86,8 +117,8 @@ export function endingIn(
         ? prose.slice(place + 1).find((later) => ADVICE.test(later))
         : undefined,
     type: typeOf(plainWords(prose[0] ?? ""), announced.map(plainWords)),
-    what: nounOf(plainWords(sentence)),
-    isSlight: IS_SLIGHT.test(plainWords(first)) || undefined,
+    what,
+    isSlight: isWithin || isMereRename || IS_SLIGHT.test(plainWords(first)) || undefined,
   };
   return Object.values(ending).some(Boolean) ? ending : undefined;
 }

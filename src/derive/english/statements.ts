@@ -74,11 +74,12 @@ function clausesOf(plain: string): string[] {
   return first && second ? [first, `${verb}${second}`] : plain.split("; ");
 }
 
-/** `implied` are the names that the sentence means where it has none. */
+/** `implied` are the names that the sentence means where it has none, and `items` the list below it. */
 function statementsOf(
   context: SentenceContext,
   announced: Announcement | undefined,
   implied: string[],
+  items: string[],
 ): Statement[] {
   const { sentence, plain } = context;
   const affected = (verb: Parameters<typeof affectedPhrase>[1]) => {
@@ -105,7 +106,10 @@ function statementsOf(
     ...typedNames(namesIn([...renames.keys()].join(" ")), context),
   ]).filter(({ name }) => renames.has(name) || !newNames.includes(name));
   const pairs = subjects.flatMap((subject) => {
-    const replacement = replacementOf(subject, subjects, plain, context.next);
+    const item = items.find((each) => each.startsWith(`${subject.name} `));
+    const replacement =
+      (item && replacementOf(subject, [subject], item)) ??
+      replacementOf(subject, subjects, plain, context.next);
     return replacement ? [[subject.name, replacement]] : [];
   });
   const ending = {
@@ -141,7 +145,13 @@ export function statementsIn(
       namesIn(plain).length === 0 &&
       /\b(?:feature|gate)\b|^(?:it|promoted|graduated)\b/i.test(plain);
     const next = announcing.has(sentence) ? plainWords(sentences[position + 1] ?? "") : "";
-    return statementsOf({ sentence, plain, next, note }, announcing.get(sentence), meansGate ? gates : below);
+    const items = below.length > 0 ? sentences.slice(position + 1).map(plainWords) : [];
+    return statementsOf(
+      { sentence, plain, next, note },
+      announcing.get(sentence),
+      meansGate ? gates : below,
+      items,
+    );
   });
   // After a rename that only deprecates the old name, it is still there.
   const kept = new Set(

@@ -18,8 +18,8 @@ import { bold, counted, footnote, paragraph, type Reply, sentence, stacked } fro
 import type { Highlights } from "./highlights.js";
 
 const MOST_TITLED = 10;
-const MOST_ENDINGS = 3;
-const ROOM_FOR_ENDINGS = 420;
+const MOST_ENDINGS = 4;
+const ROOM_FOR_ENDINGS = 450;
 
 const ENDINGS = { removed: "Removed", "turned-off": "Turned off", deprecated: "Deprecated" } as Record<
   string,
@@ -80,9 +80,11 @@ export function highlightsReply(
       `${lagOf(catalog, highlights)}More: \`deprecations ${minor}.0\`, \`upgrade ${previous} ${minor}\`.`,
     ),
   );
-  const top = endings
-    .slice(0, MOST_ENDINGS)
-    .map((item) => ({ ...alertEntry(catalog, item, []), section: ENDINGS[item.type] ?? "" }));
+  const ending = endings.map((item) => ({
+    ...alertEntry(catalog, item, []),
+    section: ENDINGS[item.type] ?? "Also",
+  }));
+  const top = ending.slice(0, MOST_ENDINGS);
   const toDo = actions.map((mention) => noteEntry(catalog, "Action required", mention, [`${minor}.0`]));
   const isIn = (entries: readonly Entry[]) => (entry: Entry) =>
     entries.some(({ changes }) => changes.some((change) => entry.changes.includes(change)));
@@ -101,7 +103,11 @@ export function highlightsReply(
     lead.entries.length < graduations.length
       ? byStage(graduations).map((one) => graduationEntry(catalog, one))
       : [];
-  const later = [...toDo.filter((entry) => !isIn(going)(entry)), ...all];
+  const later = [
+    ...toDo.filter((entry) => !isIn(going)(entry)),
+    ...ending.filter((entry) => !going.includes(entry) && !isIn(toDo)(entry)),
+    ...all,
+  ];
   return {
     blocks: [head, ...lead.blocks, ...tail],
     ...(later.length > 0 && { thread: entryBlocks(later, true) }),

@@ -8,6 +8,7 @@ import { minorOf } from "../../model/versions.js";
 import { mainPrLink, noteLink, releaseLink } from "../../reply/change.js";
 import { cveHeadline } from "../../reply/cves.js";
 import { removalPhrase, replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
+import { wholeSentences } from "../../reply/gist.js";
 import { stepWords } from "../../reply/lifecycle.js";
 import {
   type Block,
@@ -27,7 +28,6 @@ import {
   stacked,
 } from "../../reply/reply.js";
 import { CATEGORIES, type Category, type UpgradeItem } from "./item.js";
-import { wholeSentences } from "./quote.js";
 import type { UpgradeReport } from "./report.js";
 
 const WORDS: Record<Category, { title: string; noun: string; plural?: string }> = {

@@ -5,7 +5,7 @@ import { cvesOf, isFixedIn, severityRank } from "../../model/exposure.js";
 import { arrivalOf, compareMinors, isUpcoming, newestReleases } from "../../model/minors.js";
 import type { Change } from "../../model/note.js";
 import { plannedRemoval } from "../../model/removal.js";
-import { coveredThrough } from "../../model/timeline.js";
+import { coveredThrough, stateAt } from "../../model/timeline.js";
 import { compareVersions, isMinor, minorOf, ownVersions } from "../../model/versions.js";
 import { apiItems, gateItems, tableOnlyItems } from "./event-items.js";
 import { audienceOf, CATEGORIES, type UpgradeItem } from "./item.js";
@@ -29,6 +29,16 @@ function noteCategory(change: Change) {
   return change.reading?.behaviour || change.kinds.includes("change") ? "behaviour" : undefined;
 }
 
+/** A note's change that is behind a gate "on by default", which a later patch of the minor turned off. */
+function isTurnedOffAgain(catalog: Catalog, change: Change, hop: string, { to }: Route): boolean {
+  // The tables describe a minor's later patches, and the note its first release.
+  if (change.versions.includes(to)) return false;
+  const turnedOn = (change.reading?.statements ?? [])
+    .flatMap(({ onByDefault, subjects }) => (onByDefault ? subjects : []))
+    .flatMap(({ name }) => stateAt(catalog, { type: "gate", name }, minorOf(to) === hop ? to : hop) ?? []);
+  return turnedOn.length > 0 && turnedOn.every(({ exists, onByDefault }) => exists && onByDefault === false);
+}
+
 /** In upstream's order, which puts the gravest urgent notes first. */
 function noteItems(catalog: Catalog, route: Route): UpgradeItem[] {
   const positions = new Map(catalog.notes.map((note, position) => [note, position]));
@@ -49,6 +59,7 @@ function noteItems(catalog: Catalog, route: Route): UpgradeItem[] {
       if (planned && !change.revertedBy)
         return [{ category: "planned-removal", hop: planned, change, changes: [change] }];
       const isTakenBack = hop && change.revertedBy && compareMinors(change.revertedBy.version, hop) <= 0;
+      if (hop && category === "behaviour" && isTurnedOffAgain(catalog, change, hop, route)) return [];
       return category && hop && !isTakenBack ? [{ category, hop, change, changes: [change] }] : [];
     });
 }

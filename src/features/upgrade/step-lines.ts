@@ -6,11 +6,11 @@ import { SKEW_POLICY } from "../../model/skew.js";
 import { isPatch } from "../../model/versions.js";
 import { noteLink } from "../../reply/change.js";
 import { subjectNames } from "../../reply/event.js";
+import { wholeSentences } from "../../reply/gist.js";
 import { inlineList } from "../../reply/lists.js";
 import { bold, cited, code, joined, link, type Rich, rich } from "../../reply/reply.js";
 import type { Entry } from "./hop.js";
 import type { UpgradeItem } from "./item.js";
-import { wholeSentences } from "./quote.js";
 import type { Runbook, Step } from "./runbook.js";
 
 export interface Line {

@@ -1,22 +1,23 @@
 import { groupBy } from "../../base/collections.js";
 import { capitalised } from "../../base/text.js";
 import type { Catalog } from "../../model/catalog.js";
-import { subjectsEndedBy } from "../../model/citations.js";
+import { forecastOf, subjectsEndedBy } from "../../model/citations.js";
 import type { Cluster } from "../../model/cluster.js";
 import type { Event } from "../../model/event.js";
 import { featureOfGate } from "../../model/features.js";
 import type { Proposal } from "../../model/lifecycle-facts.js";
-import { needsAction } from "../../model/mentions.js";
+import { type Mention, needsAction } from "../../model/mentions.js";
 import { arrivalOf, isUpcoming } from "../../model/minors.js";
 import { isBreaking } from "../../model/note.js";
 import { plannedRemoval } from "../../model/removal.js";
 import { replacementAt } from "../../model/replacement.js";
+import { sigTitle } from "../../model/sigs.js";
 import { isApi, type Subject } from "../../model/subject.js";
 import { eventsOf } from "../../model/timeline.js";
 import { firstOnEachBranch, isPatch, isPrerelease, minorOf } from "../../model/versions.js";
 import { mainPrLink, revertLine, versionsLine } from "../../reply/change.js";
 import { removalPhrase, replacementAdvice, sourceLink, subjectNames } from "../../reply/event.js";
-import { firstSentence, gistOf, quoted } from "../../reply/gist.js";
+import { firstSentence, gistOf, quoted, wholeSentences } from "../../reply/gist.js";
 import { asMentioned } from "../../reply/mentions.js";
 import { bold, cited, code, joined, link, plainText, type Rich, rich } from "../../reply/reply.js";
 import type { Entry } from "../entries.js";
@@ -91,7 +92,7 @@ function tabledWords(catalog: Catalog, { events, proposal }: AlertItem, { names 
     [...lists.values()].map((subjects) => subjectNames(subjects, names)),
     "; ",
   );
-  const isWord = first && !first.code && events[0]?.subject.type === "plugin";
+  const isWord = first && !first.code && ["plugin", "metric"].includes(events[0]?.subject.type ?? "");
   return rich(
     isWord ? capitalised(first.text) : first,
     rest,
@@ -130,7 +131,10 @@ function outlook(
     ? plannedRemoval(catalog, mention.change)
     : { removedIn: removal?.version, isForecast: removal?.forecast };
   if (!removedIn || (isForecast && !isUpcoming(catalog, removedIn))) return [];
-  return rich(`${isForecast ? "removal planned for" : "removed in"} ${removedIn}`);
+  // The note's own words may give the date that held then.
+  const announced = mention && forecastOf(mention.change);
+  const plan = announced && announced !== removedIn ? "removal since moved to" : "removal planned for";
+  return rich(`${isForecast ? plan : "removed in"} ${removedIn}`);
 }
 
 function sourcesOf(catalog: Catalog, { mentions, events: [event] }: AlertItem): Rich {
@@ -141,6 +145,9 @@ function sourcesOf(catalog: Catalog, { mentions, events: [event] }: AlertItem): 
   if (prs.length > 0) return joined(prs, " ");
   return mention ? versionsLine(catalog, asMentioned(mention)) : rich(event && sourceLink(event));
 }
+
+const sigOf = (catalog: Catalog, { change: { sigs } }: Mention) =>
+  sigs.length === 1 && sigTitle(catalog, sigs.join());
 
 function lineOf(catalog: Catalog, item: AlertItem, size: Size): Rich {
   const { mentions, events } = item;
@@ -171,13 +178,18 @@ function lineOf(catalog: Catalog, item: AlertItem, size: Size): Rich {
     mention?.change.reading?.ending?.advice;
   return rich(
     joined(
-      [asSentence(words), advice.length > 0 ? !isSaid && advice : inNote && quoted(inNote, size.advice)],
+      [
+        asSentence(words),
+        advice.length > 0 ? !isSaid && advice : inNote && wholeSentences(inNote, size.advice),
+      ],
       " ",
     ),
     cited(
       joined([
         mentions.some(needsAction) && bold("action required"),
         outlook(catalog, item, size),
+        // Of a note that names no program and no known thing, the SIG is all that says where it applies.
+        mention && !mention.change.reading && events.length === 0 && sigOf(catalog, mention),
         mention && revertLine(catalog, mention.change),
         sourcesOf(catalog, item),
       ]),

@@ -7,7 +7,7 @@ import { compareMinors } from "../../model/minors.js";
 import { camelCaseIn } from "../../model/subject.js";
 import { eventsOf } from "../../model/timeline.js";
 import { noteLink } from "../../reply/change.js";
-import { gistOf, quoted } from "../../reply/gist.js";
+import { endingOf, gistOf } from "../../reply/gist.js";
 import { asMentioned } from "../../reply/mentions.js";
 import { bold, cited, code, joined, type Rich, rich } from "../../reply/reply.js";
 import type { AlertItem } from "./items.js";
@@ -21,11 +21,7 @@ const TITLES: Partial<Record<AlertItem["type"], string>> = {
   postponed: "Postponed or reverted",
 };
 
-/** The sentence of a note that says what goes. */
-export function endingWords(mention: Mention, length: number): Rich {
-  const sentence = mention.change.reading?.ending?.sentence;
-  return sentence ? quoted(sentence, length) : gistOf(asMentioned(mention), length);
-}
+export const endingWords = (mention: Mention, length: number) => endingOf(asMentioned(mention), length);
 
 const withSource = (catalog: Catalog, words: Rich, mention: Mention) =>
   rich(

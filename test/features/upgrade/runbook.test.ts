@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
-import { wholeSentences } from "../../../src/features/upgrade/quote.js";
 import { runbookReply } from "../../../src/features/upgrade/reply.js";
 import { upgradeReport } from "../../../src/features/upgrade/report.js";
 import { routeOf } from "../../../src/features/upgrade/route.js";
 import { runbookOf } from "../../../src/features/upgrade/runbook.js";
+import { wholeSentences } from "../../../src/reply/gist.js";
 import { plainText } from "../../../src/reply/reply.js";
 import { testBot } from "../../support/bot.js";
 import { catalogOf } from "../../support/catalog.js";
