@@ -71,7 +71,7 @@ export function gistOf({ text, reading = {}, actionRequired, alerts }: Change, l
 
 /** The sentences of a note that say what goes. */
 export function endingOf({ text, reading = {} }: Change, length: number): Rich {
-  return wholeSentences(reading.ending?.sentence ?? reading.gist ?? text, length, true);
+  return wholeSentences(reading.ending?.sentence ?? text, length, true);
 }
 
 /** A note's gist with its PR. */

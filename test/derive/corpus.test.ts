@@ -8,7 +8,7 @@ describe.skipIf(!corpus)("in Kubernetes' own notes", () => {
 
   it.each([
     { type: "config", name: "kubeadm.k8s.io/v1beta3", owner: "ClusterConfiguration" },
-    { type: "api", name: "scheduling.k8s.io/v1alpha2" },
+    { type: "api", name: "scheduling.k8s.io/v1alpha2", owner: "PodGroup" },
     { type: "metric", name: "kubelet_running_pod_count" },
   ])("$name is removed by 1.37", async (subject) => {
     expect((await state(subject)).removed).toBeDefined();
