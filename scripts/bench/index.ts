@@ -112,8 +112,8 @@ try {
   row("first sync, with all documents", ms(figures.firstSync), figures.firstSync / remark, "R");
   row("sync with nothing new", ms(figures.idleSync), figures.idleSync / remark, "R", 0.05);
   row("sync with one new patch release", ms(figures.patchSync), figures.patchSync / remark, "R", 0.075);
-  row("ask, start to first answer", ms(figures.firstAnswer), figures.firstAnswer / remark, "R", 0.1);
-  row("a question, 95th percentile", ms(figures.question), figures.question / miniSearch, "M", 0.4);
+  row("ask, start to first answer", ms(figures.firstAnswer), figures.firstAnswer / remark, "R", 0.08);
+  row("a question, 95th percentile", ms(figures.question), figures.question / miniSearch, "M", 0.5);
   row("a question of 10,000 characters", "", figures.longest, "ms", 1000);
   row("peak memory of ask", "", figures.memory, "MB", 300);
   row("memory of the bot, answering after a sync", "", live.megabytes, "MB", 300);

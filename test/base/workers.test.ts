@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { analyzeAhead } from "../../dist/derive/readings.js";
+import { analyzeAhead } from "../../dist/derive/analyses.js";
 import * as built from "../../dist/projects/kubernetes/changelog/releases.js";
 import { analyzeNote } from "../../src/derive/english/analyze.js";
 import { notesByVersion, parseAhead } from "../../src/projects/kubernetes/changelog/releases.js";

@@ -43,7 +43,7 @@ describe("a running bot", () => {
     slack.fault = undefined;
     await settled(await start());
     expect(posts("C1")).toHaveLength(1);
-    expect(prsOf(posts("C1")[0].thread)).toEqual(fixes(1, 80).map(({ pr }) => pr));
+    expect(prsOf([posts("C1")[0], ...posts("C1")[0].thread])).toEqual(fixes(1, 80).map(({ pr }) => pr));
   });
 
   it("loses no news when killed between a changelog and the end of its sync", async () => {
@@ -75,7 +75,7 @@ describe("a running bot", () => {
     slack.fault = undefined;
     await settled(await start());
     expect(posts("C1")).toHaveLength(1);
-    expect(prsOf(posts("C1")[0].thread)).toEqual(fixes(1, 80).map(({ pr }) => pr));
+    expect(prsOf([posts("C1")[0], ...posts("C1")[0].thread])).toEqual(fixes(1, 80).map(({ pr }) => pr));
   });
 
   it("serves other channels while one hangs, and survives a cut socket", async () => {

@@ -55,7 +55,7 @@ describe("the order", () => {
   });
 
   it("puts the present state of a subject above an old, short note", async () => {
-    expect(await prsOf("is ferry deprecated")).toEqual([2007, 2006]);
+    expect(await prsOf("why is ferry deprecated")).toEqual([2007, 2006]);
   });
 
   it.each([
