@@ -48,3 +48,12 @@ export function cached<Key, Value>(map: Map<Key, Value>, key: Key, compute: () =
 }
 
 export const sum = (numbers: readonly number[]) => numbers.reduce((total, number) => total + number, 0);
+
+/** Computes a value when it is first asked for, and keeps it. */
+export function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => {
+    result ??= { value: compute() };
+    return result.value;
+  };
+}

@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections.js";
+import { groupBy, once } from "../base/collections.js";
 import type { Catalog } from "../model/catalog.js";
 import { type Mention, needsAction } from "../model/mentions.js";
 import type { Change } from "../model/note.js";
@@ -62,7 +62,13 @@ export function noteEntry(
       gistOf(change(), FULL_LENGTH),
       cited(mentionLinks(catalog, mention, releases.length === 1 ? releases[0] : undefined)),
     );
-  return { section, line, fullLine, needsAction: needsAction(mention), changes: [mention.change] };
+  return {
+    section,
+    line: once(line),
+    fullLine: once(fullLine),
+    needsAction: needsAction(mention),
+    changes: [mention.change],
+  };
 }
 
 type Placed = Pick<Entry, "changes"> & Partial<Entry>;

@@ -1,4 +1,4 @@
-import { groupBy } from "../../base/collections.js";
+import { groupBy, once } from "../../base/collections.js";
 import { capitalised } from "../../base/text.js";
 import type { Catalog } from "../../model/catalog.js";
 import { forecastOf, subjectsEndedBy } from "../../model/citations.js";
@@ -203,8 +203,9 @@ export function alertEntry(catalog: Catalog, item: AlertItem, clusters: readonly
     isCollective(item) ? groupLine(catalog, item) : lineOf(catalog, item, size);
   return {
     section: sectionOf(item),
-    line: () => lineAt(SHORT),
-    fullLine: () => lineAt(LONG),
+    // Channels that share a draft each lay it out around what they use.
+    line: once(() => lineAt(SHORT)),
+    fullLine: once(() => lineAt(LONG)),
     below: distanceLines(catalog, item, clusters),
     changes: item.mentions.map(({ change }) => change),
     subjects: item.events.map(({ subject }) => subject),
