@@ -16,8 +16,8 @@ interface Case {
 }
 
 /** The corpus's reports of broken upgrades and their valid look-alikes. `wrong` names those that come out otherwise. */
-export async function scoreCases(catalog: Catalog, corpusFolder: string) {
-  const folder = join(corpusFolder, "cases", "uses");
+export async function scoreCases(catalog: Catalog, corpusFolder: string, set: "uses" | "upgrades") {
+  const folder = join(corpusFolder, "cases", set);
   const cases: Case[] = JSON.parse(readFileSync(join(folder, "expected.json"), "utf8"));
   const wrong: string[] = [];
   for (const { file, target, exit, mentions, not } of cases) {
@@ -28,7 +28,7 @@ export async function scoreCases(catalog: Catalog, corpusFolder: string) {
     const subjects = findings.flatMap(({ subject, owner }) => [subject, subject.replace(/^--/, ""), owner]);
     const isRight =
       [exit].flat().includes(EXIT_CODES[verdict]) &&
-      mentions.every((words) => said.includes(words)) &&
+      mentions.every((words) => said.toLowerCase().includes(words.toLowerCase())) &&
       !not.some((name) => subjects.includes(name));
     if (!isRight) wrong.push(file);
   }

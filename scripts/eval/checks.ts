@@ -27,11 +27,13 @@ function report(title: string, score: Awaited<ReturnType<typeof scoreRefusals>>)
 }
 
 export async function evaluateChecks(catalog: Catalog, corpusFolder: string): Promise<void> {
-  const { cases, wrong } = await scoreCases(catalog, corpusFolder);
-  console.log(
-    `Reported breakages and look-alikes that check gets right: ${cases - wrong.length} of ${cases}`,
-  );
-  for (const file of wrong) console.log(`  wrong ${file}`);
+  for (const set of ["uses", "upgrades"] as const) {
+    const { cases, wrong } = await scoreCases(catalog, corpusFolder, set);
+    console.log(
+      `Reported breakages and look-alikes that check gets right, in ${set}: ${cases - wrong.length} of ${cases}`,
+    );
+    for (const file of wrong) console.log(`  wrong ${file}`);
+  }
   await evaluateProbes(
     "Own probes of values",
     catalog,

@@ -45,10 +45,13 @@ describe.skipIf(!corpus)("on the corpus", { timeout: 120_000 }, () => {
     }
   });
 
-  it("gives the expected result for every reported breakage and look-alike", async () => {
-    const { cases, wrong } = await scoreCases(await corpusCatalog(), inCorpus());
-    expect([cases > 20, wrong]).toEqual([true, []]);
-  });
+  it.each(["uses", "upgrades"])(
+    "gives the expected result for every reported breakage and look-alike in %s",
+    async (set) => {
+      const { cases, wrong } = await scoreCases(await corpusCatalog(), inCorpus(), set);
+      expect([cases > 20, wrong]).toEqual([true, []]);
+    },
+  );
 
   it("foresees what the real binaries refuse, and passes what they accept", async () => {
     const { refusals, missed, falseAlarms } = await scoreRefusals(await corpusCatalog());
