@@ -33,6 +33,8 @@ const INTENTS: Record<string, LearnedIntent | undefined> = {
   cluster: "set-cluster",
 };
 
+const KEEPS_SUBJECT = ["help", "status", "sigs", "areas"];
+
 /** The last request of a thread or a direct message. Until there is one, the post that the thread hangs under. */
 export async function recall(
   { store }: Context,
@@ -56,7 +58,7 @@ export async function remember(
     await saveQuestion(store.db, place.workspace, conversation, serialize(saved), clock());
 }
 
-/** A command ends the thread's subject and its offer. Some leave a request of their own to follow up. */
+/** A command ends the thread's offer, and most end its subject. Some leave a request of their own to follow up. */
 export async function rememberCommand(
   context: Context,
   request: Request,
@@ -64,6 +66,10 @@ export async function rememberCommand(
   { listed = [] }: Reply,
 ): Promise<void> {
   if (!request.conversation) return;
+  if (KEEPS_SUBJECT.includes(verb)) {
+    const last = await recall(context, request);
+    return remember(context, request, last && { ...last, offer: undefined });
+  }
   const intent = INTENTS[verb];
   if (!intent) return remember(context, request, NOTHING_ASKED);
   const { project, rest } = splitProject(context.projects, words);

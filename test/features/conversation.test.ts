@@ -181,3 +181,13 @@ describe.skipIf(!corpus)("on the corpus", () => {
     );
   }, 120_000);
 });
+
+it("keeps a thread's subject across help, but not its offer", async () => {
+  const { thread, setup } = await channel();
+  const say = thread();
+  for (const text of ["can we use sidecars on 1.28?", "help"]) await say(text);
+  expect(renderText(await say("and in 1.29?"))).toMatch(/^Yes.*SidecarContainers/);
+  const before = await setup();
+  for (const text of ["subscribe this channel to apps", "status", "yes"]) await say(text);
+  expect(await setup()).toBe(before);
+});
