@@ -65,8 +65,9 @@ export class SearchIndex {
       }
       if (distinct.length === terms) sequence.length = length;
     }
-    this.sequences.push(sequence);
-    this.distinct.push(distinct);
+    // An array that grew by `push` has spare room, and its copy has none.
+    this.sequences.push(sequence.slice());
+    this.distinct.push(distinct.slice());
     this.miniSearch.add({ id: document });
   }
 

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { Logger } from "pino";
+import { keepHeapSmall } from "../../base/compiler.js";
 import { say } from "../../reply/reply.js";
 import { Bot } from "../../server/bot.js";
 import { serveHttp } from "../../server/http.js";
@@ -19,6 +20,7 @@ const COMMANDS_PER_MINUTE = 60;
 const stopSignal = () => Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
 
 export async function runStart(settings: BotSettings): Promise<void> {
+  keepHeapSmall();
   const log = createLogger(settings.logLevel);
   await withRuntime(settings, (runtime) =>
     settings.slack
