@@ -35,7 +35,7 @@ function* shortLists({ source, start }: Piece): Generator<Piece> {
   }
 }
 
-/** Told by its text, since a paste has no name. */
+/** PlanSnapshot by its text, since a paste has no name. */
 export const isUnitFile = (text: string) => STARTS_AS_UNIT.test(FIRST_LINE.exec(text)?.[0] ?? "");
 
 /** Short pieces parse in less time and memory than the whole, and a broken one does not hide the next. */

@@ -64,7 +64,7 @@ function ofGates(catalog: Catalog, feature: Feature, minor: string): Graduation[
 
 /** kubectl's features, and options under a shared gate, have no gate of their own. */
 function ofNotes(catalog: Catalog, minor: string, gated: readonly Graduation[]): Graduation[] {
-  const told = new Set(gated.flatMap(({ changes }) => changes));
+  const covered = new Set(gated.flatMap(({ changes }) => changes));
   const moved = gated.flatMap(({ gates }) => gates.map(({ name }) => name));
   // A note may spell a gate's name out, or name the API that it is the gate of.
   const isOfMoved = (text: string) =>
@@ -80,7 +80,7 @@ function ofNotes(catalog: Catalog, minor: string, gated: readonly Graduation[]):
       gates ||
       isOfMoved(change.text) ||
       camelCaseIn(change.text).some((name) => featureOfGate(catalog, name));
-    if (namesGate || told.has(change) || audience === "developers" || change.revertedBy) return [];
+    if (namesGate || covered.has(change) || audience === "developers" || change.revertedBy) return [];
     const [proposal] = proposalsOf(catalog, change);
     const feature = featuresOf(catalog).find((known) => proposal && known.proposal === proposal);
     return { feature: feature ?? { gates: [], changes: [change] }, stage: promotion, change };

@@ -36,10 +36,10 @@ const LEASE_MS = MINUTE;
 /** The date is near at each of these days before it, and once more when it has passed. */
 const REMINDER_DAYS = [14, 7, -1];
 
-type Told = PlanPosts["plans"][string];
+type PlanSnapshot = PlanPosts["plans"][string];
 
 /** Changes when the channel has something new to hear. A team hears only of clusters in which it has had work. */
-function toldOf(fleet: PlannedFleet, now: number): Told {
+function snapshotOf(fleet: PlannedFleet, now: number): PlanSnapshot {
   const { plan, clusters, isOwn } = fleet;
   const { open, fixed } = countsOf(clusters);
   const stage = REMINDER_DAYS.filter((days) => plan.date && daysUntil(plan.date, now) <= days).length;
@@ -63,17 +63,17 @@ function toldOf(fleet: PlannedFleet, now: number): Told {
 async function dueIn(db: Db, run: FleetRun, channel: string) {
   const { workspace, now } = run;
   const last = await planPostsIn(db, { workspace, channel });
-  const due: { fleet: PlannedFleet; before?: Told; told: Told }[] = [];
+  const due: { fleet: PlannedFleet; before?: PlanSnapshot; snapshot: PlanSnapshot }[] = [];
   const plans: PlanPosts["plans"] = {};
   for (const fleet of await plannedFleets(db, run, channel)) {
     const { plan, isOwn, clusters } = fleet;
-    const [before, told] = [last.plans[plan.id], toldOf(fleet, now)];
+    const [before, snapshot] = [last.plans[plan.id], snapshotOf(fleet, now)];
     if (before) plans[plan.id] = before;
-    const isConcerned = isOwn || told.open > 0 || (before?.open ?? 0) > 0;
-    const isDue = !before || (before.signature !== told.signature && now - last.postedAt >= WEEK);
+    const isConcerned = isOwn || snapshot.open > 0 || (before?.open ?? 0) > 0;
+    const isDue = !before || (before.signature !== snapshot.signature && now - last.postedAt >= WEEK);
     if (!isConcerned || !isDue || clusters.some(({ unknown }) => unknown === "not counted yet")) continue;
-    plans[plan.id] = told;
-    due.push({ fleet, before, told });
+    plans[plan.id] = snapshot;
+    due.push({ fleet, before, snapshot });
   }
   return { due, plans };
 }
@@ -83,8 +83,8 @@ async function postTo(store: Store, run: FleetRun, channel: string): Promise<num
   const { workspace, now } = run;
   const { due, plans } = await dueIn(store.db, run, channel);
   const replies: Reply[] = [];
-  for (const { fleet, before, told } of due) {
-    const listsUnowned = !before || told.unowned > before.unowned;
+  for (const { fleet, before, snapshot } of due) {
+    const listsUnowned = !before || snapshot.unowned > before.unowned;
     replies.push(
       fleet.isOwn
         ? ownerPost(fleet, run, before, listsUnowned ? await fixesIn(unowned(fleet)) : [])
@@ -108,9 +108,9 @@ export async function recordAsTold(db: Db, run: FleetRun, { id, owner }: Plan): 
   const key = { workspace: run.workspace, channel: owner };
   const last = await planPostsIn(db, key);
   const fleet = (await plannedFleets(db, run, owner)).find(({ isOwn }) => isOwn);
-  const [before, told] = [last.plans[id], fleet && toldOf(fleet, run.now)];
-  if (told && before?.open === told.open && before.fixed === told.fixed)
-    await savePlanPosts(db, key, { ...last, plans: { ...last.plans, [id]: told } });
+  const [before, snapshot] = [last.plans[id], fleet && snapshotOf(fleet, run.now)];
+  if (snapshot && before?.open === snapshot.open && before.fixed === snapshot.fixed)
+    await savePlanPosts(db, key, { ...last, plans: { ...last.plans, [id]: snapshot } });
 }
 
 const teamsOf = async (db: Db, workspace: string, { owner }: Plan) =>
@@ -126,9 +126,9 @@ export async function endPlan(db: Db, run: FleetRun, plan: Plan, user?: string):
   for (const channel of [plan.owner, ...(await teamsOf(db, workspace, plan))]) {
     const fleet = (await plannedFleets(db, run, channel)).find((it) => it.plan.id === plan.id);
     if (!fleet) continue;
-    const told = (await planPostsIn(db, { workspace, channel })).plans[plan.id];
+    const snapshot = (await planPostsIn(db, { workspace, channel })).plans[plan.id];
     const isLeftOpen = !user && countsOf(fleet.clusters).open > 0;
-    if (!fleet.isOwn && !told?.open && !isLeftOpen) continue;
+    if (!fleet.isOwn && !snapshot?.open && !isLeftOpen) continue;
     const fixes = isLeftOpen ? await fixesIn(fleet.clusters) : [];
     postings.push({ channel, reply: closingPost(fleet, run, fixes, user) });
   }

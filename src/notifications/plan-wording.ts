@@ -64,9 +64,9 @@ export function ownerPost(
     const blocks = stacked(opening, lead, listed.lead.length > 0 && title, listed.lead);
     return post(headline + rest, blocks, stacked(thread, listed.thread));
   }
-  const told = teamsOf(fleet).filter((team) => countsOf(team.clusters).open > 0);
+  const blocked = teamsOf(fleet).filter((team) => countsOf(team.clusters).open > 0);
   const mentions = inlineList(
-    told.map(({ channel }) => channelMention(channel)),
+    blocked.map(({ channel }) => channelMention(channel)),
     TEAMS_NAMED,
   );
   const { lead, thread } = fixBlocks(unowned);
@@ -75,7 +75,7 @@ export function ownerPost(
     paragraph(
       userMention(plan.createdBy),
       ` started this plan for ${namesOf(clusters)}.`,
-      told.length > 0 && rich(" Each team with blockers gets its own list: ", mentions, "."),
+      blocked.length > 0 && rich(" Each team with blockers gets its own list: ", mentions, "."),
     ),
     lateDateBlocks(fleet, run),
     lead.length > 0 && title,

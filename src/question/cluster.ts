@@ -56,7 +56,7 @@ function readClusters(text: string): TypedCluster[] | undefined {
     ];
     if (date && !DateTime.fromFormat(date, "yyyy-MM-dd").isValid) {
       throw new InputError(
-        `\`${date}\` is no date. Write it year first, as in \`eol 2027-03-23\`. Nothing was stored.`,
+        `\`${date}\` is not a valid date. Write it year first, as in \`eol 2027-03-23\`. Nothing was stored.`,
       );
     }
     const host = before ?? after;

@@ -99,7 +99,7 @@ export function rejectUnknown(catalog: Catalog, terms: readonly Term[], conseque
   if (/^\d+[:.]\d|^\d+[ap]m$|^\d{1,2}$/i.test(word))
     problem = `\`${word}\` is neither a time such as \`09:00\` nor a version such as \`1.33\`.`;
   else if (/^(?!sig\/)\w+\/|^[A-Z]{1,3}T$|^utc[+-]/.test(word))
-    problem = `\`${word}\` is no time zone that I know. Use a name such as \`Europe/Berlin\` or \`UTC\`.`;
+    problem = `\`${word}\` is not a time zone that I know. Use a name such as \`Europe/Berlin\` or \`UTC\`.`;
   else if (/^(hourly|monthly|fortnightly|yearly)$/i.test(word))
     problem = "A digest is `daily`, `weekly` or, with neither, sent as releases appear.";
   else if (nearest.length > 0)

@@ -43,7 +43,7 @@ function minorsOf(
   const [newest = ""] = releases.keys();
   if (major > numbersOf(newest)[0] + 1) {
     throw new InputError(
-      `${value} is no version of ${project.title}, whose newest is ${newest}. A time is written \`at 09:30\`.`,
+      `${value} is not a version of ${project.title}, whose newest is ${newest}. A time is written \`at 09:30\`.`,
     );
   }
   if (until === undefined) {

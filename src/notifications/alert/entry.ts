@@ -119,7 +119,7 @@ function adviceOf(catalog: Catalog, subjects: readonly Subject[], at: string | u
 }
 
 /** When what is deprecated goes. */
-function outlook(
+function removalDate(
   catalog: Catalog,
   { type, mentions: [mention], events: [event] }: AlertItem,
   size: Size,
@@ -187,7 +187,7 @@ function lineOf(catalog: Catalog, item: AlertItem, size: Size): Rich {
     cited(
       joined([
         mentions.some(needsAction) && bold("action required"),
-        outlook(catalog, item, size),
+        removalDate(catalog, item, size),
         // Of a note that names no program and no known thing, the SIG is all that says where it applies.
         mention && !mention.change.reading && events.length === 0 && sigOf(catalog, mention),
         mention && revertLine(catalog, mention.change),

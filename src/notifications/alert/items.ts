@@ -101,18 +101,18 @@ function typeOfEvent(catalog: Catalog, event: Event): ItemType {
 function itemOfNote(catalog: Catalog, mention: Mention): AlertItem {
   const { change, notes } = mention;
   const type = typeOfNote(catalog, mention);
-  const told = unique(notes.flatMap(({ version }) => endingsIn(catalog, version))).filter(
+  const announced = unique(notes.flatMap(({ version }) => endingsIn(catalog, version))).filter(
     (event) => typeOfEvent(catalog, event) !== "gates" && tells(catalog, change, event),
   );
   const isNamed = (subject: Subject) =>
-    told.some(
+    announced.some(
       (event) =>
         nameOf(event.subject) === nameOf(subject) || `/${event.subject.name}`.endsWith(`/${nameOf(subject)}`),
     );
   const isCovered = subjectsEndedBy(catalog, change).every((subject) => isGate(subject) || isNamed(subject));
   // The note on a removal says more than the gate that went with it.
   const isPlainer = (event: Event) => !isGate(event.subject) || type === "gates" || type === "turned-off";
-  const events = isCovered && type !== "postponed" ? told.filter(isPlainer) : [];
+  const events = isCovered && type !== "postponed" ? announced.filter(isPlainer) : [];
   const types = events.map((event) => typeOfEvent(catalog, event));
   // A note that removes one thing and deprecates another is better told in its own words.
   const [tabled] = unique(types).length === 1 ? types : [];
@@ -121,7 +121,7 @@ function itemOfNote(catalog: Catalog, mention: Mention): AlertItem {
     mentions: [mention],
     events: tabled ? events : [],
     proposal:
-      told.flatMap((event) => removalProposalOf(catalog, event) ?? [])[0] ??
+      announced.flatMap((event) => removalProposalOf(catalog, event) ?? [])[0] ??
       proposalsOf(catalog, change).find(isAboutRemoval),
   };
 }
