@@ -78,8 +78,8 @@ describe("subscribe", () => {
     for (const [words, problem] of [
       ["node, storge", /no SIG called `storge`. The nearest are `storage`/],
       ["node daily at 25:00", /`25:00` is neither a time/],
-      ["node daily Europe/Berln", /no time zone/],
-      ["node daily CST", /no time zone/],
+      ["node daily Europe/Berln", /not a time zone/],
+      ["node daily CST", /not a time zone/],
       ["node daily 9.30", /A time is written/],
       ["kubelet, kubectl, kubeadm, coredns", /no SIG called `kubelet`/],
       ["node daily weekly", /one period/],
